@@ -1,0 +1,3 @@
+import type { ControlAdapter } from "../control";
+
+export const control: ControlAdapter = {};

@@ -1,0 +1,6 @@
+import { join } from "node:path";
+import type { AgentContext } from "../agent";
+
+export function codexHome({ host, reader }: AgentContext): string {
+  return reader.variable("CODEX_HOME") ?? join(host.home, ".codex");
+}

@@ -1,0 +1,6 @@
+import { join } from "node:path";
+import type { AgentContext } from "../agent";
+
+export function copilotHome({ host, reader }: AgentContext): string {
+  return reader.variable("COPILOT_HOME") ?? join(host.home, ".copilot");
+}

@@ -1,0 +1,3 @@
+import type { HookAdapter } from "../hook";
+
+export const hook: HookAdapter = {};

@@ -1,0 +1,87 @@
+import type { Documents } from "../skills/documents";
+import type { Problem } from "../skills/problem";
+import type { AgentContext } from "./agent";
+
+/** Which skills an agent finds, and what it sends to its model about them. */
+export interface ListingAdapter {
+  /** Discovery, precedence and switches. The result is cached, so it must not depend on files that change each turn. */
+  inventory(context: ScanContext): Inventory;
+  /** Settles the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */
+  renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer;
+}
+
+export interface ScanContext extends AgentContext {
+  documents: Documents;
+}
+
+export type Scope = "user" | "project" | "plugin" | "admin" | "builtin";
+
+/** Plain data. */
+export interface Inventory {
+  /** In the agent's order of discovery, whether it lists them or not. */
+  entries: Entry[];
+  /** The skills folders that it searches, existing or not, apart from those of plugins. */
+  roots: { path: string; scope: Scope }[];
+  plugins: Plugin[];
+  problems: Problem[];
+}
+
+export interface Entry {
+  /** The name that the agent lists, and that its switch takes. */
+  name: string;
+  /** Another name that the agent accepts for it. */
+  alias?: string;
+  /** As this agent reads it, before any budget. */
+  description: string;
+  kind: "skill" | "command";
+  /** The file as the agent reaches it, through links. Empty, like `realPath`, for a built-in without a file. */
+  path: string;
+  realPath: string;
+  scope: Scope;
+  /** The `Plugin.id` that it came with. */
+  plugin?: string;
+  status: EntryStatus;
+  /** Why the status is not `on`, for people. */
+  note?: string;
+}
+
+/**
+ * `off`: the agent's switch keeps it from the model. `manual`: its author does.
+ * `plugin-off`: its plugin is installed but not enabled. Only `on` and `name-only` are listed.
+ */
+export type EntryStatus = "on" | "name-only" | "off" | "manual" | "plugin-off" | "shadowed" | "dormant" | "unreadable";
+
+export interface Plugin {
+  /** As the agent's settings spell it, such as `tools@market`. */
+  id: string;
+  path: string;
+  enabled: boolean;
+}
+
+/** Lists these entries, plus any built-ins that only the renderer knows. Change statuses, or add one, to ask "what if". */
+export type Renderer = (entries: readonly Entry[]) => Listing;
+
+export interface Listing {
+  /** The entries as the agent sends them. */
+  text: string;
+  /** By the agent's own arithmetic. */
+  tokens: number;
+  /** What it would cost with no budget. */
+  uncutTokens: number;
+  budgetTokens: number | null;
+  /** The setting at which nothing would be cut, when something is and a setting can help. */
+  budgetAdvice?: string;
+  estimated: boolean;
+  /** The model assumed, and where that came from, for people. */
+  model: { name: string; source: string } | null;
+  /** One for each entry given, in that order, and then one for each built-in that the renderer added. */
+  rows: ListingRow[];
+}
+
+export interface ListingRow {
+  entry: Entry;
+  shown: "full" | "cut" | "name" | "absent";
+  /** Whether the budget, and not the entry's status, kept it from being shown in full. */
+  overBudget: boolean;
+  tokens: number;
+}

@@ -1,0 +1,3 @@
+import type { HistoryAdapter } from "../history";
+
+export const history: HistoryAdapter = {};

@@ -1,0 +1,6 @@
+import { join } from "node:path";
+import type { AgentContext } from "../agent";
+
+export function opencodeHome({ host, reader }: AgentContext): string {
+  return join(reader.variable("XDG_CONFIG_HOME") ?? join(host.home, ".config"), "opencode");
+}

@@ -1,0 +1,6 @@
+import { join } from "node:path";
+import type { AgentContext } from "../agent";
+
+export function vscodeHome({ host }: AgentContext): string {
+  return join(host.home, ".vscode");
+}

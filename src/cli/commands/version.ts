@@ -1,0 +1,10 @@
+import { VERSION } from "../../store/host";
+import { parseFlags } from "../command";
+import { print } from "../terminal";
+
+export const usage = "Usage: skrt version";
+
+export async function run(args: string[]): Promise<void> {
+  parseFlags(args, {}, 0);
+  print(`skrt ${VERSION} (Skill Router, Node ${process.versions.node})`);
+}

@@ -1,0 +1,11 @@
+/** Turns text into unit vectors, locally or through a provider. */
+export interface Embedder {
+  /** Names the vector space: it changes with anything that changes a vector, and with nothing else. */
+  key: string;
+  /** A bundled model has fitted weights of its own; any other is scaled from its own cosines. */
+  family: "multilingual" | "minilm" | "other";
+  /** How many skills to pass at once. Each batch is stored before the next starts. */
+  batchSize: number;
+  embedRequest(text: string): Promise<Float32Array>;
+  embedSkills(texts: readonly string[]): Promise<Float32Array[]>;
+}

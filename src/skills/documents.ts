@@ -1,0 +1,44 @@
+import { MAX_SKILL_BYTES, parseDocument, type SkillDocument } from "./document";
+import type { Problem } from "./problem";
+import type { Reader } from "./reader";
+
+/** Documents by real path, each with the stamp that its file had. */
+export type KnownDocuments = Record<string, { stamp: number | undefined; document: SkillDocument }>;
+
+/** Reads each skill file once per scan, and not at all when an earlier scan knew it unchanged. */
+export class Documents {
+  readonly known: KnownDocuments = {};
+  readonly problems: Problem[] = [];
+  private readonly failed = new Set<string>();
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly earlier: KnownDocuments = {},
+  ) {}
+
+  /** Nothing, and one problem, for a file that cannot be read. */
+  get(realPath: string): SkillDocument | undefined {
+    if (this.known[realPath] || this.failed.has(realPath)) return this.known[realPath]?.document;
+    const stamp = this.reader.stamp(realPath);
+    const earlier = this.earlier[realPath];
+    try {
+      const document = stamp !== undefined && earlier?.stamp === stamp ? earlier.document : this.read(realPath);
+      this.known[realPath] = { stamp, document };
+      return document;
+    } catch (error) {
+      this.failed.add(realPath);
+      this.problems.push({ path: realPath, message: (error as Error).message });
+      return undefined;
+    }
+  }
+
+  private read(path: string): SkillDocument {
+    const stats = this.reader.stat(path);
+    if (!stats) throw new Error("Broken link: its target is missing");
+    if (!stats.isFile()) throw new Error("Is not a regular file");
+    if (stats.size > MAX_SKILL_BYTES) throw new Error(`Is over the limit of ${MAX_SKILL_BYTES / 1e6} MB`);
+    const text = this.reader.text(path);
+    if (text === undefined) throw new Error("Cannot be read: check its permissions");
+    return parseDocument(text).document;
+  }
+}

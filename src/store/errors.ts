@@ -1,0 +1,10 @@
+/** A failure that the user can act on. Front ends show its message alone, with no stack. */
+export class UserError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

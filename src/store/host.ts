@@ -1,0 +1,41 @@
+import { join, resolve } from "node:path";
+
+declare const SKRT_VERSION: string | undefined;
+
+/** The build fills this in; it is absent when the source runs directly. */
+export const VERSION = typeof SKRT_VERSION === "string" ? SKRT_VERSION : "0.0.0";
+
+/** The outside world. Only the two front ends make one, so everything below them runs in any scratch home. */
+export interface Host {
+  home: string;
+  cwd: string;
+  /** The other folders of a multi-root workspace. */
+  otherProjects?: string[];
+  env: Readonly<Record<string, string | undefined>>;
+  platform: NodeJS.Platform;
+  now(): number;
+  /** The folder of the built program: `skrt.js`, the models and the ONNX runtime. */
+  installDir: string;
+  /** Runs a script when `ELECTRON_RUN_AS_NODE=1` is set: Node, or the editor itself. */
+  execPath: string;
+}
+
+export function skrtPath(host: Host, ...parts: string[]): string {
+  return join(host.home, ".skrt", ...parts);
+}
+
+/** Anything here can be deleted at any time, and may be impossible to write. */
+export function cachePath(host: Host, ...parts: string[]): string {
+  return skrtPath(host, "cache", ...parts);
+}
+
+/** A path as the user typed it, made absolute. */
+export function expandPath(host: Host, typed: string): string {
+  return /^~($|[\\/])/.test(typed) ? join(host.home, typed.slice(1)) : resolve(host.cwd, typed);
+}
+
+/** A path for people to read, with `~` for the home folder. */
+export function shortPath(host: Host, path: string): string {
+  const rest = path.slice(host.home.length);
+  return path.startsWith(host.home) && /^($|[\\/])/.test(rest) ? `~${rest}` : path;
+}

@@ -1,0 +1,24 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name: string, include: string, testTimeout: number, exclude: string[] = []) => ({
+  test: {
+    name,
+    include: [include],
+    exclude,
+    testTimeout,
+    hookTimeout: testTimeout,
+    env: { ORT_DISABLE_TELEMETRY: "1" },
+  },
+});
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/build-once.ts",
+    maxWorkers: 2,
+    projects: [
+      project("core", "test/**/*.test.ts", 120_000, ["test/clients/**", "test/editor/**"]),
+      project("agents", "test/clients/**/*.test.ts", 600_000),
+      project("editor", "test/editor/**/*.test.ts", 600_000),
+    ],
+  },
+});
