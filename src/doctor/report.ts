@@ -1,0 +1,77 @@
+import type { Entry, Listing, ListingRow, Scope } from "../agents/listing";
+import type { Problem } from "../skills/problem";
+
+/** Plain data. Times are epoch milliseconds. */
+export interface DoctorReport {
+  /** The agent used most recently comes first. */
+  agents: AgentReport[];
+  madeAt: number;
+}
+
+export interface AgentReport {
+  agent: string;
+  title: string;
+  listing: ListingTotals;
+  /** Every entry that the agent finds, listed or not, in its own order. */
+  skills: SkillRow[];
+  /** `since` is null with no history at all: nothing can then be called unused. */
+  history: { since: number | null; lastActive: number | null; gaps: Problem[] };
+  /** What `park --unused` would take, by real path, and what that would win. Null when it would take nothing. */
+  unused: (Saving & { paths: string[] }) | null;
+  unusedPlugins: { id: string; skills: number; saving: Saving }[];
+  /** Listed skills that are byte-equal, or that share a name. */
+  duplicates: { name: string; paths: string[]; identical: boolean }[];
+  hook: { connected: boolean; lastRan: number | null };
+  /** Where the agent's files no longer match what we set. */
+  drift: Advice[];
+  advice: Advice[];
+}
+
+export interface ListingTotals extends Omit<Listing, "rows"> {
+  /** Skills whose description the budget shortened or dropped. */
+  descriptionsCut: number;
+  /** Skills that the budget left out altogether. */
+  leftOut: number;
+}
+
+export interface SkillRow {
+  name: string;
+  description: string;
+  kind: Entry["kind"];
+  /** The file as the agent reaches it. Empty, like `realPath`, for a built-in without a file. */
+  path: string;
+  realPath: string;
+  scope: Scope;
+  plugin?: string;
+  /** For people: a skills folder such as `~/.claude/skills`, a plugin's id, or `built-in`. */
+  source: string;
+  shown: ListingRow["shown"];
+  /** Why it is not shown in full. */
+  reason: Reason | null;
+  /** More about the reason, for people. */
+  note?: string;
+  parked: boolean;
+  /** Whether parking it by name would change this agent's listing. */
+  parkable: boolean;
+  /** What its entry costs on every turn. */
+  tokens: number;
+  /** Tokens spent while it was in use in the last 7 days. Null where the agent's history cannot tell. */
+  tokens7d: number | null;
+  uses: number;
+  lastUsed: number | null;
+}
+
+export type Reason = "budget" | "parked" | "disabled" | "shadowed" | "dormant" | "unreadable";
+
+/** One listing against another. It saves `tokensBefore - tokensAfter`, which can be nothing while over budget. */
+export interface Saving {
+  tokensBefore: number;
+  tokensAfter: number;
+  descriptionsBack: number;
+}
+
+export interface Advice {
+  message: string;
+  /** The `skrt` command that acts on it. */
+  command?: string;
+}
