@@ -1,0 +1,84 @@
+import { messageOf, UserError } from "../../store/errors";
+import type { Host } from "../../store/host";
+import type { Embedder } from "../embedder";
+import { findModel, type Model } from "./model";
+import { openSession, type Session } from "./session";
+import { toVector } from "./vector";
+
+export interface LocalModel extends Pick<Embedder, "key" | "family"> {
+  /** Starts the runtime on another thread before it returns, so call it early and await it late. */
+  load(options?: { threads?: number }): Promise<LocalEmbedder>;
+}
+
+export interface LocalEmbedder extends Embedder {
+  runtime: Session["runtime"];
+  /** Why this is not the model that was asked for, or not the native runtime. */
+  notice?: string;
+}
+
+export interface ModelStatus {
+  /** `multilingual`, `minilm`, `off`, or the user's folder. */
+  model: string;
+  /** Absent when no model runs, and keywords answer alone. */
+  runtime?: Session["runtime"];
+  /** Why the model or runtime is not the usual one, or why none runs. */
+  notice?: string;
+}
+
+/** Reads one small file and never throws: a model that is missing or broken fails in `load`. */
+export function localModel(host: Host, setting: string): LocalModel | undefined {
+  if (setting === "off") return undefined;
+  try {
+    const model = findModel(host, setting);
+    return { key: model.key, family: model.family, load: (options) => load(host, model, options?.threads) };
+  } catch (error) {
+    return { key: "missing", family: "other", load: () => Promise.reject(loadError(setting, error)) };
+  }
+}
+
+/** Really runs the model, since only that shows which runtime works on this machine. */
+export async function modelStatus(host: Host, setting: string): Promise<ModelStatus> {
+  try {
+    const embedder = await localModel(host, setting)?.load();
+    if (!embedder) return { model: setting };
+    await embedder.embedRequest("status");
+    const { family, runtime, notice } = embedder;
+    return { model: family === "other" ? setting : family, runtime, notice };
+  } catch (error) {
+    return { model: setting, notice: messageOf(error) };
+  }
+}
+
+async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedder> {
+  const [session, tokenize] = await Promise.all([
+    openSession(host, model, threads),
+    import("./tokenizer").then(({ openTokenizer }) => openTokenizer(model)),
+  ]).catch((error) => Promise.reject(loadError(model.name, error)));
+
+  // One text at a time: with padding, or activations quantised together, a vector would depend on its neighbours.
+  async function embed(text: string) {
+    try {
+      return toVector(await session.run(tokenize(text)), model.pooling);
+    } catch (error) {
+      throw new UserError(`The model ${model.name} failed: ${messageOf(error)}`);
+    }
+  }
+
+  return {
+    key: model.key,
+    family: model.family,
+    batchSize: session.runtime === "native" ? 16 : 2,
+    runtime: session.runtime,
+    notice: [model.notice, session.notice].filter(Boolean).join(" ") || undefined,
+    embedRequest: embed,
+    async embedSkills(texts) {
+      const vectors = [];
+      for (const text of texts) vectors.push(await embed(text));
+      return vectors;
+    },
+  };
+}
+
+function loadError(name: string, cause: unknown): UserError {
+  return new UserError(`Cannot load the model ${name}: ${messageOf(cause)}`);
+}

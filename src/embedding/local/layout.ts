@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import type { Pooling } from "./vector";
+
+// What the build writes under the install folder, and the program reads.
+
+/** Texts are cut here, as attention is quadratic. */
+export const MAX_TOKENS = 256;
+
+export const BUNDLED_FILES = {
+  manifest: "model.json",
+  graph: "model.onnx",
+  /** The name that Transformers.js gives a graph's external data. */
+  weights: "model.onnx_data",
+  vocabulary: "vocabulary.bin",
+};
+
+export interface Manifest {
+  key: string;
+  pooling: Pooling;
+}
+
+export function modelFolder(installDir: string, name: string): string {
+  return join(installDir, "models", name);
+}
+
+/** `target` is `wasm`, or a platform and architecture such as `linux-x64`. */
+export function runtimeFolder(installDir: string, target: string): string {
+  return join(installDir, "runtime", target);
+}

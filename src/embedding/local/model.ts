@@ -1,0 +1,66 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../../store/errors";
+import { expandPath, type Host } from "../../store/host";
+import type { Embedder } from "../embedder";
+import { BUNDLED_FILES, type Manifest, modelFolder } from "./layout";
+import type { Pooling } from "./vector";
+
+/** A model's files and how to read its output. Finding one loads nothing. */
+export interface Model extends Pick<Embedder, "key" | "family"> {
+  /** For messages. */
+  name: string;
+  folder: string;
+  graph: string;
+  pooling: Pooling;
+  notice?: string;
+}
+
+/** The small graphs come first, as they start sooner. */
+const OWN_GRAPHS = ["onnx/model_quantized.onnx", "onnx/model_int8.onnx", "onnx/model.onnx", "model.onnx"];
+const OWN_POOLING = "1_Pooling/config.json";
+
+export function findModel(host: Host, setting: string): Model {
+  if (setting !== "multilingual" && setting !== "minilm") return ownModel(expandPath(host, setting));
+  if (setting === "minilm" || existsSync(modelFolder(host.installDir, setting))) return bundledModel(host, setting);
+  const notice = "This build has no multilingual model, so MiniLM stands in, for English only.";
+  return { ...bundledModel(host, "minilm"), notice };
+}
+
+/** `fallback` stands in for a file that is optional. */
+export function readModelJson<T>(folder: string, file: string, fallback?: T): T {
+  const path = join(folder, file);
+  if (fallback && !existsSync(path)) return fallback;
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new Error(`${path} cannot be read (${messageOf(error)})`);
+  }
+}
+
+function bundledModel(host: Host, name: "multilingual" | "minilm"): Model {
+  const folder = modelFolder(host.installDir, name);
+  const manifest = readModelJson<Manifest>(folder, BUNDLED_FILES.manifest);
+  return { ...manifest, name, family: name, folder, graph: join(folder, BUNDLED_FILES.graph) };
+}
+
+function ownModel(folder: string): Model {
+  if (!existsSync(folder)) {
+    throw new Error(`there is no folder ${folder}. Set "embedder" to multilingual, minilm, off or a model folder.`);
+  }
+  const graph = OWN_GRAPHS.find((file) => existsSync(join(folder, file)));
+  if (!graph) throw new Error(`${folder} holds none of ${OWN_GRAPHS.join(", ")}.`);
+  const stamps = [graph, `${graph}_data`, "tokenizer.json", "tokenizer_config.json", OWN_POOLING].map((file) => {
+    const stats = statSync(join(folder, file), { throwIfNoEntry: false });
+    return stats ? `${stats.size}@${stats.mtimeMs}` : "none";
+  });
+  const key = ["folder", realpathSync(folder), ...stamps].join(" ");
+  return { key, family: "other", name: folder, folder, graph: join(folder, graph), pooling: ownPooling(folder) };
+}
+
+/** Sentence Transformers keeps this beside the model. Without it, the mean is the custom. */
+function ownPooling(folder: string): Pooling {
+  const config = readModelJson<Record<string, unknown>>(folder, OWN_POOLING, {});
+  if (config.pooling_mode_cls_token || config.pooling_mode === "cls") return "first";
+  return config.pooling_mode_lasttoken || config.pooling_mode === "lasttoken" ? "last" : "mean";
+}

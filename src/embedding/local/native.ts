@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import type { InferenceSession } from "onnxruntime-node";
+import type { Model } from "./model";
+import type { Graph } from "./session";
+
+/**
+ * The addon of onnxruntime-node, whose version is pinned. Its JavaScript wrapper would cost every query several
+ * milliseconds, and would not start to load a graph until the caller's own work had finished.
+ */
+export interface Binding {
+  initOrtOnce(logLevel: number, tensor: typeof Tensor, isMainThread: boolean): void;
+  InferenceSession: new () => {
+    loadModel(path: string, options: InferenceSession.SessionOptions): Promise<void>;
+    inputMetadata: { name: string }[];
+    outputMetadata: { name: string }[];
+    run(feeds: Record<string, Tensor>, fetches: Record<string, null>, options: object): Record<string, Tensor>;
+  };
+}
+
+/** Failures reach us as exceptions, so the runtime need not print them too. */
+const LOG_FATAL_ONLY = 4;
+
+const bindings = new Map<string, Binding>();
+
+export function loadBinding(folder: string): Binding {
+  const loaded = bindings.get(folder);
+  if (loaded) return loaded;
+  // Without this, official builds report to Microsoft. They read it from the real environment as they start.
+  process.env.ORT_DISABLE_TELEMETRY = "1";
+  const addon = { exports: {} as Binding };
+  process.dlopen(addon, join(folder, "onnxruntime_binding.node"));
+  addon.exports.initOrtOnce(LOG_FATAL_ONLY, Tensor, true);
+  bindings.set(folder, addon.exports);
+  return addon.exports;
+}
+
+export async function nativeGraph(binding: Binding, model: Model, threads: number): Promise<Graph> {
+  const session = new binding.InferenceSession();
+  await session.loadModel(model.graph, {
+    intraOpNumThreads: threads,
+    logSeverityLevel: LOG_FATAL_ONLY,
+    // The build writes this graph in its final form.
+    graphOptimizationLevel: model.family === "multilingual" ? "disabled" : "all",
+  });
+  return {
+    inputs: session.inputMetadata.map(({ name }) => name),
+    outputs: session.outputMetadata.map(({ name }) => name),
+    async run(feeds, output) {
+      const tensors = Object.entries(feeds).map(([name, data]) => [name, new Tensor("int64", data, [1, data.length])]);
+      return session.run(Object.fromEntries(tensors), { [output]: null }, {})[output] as Tensor;
+    },
+  };
+}
+
+class Tensor {
+  readonly location = "cpu";
+  constructor(
+    readonly type: string,
+    readonly data: unknown,
+    readonly dims: number[],
+  ) {}
+}

@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { BPE, Tokenizer } from "@huggingface/tokenizers";
+import { BUNDLED_FILES, MAX_TOKENS } from "./layout";
+import { type Model, readModelJson } from "./model";
+import { openVocabulary } from "./vocabulary";
+
+/** Prose has four or five characters to a token, so a text is cut at this length without losing any that count. */
+const MAX_CHARACTERS = MAX_TOKENS * 8;
+
+/** Gives a function from a text to its first token ids, within the model's own opening and closing marks. */
+export function openTokenizer({ folder, family }: Model): (text: string) => number[] {
+  const config = readModelJson<{ model_max_length?: number }>(folder, "tokenizer_config.json", {});
+  const tokenizer = new Tokenizer(readModelJson<object>(folder, "tokenizer.json"), config);
+  if (family !== "other") attachVocabulary(tokenizer, join(folder, BUNDLED_FILES.vocabulary));
+  const limit = Math.min(MAX_TOKENS, config.model_max_length ?? MAX_TOKENS);
+  const marked = tokenizer.encode("a").ids;
+  const lastOfText = tokenizer.encode("a", { add_special_tokens: false }).ids.at(-1) ?? -1;
+  const closing = marked.slice(marked.lastIndexOf(lastOfText) + 1);
+  return (text) => {
+    const { ids } = tokenizer.encode(text.slice(0, MAX_CHARACTERS));
+    return ids.length > limit ? [...ids.slice(0, limit - closing.length), ...closing] : ids;
+  };
+}
+
+/** A bundled `tokenizer.json` comes with empty tables. These stand in for them, and read only what a text needs. */
+function attachVocabulary({ model }: Tokenizer, path: string): void {
+  if (!model) return;
+  const idOf = openVocabulary(path);
+  model.tokens_to_ids = new LookupMap(idOf);
+  // The multilingual model merges any two tokens that spell a third, in the order of the third's id.
+  if (model instanceof BPE) model.bpe_ranks = new LookupMap((pair) => idOf((JSON.parse(pair) as string[]).join("")));
+}
+
+class LookupMap extends Map<string, number> {
+  constructor(override readonly get: (key: string) => number | undefined) {
+    super();
+  }
+
+  override has(key: string): boolean {
+    return this.get(key) !== undefined;
+  }
+}

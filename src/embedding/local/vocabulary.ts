@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+
+// A vocabulary that is searched without being parsed whole, which would take longer than all the rest of a query.
+// The file is a hash table: the offsets of its buckets, then each bucket's [token, id] pairs as JSON.
+
+type Bucket = [token: string, id: number][];
+
+const BUCKETS = 16384;
+const HEADER_BYTES = (BUCKETS + 1) * 4;
+
+export function packVocabulary(ids: Record<string, number>): Buffer {
+  const buckets = Array.from({ length: BUCKETS }, (): Bucket => []);
+  for (const entry of Object.entries(ids)) buckets[bucketOf(entry[0])]?.push(entry);
+  const packed = buckets.map((bucket) => Buffer.from(JSON.stringify(bucket)));
+  const header = Buffer.alloc(HEADER_BYTES);
+  let offset = HEADER_BYTES;
+  header.writeUInt32LE(offset);
+  for (const [index, bucket] of packed.entries()) {
+    offset += bucket.length;
+    header.writeUInt32LE(offset, (index + 1) * 4);
+  }
+  return Buffer.concat([header, ...packed]);
+}
+
+/** Gives a function from a token to its id. */
+export function openVocabulary(path: string): (token: string) => number | undefined {
+  const file = readFileSync(path);
+  const parsed = new Map<number, Map<string, number>>();
+  return (token) => {
+    const index = bucketOf(token);
+    if (!parsed.has(index)) {
+      const text = file.toString("utf8", file.readUInt32LE(index * 4), file.readUInt32LE(index * 4 + 4));
+      parsed.set(index, new Map(JSON.parse(text) as Bucket));
+    }
+    return parsed.get(index)?.get(token);
+  };
+}
+
+/** FNV-1a. */
+function bucketOf(token: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < token.length; at++) hash = Math.imul(hash ^ token.charCodeAt(at), 0x01000193);
+  return (hash >>> 8) % BUCKETS;
+}
