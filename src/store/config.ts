@@ -1,3 +1,6 @@
+import { type JsonObject, parseObject } from "./config-json";
+import { Section } from "./config-section";
+import { messageOf } from "./errors";
 import { expandPath, type Host, skrtPath } from "./host";
 import { readIfPresent } from "./read-file";
 
@@ -5,6 +8,8 @@ import { readIfPresent } from "./read-file";
 export interface Config {
   /** Absolute: the user's folders, then the default ones that the user has not removed. */
   skillDirs: string[];
+  /** Absolute: folders that are left out even where an agent reads them. */
+  removedDirs: string[];
   ignoreDirNames: string[];
   pinned: string[];
   weights: Record<string, number>;
@@ -12,11 +17,41 @@ export interface Config {
   minScore: number;
   /** `multilingual`, `minilm`, `off`, or a model folder. */
   embedder: string;
+  /** `api` alone is no consent: the Go tool writes it unasked. */
+  provider: "api" | "local";
+  providerMode: "provider_first" | "local_first";
+  /** Absent when the file does not say clearly where requests should go. Then none is sent. */
+  api: ApiSettings | undefined;
+  /** The weights sum to 1. */
+  fusion: { keywordWeight: number; aiWeight: number; timeoutMs: number };
+  sources: Source[];
   /** What was wrong with the file. Reading never fails: a bad value gives its default. */
   warnings: string[];
 }
 
-const DEFAULT_SKILL_DIRS = [
+/** What is unset here takes a default that fits the endpoint. */
+export interface ApiSettings {
+  endpoint: string;
+  keyName: string;
+  model?: string;
+  translationModel?: string;
+  dimensions?: number;
+  batchSize?: number;
+  queryPrefix?: string;
+  documentPrefix?: string;
+}
+
+/** A git checkout that `skrt update` pulls. */
+export interface Source {
+  name: string;
+  /** As stored. */
+  path: string;
+  install: string[];
+  reindex: boolean;
+  disabled: boolean;
+}
+
+export const DEFAULT_SKILL_DIRS = [
   "~/.gemini/antigravity/skills",
   "~/.agents/skills",
   "~/.config/opencode/skills",
@@ -27,21 +62,101 @@ const DEFAULT_SKILL_DIRS = [
   "./.agent/skills",
 ];
 const DEFAULT_IGNORED = [".git", ".agency-agents-repo", ".kdense-repo", ".superpowers-repo"];
+const DEFAULT_ENDPOINT = "https://generativelanguage.googleapis.com/v1beta";
+const DEFAULT_FUSION = { keywordWeight: 0.6, aiWeight: 0.4, timeoutMs: 10_000 };
+/** The Go tool writes this unasked, and no provider answers that fast. */
+const GO_TIMEOUT_MS = 500;
+/** A longer timer fires at once. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 export function configPath(host: Host): string {
   return skrtPath(host, "config.json");
 }
 
 export function readConfig(host: Host): Config {
-  const stored = JSON.parse(readIfPresent(configPath(host)) ?? "{}");
+  const path = configPath(host);
+  try {
+    return configFrom(host, parseObject(path, readIfPresent(path)));
+  } catch (error) {
+    const warnings = [`${messageOf(error)} Using the default settings, and no provider.`];
+    return { ...configFrom(host, {}), provider: "local", api: undefined, warnings };
+  }
+}
+
+export function configFrom(host: Host, stored: JsonObject): Config {
+  const warnings: string[] = [];
+  const root = new Section(stored, (key, expected) => {
+    warnings.push(`${configPath(host)}: "${key}" must be ${expected}, and is ignored.`);
+  });
+  const weights = root.section("weights");
   return {
-    skillDirs: [...(stored.skill_dirs ?? []), ...DEFAULT_SKILL_DIRS].map((typed) => expandPath(host, typed)),
-    ignoreDirNames: [...(stored.ignore_dir_names ?? []), ...DEFAULT_IGNORED],
-    pinned: stored.pinned ?? [],
-    weights: stored.weights ?? {},
-    topN: stored.top_n > 0 ? stored.top_n : 5,
-    minScore: stored.min_score ?? 10,
-    embedder: stored.embedder ?? "multilingual",
-    warnings: [],
+    ...readFolders(host, root),
+    ignoreDirNames: [...new Set([...root.texts("ignore_dir_names"), ...DEFAULT_IGNORED])],
+    pinned: [...new Set(root.texts("pinned"))],
+    // With no prototype, a skill called "constructor" has no weight.
+    weights: Object.setPrototypeOf(
+      Object.fromEntries(weights.keys().map((name) => [name, weights.number(name) ?? 0])),
+      null,
+    ),
+    topN: root.count("top_n") ?? 5,
+    minScore: root.number("min_score") ?? 10,
+    embedder: root.name("embedder") ?? "multilingual",
+    // Whatever is not plainly the default keeps requests on this machine.
+    provider: stored.provider === "" || (stored.provider ?? "api") === "api" ? "api" : "local",
+    providerMode: (stored.provider_mode || "provider_first") === "provider_first" ? "provider_first" : "local_first",
+    api: readApi(root, warnings),
+    fusion: readFusion(root.section("fusion")),
+    sources: root.sections("sources").flatMap((source) => readSource(source, warnings)),
+    warnings,
   };
+}
+
+function readFolders(host: Host, root: Section): Pick<Config, "skillDirs" | "removedDirs"> {
+  const expand = (typed: string) => expandPath(host, typed);
+  const listed = root.texts("skill_dirs").map(expand);
+  const removedDirs = root
+    .texts("removed_skill_dirs")
+    .map(expand)
+    .filter((folder) => !listed.includes(folder));
+  const defaults = DEFAULT_SKILL_DIRS.map(expand).filter((folder) => !removedDirs.includes(folder));
+  return { skillDirs: [...new Set([...listed, ...defaults])], removedDirs };
+}
+
+function readApi(root: Section, warnings: string[]): ApiSettings | undefined {
+  const known = warnings.length;
+  const api = root.section("providers").section("api");
+  const endpoint = api.name("endpoint")?.replace(/(?<!\/)\/+$/, "") ?? DEFAULT_ENDPOINT;
+  const keyName = api.name("api_key_env") ?? "GEMINI_API_KEY";
+  if (warnings.length > known) return undefined;
+  return {
+    endpoint,
+    keyName,
+    model: api.name("model"),
+    translationModel: api.name("translation_model"),
+    dimensions: api.count("dimensions"),
+    batchSize: api.count("batch_size"),
+    queryPrefix: api.text("query_prefix"),
+    documentPrefix: api.text("document_prefix"),
+  };
+}
+
+function readFusion(fusion: Section): Config["fusion"] {
+  const weight = (key: string) => Math.max(0, fusion.number(key) ?? 0);
+  const [keyword, ai] = [weight("keyword_weight"), weight("ai_weight")];
+  const stored = fusion.count("timeout_ms") ?? GO_TIMEOUT_MS;
+  const timeoutMs = stored === GO_TIMEOUT_MS ? DEFAULT_FUSION.timeoutMs : Math.min(stored, MAX_TIMEOUT_MS);
+  if (keyword + ai === 0) return { ...DEFAULT_FUSION, timeoutMs };
+  return { keywordWeight: keyword / (keyword + ai), aiWeight: ai / (keyword + ai), timeoutMs };
+}
+
+function readSource(source: Section, warnings: string[]): Source[] {
+  const known = warnings.length;
+  const [name, path] = [source.name("name"), source.name("path")];
+  if (!name || !path) {
+    if (warnings.length === known) source.reject(name ? "path" : "name", "given");
+    return [];
+  }
+  const [install, reindex, disabled] = [source.texts("install"), source.flag("reindex"), source.flag("disabled")];
+  // A source that we cannot read in full must not run commands.
+  return [{ name, path, install, reindex: reindex ?? false, disabled: disabled || warnings.length > known }];
 }
