@@ -3,14 +3,31 @@ import { readIfPresent } from "./read-file";
 
 /** The folder name, and the name, of the skill that tells an agent to ask us. It is never parked or ranked. */
 export const ROUTER_SKILL = "skill-router";
+/** Ours takes this name where the user has a `skill-router` of their own. */
+export const SECOND_ROUTER_SKILL = "skill-router-skrt";
 
 /** What we took out of agents' listings. Without this record a parked skill would look disabled. */
 export interface Parked {
-  /** `name` is what the agent's switch takes; `path` is the real path of the `SKILL.md`. */
-  skills: { agent: string; name: string; path: string }[];
+  skills: ParkedSkill[];
   plugins: { agent: string; id: string }[];
   /** Skills moved to the shelf: where the `SKILL.md` is now, and the agents that used to read it. */
   shelved: { path: string; agents: string[] }[];
+}
+
+export interface ParkedSkill {
+  agent: string;
+  /** What the agent's switch takes. */
+  name: string;
+  /** The real path of the `SKILL.md`. */
+  path: string;
+  /** The switch hits this file alone, and not every skill of the name. */
+  byPath?: boolean;
+  /** The value that we gave the switch, where it has several. */
+  setting?: string;
+}
+
+export function isRouterSkill(name: string): boolean {
+  return name === ROUTER_SKILL || name === SECOND_ROUTER_SKILL;
 }
 
 export function parkingStatePath(host: Host): string {
@@ -21,7 +38,35 @@ export function shelfPath(host: Host): string {
   return skrtPath(host, "shelf");
 }
 
+/** A damaged record counts as empty, so that routing goes on. Plans and `status` report the damage. */
 export function readParked(host: Host): Parked {
-  const stored = JSON.parse(readIfPresent(parkingStatePath(host)) ?? "{}");
-  return { skills: stored.skills ?? [], plugins: stored.plugins ?? [], shelved: stored.shelved ?? [] };
+  try {
+    const stored = JSON.parse(readIfPresent(parkingStatePath(host))?.trim() ?? "{}");
+    const list = (value: unknown) => (Array.isArray(value) ? value.filter(Boolean) : []);
+    return { skills: list(stored.skills), plugins: list(stored.plugins), shelved: list(stored.shelved) };
+  } catch {
+    return { skills: [], plugins: [], shelved: [] };
+  }
+}
+
+/** The part of an agent's entry that tells who switched it. */
+interface SwitchedEntry {
+  name: string;
+  realPath: string;
+  status: string;
+  plugin?: string;
+  setting?: string;
+}
+
+/** Tells whether an entry is as we parked it. One that the user has switched since is theirs again. */
+export function parkedIn(parked: Parked, agent: string): (entry: SwitchedEntry) => boolean {
+  const skills = parked.skills.filter((skill) => skill.agent === agent);
+  const switches = new Map(skills.map((skill) => [skill.byPath ? skill.path : skill.name, skill]));
+  return (entry) => {
+    if (entry.status === "plugin-off")
+      return parked.plugins.some((one) => one.agent === agent && one.id === entry.plugin);
+    if (entry.status !== "off" && entry.status !== "name-only") return false;
+    const ours = switches.get(entry.realPath) ?? switches.get(entry.name);
+    return ours !== undefined && (!ours.setting || !entry.setting || ours.setting === entry.setting);
+  };
 }

@@ -1,42 +1,83 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { isUtf8 } from "node:buffer";
+import { lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
-import { messageOf, UserError } from "./errors";
+import { codeOf, messageOf, UserError } from "./errors";
 import { readIfPresent } from "./read-file";
 
 /** Runs `work` while no other process of ours holds the lock for `path`. A killed holder's lock expires. */
 export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
-  let release: () => Promise<void>;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    const retries = { retries: 200, minTimeout: 5, maxTimeout: 100, randomize: true };
-    release = await lock(path, { realpath: false, stale: 5000, retries });
-  } catch (error) {
-    throw new UserError(`Cannot lock ${path}: ${messageOf(error)}`);
-  }
+  const release = await acquire(path);
   try {
     return await work();
   } finally {
-    await release();
+    // Fails only if the lock expired under us, and then there is nothing to release.
+    await release().catch(() => {});
   }
 }
 
-/** A locked, atomic edit. `undefined` stands for "no file", both into `change` and out of it. */
+/**
+ * A locked, atomic edit that keeps the file's mode and owner, and writes through a link.
+ * `undefined` stands for "no file", both into `change` and out of it. `change` may run more than once.
+ */
 export function updateFile(
   path: string,
   change: (text: string | undefined) => string | undefined,
   options: { mode?: number } = {},
 ): Promise<void> {
   return withLock(path, () => {
-    const before = readIfPresent(path);
-    const after = change(before);
-    if (after === before) return;
-    try {
-      if (after === undefined) rmSync(path);
-      else writeFileAtomic.sync(path, after, options);
-    } catch (error) {
-      throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const before = readIfPresent(path);
+      const after = change(before);
+      if (after === before) return;
+      assertEditable(path);
+      // The file's own program knows nothing of our lock.
+      if (readIfPresent(path) === before) return replace(path, after, options);
     }
+    throw new UserError(`Cannot write ${path}: another program keeps changing it.`);
   });
+}
+
+/** An atomic write replaces the file, so it would succeed on one that its owner has made read-only. */
+export function assertEditable(path: string): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return;
+  if ((stats.mode & 0o222) === 0) throw new UserError(`${path} is read-only, so it is left alone.`);
+  if (!isUtf8(readFileSync(path))) throw new UserError(`${path} is not UTF-8 text, so it is left alone.`);
+}
+
+const MAX_ATTEMPTS = 5;
+const LOCK_STALE_MS = 5000;
+const LOCK_WAIT_MS = 60_000;
+
+/** Waits only for another holder: a folder that cannot be written fails at once. */
+async function acquire(path: string): Promise<() => Promise<void>> {
+  for (const started = Date.now(); ; ) {
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      return await lock(path, { realpath: false, stale: LOCK_STALE_MS, onCompromised: () => {} });
+    } catch (error) {
+      if (codeOf(error) !== "ELOCKED" || Date.now() - started > LOCK_WAIT_MS)
+        throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
+      await new Promise((wake) => setTimeout(wake, 10 + Math.random() * 40));
+    }
+  }
+}
+
+function replace(path: string, text: string | undefined, options: { mode?: number }): void {
+  try {
+    const target = followLinks(path);
+    if (text === undefined) rmSync(target);
+    // A copy, because the library writes the first file's mode and owner into its options.
+    else writeFileAtomic.sync(target, text, { ...options });
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** Unlike `realpath`, also for a link whose target does not exist yet. */
+function followLinks(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }
