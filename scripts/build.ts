@@ -1,17 +1,9 @@
-import { parseArgs } from "node:util";
-import { bundle } from "./bundle";
-import { stageModels } from "./models/stage";
-import { NATIVE_TARGETS, stageRuntime, THIS_TARGET } from "./runtime";
+import { runScript } from "./run-script";
+import { NATIVE_TARGETS, THIS_TARGET } from "./runtime";
+import { stageAll } from "./stage";
 
-const { values } = parseArgs({ options: { release: { type: "boolean" }, "all-platforms": { type: "boolean" } } });
+// npm runs this as `prepare`. A tarball may be installed anywhere, so it takes the runtime of every platform.
+const command = process.env.npm_command;
+const targets = command === "pack" || command === "publish" ? NATIVE_TARGETS : [THIS_TARGET];
 
-async function build() {
-  bundle("dist");
-  stageRuntime("dist", values["all-platforms"] ? NATIVE_TARGETS : [THIS_TARGET]);
-  await stageModels("dist", { release: values.release ?? false });
-}
-
-build().catch((error) => {
-  console.error(`The build failed: ${error.message}`);
-  process.exitCode = 1;
-});
+runScript(() => stageAll({ targets, release: command === "publish" || process.argv.includes("--release") }));

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { runtimeFolder } from "../src/embedding/local/layout";
@@ -13,7 +13,11 @@ const NATIVE_FILES = /^(onnxruntime_binding\.node|libonnxruntime\.so\.1|libonnxr
 
 /** The WASM runtime always comes along: it takes over wherever the native one does not load. */
 export function stageRuntime(installDir: string, targets: string[]): void {
-  for (const target of NATIVE_TARGETS.filter((native) => targets.includes(native))) {
+  for (const target of NATIVE_TARGETS) {
+    if (!targets.includes(target)) {
+      rmSync(runtimeFolder(installDir, target), { recursive: true, force: true });
+      continue;
+    }
     const source = join("node_modules/onnxruntime-node/bin/napi-v6", ...target.split("-"));
     for (const file of readdirSync(source).filter((name) => NATIVE_FILES.test(name))) {
       syncFile(join(source, file), join(runtimeFolder(installDir, target), file));

@@ -27,3 +27,9 @@ export function modelFolder(installDir: string, name: string): string {
 export function runtimeFolder(installDir: string, target: string): string {
   return join(installDir, "runtime", target);
 }
+
+/** Whether a file or folder, given relative to the install folder, is of use on `target`. */
+export function servesTarget(relativePath: string, target: string): boolean {
+  const [top, runtime] = relativePath.split(/[\\/]/);
+  return top !== "runtime" || runtime === undefined || runtime === "wasm" || runtime === target;
+}

@@ -1,0 +1,8 @@
+import { messageOf } from "../src/store/errors";
+
+export function runScript(main: () => Promise<void>): void {
+  main().catch((error) => {
+    console.error(`The build failed: ${messageOf(error)}`);
+    process.exitCode = 1;
+  });
+}
