@@ -1,9 +1,18 @@
+import type { SkillDocument } from "../skills/document";
 import type { Documents } from "../skills/documents";
 import type { Problem } from "../skills/problem";
+import type { WalkRules } from "../skills/walk";
 import type { AgentContext } from "./agent";
+import type { Reading } from "./common/reading";
 
 /** Which skills an agent finds, and what it sends to its model about them. */
 export interface ListingAdapter {
+  /** How it searches below a skills folder. */
+  walk: WalkRules;
+  /** Whether it passes over a `SKILL.md` that is itself a link. */
+  skipsLinkedFiles?: boolean;
+  /** What it makes of one `SKILL.md` in a folder of this name. */
+  read(document: SkillDocument, folder: string): Reading;
   /** Discovery, precedence and switches. The result is cached, so it must not depend on files that change each turn. */
   inventory(context: ScanContext): Inventory;
   /** Settles the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */
@@ -40,6 +49,8 @@ export interface Entry {
   scope: Scope;
   /** The `Plugin.id` that it came with. */
   plugin?: string;
+  /** The plugin's folder that was searched for it. */
+  pluginRoot?: string;
   status: EntryStatus;
   /** Why the status is not `on`, for people. */
   note?: string;
@@ -47,7 +58,8 @@ export interface Entry {
 
 /**
  * `off`: the agent's switch keeps it from the model. `manual`: its author does.
- * `plugin-off`: its plugin is installed but not enabled. Only `on` and `name-only` are listed.
+ * `plugin-off`: its plugin is installed but not enabled. `dormant`: loaded and allowed, but not listed for now.
+ * `unreadable`: the agent does not load it. Only `on` and `name-only` are listed.
  */
 export type EntryStatus = "on" | "name-only" | "off" | "manual" | "plugin-off" | "shadowed" | "dormant" | "unreadable";
 
@@ -62,8 +74,13 @@ export interface Plugin {
 export type Renderer = (entries: readonly Entry[]) => Listing;
 
 export interface Listing {
-  /** The entries as the agent sends them. */
+  /**
+   * The entries as the agent sends them. A built-in whose words we have not seen is left out where the text is exact
+   * (Claude Code, Codex), and is a stand-in of the same size elsewhere. Every figure counts it either way.
+   */
   text: string;
+  /** What was assumed or cannot be known, for people. */
+  notes?: string[];
   /** By the agent's own arithmetic. */
   tokens: number;
   /** What it would cost with no budget. */

@@ -1,8 +1,6 @@
 import type { ListingAdapter } from "../listing";
+import { inventory, walk } from "./inventory";
+import { readSkill } from "./reading";
+import { renderer } from "./renderer";
 
-export const listing: ListingAdapter = {
-  inventory: () => ({ entries: [], roots: [], plugins: [], problems: [] }),
-  renderer: () => {
-    throw new Error("Not built yet");
-  },
-};
+export const listing: ListingAdapter = { walk, read: readSkill, inventory, renderer };

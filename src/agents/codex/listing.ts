@@ -1,8 +1,5 @@
 import type { ListingAdapter } from "../listing";
+import { inventory, rules } from "./inventory";
+import { renderer } from "./renderer";
 
-export const listing: ListingAdapter = {
-  inventory: () => ({ entries: [], roots: [], plugins: [], problems: [] }),
-  renderer: () => {
-    throw new Error("Not built yet");
-  },
-};
+export const listing: ListingAdapter = { ...rules, inventory, renderer };

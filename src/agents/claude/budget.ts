@@ -1,0 +1,56 @@
+import type { AgentContext } from "../agent";
+import { lastValueAt, positive, type Settings } from "../common/settings";
+import type { Listing } from "../listing";
+import { mergedTable } from "./settings";
+
+export interface Budget {
+  model: NonNullable<Listing["model"]>;
+  /** In columns of display width. */
+  characters: number;
+  charactersPerToken: number;
+  /** The setting that makes room for a listing of this width. */
+  advice(width: number): string | undefined;
+}
+
+const BUDGET_VARIABLE = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+const DEFAULT_FRACTION = 0.01;
+/** Models before Opus 4.7 have the smaller window and the older tokenizer. */
+const OLDER_MODEL = /claude-3|(sonnet|haiku)-4|opus-4(?!-[7-9](?!\d))/;
+const KNOWN_MODEL = /^default$|opus|sonnet|haiku|fable/;
+
+export function settleBudget(
+  context: AgentContext,
+  settings: readonly Settings[],
+  sources: { asked: string | undefined; lastUsed(): string | undefined },
+): Budget {
+  const fromSettings = mergedTable(settings, "env");
+  const variable = (name: string) => String(fromSettings.get(name) ?? context.reader.variable(name) ?? "");
+  const named = (name: unknown, source: string) => (name && typeof name === "string" ? { name, source } : undefined);
+  const model = named(sources.asked, "--model") ??
+    named(variable("ANTHROPIC_MODEL"), "ANTHROPIC_MODEL") ??
+    named(lastValueAt(settings, "model"), "settings") ??
+    named(sources.lastUsed(), "newest transcript") ?? { name: "default", source: "assumed" };
+
+  const family = /^(opus|sonnet|haiku)(\[1m\])?$/i.exec(model.name);
+  const pointedAt = family && variable(`ANTHROPIC_DEFAULT_${family[1]?.toUpperCase()}_MODEL`);
+  const id = (pointedAt ? pointedAt + (family[2] ?? "") : model.name).toLowerCase();
+  const older = OLDER_MODEL.test(id);
+  const long =
+    (!older || id.endsWith("[1m]")) && !/^(1|true|yes|on)$/i.test(variable("CLAUDE_CODE_DISABLE_1M_CONTEXT"));
+  const stated = KNOWN_MODEL.test(id) ? undefined : positive(variable("CLAUDE_CODE_MAX_CONTEXT_TOKENS"));
+  const charactersPerToken = older ? 4 : 3;
+  const window = (stated ?? (long ? 1_000_000 : 200_000)) * charactersPerToken;
+
+  const fixed = positive(variable(BUDGET_VARIABLE));
+  const fraction = positive(lastValueAt(settings, "skillListingBudgetFraction")) ?? DEFAULT_FRACTION;
+  return {
+    model,
+    characters: fixed ?? Math.floor(window * fraction),
+    charactersPerToken,
+    advice(width) {
+      if (fixed || width >= window) return `${BUDGET_VARIABLE}=${width}`;
+      // One more column, because the client rounds its product down.
+      return `"skillListingBudgetFraction": ${Math.ceil(((width + 1) / window) * 1000) / 1000}`;
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { dirname, join } from "node:path";
+import { statOf } from "../../skills/trail";
+import type { AgentContext } from "../agent";
+import { builtInEntry, standIn } from "../common/rows";
+import type { Entry, Inventory } from "../listing";
+import type { SentListing } from "./last-session";
+
+export interface BuiltIn {
+  entry: Entry;
+  /** Whether its description is the real one, from a transcript, and not a stand-in. */
+  seen: boolean;
+  /** Whether it keeps its description whatever the budget. */
+  pinned: boolean;
+}
+
+/** The length of each whole entry in version 2.1.328, in listing order. */
+const MEASURED = new Map([
+  ["dataviz", 1447],
+  ["update-config", 707],
+  ["keybindings-help", 248],
+  ["code-review", 850],
+  ["simplify", 188],
+  ["fewer-permission-prompts", 191],
+  ["loop", 344],
+  ["claude-api", 1171],
+  ["workflow-authoring", 252],
+  ["run", 368],
+  ["plugin-authoring", 275],
+  ["init", 67],
+  ["security-review", 90],
+]);
+const UNPINNED = ["init", "security-review"];
+/** Line breaks count in an entry's length but have no width. */
+const LINE_BREAKS = new Map([["claude-api", 2]]);
+
+/** The set differs by version and account, so a listing that was really sent beats our measurements. */
+export function builtIns(context: AgentContext, inventory: Inventory, sent: SentListing | undefined): BuiltIn[] {
+  const sentNames = sent ? builtInsAmong(context, inventory, sent) : [];
+  const names = sentNames.length > 0 ? sentNames : [...MEASURED.keys()];
+  // A skill of that session's project may have hidden one.
+  const hidden = [...MEASURED.keys()].filter((name) => sent?.lines.has(name) && !names.includes(name));
+  return [...names, ...hidden].map((name) => {
+    const line = sentNames.includes(name) ? sent?.lines.get(name) : undefined;
+    const told = line?.includes(": ") ? line.slice(line.indexOf(": ") + 2) : undefined;
+    const breaks = "\n".repeat(LINE_BREAKS.get(name) ?? 0);
+    const length = Math.max(0, (MEASURED.get(name) ?? 0) - `- ${name}: ${breaks}`.length);
+    const entry = builtInEntry(name, told ?? standIn(length) + breaks);
+    const alias = /^- \S+ \((\S+)\)/.exec(line ?? "")?.[1];
+    return { entry: alias ? { ...entry, alias } : entry, seen: told !== undefined, pinned: !UNPINNED.includes(name) };
+  });
+}
+
+/** Built-ins end the listing, and nothing marks where they begin. */
+function builtInsAmong(context: AgentContext, inventory: Inventory, sent: SentListing): string[] {
+  const own = new Set(inventory.entries.map((entry) => entry.name));
+  const inThatProject = (name: string) =>
+    sent.cwd !== undefined &&
+    [join("skills", name), join("commands", `${name}.md`)].some((path) =>
+      statOf(join(sent.cwd ?? "", ".claude", path)),
+    );
+  const names = [...sent.lines.keys()];
+  const tail = names.slice(
+    names.findLastIndex((name) => name.includes(":") || (own.has(name) && !MEASURED.has(name)) || inThatProject(name)) +
+      1,
+  );
+  const firstKnown = tail.findIndex((name) => MEASURED.has(name) && !own.has(name));
+  // An unknown name before the known ones is a new built-in, unless it can be a skill that has since gone.
+  const folders = inventory.roots.flatMap(({ path }) => [path, join(dirname(path), "commands")]);
+  const nothingGone =
+    sent.cwd === context.host.cwd && folders.every((folder) => (statOf(folder)?.mtimeMs ?? 0) < sent.sentAt);
+  if (nothingGone) return tail;
+  return firstKnown < 0 ? [] : tail.slice(firstKnown);
+}

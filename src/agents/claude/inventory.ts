@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { foldersUpward, type WalkRules } from "../../skills/walk";
+import { byLocale } from "../common/order";
+import { demote, Survey, shadowLater } from "../common/survey";
+import type { Entry, Inventory, ScanContext, Scope } from "../listing";
+import { findCommands } from "./commands";
+import { claudeHome } from "./home";
+import { applyOverride } from "./overrides";
+import { installedPlugins, pluginEntries } from "./plugins";
+import { readSkill } from "./reading";
+import { claudeManagedFolder, mergedTable, readClaudeSettings } from "./settings";
+
+export const walk: WalkRules = { depth: 1, nested: false, skipFolder: (name) => name === "synced" };
+
+export function inventory(context: ScanContext): Inventory {
+  const survey = new Survey(context, { walk, read: readSkill });
+  const settings = readClaudeSettings(context);
+  const homes = configFolders(context);
+  const byName = (a: Entry, b: Entry) => byLocale(a.name, b.name);
+
+  for (const { folder, scope } of homes) survey.add(survey.root(join(folder, "skills"), scope).sort(byName));
+  const commands = homes.flatMap(({ folder, scope }) =>
+    findCommands(context.reader, join(folder, "commands")).map(
+      (file): Entry => ({
+        ...survey.entry(file, { scope }, (document) => readSkill(document, file.name, "Custom command")),
+        name: file.name,
+        alias: undefined,
+        kind: "command",
+      }),
+    ),
+  );
+  survey.add(commands.sort(byName));
+
+  const { entries } = survey.inventory;
+  const overrides = mergedTable(settings, "skillOverrides");
+  for (const entry of entries) applyOverride(entry, overrides);
+
+  const fromPlugins = installedPlugins(context, mergedTable(settings, "enabledPlugins")).flatMap((plugin) => {
+    const { id, path, enabled } = plugin;
+    survey.inventory.plugins.push({ id, path, enabled });
+    const own = pluginEntries(survey, plugin);
+    if (!enabled) for (const entry of own) demote(entry, "plugin-off", `${id} is not enabled`);
+    return own;
+  });
+  for (const kind of ["command", "skill"]) survey.add(fromPlugins.filter((entry) => entry.kind === kind));
+
+  const ownFiles = entries.filter((entry) => !entry.plugin);
+  shadowLater(ownFiles, "realPath");
+  shadowLater(entries, "name", survey.inventory.plugins);
+  return survey.inventory;
+}
+
+/** The folders that hold `skills` and `commands`, strongest first. */
+function configFolders(context: ScanContext): { folder: string; scope: Scope }[] {
+  const { folders } = foldersUpward(context.reader, context.host.cwd);
+  const home = folders.indexOf(context.host.home);
+  const projects = (home < 0 ? folders : folders.slice(0, home)).map((folder) => join(folder, ".claude"));
+  return [
+    { folder: join(claudeManagedFolder(context), ".claude"), scope: "admin" },
+    { folder: claudeHome(context), scope: "user" },
+    ...projects.filter((path) => path !== claudeHome(context)).map((folder) => ({ folder, scope: "project" as const })),
+  ];
+}

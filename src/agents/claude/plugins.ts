@@ -1,0 +1,113 @@
+import { basename, dirname, join, resolve, sep } from "node:path";
+import type { SkillDocument } from "../../skills/document";
+import { SKILL_FILE } from "../../skills/walk";
+import type { AgentContext } from "../agent";
+import { byLocale } from "../common/order";
+import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
+import { demote, type Survey } from "../common/survey";
+import type { Entry, Plugin } from "../listing";
+import { findCommands } from "./commands";
+import { claudeHome } from "./home";
+import { readSkill } from "./reading";
+
+export interface InstalledPlugin extends Plugin {
+  prefix: string;
+  manifest: Settings;
+  /** What its marketplace says of it. */
+  offer: unknown;
+}
+
+const MANIFEST = join(".claude-plugin", "plugin.json");
+
+/** The plugins installed for this user or project, those named in `enabledPlugins` first and in its order. */
+export function installedPlugins(context: AgentContext, switches: Map<string, unknown>): InstalledPlugin[] {
+  const folder = join(claudeHome(context), "plugins");
+  const installs = tableAt(readSettings(context, join(folder, "installed_plugins.json"), JSON.parse), "plugins");
+  const markets = readSettings(context, join(folder, "known_marketplaces.json"), JSON.parse);
+  const offers = new Map<string, unknown[]>();
+
+  const fromMarkets = [...new Set([...switches.keys(), ...Object.keys(installs)])].flatMap((id) => {
+    const enabled = switches.get(id) === true || Array.isArray(switches.get(id));
+    const installPath = stringAt(chooseInstall(context, listAt(installs, id), enabled), "installPath");
+    const [name = id, market = ""] = id.split("@");
+    const location = stringAt(markets, market, "installLocation");
+    if (location && !offers.has(market)) {
+      const catalog = readSettings(context, join(location, ".claude-plugin", "marketplace.json"), JSON.parse);
+      offers.set(market, listAt(catalog, "plugins"));
+    }
+    const offer = offers.get(market)?.find((candidate) => stringAt(candidate, "name") === name);
+    const source = stringAt(offer, "source");
+    const inPlace = location && source && stringAt(markets, market, "source", "source") === "directory";
+    const path = inPlace && (installPath || enabled) ? resolve(location, source) : installPath;
+    return path ? [describe(context, { id, path, enabled }, name, offer)] : [];
+  });
+  return [...fromMarkets, ...pluginsAmongSkills(context, switches)];
+}
+
+/** A plugin's commands and skills, under its prefix. */
+export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] {
+  const { reader } = survey.context;
+  const named = (key: string) =>
+    [...stringsAt(plugin.manifest, key), ...stringsAt(plugin.offer, key)].map((path) => resolve(plugin.path, path));
+  const origin = { scope: "plugin", plugin: plugin.id } as const;
+
+  const commandPlaces = named("commands").length > 0 ? named("commands") : [join(plugin.path, "commands")];
+  const commands = commandPlaces
+    .flatMap((path) =>
+      path.endsWith(".md") && reader.exists(path)
+        ? [{ name: basename(path, ".md"), path, realPath: reader.realPath(path) }]
+        : findCommands(reader, path),
+    )
+    .map((file): Entry => ({ ...survey.entry(file, origin), name: file.name, alias: undefined, kind: "command" }));
+
+  // Several plugins can share one repository, each naming its own part of it.
+  const sharesRepository = /^\.\/?$/.test(stringAt(plugin.offer, "source") ?? "");
+  const onlyNamed = sharesRepository && valueAt(plugin.offer, "skills") !== undefined;
+  const folders = [...new Set([...(onlyNamed ? [] : [join(plugin.path, "skills")]), ...named("skills")])];
+  if (!folders.some((folder) => reader.exists(folder)) && reader.exists(join(plugin.path, SKILL_FILE)))
+    folders.push(plugin.path);
+  const found = folders.flatMap((folder) =>
+    survey
+      .pluginRoot(folder, plugin, { depth: 1, nested: false, rootIsSkill: true })
+      .sort((a, b) => byLocale(a.name, b.name)),
+  );
+  const skills = [...new Map(found.map((entry) => [entry.path, entry])).values()];
+
+  for (const entry of [...commands, ...skills]) {
+    if (dirname(entry.path) === plugin.path && entry.kind === "skill" && entry.alias)
+      Object.assign(entry, { name: entry.alias, alias: undefined });
+    entry.name = `${plugin.prefix}:${entry.name}`;
+    if (entry.alias && !entry.alias.startsWith(`${plugin.prefix}:`)) entry.alias = `${plugin.prefix}:${entry.alias}`;
+    if (lacksDescription(survey.context.documents.get(entry.realPath)))
+      demote(entry, "dormant", "a plugin's skill or command is listed only with a description");
+  }
+  return [...commands, ...skills];
+}
+
+function lacksDescription(document: SkillDocument | undefined): boolean {
+  return document !== undefined && readSkill(document, "").faults.includes("description-missing");
+}
+
+function chooseInstall({ host }: AgentContext, installs: unknown[], enabled: boolean): unknown {
+  const project = (install: unknown) => stringAt(install, "projectPath");
+  const here = installs.find((install) => project(install) && (host.cwd + sep).startsWith(project(install) + sep));
+  return here ?? installs.find((install) => !project(install)) ?? (enabled ? installs[0] : undefined);
+}
+
+/** A folder among the user's skills that has a plugin's manifest is a plugin, and is on unless switched off. */
+function pluginsAmongSkills(context: AgentContext, switches: Map<string, unknown>): InstalledPlugin[] {
+  const root = join(claudeHome(context), "skills");
+  return context.reader.list(root).flatMap(({ name }) => {
+    const path = root + sep + name;
+    const hasManifest = context.reader.list(path).some((item) => item.name === ".claude-plugin");
+    if (!hasManifest || !context.reader.exists(join(path, MANIFEST))) return [];
+    const plugin = describe(context, { id: "", path, enabled: true }, name, undefined);
+    const id = `${plugin.prefix}@skills-dir`;
+    return [{ ...plugin, id, enabled: switches.get(id) !== false }];
+  });
+}
+
+function describe(context: AgentContext, plugin: Plugin, name: string, offer: unknown): InstalledPlugin {
+  const manifest = readSettings(context, join(plugin.path, MANIFEST), JSON.parse);
+  return { ...plugin, prefix: stringAt(manifest, "name") ?? name, manifest, offer };
+}

@@ -1,0 +1,129 @@
+import { join } from "node:path";
+import type { AgentContext } from "../agent";
+import { inDiscoveryOrder } from "../common/order";
+import { isListed, rowsFor, sum } from "../common/rows";
+import { lastValueAt, positive, readSettings, tableAt, valueAt } from "../common/settings";
+import { demote } from "../common/survey";
+import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
+import { settleBudget } from "./budget";
+import { type BuiltIn, builtIns } from "./built-ins";
+import { lastListing, lastModel, lastSessions } from "./last-session";
+import { applyOverride } from "./overrides";
+import { mergedTable, readClaudeSettings } from "./settings";
+import { displayWidth } from "./width";
+
+/** One listed entry, in both of the forms that it can take. */
+interface Line {
+  entry: Entry;
+  short: string;
+  full: string;
+  /** The width that its description adds. */
+  extra: number;
+  pinned: boolean;
+}
+
+const DEFAULT_CAP = 1536;
+const WEEK_MS = 7 * 86_400_000;
+/** These stay when `disableBundledSkills` is set. */
+const ALWAYS_BUNDLED = ["plugin-authoring"];
+/** An alias never takes the name of one of the client's own commands. */
+const COMMANDS = (
+  "add-dir agents bug clear compact config context copy cost diff doctor exit export fast feedback help hooks ide " +
+  "login logout mcp memory model permissions plan plugin rename resume review rewind skills status statusline " +
+  "tasks theme usage"
+).split(" ");
+
+export function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
+  const settings = readClaudeSettings(context);
+  const sessions = lastSessions(context);
+  const budget = settleBudget(context, settings, { asked: options.model, lastUsed: () => lastModel(sessions) });
+  const cap = positive(lastValueAt(settings, "skillListingMaxDescChars")) ?? DEFAULT_CAP;
+  const tokensOf = (line: string) => Math.round(line.length / budget.charactersPerToken);
+
+  const overrides = mergedTable(settings, "skillOverrides");
+  const bundled = builtIns(context, inventory, lastListing(sessions));
+  for (const { entry } of bundled) {
+    applyOverride(entry, overrides);
+    if (lastValueAt(settings, "disableBundledSkills") && !ALWAYS_BUNDLED.includes(entry.name))
+      demote(entry, "off", "disableBundledSkills is set");
+  }
+  const unseen = new Set(bundled.filter(({ seen }) => !seen).map(({ entry }) => entry));
+  let scoreOf: ((name: string) => number) | undefined;
+
+  return (entries) => {
+    const loaded = new Set(entries.filter(isLoaded).map((entry) => entry.name));
+    const added = bundled.filter(({ entry }) => !loaded.has(entry.name));
+    const lines = toLines(inDiscoveryOrder(entries, inventory), added, cap);
+    const shortWidth = sum(lines, (line) => displayWidth(line.short) + 1) - 1;
+    const fullWidth = shortWidth + sum(lines, (line) => line.extra);
+
+    const cut = new Set<Line>();
+    if (fullWidth > budget.characters) {
+      scoreOf ??= usageScores(context);
+      const scores = new Map(lines.map((line) => [line, scoreOf?.(line.entry.name) ?? 0]));
+      let room = budget.characters - shortWidth - sum(lines, (line) => (line.pinned ? line.extra : 0));
+      for (const line of lines.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0))) {
+        if (line.pinned) continue;
+        if (line.extra <= room) room -= line.extra;
+        else cut.add(line);
+      }
+    }
+
+    const sent = (line: Line) => (cut.has(line) ? line.short : line.full);
+    const rows = lines.map(
+      (line): ListingRow => ({
+        entry: line.entry,
+        shown: sent(line) === line.short ? "name" : "full",
+        overBudget: cut.has(line),
+        tokens: tokensOf(sent(line)),
+      }),
+    );
+    const known = lines.filter((line) => !unseen.has(line.entry) || sent(line) === line.short);
+    const unknown = lines.length - known.length;
+    return {
+      text: known.map(sent).join("\n"),
+      notes:
+        unknown > 0 ? [`${unknown} built-in skills are counted at measured sizes: no transcript has their text.`] : [],
+      tokens: sum(rows, (row) => row.tokens),
+      uncutTokens: sum(lines, (line) => tokensOf(line.full)),
+      budgetTokens: Math.floor(budget.characters / budget.charactersPerToken),
+      budgetAdvice: cut.size > 0 ? budget.advice(fullWidth) : undefined,
+      estimated: false,
+      model: budget.model,
+      rows: rowsFor([...entries, ...added.map(({ entry }) => entry)], rows),
+    };
+  };
+}
+
+function isLoaded({ status }: Entry): boolean {
+  return !["unreadable", "shadowed", "plugin-off", "dormant"].includes(status);
+}
+
+function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], cap: number): Line[] {
+  const pinned = new Set(bundled.filter((builtIn) => builtIn.pinned).map(({ entry }) => entry));
+  const loaded = [...own.filter(isLoaded), ...bundled.map(({ entry }) => entry)];
+  const taken = new Set([...COMMANDS, ...loaded.map((entry) => entry.name)]);
+  return loaded.flatMap((entry) => {
+    const alias = entry.alias && !taken.has(entry.alias) ? entry.alias : undefined;
+    if (alias) taken.add(alias);
+    if (!isListed(entry)) return [];
+    if (entry.status === "name-only")
+      return [{ entry, short: `- ${entry.name}`, full: `- ${entry.name}`, extra: 0, pinned: true }];
+    const short = alias ? `- ${entry.name} (${alias})` : `- ${entry.name}`;
+    const escaped =
+      entry.scope === "builtin" ? entry.description : entry.description.replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+    const text = `: ${escaped.length > cap ? `${escaped.slice(0, cap - 1)}…` : escaped}`;
+    return [{ entry, short, full: short + text, extra: displayWidth(text), pinned: pinned.has(entry) }];
+  });
+}
+
+/** Over budget, descriptions go first to the skills used most and most recently. */
+function usageScores(context: AgentContext): (name: string) => number {
+  const path = join(context.reader.variable("CLAUDE_CONFIG_DIR") ?? context.host.home, ".claude.json");
+  const usage = tableAt(readSettings(context, path, JSON.parse), "skillUsage");
+  return (name) => {
+    const count = positive(valueAt(usage, name, "usageCount"));
+    const age = context.host.now() - (positive(valueAt(usage, name, "lastUsedAt")) ?? 0);
+    return count ? count * Math.max(0.5 ** (age / WEEK_MS), 0.1) : 0;
+  };
+}

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { foldersUpward } from "../../skills/walk";
+import type { AgentContext } from "../agent";
+import { readSettings, type Settings, tableAt, valueAt } from "../common/settings";
+import { claudeHome } from "./home";
+
+const OVERRIDES = ["on", "name-only", "user-invocable-only", "off"];
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+export function claudeManagedFolder({ host }: AgentContext): string {
+  return MANAGED_FOLDERS[host.platform] ?? "/etc/claude-code";
+}
+
+/** In rising precedence, so the user's own file is the first. */
+export function claudeSettingsFiles(context: AgentContext): string[] {
+  const { cwd } = context.host;
+  const { folders, inRepository } = foldersUpward(context.reader, cwd);
+  const files = [
+    join(claudeHome(context), "settings.json"),
+    join(cwd, ".claude", "settings.json"),
+    join(cwd, ".claude", "settings.local.json"),
+    join((inRepository && folders.at(-1)) || cwd, ".claude", "settings.local.json"),
+    join(claudeManagedFolder(context), "managed-settings.json"),
+  ];
+  return [...new Set(files)];
+}
+
+/** The contents of `claudeSettingsFiles`, in that order. */
+export function readClaudeSettings(context: AgentContext): Settings[] {
+  return claudeSettingsFiles(context).map((path) => readSettings(context, path, parseClaudeSettings));
+}
+
+/** A table such as `skillOverrides`, merged key by key. */
+export function mergedTable(files: readonly Settings[], key: string): Map<string, unknown> {
+  return new Map(files.flatMap((file) => Object.entries(tableAt(file, key))));
+}
+
+/** Throws where Claude Code skips the whole file: on anything but strict JSON, and on one invalid value. */
+export function parseClaudeSettings(text: string): unknown {
+  const settings: unknown = JSON.parse(text);
+  const isTable = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
+  const rules: Record<string, (value: unknown) => boolean> = {
+    skillOverrides: (value) =>
+      isTable(value) && Object.values(tableAt(value)).every((state) => OVERRIDES.some((known) => known === state)),
+    skillListingBudgetFraction: (value) => typeof value === "number" && value > 0 && value <= 1,
+    skillListingMaxDescChars: (value) => Number.isInteger(value) && Number(value) > 0,
+    disableBundledSkills: (value) => typeof value === "boolean",
+    enabledPlugins: isTable,
+    model: (value) => typeof value === "string",
+  };
+  for (const [key, isValid] of Object.entries(rules)) {
+    const value = valueAt(settings, key);
+    if (value !== undefined && !isValid(value)) throw new Error(`${key} holds an invalid value`);
+  }
+  return settings;
+}

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { foldersUpward } from "../../skills/walk";
+import type { AgentContext } from "../agent";
+import { byCodeUnits } from "../common/order";
+import { lastValueAt, listAt, positive, readSettings, type Settings, stringAt, valueAt } from "../common/settings";
+import { newestTranscripts, peek } from "../common/transcript-peek";
+import type { Listing } from "../listing";
+import { codexHome } from "./home";
+import { readCodexConfig } from "./settings";
+
+/** The most that `skills.max_context_tokens` can give. */
+export const MAX_BUDGET = 10_000;
+
+const DEFAULT_MODEL = "gpt-6.1-sol";
+const USUAL_WINDOW = 272_000;
+const OTHER_WINDOWS = new Map([
+  ["gpt-6.1-terra", 500_000],
+  ["gpt-daybreak-red-latest", 372_000],
+]);
+
+export function settleBudget(
+  context: AgentContext,
+  config: Settings,
+  asked: string | undefined,
+): { model: NonNullable<Listing["model"]>; tokens: number } {
+  const layers = [config, ...trustedProjectConfigs(context, config)];
+  const named = (name: unknown, source: string) => (name && typeof name === "string" ? { name, source } : undefined);
+  const model = named(asked, "--model") ??
+    named(lastValueAt(layers, "model"), "config.toml") ??
+    named(lastModel(context), "newest transcript") ?? { name: DEFAULT_MODEL, source: "assumed" };
+  const stated = positive(lastValueAt(layers, "skills", "max_context_tokens"));
+  if (stated) return { model, tokens: Math.min(stated, MAX_BUDGET) };
+  const window = positive(lastValueAt(layers, "model_context_window")) ?? windowOf(context, model.name);
+  return { model, tokens: Math.max(1, Math.floor(window / 50)) };
+}
+
+function trustedProjectConfigs(context: AgentContext, config: Settings): Settings[] {
+  const { folders, inRepository } = foldersUpward(context.reader, context.host.cwd);
+  const projects = inRepository ? folders : [context.host.cwd];
+  if (!projects.some((folder) => valueAt(config, "projects", folder, "trust_level") === "trusted")) return [];
+  return projects.toReversed().map((folder) => readCodexConfig(context, join(folder, ".codex", "config.toml")));
+}
+
+/** Codex keeps the models that its server last announced, which can be newer than our table. */
+function windowOf(context: AgentContext, model: string): number {
+  const announced = listAt(readSettings(context, join(codexHome(context), "models_cache.json"), JSON.parse), "models");
+  const window = valueAt(
+    announced.find((item) => stringAt(item, "slug") === model),
+    "context_window",
+  );
+  return positive(window) ?? [...OTHER_WINDOWS].find(([slug]) => model.startsWith(slug))?.[1] ?? USUAL_WINDOW;
+}
+
+function lastModel(context: AgentContext): string | undefined {
+  // Sessions are filed by year, month and day.
+  let folder = join(codexHome(context), "sessions");
+  for (let level = 0; level < 3; level++) {
+    const names = context.reader.list(folder).flatMap(({ name }) => (/^\d+$/.test(name) ? name : []));
+    folder = join(folder, names.sort(byCodeUnits).at(-1) ?? "");
+  }
+  const transcripts = newestTranscripts(context.reader, [folder]);
+  const pick = (line: unknown) =>
+    stringAt(line, "type") === "turn_context" ? stringAt(line, "payload", "model") : undefined;
+  return peek(transcripts, "end", '"turn_context"', pick) ?? peek(transcripts, "start", '"turn_context"', pick);
+}

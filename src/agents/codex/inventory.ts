@@ -1,0 +1,107 @@
+import { dirname, join, resolve } from "node:path";
+import { foldersUpward, type WalkRules } from "../../skills/walk";
+import { expandPath } from "../../store/host";
+import { byCodeUnits } from "../common/order";
+import { tryYaml } from "../common/reading";
+import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
+import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import type { Entry, Inventory, ScanContext } from "../listing";
+import { codexHome } from "./home";
+import { readSkill } from "./reading";
+import { readCodexConfig } from "./settings";
+
+export const rules = {
+  walk: { depth: 6, nested: true, rootIsSkill: true, skipFolder: isHidden } satisfies WalkRules,
+  read: readSkill,
+  skipsLinkedFiles: true,
+};
+
+const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin"];
+
+/** Folders are searched in the order in which the listing numbers them. */
+export function inventory(context: ScanContext): Inventory {
+  const { host, reader } = context;
+  const survey = new Survey(context, rules);
+  const config = readCodexConfig(context);
+  const markers = valueAt(config, "project_root_markers") ? stringsAt(config, "project_root_markers") : undefined;
+  const upward = foldersUpward(reader, host.cwd, markers);
+  const projects = upward.inRepository ? upward.folders : [host.cwd];
+  const ownSkills = join(codexHome(context), "skills");
+
+  for (const folder of projects.map((project) => join(project, ".codex", "skills")))
+    if (folder !== ownSkills) survey.add(survey.root(folder, "project"));
+  survey.add(survey.root(ownSkills, "user"));
+  survey.add(survey.root(join(host.home, ".agents", "skills"), "user"));
+  survey.add(survey.root(join(ownSkills, ".system"), "builtin"));
+  if (host.platform !== "win32") survey.add(survey.root("/etc/codex/skills", "admin"));
+  for (const id of Object.keys(tableAt(config, "plugins")).sort(byCodeUnits)) addPlugin(survey, config, id);
+  for (const project of projects.toReversed()) survey.add(survey.root(join(project, ".agents", "skills"), "project"));
+
+  const { entries, plugins } = survey.inventory;
+  shadowLater(entries, "realPath", plugins);
+  for (const entry of entries)
+    if (forbidsImplicitUse(context, entry)) demote(entry, "manual", "its agents/openai.yaml forbids implicit use");
+  applySwitches(context, config, entries);
+  return survey.inventory;
+}
+
+/** Applies `[[skills.config]]`, where the last table about a skill decides, and the switches for whole groups. */
+export function applySwitches(context: Omit<ScanContext, "documents">, config: Settings, entries: Entry[]): void {
+  const tables = listAt(config, "skills", "config");
+  const lastAbout = new Map<string, number>();
+  tables.forEach((table, at) => {
+    const [path, name] = [stringAt(table, "path"), stringAt(table, "name")];
+    const base = { ...context.host, cwd: codexHome(context) };
+    if (path && !name) lastAbout.set(`path ${context.reader.realPath(expandPath(base, path))}`, at);
+    if (name && !path) lastAbout.set(`name ${name.trim()}`, at);
+  });
+  for (const entry of entries) {
+    const at = Math.max(lastAbout.get(`path ${entry.realPath}`) ?? -1, lastAbout.get(`name ${entry.name}`) ?? -1);
+    if (valueAt(tables[at], "enabled") === false) demote(entry, "off", "[[skills.config]] disables it");
+    if (entry.scope === "builtin" && valueAt(config, "skills", "bundled", "enabled") === false)
+      demote(entry, "off", "skills.bundled.enabled is false");
+    if (valueAt(config, "skills", "include_instructions") === false)
+      demote(entry, "dormant", "skills.include_instructions is false, so there is no listing");
+  }
+}
+
+function addPlugin(survey: Survey, config: Settings, id: string): void {
+  const { context } = survey;
+  const [name = id, market = ""] = id.split("@");
+  const versions = join(codexHome(context), "plugins", "cache", market, name);
+  const version = installedVersion(context.reader.list(versions).flatMap((item) => (item.isFile() ? [] : item.name)));
+  if (!version) return;
+  const path = join(versions, version);
+  const manifestFile = MANIFEST_FOLDERS.map((folder) => join(path, folder, "plugin.json")).find((file) =>
+    context.reader.exists(file),
+  );
+  if (!manifestFile) return;
+  const manifest = readSettings(context, manifestFile, JSON.parse);
+  const plugin = { id, path, enabled: valueAt(config, "plugins", id, "enabled") !== false };
+  const named = stringsAt(manifest, "skills").filter((folder) => folder.startsWith("./"));
+  const entries = (named.length > 0 ? named.sort(byCodeUnits) : ["skills"]).flatMap((folder) =>
+    survey.pluginRoot(resolve(path, folder), plugin),
+  );
+  for (const entry of entries) entry.name = `${stringAt(manifest, "name") ?? name}:${entry.name}`;
+  survey.addPlugin(plugin, entries);
+}
+
+/** `local` if there is one, or else the highest version in the cache. */
+function installedVersion(versions: string[]): string | undefined {
+  const parts = (version: string) => /^(\d+)\.(\d+)\.(\d+)(-)?/.exec(version);
+  const key = ([, major = "", minor = "", patch = "", early]: RegExpExecArray) =>
+    [major, minor, patch].map((part) => part.padStart(20, "0")).join("") + (early ? "0" : "1");
+  const compare = (a: string, b: string) => {
+    const [first, second] = [parts(a), parts(b)];
+    return (first && second && byCodeUnits(key(first), key(second))) || byCodeUnits(a, b);
+  };
+  return versions.includes("local") ? "local" : versions.sort(compare).at(-1);
+}
+
+function forbidsImplicitUse({ reader }: ScanContext, entry: Entry): boolean {
+  const folder = dirname(entry.path);
+  if (!reader.list(folder).some((item) => item.name === "agents")) return false;
+  const text = reader.text(join(folder, "agents", "openai.yaml"))?.replace(/^\uFEFF?(---\r?\n)?/, "");
+  if (!text?.includes("allow_implicit_invocation")) return false;
+  return valueAt(tryYaml(text), "policy", "allow_implicit_invocation") === false;
+}

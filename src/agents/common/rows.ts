@@ -1,0 +1,25 @@
+import type { Entry, ListingRow } from "../listing";
+
+export function isListed(entry: Entry): boolean {
+  return entry.status === "on" || entry.status === "name-only";
+}
+
+/** A row for each entry, in the order given. Entries that have none in `listed` are absent by their status. */
+export function rowsFor(entries: readonly Entry[], listed: readonly ListingRow[]): ListingRow[] {
+  const rows = new Map(listed.map((row) => [row.entry, row]));
+  return entries.map((entry) => rows.get(entry) ?? { entry, shown: "absent", overBudget: false, tokens: 0 });
+}
+
+/** A built-in that has no file for us to read. */
+export function builtInEntry(name: string, description: string): Entry {
+  return { name, description, kind: "skill", path: "", realPath: "", scope: "builtin", status: "on" };
+}
+
+/** Takes the room of a built-in's description, of which we know only the length. */
+export function standIn(length: number): string {
+  return "(built in)".padEnd(length, ".").slice(0, length);
+}
+
+export function sum<T>(items: readonly T[], size: (item: T) => number): number {
+  return items.reduce((total, item) => total + size(item), 0);
+}

@@ -1,0 +1,73 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { messageOf } from "../../store/errors";
+import type { AgentContext } from "../agent";
+
+export type Settings = Record<string, unknown>;
+
+/**
+ * One settings file of an agent, read through the reader. A missing or empty file is `{}`. So is one for which `parse`
+ * throws, because agents skip such a file whole; it also becomes one of the reader's problems.
+ */
+export function readSettings({ reader }: AgentContext, path: string, parse: (text: string) => unknown): Settings {
+  const text = reader.text(path)?.replace(/^\uFEFF/, "");
+  if (!text?.trim()) return {};
+  try {
+    const settings = parse(text);
+    if (!isTable(settings)) throw new Error("it holds no keys and values");
+    return settings;
+  } catch (error) {
+    const message = `The agent cannot use this file: ${messageOf(error).split("\n")[0]}`;
+    if (!reader.problems.some((problem) => problem.path === path)) reader.problems.push({ path, message });
+    return {};
+  }
+}
+
+/** A parser for JSON with comments, and with trailing commas where the agent allows those too. */
+export function jsonc({ allowTrailingComma }: { allowTrailingComma: boolean }): (text: string) => unknown {
+  return (text) => {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(text, errors, { allowTrailingComma });
+    const [first] = errors;
+    if (!first) return value;
+    throw new Error(`${printParseErrorCode(first.error)} on line ${text.slice(0, first.offset).split("\n").length}`);
+  };
+}
+
+/** The value at a path of keys, or nothing where the settings have another shape. */
+export function valueAt(settings: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined), settings);
+}
+
+export function tableAt(settings: unknown, ...keys: string[]): Settings {
+  const value = valueAt(settings, ...keys);
+  return isTable(value) ? value : {};
+}
+
+/** A lone value counts as a list of one. */
+export function listAt(settings: unknown, ...keys: string[]): unknown[] {
+  return [valueAt(settings, ...keys) ?? []].flat();
+}
+
+export function stringsAt(settings: unknown, ...keys: string[]): string[] {
+  return listAt(settings, ...keys).filter((item) => typeof item === "string");
+}
+
+export function stringAt(settings: unknown, ...keys: string[]): string | undefined {
+  const value = valueAt(settings, ...keys);
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** A number above zero, also when written as text. */
+export function positive(value: unknown): number | undefined {
+  const number = typeof value === "string" || typeof value === "number" ? Number(value) : 0;
+  return number > 0 && Number.isFinite(number) ? number : undefined;
+}
+
+/** The value from the last of these files that has one. */
+export function lastValueAt(files: readonly Settings[], ...keys: string[]): unknown {
+  return files.map((file) => valueAt(file, ...keys)).findLast((value) => value !== undefined);
+}
+
+function isTable(value: unknown): value is Settings {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,104 @@
+import { basename, dirname } from "node:path";
+import { type FoundSkill, walkSkills } from "../../skills/walk";
+import type { Entry, EntryStatus, Inventory, ListingAdapter, Plugin, ScanContext, Scope } from "../listing";
+import { FAULT_NOTES, type Reading } from "./reading";
+
+type Origin = Pick<Entry, "scope" | "plugin" | "pluginRoot">;
+
+/** Gathers one agent's inventory, folder by folder. */
+export class Survey {
+  readonly inventory: Inventory = { entries: [], roots: [], plugins: [], problems: [] };
+
+  constructor(
+    readonly context: ScanContext,
+    private readonly agent: Pick<ListingAdapter, "walk" | "read" | "skipsLinkedFiles">,
+  ) {}
+
+  /** The entries of a skills folder, not yet added. A folder named twice is searched once. */
+  root(path: string, scope: Scope, rules = this.agent.walk): Entry[] {
+    if (this.inventory.roots.some((root) => root.path === path)) return [];
+    this.inventory.roots.push({ path, scope });
+    return this.search(path, { scope }, rules);
+  }
+
+  /** The entries of one of a plugin's skills folders, not yet added. */
+  pluginRoot(path: string, plugin: Plugin, rules = this.agent.walk): Entry[] {
+    return this.search(path, { scope: "plugin", plugin: plugin.id, pluginRoot: path }, rules);
+  }
+
+  entry(file: Pick<FoundSkill, "path" | "realPath">, origin: Origin, read = this.agent.read): Entry {
+    const folder = basename(dirname(file.path));
+    const document = this.context.documents.get(file.realPath);
+    const reading = document && read(document, folder);
+    return {
+      name: reading?.name || folder,
+      ...(reading?.alias ? { alias: reading.alias } : {}),
+      description: reading?.description ?? "",
+      kind: "skill",
+      path: file.path,
+      realPath: file.realPath,
+      ...origin,
+      ...statusOf(reading),
+    };
+  }
+
+  add(entries: readonly Entry[]): void {
+    for (const entry of entries) this.inventory.entries.push(entry);
+  }
+
+  /** Records a plugin with its entries, which are switched off with it. */
+  addPlugin(plugin: Plugin, entries: readonly Entry[]): void {
+    this.inventory.plugins.push(plugin);
+    if (!plugin.enabled) for (const entry of entries) demote(entry, "plugin-off", `${plugin.id} is not enabled`);
+    this.add(entries);
+  }
+
+  private search(root: string, origin: Origin, rules = this.agent.walk): Entry[] {
+    const { found, problems } = walkSkills(this.context.reader, root, rules);
+    for (const problem of problems) this.inventory.problems.push(problem);
+    return found.map((file) => {
+      const entry = this.entry(file, origin);
+      if (file.linkedFile && this.agent.skipsLinkedFiles) demote(entry, "unreadable", "its SKILL.md is a link");
+      return entry;
+    });
+  }
+}
+
+/** Of several reasons not to list an entry, the later one here is reported: undoing an earlier one would not help. */
+const WEIGHT: readonly EntryStatus[] = [
+  "on",
+  "name-only",
+  "dormant",
+  "plugin-off",
+  "off",
+  "manual",
+  "shadowed",
+  "unreadable",
+];
+
+export function demote(entry: Entry, status: EntryStatus, note: string): void {
+  if (WEIGHT.indexOf(status) > WEIGHT.indexOf(entry.status)) Object.assign(entry, { status, note });
+}
+
+/** Of entries that share a name or a file, only the first that loads stays. */
+export function shadowLater(entries: readonly Entry[], key: "name" | "realPath", absent: Plugin[] = []): void {
+  const idle = new Set(absent.filter((plugin) => !plugin.enabled).map((plugin) => plugin.id));
+  const winners = new Map<string, Entry>();
+  for (const entry of entries) {
+    if (entry.status === "unreadable" || entry.status === "shadowed" || idle.has(entry.plugin ?? "")) continue;
+    const winner = winners.get(entry[key]);
+    if (!winner) winners.set(entry[key], entry);
+    else if (winner.realPath === entry.realPath) demote(entry, "shadowed", `the same file loads as ${winner.path}`);
+    else demote(entry, "shadowed", `${winner.path} has the same name`);
+  }
+}
+
+export const isHidden = (folder: string): boolean => folder.startsWith(".");
+
+function statusOf(reading: Reading | undefined): Pick<Entry, "status" | "note"> {
+  if (!reading) return { status: "unreadable", note: "the file cannot be read" };
+  if (!reading.loads)
+    return { status: "unreadable", note: reading.faults.map((fault) => FAULT_NOTES[fault]).join("; ") };
+  if (reading.manual) return { status: "manual", note: "it has disable-model-invocation" };
+  return reading.dormant ? { status: "dormant", note: reading.dormant } : { status: "on" };
+}

@@ -1,0 +1,81 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import type { Reader } from "../../skills/reader";
+import { statOf } from "../../skills/trail";
+
+export interface Transcript {
+  path: string;
+  size: number;
+}
+
+/** Holds a session's opening, its listing included, or its last few replies. */
+const WINDOW_BYTES = 768 * 1024;
+/** A session that ended before its first reply tells nothing, so the ones before it are tried too. */
+const TRIED = 3;
+
+/**
+ * The last-written transcripts in these folders. The files stay off the reader's trail: they change with every turn,
+ * while what we take from them changes only with a new session, which changes its folder.
+ */
+export function newestTranscripts(reader: Reader, folders: readonly string[]): Transcript[] {
+  const files = folders.flatMap((folder) =>
+    reader.list(folder).flatMap(({ name }) => {
+      const path = join(folder, name);
+      const stats = name.endsWith(".jsonl") ? statOf(path) : undefined;
+      return stats?.isFile() ? [{ path, size: stats.size, written: stats.mtimeMs }] : [];
+    }),
+  );
+  return files.sort((a, b) => b.written - a.written).slice(0, TRIED);
+}
+
+/** The first answer of `pick` among the lines that hold `marker`, going inward from one end of each transcript. */
+export function peek<T>(
+  transcripts: readonly Transcript[],
+  end: "start" | "end",
+  marker: string,
+  pick: (line: unknown) => T | undefined,
+): T | undefined {
+  for (const transcript of transcripts) {
+    const lines = linesWith(readWindow(transcript, end), marker);
+    for (const line of end === "start" ? lines : lines.reverse()) {
+      const answer = pick(parseLine(line));
+      if (answer !== undefined) return answer;
+    }
+  }
+  return undefined;
+}
+
+function readWindow({ path, size }: Transcript, end: "start" | "end"): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.min(size, WINDOW_BYTES));
+  try {
+    const file = openSync(path, "r");
+    try {
+      return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, end === "start" ? 0 : size - bytes.length));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    // The usage report names unreadable transcripts.
+    return Buffer.alloc(0);
+  }
+}
+
+function linesWith(bytes: Buffer, marker: string): Buffer[] {
+  const lines: Buffer[] = [];
+  for (let at = bytes.indexOf(marker); at >= 0; ) {
+    const newline = bytes.indexOf("\n", at);
+    const end = newline < 0 ? bytes.length : newline;
+    lines.push(bytes.subarray(bytes.lastIndexOf("\n", at) + 1, end));
+    at = bytes.indexOf(marker, end);
+  }
+  return lines;
+}
+
+/** The window's edge, or a write in progress, can tear a line. */
+function parseLine(line: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(line));
+  } catch {
+    return undefined;
+  }
+}
