@@ -1,1 +1,67 @@
-export type HistoryAdapter = object;
+import type { AgentContext } from "./agent";
+
+/** Where an agent records its sessions, and how a use of a skill looks there. */
+export interface HistoryAdapter {
+  /** Whether the agent records which skill each reply's tokens were spent on. */
+  attributesTokens?: boolean;
+  transcripts?(context: AgentContext): Transcripts;
+  stores?(context: AgentContext): HistoryStore[];
+}
+
+/** JSON Lines files that the agent appends to. */
+export interface Transcripts {
+  /** Each is a folder, then the way down from it: `*` is any folder, and `**` any depth. */
+  places: [root: string, ...steps: string[]][];
+  /**
+   * Only a line that holds one of these is parsed. The search jumps between occurrences of a marker's first
+   * character, so one that starts with a rare character and is under eight bytes long is ten times faster to find.
+   */
+  markers: string[];
+  read(line: unknown, log: TranscriptLog): void;
+}
+
+/** History that is not a transcript, such as a database or counters. It is read again whenever it changes. */
+export interface HistoryStore {
+  /** The store itself, then any file that changes with it. */
+  files: [path: string, ...companions: string[]];
+  /** Throws when it cannot be read. The `bookmark` is what the last read returned, or 0. */
+  read(log: HistoryLog, bookmark: number): number;
+}
+
+/** One load of a skill. It has a name, a path or both. */
+export interface Use {
+  /** Reports that share an id are one use, and add to each other. It must survive a fork of the session. */
+  id: string;
+  at: number;
+  name?: string;
+  /** Of the `SKILL.md`, as the agent wrote it. */
+  path?: string;
+  /** Whether the agent's own counter includes it. */
+  counted?: boolean;
+}
+
+/** Everything here may be reported any number of times. */
+export interface HistoryLog {
+  use(use: Use): void;
+  /** Takes back a use whose call turned out to have failed. */
+  retract(id: string): void;
+  /** The tokens of one reply that the agent attributes to a skill. */
+  spend(spend: { id: string; at: number; name: string; tokens: number }): void;
+  /** The agent's own running total for a skill. */
+  counter(name: string, total: number, lastUsed: number): void;
+  /** History reaches back at least this far. */
+  reaches(at: number): void;
+}
+
+export interface TranscriptLog extends Pick<HistoryLog, "use" | "retract" | "spend"> {
+  /** The line's time, or its file's when it has none. */
+  readonly at: number;
+  /** Names the line, for agents that give it no id. */
+  readonly position: string;
+  /** Holds uses until their outcome is known. Later lines that contain `key` are parsed, marker or not. */
+  expect(key: string | undefined, uses: Use[]): void;
+  /** Gives back, once, the uses held under `key`. */
+  settle(key: string | undefined): Use[];
+  /** The uses being held, by key, oldest first. */
+  readonly expected: ReadonlyMap<string, { uses: Use[] }>;
+}

@@ -1,7 +1,21 @@
-import type { Agent } from "../agents/agent";
+import { type Stats, statSync } from "node:fs";
+import type { Agent, AgentContext } from "../agents/agent";
+import type { HistoryAdapter } from "../agents/history";
 import type { Entry } from "../agents/listing";
 import type { Problem } from "../skills/problem";
+import { Reader } from "../skills/reader";
+import { stampOf, statOf } from "../skills/trail";
+import { codeOf, messageOf } from "../store/errors";
 import type { Host } from "../store/host";
+import { readIfPresent } from "../store/read-file";
+import { findTranscripts } from "./find-transcripts";
+import { Ledger } from "./ledger";
+import { MAX_LINE_BYTES } from "./line-blocks";
+import { scanTranscript } from "./scan-transcript";
+import { type Bookmark, parseState, type UsageState, updateState, usageStatePath } from "./state";
+import { type SkillUsage, tally } from "./tally";
+
+export type { SkillUsage };
 
 /** One agent's history, as far as we know it. Times are epoch milliseconds. */
 export interface Usage {
@@ -9,22 +23,121 @@ export interface Usage {
   since: number | null;
   lastActive: number | null;
   /** History that could not be read, so uses may be missing. */
-  gaps: Problem[];
+  gaps: Gap[];
   /** One result for each entry, in order. Pass the whole inventory: a use is credited to the entry that fits best. */
   of(entries: readonly Entry[]): SkillUsage[];
 }
 
-export interface SkillUsage {
-  uses: number;
-  /** Uses in the last 30 days. */
-  recentUses: number;
-  lastUsed: number | null;
-  /** Null where the agent's history cannot tell. */
-  tokens7d: number | null;
+export interface Gap extends Problem {
+  /** False when only single lines are missing, as after any crash of the agent. */
+  wholeFile: boolean;
+}
+
+/** A transcript or a store, and how to read what is new in it. */
+interface Source {
+  path: string;
+  stamp: number;
+  modified: number;
+  scan(ledger: Ledger, bookmark: Bookmark | undefined): Omit<Bookmark, "path" | "stamp">;
 }
 
 /** Reads what the agent has recorded since the last call, and adds it to the lasting counts. */
-export async function readUsage(_host: Host, _agent: Agent): Promise<Usage> {
-  const none = { uses: 0, recentUses: 0, lastUsed: null, tokens7d: null };
-  return { since: null, lastActive: null, gaps: [], of: (entries) => entries.map(() => none) };
+export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
+  const adapter = await agent.history();
+  const gaps: Gap[] = [];
+  const unreadable = (path: string, error: unknown) => {
+    const cause = error instanceof SyntaxError ? "not valid JSON" : (codeOf(error) ?? messageOf(error));
+    gaps.push({ path, message: `Cannot be read (${cause})`, wholeFile: true });
+  };
+  const path = usageStatePath(host, agent.id);
+  const stored = load(path, unreadable);
+  let state = stored?.state ?? parseState(undefined);
+
+  const sources = findSources(adapter, { host, reader: new Reader(host.env) }, unreadable);
+  const bookmarks = new Map(state.bookmarks.map((bookmark) => [bookmark.path, bookmark]));
+  const changed = sources.filter((source) => bookmarks.get(source.path)?.stamp !== source.stamp);
+  if (changed.length > 0) {
+    const ledger = new Ledger(host.now());
+    ledger.absorb(state);
+    let progressed = false;
+    for (const source of changed) {
+      ledger.activeAt(source.modified);
+      try {
+        const reached = source.scan(ledger, bookmarks.get(source.path));
+        bookmarks.set(source.path, { path: source.path, stamp: source.stamp, ...reached });
+        progressed = true;
+      } catch (error) {
+        unreadable(source.path, error);
+      }
+    }
+    state = ledger.toState(sources.flatMap((source) => bookmarks.get(source.path) ?? []));
+    if (stored && progressed) {
+      // Counts that cannot be saved, as in a sandbox, are right all the same: the next run reads those lines again.
+      await updateState(path, (text) => {
+        if (text === stored.text) return state;
+        ledger.absorb(parseState(text));
+        return ledger.toState(state.bookmarks);
+      }).catch(() => {});
+    }
+  }
+
+  gaps.push(...sources.flatMap((source) => lineGaps(bookmarks.get(source.path))));
+  const withTokens = adapter.attributesTokens === true && state.bookmarks.some((bookmark) => bookmark.offset > 0);
+  const { since, lastActive } = state;
+  return { since, lastActive, gaps, of: (entries) => tally(host, state, entries, withTokens) };
+}
+
+/** Nothing when the file is damaged or newer than we are, and must then be left as it is. */
+function load(path: string, unreadable: Report): { text: string | undefined; state: UsageState } | undefined {
+  try {
+    const text = readIfPresent(path);
+    return { text, state: parseState(text) };
+  } catch (error) {
+    unreadable(path, error);
+    return undefined;
+  }
+}
+
+type Report = (path: string, error: unknown) => void;
+
+function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable: Report): Source[] {
+  const sources: Source[] = [];
+  const format = adapter.transcripts?.(context);
+  for (const path of format ? findTranscripts(format.places, unreadable) : []) {
+    const stats = statFile(path, unreadable);
+    if (!format || !stats) continue;
+    const scan: Source["scan"] = (ledger, bookmark) => scanTranscript(format, ledger, { path, stats }, bookmark);
+    sources.push({ path, stamp: stampOf(stats), modified: Math.floor(stats.mtimeMs), scan });
+  }
+  for (const { files, read } of adapter.stores?.(context) ?? []) {
+    const [path] = files;
+    if (!statOf(path) || !statFile(path, unreadable)) continue;
+    const stats = files.flatMap((file) => statOf(file) ?? []).filter(({ size }) => size > 0);
+    sources.push({
+      path,
+      stamp: stats.reduce((sum, each) => sum + stampOf(each), 0),
+      modified: Math.floor(Math.max(0, ...stats.map(({ mtimeMs }) => mtimeMs))),
+      scan: (ledger, bookmark) => ({ offset: read(ledger, bookmark?.offset ?? 0) }),
+    });
+  }
+  return sources;
+}
+
+/** Opening a pipe would block for ever, so only plain files are read. */
+function statFile(path: string, unreadable: Report): Stats | undefined {
+  try {
+    const stats = statSync(path);
+    if (stats.isFile()) return stats;
+    unreadable(path, new Error("not a file"));
+  } catch (error) {
+    unreadable(path, error);
+  }
+  return undefined;
+}
+
+function lineGaps(bookmark: Bookmark | undefined): Gap[] {
+  const lines = (bookmark?.skipped ?? 0) + (bookmark?.torn ? 1 : 0);
+  if (!bookmark || lines === 0) return [];
+  const message = `Skipped ${lines === 1 ? "1 line that is" : `${lines} lines that are`} torn or over ${MAX_LINE_BYTES / 2 ** 20} MB`;
+  return [{ path: bookmark.path, message, wholeFile: false }];
 }

@@ -1,3 +1,112 @@
-import type { HistoryAdapter } from "../history";
+import { join } from "node:path";
+import { unescape as decodeUrl } from "node:querystring";
+import type { HistoryAdapter, TranscriptLog, Use } from "../history";
+import {
+  dig,
+  embeddedJson,
+  fileRead,
+  listAt,
+  numberAt,
+  SHELL_MARKERS,
+  type Sign,
+  shellReads,
+  textAt,
+  textsOf,
+  usesOf,
+} from "../history-signs";
+import { codexHome } from "./home";
 
-export const history: HistoryAdapter = {};
+const FAILED_OUTPUT =
+  /exited with code [1-9]|Exit code: [1-9]|"exit_code":\s*[1-9]|^Script failed|No such file or directory/;
+
+export const history: HistoryAdapter = {
+  transcripts: (context) => ({
+    places: ["sessions", "archived_sessions"].map((folder) => [join(codexHome(context), folder), "**"]),
+    markers: SHELL_MARKERS,
+    read(line, log) {
+      const payload = dig(line, "payload");
+      const type = textAt(payload, "type");
+      if (type === "message") readInjectedSkill(payload, log);
+      else if (type === "function_call" || type === "custom_tool_call") readCall(payload, log);
+      else if (type === "item_completed") readExecution(payload, log);
+      else if (type?.endsWith("_call_output")) readOutput(payload, log);
+    },
+  }),
+};
+
+/** What a typed `$name` turns into. */
+function readInjectedSkill(message: unknown, log: TranscriptLog): void {
+  if (textAt(message, "role") !== "user") return;
+  for (const text of textsOf(dig(message, "content"))) {
+    const [, name, path] = /^<skill>\n<name>(.{1,200})<\/name>\n<path>(.{1,4096})<\/path>/.exec(text) ?? [];
+    if (name) log.use({ id: `${idOf(message, log)} ${name}`, at: log.at, name, path });
+  }
+}
+
+/** One shell read is recorded up to three times: as the call, its execution and its output. All get the call's id. */
+function readCall(call: unknown, log: TranscriptLog): void {
+  const options = embeddedJson(dig(call, "arguments"));
+  const script = textAt(call, "name") === "exec" ? (textAt(call, "input") ?? "") : "";
+  const inScript = [...script.matchAll(/\bcmd"?:\s*("(?:[^"\\]|\\.){1,20000}")/g)];
+  const commands = [
+    commandOf(dig(options, "cmd") ?? dig(options, "command")),
+    ...inScript.map(([, literal]) => commandOf(embeddedJson(literal))),
+  ];
+  const signs = commands.flatMap((command) => shellReads(command, textAt(options, "workdir")));
+  log.expect(textAt(call, "call_id"), usesOf(signs, idOf(call, log), log.at));
+}
+
+function readExecution(event: unknown, log: TranscriptLog): void {
+  const item = dig(event, "item");
+  if (textAt(item, "type") !== "CommandExecution") return;
+  const cwd = folderOf(textAt(item, "cwd"));
+  const parsed = listAt(item, "parsed_cmd")
+    .filter((part) => textAt(part, "type") === "read" && !/^sed -n ['"]?(?!1,)\d+,/.test(textAt(part, "cmd") ?? ""))
+    .flatMap((part) => fileRead(textAt(part, "path"), { cwd }));
+  const signs = parsed.length > 0 ? parsed : shellReads(commandOf(dig(item, "command")), cwd);
+  const succeeded = (textAt(item, "status") ?? "completed") === "completed" && !numberAt(item, "exit_code");
+  for (const use of usesOf(signs, `${textAt(item, "id")} ${textAt(event, "turn_id") ?? log.at}`, log.at)) {
+    const call = takeCall(use, log);
+    if (call) log.retract(call.id);
+    if (succeeded) log.use({ ...use, id: call?.id ?? use.id });
+  }
+}
+
+/** The only outcome in sessions that record no executions. The call stays expected, in case one still follows. */
+function readOutput(result: unknown, log: TranscriptLog): void {
+  const callId = textAt(result, "call_id") ?? "";
+  const failed = textsOf(dig(result, "output")).some((text) => FAILED_OUTPUT.test(text.slice(0, 300)));
+  if (failed) log.settle(callId);
+  for (const use of log.expected.get(callId)?.uses ?? []) log.use(use);
+}
+
+/** The latest call that asked for this skill. Calls and executions share no id. */
+function takeCall(sign: Sign, log: TranscriptLog): Use | undefined {
+  for (const [callId, { uses }] of [...log.expected].reverse()) {
+    const call = uses.find((use) => skillOf(use) === skillOf(sign));
+    if (!call) continue;
+    const others = log.settle(callId).filter((use) => use !== call);
+    log.expect(callId, others);
+    return call;
+  }
+  return undefined;
+}
+
+function skillOf({ name, path }: Sign): string | undefined {
+  return name ?? path?.split(/[\\/]/).at(-2);
+}
+
+/** A fork stamps the lines that it copies with a new time, but keeps their ids. */
+function idOf(item: unknown, log: TranscriptLog): string {
+  const id = textAt(item, "id") ?? textAt(item, "call_id");
+  return `${id} ${textAt(item, "internal_chat_message_metadata_passthrough", "turn_id") ?? log.at}`;
+}
+
+/** Either a line of shell, or the arguments of the shell that runs it. */
+function commandOf(command: unknown): string | undefined {
+  return textAt(Array.isArray(command) ? command.at(-1) : command);
+}
+
+function folderOf(cwd: string | undefined): string | undefined {
+  return cwd && decodeUrl(cwd.replace(/^file:\/\/(\/(?=[a-z]:))?/i, ""));
+}

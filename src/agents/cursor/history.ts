@@ -1,3 +1,44 @@
+import { join } from "node:path";
 import type { HistoryAdapter } from "../history";
+import {
+  dig,
+  fileRead,
+  listAt,
+  numberAt,
+  SHELL_MARKERS,
+  type Sign,
+  shellReads,
+  textAt,
+  textsOf,
+  usesOf,
+} from "../history-signs";
+import { cursorHome } from "./home";
 
-export const history: HistoryAdapter = {};
+/** Cursor records no times, ids or results, so a use is dated by its file and every read is taken to have worked. */
+export const history: HistoryAdapter = {
+  transcripts: (context) => ({
+    places: [[join(cursorHome(context), "projects"), "*", "agent-transcripts", "**"]],
+    markers: ["<manual", ...SHELL_MARKERS],
+    read(line, log) {
+      const content = dig(line, "message", "content");
+      const fromUser = textAt(line, "role") === "user";
+      const signs = fromUser ? textsOf(content).flatMap(attachedSkills) : listAt(content).flatMap(readsOf);
+      for (const use of usesOf(signs, log.position, log.at)) log.use(use);
+    },
+  }),
+};
+
+function attachedSkills(text: string): Sign[] {
+  const block = text.split("<manually_attached_skills>")[1]?.split("</manually_attached_skills>")[0] ?? "";
+  const headings = block.matchAll(/^Skill Name: (.{1,200})(?:\r?\nPath: (.{1,4096}))?/gm);
+  return [...headings].map(([, name, path]) => ({ name: name?.trim(), path: path?.trim() }));
+}
+
+function readsOf(block: unknown): Sign[] {
+  const tool = textAt(block, "name") ?? "";
+  const input = dig(block, "input");
+  if (/^(shell|run_terminal_cmd)$/i.test(tool)) return shellReads(textAt(input, "command"));
+  if (!/^read(_?file)?(_v\d)?$/i.test(tool)) return [];
+  const path = textAt(input, "path") ?? textAt(input, "target_file") ?? textAt(input, "file_path");
+  return fileRead(path, { firstLine: numberAt(input, "offset") });
+}

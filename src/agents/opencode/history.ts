@@ -1,3 +1,79 @@
-import type { HistoryAdapter } from "../history";
+import { join, resolve } from "node:path";
+import type { HistoryAdapter, HistoryLog } from "../history";
+import {
+  baseDirectoryFile,
+  dig,
+  embeddedJson,
+  fileRead,
+  numberAt,
+  type Sign,
+  shellReads,
+  textAt,
+  usesOf,
+} from "../history-signs";
 
-export const history: HistoryAdapter = {};
+/** The part of `node:sqlite` that we use. Node 20 has neither the module nor its types. */
+interface Sqlite {
+  DatabaseSync: new (
+    path: string,
+    options: { readOnly: boolean },
+  ) => { prepare(sql: string): { all(...values: number[]): unknown[] }; close(): void };
+}
+
+/** A session can commit a row after another has committed a later one. */
+const OVERLAP_MS = 600_000;
+
+// The same database holds credentials, so only these tables are ever queried.
+const SPAN = "SELECT min(time_created) AS first, max(time_updated) AS last FROM session";
+const PARTS = `
+  SELECT part.time_created AS at, part.data AS part, message.data AS message, session.directory AS cwd
+  FROM part LEFT JOIN message ON message.id = part.message_id LEFT JOIN session ON session.id = part.session_id
+  WHERE part.time_updated >= ? AND (instr(part.data, 'SKILL.md') OR instr(part.data, '"skill"')
+    OR instr(part.data, 'Base directory for this skill') OR part.data GLOB '*skrt* show *')`;
+
+export const history: HistoryAdapter = {
+  stores({ host, reader }) {
+    const folder = join(reader.variable("XDG_DATA_HOME") ?? join(host.home, ".local", "share"), "opencode");
+    const path = resolve(folder, reader.variable("OPENCODE_DB") ?? "opencode.db");
+    return [{ files: [path, `${path}-wal`], read: (log, bookmark) => readDatabase(path, log, bookmark) }];
+  },
+};
+
+function readDatabase(path: string, log: HistoryLog, bookmark: number): number {
+  const sqlite = process.getBuiltinModule?.("node:sqlite") as Sqlite | undefined;
+  if (!sqlite) throw new Error(`Node ${process.versions.node} has no SQLite; use Node 22.13 or later, or the editor`);
+  const database = new sqlite.DatabaseSync(path, { readOnly: true });
+  try {
+    const [span] = database.prepare(SPAN).all();
+    log.reaches(numberAt(span, "first") ?? 0);
+    for (const row of database.prepare(PARTS).all(bookmark - OVERLAP_MS)) readPart(row, log);
+    return numberAt(span, "last") ?? bookmark;
+  } finally {
+    database.close();
+  }
+}
+
+/** A fork copies rows under new ids, so a use is known by the times inside them. */
+function readPart(row: unknown, log: HistoryLog): void {
+  const part = embeddedJson(dig(row, "part"));
+  const message = embeddedJson(dig(row, "message"));
+  const state = dig(part, "state");
+  const at = numberAt(row, "at") ?? 0;
+  if (textAt(state, "status") === "completed") {
+    const id = `${textAt(part, "callID")} ${numberAt(state, "time", "start") ?? at}`;
+    for (const use of usesOf(signsOf(textAt(part, "tool"), state, textAt(row, "cwd")), id, at)) log.use(use);
+  } else if (textAt(message, "role") === "user" && dig(part, "synthetic") !== true) {
+    // A typed `/name` is replaced by the skill's body, with the folder after it.
+    const text = textAt(part, "text") ?? "";
+    const path = baseDirectoryFile(text.slice(text.lastIndexOf("\nBase directory for this skill") + 1));
+    if (path) log.use({ id: `${numberAt(message, "time", "created") ?? at} ${path}`, at, path });
+  }
+}
+
+function signsOf(tool: string | undefined, state: unknown, cwd: string | undefined): Sign[] {
+  const input = dig(state, "input");
+  const folder = textAt(state, "metadata", "dir");
+  if (tool === "skill") return [{ name: textAt(input, "name"), path: folder && `${folder}/SKILL.md` }];
+  if (tool === "read") return fileRead(textAt(input, "filePath"), { cwd, firstLine: numberAt(input, "offset") });
+  return tool === "bash" ? shellReads(textAt(input, "command"), cwd) : [];
+}

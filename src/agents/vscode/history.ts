@@ -1,3 +1,39 @@
+import { join } from "node:path";
+import type { AgentContext } from "../agent";
+import { readToolEvent } from "../copilot/tool-events";
 import type { HistoryAdapter } from "../history";
+import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads, textAt } from "../history-signs";
 
-export const history: HistoryAdapter = {};
+export const history: HistoryAdapter = {
+  transcripts: (context) => ({
+    places: dataFolders(context).map((data) => [
+      join(data, "User", "workspaceStorage"),
+      "*",
+      "github.copilot-chat",
+      "transcripts",
+    ]),
+    markers: ['kill"', ...SHELL_MARKERS],
+    read: (line, log) => readToolEvent(line, log, signsOf),
+  }),
+};
+
+function signsOf(tool: string, input: unknown): Sign[] {
+  if (tool === "skill") return [{ name: textAt(input, "skill") ?? textAt(input, "name") }];
+  if (tool === "run_in_terminal") return shellReads(textAt(input, "command"));
+  if (!/read_?file$|^view$/i.test(tool)) return [];
+  return fileRead(textAt(input, "filePath") ?? textAt(input, "path"), { firstLine: numberAt(input, "startLine") });
+}
+
+function dataFolders({ host, reader }: AgentContext): string[] {
+  const byPlatform: Partial<Record<NodeJS.Platform, string>> = {
+    darwin: join(host.home, "Library", "Application Support"),
+    win32: reader.variable("APPDATA") ?? join(host.home, "AppData", "Roaming"),
+  };
+  const applications = byPlatform[host.platform] ?? reader.variable("XDG_CONFIG_HOME") ?? join(host.home, ".config");
+  return [
+    join(applications, "Code"),
+    join(applications, "Code - Insiders"),
+    join(host.home, ".vscode-server", "data"),
+    join(host.home, ".vscode-server-insiders", "data"),
+  ];
+}

@@ -1,0 +1,106 @@
+import { posix, win32 } from "node:path";
+import type { Use } from "./history";
+
+/** Which skill a line speaks of. */
+export type Sign = Pick<Use, "name" | "path">;
+
+export const SKILL_FILE_MARKER = "KILL.md";
+/** For whatever `shellReads` can find. */
+export const SHELL_MARKERS = [SKILL_FILE_MARKER, "krt sho", 'krt\\" s', "krt' sh", "krt.cmd"];
+export const BASE_DIRECTORY_MARKER = "Base di";
+
+const READERS = /^(cat|bat|head|tail|less|more|nl|sed|type|gc|get-content)$/i;
+const MAX_COMMAND = 20_000;
+const MAX_PATH = 4096;
+
+/** The value down a path of keys, in JSON of any shape. */
+export function dig(value: unknown, ...keys: string[]): unknown {
+  let found = value;
+  for (const key of keys) {
+    if (typeof found !== "object" || found === null) return undefined;
+    found = (found as Record<string, unknown>)[key];
+  }
+  return found;
+}
+
+export function textAt(value: unknown, ...keys: string[]): string | undefined {
+  const found = dig(value, ...keys);
+  return typeof found === "string" && found !== "" ? found : undefined;
+}
+
+export function numberAt(value: unknown, ...keys: string[]): number | undefined {
+  const found = dig(value, ...keys);
+  return typeof found === "number" && Number.isFinite(found) ? found : undefined;
+}
+
+export function listAt(value: unknown, ...keys: string[]): unknown[] {
+  const found = dig(value, ...keys);
+  return Array.isArray(found) ? found : [];
+}
+
+/** A value that may be stored as JSON inside a string, as tool arguments often are. Broken JSON gives nothing. */
+export function embeddedJson(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The texts of a message whose content is a string or a list of blocks. */
+export function textsOf(content: unknown): string[] {
+  return typeof content === "string" ? [content] : listAt(content).flatMap((block) => textAt(block, "text") ?? []);
+}
+
+/** The skill that a read of this file loads, if any. A read from past the first line continues an earlier one. */
+export function fileRead(path: string | undefined, { cwd = "", firstLine = 1 } = {}): Sign[] {
+  if (!path || path.length > MAX_PATH || firstLine > 1 || !/(^|[\\/])SKILL\.md$/.test(path)) return [];
+  const paths = /^[a-z]:/i.test(cwd) ? win32 : posix;
+  return [{ path: path.startsWith("~") || win32.isAbsolute(path) ? path : paths.join(cwd, path) }];
+}
+
+/** The skills that a shell command prints. Listing, searching, editing or quoting a `SKILL.md` loads nothing. */
+export function shellReads(command: string | undefined, startFolder = ""): Sign[] {
+  if (!command || command.length > MAX_COMMAND) return [];
+  let cwd = startFolder;
+  return simpleCommands(command).flatMap(([program = "", ...words]): Sign[] => {
+    const name = win32.basename(program);
+    const [first = "", second] = words;
+    if (name === "cd") cwd = /^[~/\\]|^[a-z]:/i.test(first) ? first : posix.join(cwd, first);
+    if (/^skrt(\.cmd)?$/.test(name)) return first === "show" && second ? [shownSkill(second, cwd)] : [];
+    if (!READERS.test(name) || words.some((word) => word === ">")) return [];
+    if (name === "sed" && !words.some((word) => /^(1,(\d+|\$))?p$/.test(word))) return [];
+    return words.flatMap((word) => fileRead(word, { cwd }));
+  });
+}
+
+/** The `SKILL.md` in the folder that an agent names when it loads a skill. */
+export function baseDirectoryFile(text: string | undefined): string | undefined {
+  const folder = /^Base directory for this skill: ([^\r\n]{1,4096})/.exec(text ?? "")?.[1];
+  return folder && `${folder.trimEnd()}/SKILL.md`;
+}
+
+/** Makes a use of each skill that one call loads. */
+export function usesOf(signs: Sign[], id: string, at: number): Use[] {
+  return signs.map((sign, index) => ({ ...sign, id: index === 0 ? id : `${id} ${index}`, at }));
+}
+
+function shownSkill(typed: string, cwd: string): Sign {
+  if (!/[\\/]/.test(typed)) return { name: typed };
+  return fileRead(typed.endsWith("SKILL.md") ? typed : `${typed}/SKILL.md`, { cwd })[0] ?? {};
+}
+
+/** The words of each command in a line of shell, up to any here-document, whose text is not run. */
+function simpleCommands(line: string): string[][] {
+  const commands: string[][] = [[]];
+  for (const [token] of line.matchAll(/\d?>&\d|2>|<<|[;&|\n()>]|(?:"[^"]*"|'[^']*'|\\ |[^\s;&|()>"'])+/g)) {
+    if (token === "<<") break;
+    if (/^[;&|\n()]$/.test(token)) commands.push([]);
+    else commands.at(-1)?.push(unquoted(token).replace(/^\$(HOME|\{HOME\})(?=\/)/, "~"));
+  }
+  return commands;
+}
+
+function unquoted(word: string): string {
+  return word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, "$1$2$3");
+}

@@ -1,0 +1,82 @@
+import { readFileSync, realpathSync } from "node:fs";
+import type { Entry } from "../agents/listing";
+import { statOf } from "../skills/trail";
+import { expandPath, type Host } from "../store/host";
+
+/** Makes a function that finds the entry that a recorded name or path stands for, if it is one of these. */
+export function crediting(host: Host, entries: readonly Entry[]) {
+  // Where several fit, the one that the agent would load comes first.
+  const ranked = entries.toSorted((a, b) => Number(isOutOfPlay(a)) - Number(isOutOfPlay(b)));
+  const byPath = firstBy(ranked, [(entry) => entry.path, (entry) => entry.realPath]);
+  const byName = firstBy(ranked, [
+    (entry) => entry.name,
+    (entry) => entry.alias,
+    bareName,
+    (entry) => folderOf(entry.path),
+  ]);
+  const byFolder = new Map<string, Entry[]>();
+  for (const entry of ranked) {
+    const folder = folderOf(entry.path);
+    if (folder) byFolder.set(folder, [...(byFolder.get(folder) ?? []), entry]);
+  }
+
+  return ({ name, path }: { name?: string; path?: string }): Entry | undefined => {
+    if (!path) return byName.get(name ?? "");
+    const file = expandPath(host, path);
+    const inPlace = byPath.get(file);
+    if (inPlace) return inPlace;
+    const namesakes = byFolder.get(folderOf(file) ?? "") ?? [];
+    const otherVersion = namesakes.find((entry) => entry.plugin && differInOneFolder(entry.path, file));
+    if (otherVersion) return otherVersion;
+    // A file that is still there is another skill of that name, unless it is a link or a copy.
+    if (statOf(file)) return byPath.get(realPathOf(file)) ?? namesakes.find((entry) => sameBytes(entry.path, file));
+    return byName.get(name ?? "") ?? (/[\\/](skills?|shelf)[\\/]/.test(file) ? namesakes[0] : undefined);
+  };
+}
+
+function isOutOfPlay({ status }: Entry): boolean {
+  return status === "shadowed" || status === "unreadable";
+}
+
+function firstBy(entries: Entry[], keys: ((entry: Entry) => string | undefined)[]): Map<string, Entry> {
+  const found = new Map<string, Entry>();
+  for (const keyOf of keys) {
+    for (const entry of entries) {
+      const key = keyOf(entry);
+      if (key && !found.has(key)) found.set(key, entry);
+    }
+  }
+  return found;
+}
+
+function bareName({ name, plugin }: Entry): string | undefined {
+  return plugin && name.slice(name.indexOf(":") + 1);
+}
+
+function folderOf(path: string): string | undefined {
+  return path.endsWith("SKILL.md") ? path.split(/[\\/]/).at(-2) : undefined;
+}
+
+/** A plugin's path holds its version, one folder above its own files. */
+function differInOneFolder(first: string, second: string): boolean {
+  const [ours = [], theirs = []] = [first, second].map((path) => path.split(/[\\/]/));
+  const different = ours.filter((folder, index) => folder !== theirs[index]);
+  return ours.length === theirs.length && different.length === 1 && /\d|^unknown$/.test(different[0] ?? "");
+}
+
+function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function sameBytes(first: string, second: string): boolean {
+  try {
+    const sameSize = statOf(second)?.isFile() && statOf(first)?.size === statOf(second)?.size;
+    return sameSize === true && readFileSync(first).equals(readFileSync(second));
+  } catch {
+    return false;
+  }
+}

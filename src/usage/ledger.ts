@@ -1,0 +1,106 @@
+import type { HistoryLog, Use } from "../agents/history";
+import { hashOf } from "./hash";
+import { type Bookmark, eachRow, type Subject, type UsageState } from "./state";
+
+export const DAY_MS = 86_400_000;
+export const WEEK_MS = 7 * DAY_MS;
+
+/** Longer than any skill's name: such a "name" is text that we must not keep. */
+const MAX_NAME = 200;
+
+interface Row {
+  subject: Subject;
+  at: number;
+  value: number;
+}
+
+/** The lasting counts, while they are added to. Adding the same thing again changes nothing. */
+export class Ledger implements HistoryLog {
+  private readonly subjects = new Map<string, Subject>();
+  private readonly uses = new Map<number, Row>();
+  private readonly spends = new Map<number, Row>();
+  private readonly retracted = new Set<number>();
+  private readonly counters = new Map<string, UsageState["counters"][number]>();
+  private since: number | null = null;
+  private lastActive: number | null = null;
+
+  constructor(private readonly now: number) {}
+
+  absorb(state: UsageState): void {
+    for (const { name, path, uses, spends } of state.subjects) {
+      eachRow(
+        uses,
+        (id, at, value) => this.retracted.has(id) || this.addUse(id, { name, path, at, counted: value > 0 }),
+      );
+      eachRow(spends, (id, at, tokens) => this.addSpend(id, at, name, tokens));
+    }
+    for (const { name, total, lastUsed } of state.counters) this.counter(name, total, lastUsed);
+    this.reaches(state.since ?? 0);
+    this.activeAt(state.lastActive ?? 0);
+  }
+
+  use(use: Use): void {
+    const name = use.name && use.name.length <= MAX_NAME ? use.name : undefined;
+    if (name || use.path) this.addUse(hashOf(use.id), { ...use, name });
+  }
+
+  retract(id: string): void {
+    this.uses.delete(hashOf(id));
+    this.retracted.add(hashOf(id));
+  }
+
+  spend({ id, at, name, tokens }: Parameters<HistoryLog["spend"]>[0]): void {
+    this.addSpend(hashOf(id), at, name, tokens);
+  }
+
+  counter(name: string, total: number, lastUsed: number): void {
+    if (total <= 0) return;
+    const known = this.counters.get(name) ?? { total, lastUsed };
+    this.counters.set(name, {
+      name,
+      total: Math.max(total, known.total),
+      lastUsed: Math.max(lastUsed, known.lastUsed),
+    });
+    this.reaches(lastUsed);
+  }
+
+  reaches(at: number): void {
+    if (at > 0) this.since = Math.min(at, this.since ?? at);
+  }
+
+  activeAt(at: number): void {
+    if (at > (this.lastActive ?? 0)) this.lastActive = at;
+  }
+
+  toState(bookmarks: Bookmark[]): UsageState {
+    for (const subject of this.subjects.values()) Object.assign(subject, { uses: [], spends: [] });
+    for (const [id, { subject, at, value }] of this.uses) subject.uses.push(id, at, value);
+    for (const [id, { subject, at, value }] of this.spends) subject.spends.push(id, at, value);
+    const subjects = [...this.subjects.values()].filter(({ uses, spends }) => uses.length + spends.length > 0);
+    const { since, lastActive } = this;
+    return { format: 1, since, lastActive, subjects, counters: [...this.counters.values()], bookmarks };
+  }
+
+  private addUse(id: number, { name, path, at, counted }: Omit<Use, "id">): void {
+    const known = this.uses.get(id);
+    this.uses.set(id, {
+      subject: this.subject(name ?? known?.subject.name, path ?? known?.subject.path),
+      at: Math.min(at, known?.at ?? at),
+      value: counted || known?.value ? 1 : 0,
+    });
+    this.reaches(at);
+  }
+
+  /** A reply's output count grows while it streams, so the largest report is the last. */
+  private addSpend(id: number, at: number, name: string | undefined, tokens: number): void {
+    if (at < this.now - WEEK_MS || tokens <= (this.spends.get(id)?.value ?? 0)) return;
+    this.spends.set(id, { subject: this.subject(name, undefined), at, value: tokens });
+  }
+
+  private subject(name: string | undefined, path: string | undefined): Subject {
+    const key = `${name ?? ""}\0${path ?? ""}`;
+    const subject = this.subjects.get(key) ?? { name, path, uses: [], spends: [] };
+    this.subjects.set(key, subject);
+    return subject;
+  }
+}

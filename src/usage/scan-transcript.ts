@@ -1,0 +1,76 @@
+import { closeSync, openSync, readFileSync, readSync, type Stats } from "node:fs";
+import type { HistoryLog, Transcripts } from "../agents/history";
+import { embeddedJson } from "../agents/history-signs";
+import { hashOf } from "./hash";
+import { lineBlocks, NEWLINE, type ReadBytes } from "./line-blocks";
+import type { Bookmark } from "./state";
+import { TranscriptReader } from "./transcript-reader";
+
+const FINGERPRINT_BYTES = 512;
+const MAX_UNPACKED_BYTES = 2 ** 29;
+
+/** Reads what was added to a transcript since `bookmark`, and says how far it got. Throws if it cannot be read. */
+export function scanTranscript(
+  format: Transcripts,
+  log: HistoryLog,
+  file: { path: string; stats: Stats },
+  bookmark: Bookmark | undefined,
+): Omit<Bookmark, "path" | "stamp"> {
+  const { path, stats } = file;
+  return withBytes(path, (read) => {
+    const resumed = bookmark && bookmark.fingerprint === fingerprint(read, bookmark.offset) ? bookmark : undefined;
+    const reader = new TranscriptReader(format, log, { path, modified: Math.floor(stats.mtimeMs) }, resumed);
+    let offset = resumed?.offset ?? 0;
+    let torn: true | undefined;
+    let began: number | undefined;
+    for (const { bytes, start, end } of lineBlocks(read, offset)) {
+      if (bytes && bytes.at(-1) !== NEWLINE && embeddedJson(bytes.toString().trim() || "{}") === undefined) {
+        // The agent may be writing this line now, so the next scan starts with it.
+        torn = true;
+        break;
+      }
+      if (bytes) reader.readLines(bytes, start);
+      else reader.skipped++;
+      if (bytes && start === 0) began = firstTime(bytes);
+      offset = end;
+    }
+    if (!resumed?.offset && offset > 0)
+      log.reaches(began ?? Math.floor(Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs)));
+    const expected = reader.expected.size > 0 ? [...reader.expected] : undefined;
+    return { offset, fingerprint: fingerprint(read, offset), skipped: reader.skipped || undefined, torn, expected };
+  });
+}
+
+function firstTime(bytes: Buffer): number | undefined {
+  const at = Math.min(
+    ...['"timestamp":', '"startTime":'].map((key) => bytes.indexOf(key)).filter((index) => index >= 0),
+  );
+  const time = at < bytes.length ? /:\s*"([^"]+)"/.exec(bytes.toString("latin1", at, at + 64))?.[1] : undefined;
+  return Date.parse(time ?? "") || undefined;
+}
+
+function fingerprint(read: ReadBytes, offset: number): number {
+  const bytes = Buffer.alloc(Math.min(offset, FINGERPRINT_BYTES));
+  read(bytes, 0, bytes.length, offset - bytes.length);
+  return hashOf(bytes.toString("latin1"));
+}
+
+function withBytes<T>(path: string, work: (read: ReadBytes) => T): T {
+  if (path.endsWith(".zst")) {
+    const bytes = unpack(path);
+    return work((buffer, at, length, position) => bytes.subarray(position, position + length).copy(buffer, at));
+  }
+  const descriptor = openSync(path, "r");
+  try {
+    return work((buffer, at, length, position) => readSync(descriptor, buffer, at, length, position));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function unpack(path: string): Buffer {
+  type Zstd = { zstdDecompressSync?(packed: Buffer, options: { maxOutputLength: number }): Buffer };
+  const unzstd = (process.getBuiltinModule?.("node:zlib") as Zstd | undefined)?.zstdDecompressSync;
+  if (!unzstd) throw new Error(`Node ${process.versions.node} has no zstd; use Node 22.15 or later, or the editor`);
+  return unzstd(readFileSync(path), { maxOutputLength: MAX_UNPACKED_BYTES });
+}

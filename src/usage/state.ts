@@ -1,0 +1,87 @@
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import * as v from "valibot";
+import { UserError } from "../store/errors";
+import { type Host, skrtPath } from "../store/host";
+
+const FORMAT = 1;
+
+/** Rows of numbers laid end to end, which load several times faster than objects. */
+const numberRows = (width: number) =>
+  v.custom<number[]>((list) => Array.isArray(list) && list.length % width === 0 && list.every(Number.isFinite));
+
+const SubjectSchema = v.object({
+  name: v.optional(v.string()),
+  path: v.optional(v.string()),
+  /** Id, time, and 1 if the agent's own counter includes the use. */
+  uses: numberRows(3),
+  /** Id, time and tokens of each reply of the last week. */
+  spends: numberRows(3),
+});
+
+const HeldUseSchema = v.object({
+  id: v.string(),
+  at: v.number(),
+  name: v.optional(v.string()),
+  path: v.optional(v.string()),
+  counted: v.optional(v.boolean()),
+});
+
+const BookmarkSchema = v.object({
+  path: v.string(),
+  stamp: v.number(),
+  /** How far the file has been read. */
+  offset: v.number(),
+  /** Of the bytes just before `offset`, to notice a file that was rewritten. */
+  fingerprint: v.optional(v.number()),
+  /** Lines before `offset` that could not be read. */
+  skipped: v.optional(v.number()),
+  /** Whether the file ends in half a line. */
+  torn: v.optional(v.boolean()),
+  expected: v.optional(
+    v.array(v.tuple([v.string(), v.object({ uses: v.array(HeldUseSchema), linesLeft: v.number() })])),
+  ),
+});
+
+const StateSchema = v.object({
+  format: v.literal(FORMAT),
+  since: v.nullable(v.number()),
+  lastActive: v.nullable(v.number()),
+  subjects: v.array(SubjectSchema),
+  counters: v.array(v.object({ name: v.string(), total: v.number(), lastUsed: v.number() })),
+  /** They sit beside the counts so that the two can never disagree. */
+  bookmarks: v.array(BookmarkSchema),
+});
+
+/** What we keep of one agent's history. Ids are hashes, and no text but skills' names and paths is kept. */
+export type UsageState = v.InferOutput<typeof StateSchema>;
+/** The uses and tokens of one skill, as the agent called it. */
+export type Subject = v.InferOutput<typeof SubjectSchema>;
+export type Bookmark = v.InferOutput<typeof BookmarkSchema>;
+
+export function usageStatePath(host: Host, agent: string): string {
+  return skrtPath(host, "state", "usage", `${agent}.json`);
+}
+
+export function parseState(text: string | undefined): UsageState {
+  if (text === undefined) {
+    return { format: FORMAT, since: null, lastActive: null, subjects: [], counters: [], bookmarks: [] };
+  }
+  const stored = JSON.parse(text);
+  if (stored?.format > FORMAT) throw new UserError("a newer version of Skill Router wrote it");
+  return v.parse(StateSchema, stored, { abortEarly: true });
+}
+
+/** Throws when the folder is read-only, before any waiting for a lock. */
+export async function updateState(path: string, change: (text: string | undefined) => UsageState): Promise<void> {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  accessSync(dirname(path), constants.W_OK);
+  const { updateFile } = await import("../store/update-file");
+  await updateFile(path, (text) => JSON.stringify(change(text)), { mode: 0o600 });
+}
+
+export function eachRow(rows: number[], visit: (id: number, at: number, value: number) => void): void {
+  for (let index = 0; index < rows.length; index += 3) {
+    visit(rows[index] ?? 0, rows[index + 1] ?? 0, rows[index + 2] ?? 0);
+  }
+}
