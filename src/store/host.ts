@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 
 declare const SKRT_VERSION: string | undefined;
 
@@ -38,4 +38,10 @@ export function expandPath(host: Host, typed: string): string {
 export function shortPath(host: Host, path: string): string {
   const rest = path.slice(host.home.length);
   return path.startsWith(host.home) && /^($|[\\/])/.test(rest) ? `~${rest}` : path;
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }

@@ -1,0 +1,125 @@
+import { basename, dirname, sep } from "node:path";
+import { AGENTS, agentById, chooseAgents } from "../agents";
+import type { Inventory, ScanContext } from "../agents/listing";
+import { Documents, type KnownDocuments } from "../skills/documents";
+import type { Problem } from "../skills/problem";
+import { Reader } from "../skills/reader";
+import { SKILL_FILE } from "../skills/walk";
+import { pruneCaches } from "../store/cache-file";
+import type { Config } from "../store/config";
+import { cachePath, type Host, VERSION } from "../store/host";
+import { isRouterSkill, parkingStatePath, readParked } from "../store/parked";
+import type { CatalogPlaces, CatalogSummary } from "./catalog";
+import { cacheName } from "./fingerprint";
+import { Pack } from "./pack";
+import { type Root, skillRoots } from "./roots";
+import { scanSkills } from "./scan";
+import { groupKey, type Skill } from "./skill";
+import { trailSections } from "./trailed-pack";
+
+/** One for each working folder in recent use. */
+const CATALOGS_KEPT = 32;
+/** How many files of other projects the shared cache of documents may hold before they are dropped. */
+const SPARE_DOCUMENTS = 2000;
+
+export async function buildCatalog(
+  host: Host,
+  config: Config,
+  target: { path: string; settings: string },
+): Promise<Pack> {
+  const earlier = knownDocuments(host);
+  const context = scanContext(host, earlier);
+  const { reader, documents } = context;
+  const inventories = new Map<string, Inventory>();
+  for (const agent of AGENTS) inventories.set(agent.id, (await agent.listing()).inventory(context));
+  const foundAgents = chooseAgents(context).map(({ id }) => id);
+  const roots = skillRoots(context, config, [...inventories.values()]);
+  reader.stat(parkingStatePath(host));
+  const scan = scanSkills(context, { config, roots, inventories, parked: readParked(host) });
+  const { ranked, unranked } = groupCopies(scan.skills);
+  const places = placesOf(reader, roots, scan.skills);
+  const trail = reader.trail();
+  const summary: CatalogSummary = {
+    settings: target.settings,
+    stamp: cacheName([target.settings, JSON.stringify(trail), ...scan.skills.map(({ hash }) => hash)]),
+    skills: scan.skills.length,
+    ranked: ranked.length,
+    foundAgents,
+    keywords: cacheName([VERSION, ...ranked.map(groupKey)]),
+    writtenAt: host.now(),
+  };
+  const settingsProblems = foundAgents
+    .flatMap((id) => inventories.get(id)?.problems ?? [])
+    .filter(({ path }) => basename(path) !== SKILL_FILE);
+  const pack = Pack.write(target.path, {
+    summary: JSON.stringify(summary),
+    ...trailSections(trail),
+    groups: [...ranked, ...unranked].map((copies) => JSON.stringify(copies)),
+    problems: JSON.stringify(
+      onePerPath([...scan.problems, ...documents.problems, ...reader.problems, ...settingsProblems]),
+    ),
+    places: JSON.stringify(places),
+    ...Object.fromEntries(foundAgents.map((id) => [`inventory.${id}`, JSON.stringify(inventories.get(id))])),
+  });
+  pruneCaches(dirname(target.path), CATALOGS_KEPT);
+  keepDocuments(host, earlier, documents.known);
+  return pack;
+}
+
+/** For an agent that is not on this machine, whose inventory the catalog does not keep. */
+export async function takeInventory(host: Host, agentId: string): Promise<Inventory> {
+  return (await agentById(agentId).listing()).inventory(scanContext(host, knownDocuments(host)));
+}
+
+function scanContext(host: Host, earlier: KnownDocuments): ScanContext {
+  const reader = new Reader(host.env);
+  return { host, reader, documents: new Documents(reader, earlier) };
+}
+
+function documentsPath(host: Host): string {
+  return cachePath(host, "documents");
+}
+
+function knownDocuments(host: Host): KnownDocuments {
+  const pack = Pack.open(documentsPath(host));
+  return pack?.text("version") === VERSION ? pack.json("documents") : {};
+}
+
+function keepDocuments(host: Host, earlier: KnownDocuments, now: KnownDocuments): void {
+  const paths = Object.keys(now);
+  if (paths.every((path) => earlier[path]?.document === now[path]?.document)) return;
+  const kept = Object.keys(earlier).length > paths.length + SPARE_DOCUMENTS ? now : { ...earlier, ...now };
+  Pack.write(documentsPath(host), { version: VERSION, documents: JSON.stringify(kept) });
+}
+
+function groupCopies(skills: readonly Skill[]): { ranked: Skill[][]; unranked: Skill[][] } {
+  const groups = new Map<string, Skill[]>();
+  for (const skill of skills) {
+    const copies = groups.get(skill.hash);
+    if (copies) copies.push(skill);
+    else groups.set(skill.hash, [skill]);
+  }
+  const isRouter = (copies: Skill[]) => copies.some(({ name }) => isRouterSkill(name));
+  const all = [...groups.values()];
+  return { ranked: all.filter((copies) => !isRouter(copies)), unranked: all.filter(isRouter) };
+}
+
+function placesOf(reader: Reader, roots: readonly Root[], skills: readonly Skill[]): CatalogPlaces {
+  const folders = roots.map(({ path, scope }) => ({ path, scope, exists: reader.exists(path) }));
+  const searched = folders.filter(({ exists }) => exists).map(({ path }) => path + sep);
+  // Watchers do not follow links, so a skill that lives outside the searched folders needs one of its own.
+  const elsewhere = skills.filter(({ realPath }) => !searched.some((root) => realPath.startsWith(root)));
+  const { paths, absent } = reader.trail();
+  return {
+    folders,
+    watched: {
+      folders: [...roots.map(({ path }) => path), ...elsewhere.map(({ realPath }) => dirname(realPath))],
+      files: [...paths, ...absent].filter((path) => /\.(jsonc?|toml)$/.test(path)),
+    },
+  };
+}
+
+function onePerPath(problems: readonly Problem[]): Problem[] {
+  const seen = new Set<string>();
+  return problems.filter(({ path }) => !seen.has(path) && seen.add(path));
+}

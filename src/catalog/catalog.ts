@@ -1,0 +1,112 @@
+import type { Inventory, Scope } from "../agents/listing";
+import type { Problem } from "../skills/problem";
+import type { Config } from "../store/config";
+import { cachePath, type Host, VERSION } from "../store/host";
+import { cacheName } from "./fingerprint";
+import { Pack } from "./pack";
+import type { Skill } from "./skill";
+import { isFresh } from "./trailed-pack";
+
+/** What a query needs to know before it reads any skill. */
+export interface CatalogSummary {
+  /** The settings that decided where to look. */
+  settings: string;
+  stamp: string;
+  skills: number;
+  /** How many groups of byte-equal copies are ranked. They come first among the groups. */
+  ranked: number;
+  foundAgents: string[];
+  /** Names the keyword index of those groups, which projects with the same skills share. */
+  keywords: string;
+  writtenAt: number;
+}
+
+export interface CatalogPlaces {
+  folders: { path: string; scope: Scope; exists: boolean }[];
+  watched: { folders: string[]; files: string[] };
+}
+
+/** Every skill that can be seen from one working folder, as the files stood when it was opened. */
+export class Catalog {
+  readonly summary: CatalogSummary;
+
+  constructor(
+    private readonly host: Host,
+    private readonly pack: Pack,
+  ) {
+    this.summary = pack.json("summary");
+  }
+
+  /** Changes whenever anything in the catalog does. */
+  get stamp(): string {
+    return this.summary.stamp;
+  }
+
+  /** False where no cache can be written. */
+  get stored(): boolean {
+    return this.pack.stored;
+  }
+
+  skills(): Skill[] {
+    return this.groups().flat();
+  }
+
+  /** Byte-equal copies, grouped, in order of precedence. */
+  groups(): Skill[][] {
+    return this.pack.rows("groups").map((row) => JSON.parse(row));
+  }
+
+  group(at: number): Skill[] {
+    return JSON.parse(this.pack.row("groups", at));
+  }
+
+  problems(): Problem[] {
+    return this.pack.json("problems");
+  }
+
+  /** The skills folders that were searched. */
+  folders(): CatalogPlaces["folders"] {
+    return this.pack.json<CatalogPlaces>("places").folders;
+  }
+
+  /** Folders to watch with all below them, and single files, to learn that the catalog is out of date. */
+  watched(): CatalogPlaces["watched"] {
+    return this.pack.json<CatalogPlaces>("places").watched;
+  }
+
+  async inventory(agentId: string): Promise<Inventory> {
+    const section = `inventory.${agentId}`;
+    if (this.pack.has(section)) return this.pack.json(section);
+    return (await import("./build-catalog")).takeInventory(this.host, agentId);
+  }
+}
+
+/** Checks the cached catalog against the files, and rereads only what changed. */
+export async function openCatalog(host: Host, config: Config): Promise<Catalog> {
+  const cached = freshCatalog(host, config);
+  if (cached) return cached;
+  const { buildCatalog } = await import("./build-catalog");
+  return new Catalog(host, await buildCatalog(host, config, { path: catalogPath(host), settings: settingsOf(config) }));
+}
+
+/** The cached catalog, if it still holds. */
+export function freshCatalog(host: Host, config: Config): Catalog | undefined {
+  const pack = Pack.open(catalogPath(host));
+  if (!pack?.has("summary")) return undefined;
+  const catalog = new Catalog(host, pack);
+  return catalog.summary.settings === settingsOf(config) && isFresh(pack, host) ? catalog : undefined;
+}
+
+/** What the cache last held, without checking or rebuilding it. */
+export function cachedCatalogSummary(host: Host): CatalogSummary | undefined {
+  const pack = Pack.open(catalogPath(host));
+  return pack?.has("summary") ? pack.json("summary") : undefined;
+}
+
+function settingsOf(config: Config): string {
+  return JSON.stringify([config.skillDirs, config.removedDirs, config.ignoreDirNames]);
+}
+
+function catalogPath(host: Host): string {
+  return cachePath(host, "catalogs", cacheName([VERSION, host.home, host.cwd, ...(host.otherProjects ?? [])]));
+}

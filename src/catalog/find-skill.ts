@@ -1,0 +1,37 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { statOf } from "../skills/trail";
+import { SKILL_FILE } from "../skills/walk";
+import { UserError } from "../store/errors";
+import { expandPath, type Host } from "../store/host";
+import type { Skill } from "./skill";
+
+/** The one skill that a NAME on a command line means. Byte-equal copies count as one. */
+export function findSkill(host: Host, skills: readonly Skill[], typed: string): Skill {
+  const fitting = skillsCalled(host, skills, typed);
+  const [first] = fitting;
+  if (!first) throw new UserError(`No skill is called "${typed}". Run skrt list to see them all.`);
+  if (fitting.every(({ hash }) => hash === first.hash)) return first;
+  const paths = fitting.map(({ path }) => `  ${path}`).join("\n");
+  throw new UserError(`"${typed}" fits ${fitting.length} different skills. Give the path of one:\n${paths}`);
+}
+
+/** The skills with this name, folder name, `plugin:name` or path. Case matters only where it tells skills apart. */
+export function skillsCalled(host: Host, skills: readonly Skill[], typed: string): Skill[] {
+  const exact = skills.filter((skill) => namesOf(skill).includes(typed));
+  if (exact.length > 0) return exact;
+  const path = expandPath(host, typed);
+  const file = basename(path) === SKILL_FILE ? path : join(path, SKILL_FILE);
+  if (statOf(file)) {
+    const realPath = realpathSync.native(file);
+    return skills.filter((skill) => skill.realPath === realPath);
+  }
+  return skills.filter((skill) => namesOf(skill).some((name) => name.toLowerCase() === typed.toLowerCase()));
+}
+
+function namesOf({ name, places }: Skill): string[] {
+  return places.flatMap(({ path, plugin }) => {
+    const names = [name, basename(dirname(path))];
+    return plugin ? [...names, ...names.map((bare) => `${plugin.split("@")[0]}:${bare}`)] : names;
+  });
+}

@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import type { AgentContext } from "../agents/agent";
+import type { Inventory } from "../agents/listing";
+import { foldersUpward } from "../skills/walk";
+import type { Config } from "../store/config";
+import { isInside } from "../store/host";
+import { shelfPath } from "../store/parked";
+
+export type Root = Inventory["roots"][number];
+
+/** Agents that we only scan, which keep `.NAME/skills` in the home folder and in projects. */
+const SCANNED_AGENTS = [
+  "roo",
+  "kilocode",
+  "kiro",
+  "factory",
+  "continue",
+  "augment",
+  "junie",
+  "trae",
+  "qoder",
+  "openhands",
+];
+const OTHER_HOME_FOLDERS = [
+  ".gemini/config/skills",
+  ".gemini/antigravity-cli/skills",
+  ".config/agents/skills",
+  ".codeium/windsurf/skills",
+  ".config/goose/skills",
+  ".config/crush/skills",
+  ".pi/agent/skills",
+  ...SCANNED_AGENTS.map((agent) => `.${agent}/skills`),
+];
+const ANTIGRAVITY_PLUGINS = ".gemini/config/plugins";
+
+/** Searched from the working folder up to the project's root, even where their own agent looks at only one of those. */
+const PROJECT_FOLDERS = [
+  ...["claude", "agents", "codex", "gemini", "opencode", "github", "qwen", "cursor"],
+  ...["agent", "windsurf", "goose", "crush", "pi", ...SCANNED_AGENTS],
+].map((agent) => `.${agent}/skills`);
+
+/** Every folder to search, in order of precedence: the project's, nearest first, and then the user's. */
+export function skillRoots(context: AgentContext, config: Config, inventories: readonly Inventory[]): Root[] {
+  const { host, reader } = context;
+  const agentRoots = inventories.flatMap(({ roots }) => roots);
+  const projects = projectFolders(context);
+  const plugins = join(host.home, ANTIGRAVITY_PLUGINS);
+  const as = (scope: Root["scope"]) => (path: string) => ({ path, scope });
+  // An agent that walks up through the home folder meets the user's folders there. They stay the user's.
+  const usersOwn = new Set(agentRoots.filter(({ scope }) => scope === "user").map(({ path }) => path));
+  const roots = [
+    ...projects.flatMap((project) => PROJECT_FOLDERS.map((folder) => join(project, folder))).map(as("project")),
+    ...config.skillDirs.filter((path) => projects.some((project) => isInside(project, path))).map(as("project")),
+    ...agentRoots.filter(({ path, scope }) => scope === "project" && !usersOwn.has(path)),
+    ...agentRoots.filter(({ scope }) => scope !== "project"),
+    ...config.skillDirs.map(as("user")),
+    ...OTHER_HOME_FOLDERS.map((folder) => join(host.home, folder)).map(as("user")),
+    ...reader.list(plugins).map(({ name }) => as("plugin")(join(plugins, name, "skills"))),
+    as("user")(shelfPath(host)),
+  ];
+  const taken = new Set(config.removedDirs);
+  return roots.filter(({ path }) => !taken.has(path) && taken.add(path));
+}
+
+/** Outside a repository, the search stops below the home folder. */
+function projectFolders({ host, reader }: AgentContext): string[] {
+  return [host.cwd, ...(host.otherProjects ?? [])].flatMap((start) =>
+    foldersUpward(reader, start).folders.filter((folder) => !isInside(folder, host.home)),
+  );
+}

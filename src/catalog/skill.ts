@@ -1,0 +1,66 @@
+import { basename, dirname } from "node:path";
+import type { Scope } from "../agents/listing";
+
+/** One `SKILL.md`, however many links lead to it. Plain data. */
+export interface Skill {
+  /** From the front matter, or else the folder's. */
+  name: string;
+  folder: string;
+  /** From the front matter, or else the body's first line. */
+  description: string;
+  /** Its first place. */
+  path: string;
+  realPath: string;
+  /** Byte-equal copies share it. */
+  hash: string;
+  bytes: number;
+  /** Where its first place comes from, for people: a skills folder or a plugin. */
+  source: string;
+  /** The project's places come first. */
+  places: Place[];
+  /** The agents that load it, whether or not they are installed. */
+  agents: string[];
+  /** Those of them in which the user or the author keeps it from the model. Parked is not disabled. */
+  disabledIn: string[];
+  /** False if its author wrote `disable-model-invocation`. */
+  modelInvocable: boolean;
+}
+
+export interface Place {
+  path: string;
+  scope: Scope;
+  plugin?: string;
+  /** The agents that reach it by this path. */
+  agents: string[];
+}
+
+/**
+ * Of byte-equal copies, the one to offer, with the path that `agent` knows it by. Nothing if it is disabled in that
+ * agent or, failing that, in every agent on this machine that loads it.
+ */
+export function offeredCopy(
+  copies: readonly Skill[],
+  foundAgents: readonly string[],
+  agent?: string,
+): Skill | undefined {
+  if (!copies[0]?.modelInvocable) return undefined;
+  const loadsIt = (id: string) => copies.some((copy) => copy.agents.includes(id));
+  const judges = agent && loadsIt(agent) ? [agent] : foundAgents.filter(loadsIt);
+  if (judges.length === 0) return copies[0];
+  const copy = copies.find(({ agents, disabledIn }) =>
+    judges.some((id) => agents.includes(id) && !disabledIn.includes(id)),
+  );
+  const place = agent ? copy?.places.find(({ agents }) => agents.includes(agent)) : undefined;
+  return copy && place ? { ...copy, path: place.path } : copy;
+}
+
+/** Every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */
+export function groupNames(copies: readonly Skill[]): string[] {
+  const folders = copies.flatMap(({ places }) => places.map(({ path }) => basename(dirname(path))));
+  return [...new Set([...copies.map(({ name }) => name), ...folders])];
+}
+
+/** Equal keys give equal keywords. */
+export function groupKey(copies: readonly Skill[]): string {
+  return [copies[0]?.hash, ...groupNames(copies)].join("/");
+}
