@@ -10,7 +10,7 @@ import { type BuiltIn, builtIns } from "./built-ins";
 import { lastListing, lastModel, lastSessions } from "./last-session";
 import { applyOverride } from "./overrides";
 import { mergedTable, readClaudeSettings } from "./settings";
-import { displayWidth } from "./width";
+import { displayWidth } from "../common/width";
 
 /** One listed entry, in both of the forms that it can take. */
 interface Line {
