@@ -1,0 +1,37 @@
+import type { ApiSettings, Config } from "../store/config";
+import { parseObject } from "../store/config-json";
+import { storedKey } from "../store/credentials";
+import { type Host, skrtPath } from "../store/host";
+import { readIfPresent } from "../store/read-file";
+
+/** What the user agreed to with `provider setup` or `provider set api`. */
+export interface ConsentRecord {
+  format: 1;
+  endpoint: string;
+  keyName: string;
+  /** False after `provider set local`. */
+  allowed: boolean;
+}
+
+/** Whether this request may, and should, go to the provider. It never throws, and is cheap when the answer is no. */
+export function usesProvider(host: Host, config: Config, flag: "local" | "api" | undefined): boolean {
+  if (flag) return flag === "api";
+  const { provider, providerMode, api } = config;
+  return provider === "api" && providerMode === "provider_first" && api !== undefined && hasConsent(host, api);
+}
+
+export function hasConsent(host: Host, { endpoint, keyName }: ApiSettings): boolean {
+  try {
+    const record = parseObject(consentPath(host), readIfPresent(consentPath(host)));
+    if (record.format === 1 && record.allowed === true && record.endpoint === endpoint) return true;
+    // A key that was stored for one endpoint says nothing about another.
+    const storedForAnother = record.keyName === keyName && record.endpoint !== endpoint;
+    return !storedForAnother && storedKey(host, keyName) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+export function consentPath(host: Host): string {
+  return skrtPath(host, "state", "consent.json");
+}

@@ -1,0 +1,81 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { type Config, DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
+import { editConfig } from "../store/config-write";
+import { UserError } from "../store/errors";
+import { expandPath, type Host, shortPath } from "../store/host";
+
+export function readSettings(host: Host): Config {
+  return readConfig(host);
+}
+
+/** Resolves to the names that were not pinned before. */
+export async function addPins(host: Host, names: readonly string[]): Promise<string[]> {
+  if (names.some((name) => name.trim() === "")) throw new UserError("A pin needs a skill's name.");
+  return editConfig(host, (draft) => {
+    const added = [...new Set(names)].filter((name) => !draft.list("pinned").includes(name));
+    for (const name of added) draft.add("pinned", name);
+    return added;
+  });
+}
+
+/** Resolves to the names that were pinned before. */
+export function removePins(host: Host, names: readonly string[]): Promise<string[]> {
+  return editConfig(host, (draft) => names.filter((name) => draft.remove("pinned", (pin) => pin === name)));
+}
+
+export async function addDir(host: Host, typed: string): Promise<{ path: string; added: boolean; exists: boolean }> {
+  const path = folderPath(host, typed);
+  const exists = existsSync(path);
+  if (exists && !statSync(path).isDirectory()) {
+    throw new UserError(`${path} is a file. Give the folder that holds the skills.`);
+  }
+  const added = await editConfig(host, (draft) => {
+    const restored = draft.remove("removed_skill_dirs", leadsTo(host, path));
+    // A relative entry follows the working folder, so it does not stand for this one from anywhere else.
+    const fromElsewhere = leadsTo({ ...host, cwd: "/" }, path);
+    const listed = [...draft.list("skill_dirs"), ...DEFAULT_SKILL_DIRS].some(fromElsewhere);
+    if (!listed) draft.add("skill_dirs", storedPath(host, typed));
+    return restored || !listed;
+  });
+  return { path, added, exists };
+}
+
+/** A folder that would be scanned anyway, by default or for an agent, is recorded as removed. */
+export async function removeDir(host: Host, typed: string): Promise<{ path: string; removed: boolean }> {
+  const path = folderPath(host, typed);
+  const isIt = leadsTo(host, path);
+  const unlisted = await editConfig(host, (draft) => draft.remove("skill_dirs", isIt));
+  const scanned = DEFAULT_SKILL_DIRS.find(isIt);
+  if (!scanned) return { path, removed: unlisted };
+  return editConfig(host, (draft) => {
+    if (draft.list("removed_skill_dirs").some(isIt)) return { path, removed: unlisted };
+    draft.add("removed_skill_dirs", scanned);
+    return { path, removed: true };
+  });
+}
+
+/** `multilingual`, `minilm`, `off`, or a model folder. */
+export async function setEmbedder(host: Host, choice: string): Promise<void> {
+  const bundled = ["multilingual", "minilm", "off"].includes(choice);
+  const value = bundled ? choice : storedPath(host, choice);
+  if (!bundled && !existsSync(expandPath(host, value))) {
+    throw new UserError(`${choice} is not multilingual, minilm, off or a model folder.`);
+  }
+  await editConfig(host, (draft) => draft.set("embedder", value));
+}
+
+/** A form that means the same from any working folder. A typed `~` stays, for configs shared between machines. */
+export function storedPath(host: Host, typed: string): string {
+  const path = folderPath(host, typed);
+  return /^~[\\/]/.test(typed) ? shortPath(host, path).replace(/^~\\/, "~/") : path;
+}
+
+function folderPath(host: Host, typed: string): string {
+  if (typed.trim() === "") throw new UserError("The path is empty.");
+  return expandPath(host, typed);
+}
+
+function leadsTo(host: Host, path: string): (entry: unknown) => boolean {
+  const resolved = (folder: string) => (existsSync(folder) ? realpathSync.native(folder) : folder);
+  return (entry) => typeof entry === "string" && resolved(expandPath(host, entry)) === resolved(path);
+}
