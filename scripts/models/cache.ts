@@ -5,14 +5,17 @@ import { join } from "node:path";
 
 export type Files = Record<string, string | Uint8Array>;
 
+export function buildCache(): string {
+  const { SKRT_BUILD_CACHE, XDG_CACHE_HOME } = process.env;
+  return SKRT_BUILD_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "skill-router-build");
+}
+
 /** Gives the folder called `name` in the build's cache, after filling it with `make` if it is not there. */
 export async function cachedFolder(name: string, make: () => Promise<Files>): Promise<string> {
-  const { SKRT_BUILD_CACHE, XDG_CACHE_HOME } = process.env;
-  const cache = SKRT_BUILD_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "skill-router-build");
-  const folder = join(cache, name);
+  const folder = join(buildCache(), name);
   if (existsSync(folder)) return folder;
   const files = await make();
-  mkdirSync(cache, { recursive: true });
+  mkdirSync(buildCache(), { recursive: true });
   // A folder appears whole or not at all, so builds may be interrupted, or run side by side.
   const draft = mkdtempSync(`${folder}.draft-`);
   try {

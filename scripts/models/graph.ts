@@ -1,28 +1,21 @@
 import { onnx } from "onnx-proto";
-import { BUNDLED_FILES } from "../../src/embedding/local/layout";
 
-const { DataType, DataLocation } = onnx.TensorProto;
+const { DataType } = onnx.TensorProto;
 const { AttributeType } = onnx.AttributeProto;
 
 type Data = Float32Array | Uint8Array | Int8Array | BigInt64Array;
 type Attributes = Record<string, number | { float: number }>;
 
-/** Larger tensors go to the weights file, which the runtime maps into memory and reads only where it must. */
-const INLINE_BYTES = 256;
-const ALIGNMENT = 64;
-
 /** Collects an ONNX graph. Values are passed around by name; an operator such as `com.microsoft.X` names its domain. */
 export class GraphWriter {
   private readonly nodes: onnx.INodeProto[] = [];
   private readonly constants: onnx.ITensorProto[] = [];
-  private readonly weights: Uint8Array[] = [];
-  private weightBytes = 0;
 
   constant(data: Data, dims = [data.length]): string {
-    const tensor = { name: `c${this.constants.length}`, dims, dataType: dataTypeOf(data) };
-    const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-    this.constants.push({ ...tensor, ...(bytes.length > INLINE_BYTES ? this.store(bytes) : { rawData: bytes }) });
-    return tensor.name;
+    const name = `c${this.constants.length}`;
+    const rawData = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    this.constants.push({ name, dims, dataType: dataTypeOf(data), rawData });
+    return name;
   }
 
   integers(...values: number[]): string {
@@ -46,9 +39,9 @@ export class GraphWriter {
   }
 
   /** `input` takes the token ids of one text. */
-  finish(input: string, output: string): { graph: Uint8Array; weights: Uint8Array } {
+  finish(input: string, output: string): onnx.IModelProto {
     const shape = { dim: [{ dimValue: 1 }, { dimParam: "tokens" }] };
-    const graph = onnx.ModelProto.encode({
+    return {
       irVersion: 8,
       opsetImport: [{ version: 17 }, { domain: "com.microsoft", version: 1 }],
       graph: {
@@ -58,17 +51,7 @@ export class GraphWriter {
         input: [{ name: input, type: { tensorType: { elemType: DataType.INT64, shape } } }],
         output: [{ name: output, type: { tensorType: { elemType: DataType.FLOAT } } }],
       },
-    }).finish();
-    return { graph, weights: Buffer.concat(this.weights) };
-  }
-
-  private store(bytes: Uint8Array): onnx.ITensorProto {
-    const place = { location: BUNDLED_FILES.weights, offset: this.weightBytes, length: bytes.length };
-    const padding = new Uint8Array(-bytes.length & (ALIGNMENT - 1));
-    this.weights.push(bytes, padding);
-    this.weightBytes += bytes.length + padding.length;
-    const externalData = Object.entries(place).map(([key, value]) => ({ key, value: String(value) }));
-    return { dataLocation: DataLocation.EXTERNAL, externalData };
+    };
   }
 }
 

@@ -1,9 +1,22 @@
 import { MAX_TOKENS } from "../../src/embedding/local/layout";
 import { GraphWriter } from "./graph";
-import { type Matrix, quantize } from "./weights";
+import { center, identity, type Matrix, matrixOf, rotate, scaleColumns, transpose } from "./matrix";
+import { quantizeBlocks, quantizeRows } from "./quantize";
+
+// Products of 8-bit numbers are twice as quick as the alternatives, and use the weights as they lie on disk. But they
+// round all of a text's activations by one scale, and in this model a few huge ones would drown the rest. Three changes
+// even them out, none of which alters the exact result:
+// - The tokens' states are kept centred and rotated. The weights that read and write them make up for it.
+// - The MLP's wide activations are rotated as the graph runs, in short runs, since that does cost time.
+// - Each token's wide activations are brought to one size before their product, and scaled back after it.
+
+const STATE_ROTATION = 128;
+const WIDE_ROTATION = 16;
+const WORD_BLOCK = 32;
 
 interface Config {
   hidden_size: number;
+  intermediate_size: number;
   num_hidden_layers: number;
   num_attention_heads: number;
   norm_eps: number;
@@ -14,76 +27,110 @@ interface Config {
 }
 
 /** Writes a ModernBERT encoder as an ONNX graph from token ids to the state of the first token. */
-export function modernBert(config: Config, tensor: (name: string) => Matrix) {
+export function modernBert(config: Config, weights: (name: string) => Matrix) {
   const graph = new GraphWriter();
-  const width = config.hidden_size;
-  const heads = config.num_attention_heads;
+  const { hidden_size: width, intermediate_size: wideWidth, num_attention_heads: heads } = config;
+  const epsilon = { float: config.norm_eps };
   const [zero, one] = [graph.integers(0), graph.integers(1)];
-  const firstToken = (states: string) => graph.node("Slice", [states, zero, one, one]);
+  const noGain = graph.constant(new Float32Array(width).fill(1));
 
-  function norm(states: string, name: string) {
-    const gain = graph.constant(tensor(`${name}.weight`).values);
-    return graph.node("LayerNormalization", [states, gain], { epsilon: { float: config.norm_eps } });
+  /** For weights that take normed states. They absorb the norm's gain. */
+  const reading = (matrix: Matrix, norm: string) => rotate(scaleColumns(matrix, weights(norm).values), STATE_ROTATION);
+  /** For weights whose output is added to the states. */
+  const writing = (matrix: Matrix) => transpose(rotate(center(transpose(matrix)), STATE_ROTATION));
+
+  /** Gives the new states, and the same normed. On centred states, an RMS norm is a layer norm. */
+  function addAndNorm(states: string, change: string): [string, string] {
+    const operator = "com.microsoft.SkipSimplifiedLayerNormalization";
+    const [normed = "", , , sum = ""] = graph.nodeWithOutputs(4, operator, [states, change, noGain], { epsilon });
+    return [sum, normed];
   }
-
-  function linear(states: string, name: string) {
-    const { rows, columns, values } = tensor(`${name}.weight`);
-    const { codes, scales } = quantize(values, 8, 128);
-    const inputs = [states, graph.constant(codes, [rows, columns / 128, 128]), graph.constant(scales)];
-    const attributes = { K: columns, N: rows, bits: 8, block_size: 128, accuracy_level: 4 };
-    return graph.node("com.microsoft.MatMulNBits", inputs, attributes);
-  }
-
-  const table = tensor("embeddings.tok_embeddings.weight");
-  const { codes, scales } = quantize(table.values, 4, 32);
-  const words = graph.node(
-    "com.microsoft.GatherBlockQuantized",
-    [graph.constant(codes, [table.rows, width / 2]), "input_ids", graph.constant(scales, [table.rows, width / 32])],
-    { bits: 4, block_size: 32 },
-  );
 
   const globalTurns = rotaryTables(graph, config.global_rope_theta, width / heads);
   const localTurns = rotaryTables(graph, config.local_rope_theta, width / heads);
   const window = windowBias(graph, config.local_attention / 2);
-  const halves = graph.integers(2 * width, width);
+  const valuesApart = graph.integers(2 * width, width);
 
-  let states = norm(words, "embeddings.norm");
-  for (let layer = 0; layer < config.num_hidden_layers; layer++) {
-    const name = `layers.${layer}`;
+  function attend(normed: string, layer: number): string {
     const isGlobal = layer % config.global_attn_every_n_layers === 0;
-    const mixed = linear(layer === 0 ? states : norm(states, `${name}.attn_norm`), `${name}.attn.Wqkv`);
-    const [plain = "", values = ""] = graph.nodeWithOutputs(2, "Split", [mixed, halves], { axis: 2 });
+    const norm = layer === 0 ? "embeddings.norm" : `layers.${layer}.attn_norm`;
+    const mixed = quickProduct(graph, normed, reading(weights(`layers.${layer}.attn.Wqkv`), norm));
+    const [plain = "", values = ""] = graph.nodeWithOutputs(2, "Split", [mixed, valuesApart], { axis: 2 });
     const turned = graph.node("com.microsoft.RotaryEmbedding", [plain, zero, ...(isGlobal ? globalTurns : localTurns)]);
     const queriesAndKeys = graph.nodeWithOutputs(2, "Split", [turned], { axis: 2 });
     const inputs = [...queriesAndKeys, values, ...(isGlobal ? [] : ["", "", window])];
-    let attended = graph.node("com.microsoft.MultiHeadAttention", inputs, { num_heads: heads });
-    if (layer === config.num_hidden_layers - 1) [states, attended] = [firstToken(states), firstToken(attended)];
-    states = graph.node("Add", [states, linear(attended, `${name}.attn.Wo`)]);
-
-    const wide = linear(norm(states, `${name}.mlp_norm`), `${name}.mlp.Wi`);
-    const [gate = "", gated = ""] = graph.nodeWithOutputs(2, "Split", [wide], { axis: 2 });
-    const silu = graph.node("com.microsoft.QuickGelu", [gate], { alpha: { float: 1 } });
-    states = graph.node("Add", [states, linear(graph.node("Mul", [silu, gated]), `${name}.mlp.Wo`)]);
+    const attended = graph.node("com.microsoft.MultiHeadAttention", inputs, { num_heads: heads });
+    return quickProduct(graph, attended, writing(weights(`layers.${layer}.attn.Wo`)));
   }
-  return graph.finish("input_ids", norm(states, "final_norm"));
+
+  const [inRuns, inTokens] = [graph.integers(-1, WIDE_ROTATION), graph.integers(1, -1, wideWidth)];
+  const wideRotation = graph.constant(rotate(identity(WIDE_ROTATION), WIDE_ROTATION).values, [
+    WIDE_ROTATION,
+    WIDE_ROTATION,
+  ]);
+  const noWideGain = graph.constant(new Float32Array(wideWidth).fill(1));
+
+  function feedForward(normed: string, layer: number): string {
+    const both = quickProduct(graph, normed, reading(weights(`layers.${layer}.mlp.Wi`), `layers.${layer}.mlp_norm`));
+    const [gate = "", gated = ""] = graph.nodeWithOutputs(2, "Split", [both], { axis: 2 });
+    const silu = graph.node("com.microsoft.QuickGelu", [gate], { alpha: { float: 1 } });
+    const runs = graph.node("Reshape", [graph.node("Mul", [silu, gated]), inRuns]);
+    const wide = graph.node("Reshape", [graph.node("MatMul", [runs, wideRotation]), inTokens]);
+    const [even = "", factor = ""] = graph.nodeWithOutputs(2, "SimplifiedLayerNormalization", [wide, noWideGain], {
+      epsilon,
+    });
+    const down = writing(rotate(weights(`layers.${layer}.mlp.Wo`), WIDE_ROTATION));
+    return graph.node("Div", [quickProduct(graph, even, down), factor]);
+  }
+
+  const words = lookUpWords(graph, rotate(center(weights("embeddings.tok_embeddings")), STATE_ROTATION));
+  let normed = graph.node("SimplifiedLayerNormalization", [words, noGain], { epsilon });
+  let states = exactProduct(graph, normed, writing(reading(identity(width), "embeddings.norm")));
+  for (let layer = 0; layer < config.num_hidden_layers; layer++) {
+    [states, normed] = addAndNorm(states, attend(normed, layer));
+    if (layer === config.num_hidden_layers - 1) {
+      // Nothing reads the other tokens from here on.
+      states = graph.node("Slice", [states, zero, one, one]);
+      normed = graph.node("Slice", [normed, zero, one, one]);
+    }
+    [states, normed] = addAndNorm(states, feedForward(normed, layer));
+  }
+  return graph.finish("input_ids", exactProduct(graph, normed, reading(identity(width), "final_norm")));
+}
+
+function quickProduct(graph: GraphWriter, input: string, matrix: Matrix): string {
+  const { codes, scales } = quantizeRows(matrix);
+  const bytes = graph.constant(new Int8Array(transpose(codes).values), [matrix.columns, matrix.rows]);
+  return graph.node("com.microsoft.DynamicQuantizeMatMul", [input, bytes, graph.constant(scales)]);
+}
+
+function exactProduct(graph: GraphWriter, input: string, matrix: Matrix): string {
+  return graph.node("MatMul", [input, graph.constant(transpose(matrix).values, [matrix.columns, matrix.rows])]);
+}
+
+function lookUpWords(graph: GraphWriter, { rows, columns, values }: Matrix): string {
+  const { codes, scales } = quantizeBlocks(values, WORD_BLOCK);
+  const inputs = [
+    graph.constant(codes, [rows, columns / 2]),
+    "input_ids",
+    graph.constant(scales, [rows, columns / WORD_BLOCK]),
+  ];
+  return graph.node("com.microsoft.GatherBlockQuantized", inputs, { bits: 4, block_size: WORD_BLOCK });
 }
 
 function rotaryTables(graph: GraphWriter, theta: number, headWidth: number): string[] {
   const pairs = headWidth / 2;
-  const angles = Array.from(
-    { length: MAX_TOKENS * pairs },
-    (_, at) => Math.floor(at / pairs) / theta ** ((at % pairs) / pairs),
-  );
-  return [Math.cos, Math.sin].map((wave) => graph.constant(Float32Array.from(angles, wave), [MAX_TOKENS, pairs]));
+  return [Math.cos, Math.sin].map((wave) => {
+    const { values } = matrixOf(MAX_TOKENS, pairs, (position, pair) => wave(position / theta ** (pair / pairs)));
+    return graph.constant(values, [MAX_TOKENS, pairs]);
+  });
 }
 
 /** Hides from each token those further than `reach` away. */
 function windowBias(graph: GraphWriter, reach: number): string {
-  const bias = Float32Array.from({ length: MAX_TOKENS ** 2 }, (_, at) =>
-    Math.abs(Math.floor(at / MAX_TOKENS) - (at % MAX_TOKENS)) > reach ? -1e9 : 0,
-  );
+  const { values } = matrixOf(MAX_TOKENS, MAX_TOKENS, (from, to) => (Math.abs(from - to) > reach ? -1e9 : 0));
+  const whole = graph.constant(values, [1, 1, MAX_TOKENS, MAX_TOKENS]);
   const tokens = graph.node("Shape", ["input_ids"], { start: 1 });
   const ends = graph.node("Concat", [tokens, tokens], { axis: 0 });
-  const whole = graph.constant(bias, [1, 1, MAX_TOKENS, MAX_TOKENS]);
   return graph.node("Slice", [whole, graph.integers(0, 0), ends, graph.integers(2, 3)]);
 }

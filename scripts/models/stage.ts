@@ -8,7 +8,9 @@ import { MINILM, type ModelSource, MULTILINGUAL } from "./sources";
 
 /** The code that decides a built model's bytes. An edit to any of it makes the models again. */
 const RECIPE = [
-  ...["sources", "make", "modernbert", "graph", "weights"].map((name) => `scripts/models/${name}.ts`),
+  ...["sources", "make", "modernbert", "graph", "matrix", "quantize", "safetensors"].map(
+    (name) => `scripts/models/${name}.ts`,
+  ),
   ...["layout", "vocabulary"].map((name) => `src/embedding/local/${name}.ts`),
 ];
 
@@ -25,8 +27,13 @@ export async function stageModels(installDir: string, { release }: { release: bo
   }
 }
 
-async function stageModel(installDir: string, source: ModelSource): Promise<void> {
+/** The model's folder in the build's cache. */
+export function builtModel(source: ModelSource): Promise<string> {
   const recipe = sha256(...RECIPE.map((file) => readFileSync(file))).slice(0, 16);
-  const built = await cachedFolder(`${source.name}-${recipe}`, async () => (await import("./make")).makeModel(source));
+  return cachedFolder(`${source.name}-${recipe}`, async () => (await import("./make")).makeModel(source));
+}
+
+async function stageModel(installDir: string, source: ModelSource): Promise<void> {
+  const built = await builtModel(source);
   for (const file of readdirSync(built)) syncFile(join(built, file), join(modelFolder(installDir, source.name), file));
 }

@@ -56,9 +56,9 @@ async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedde
   ]).catch((error) => Promise.reject(loadError(model.name, error)));
 
   // One text at a time: with padding, or activations quantised together, a vector would depend on its neighbours.
-  async function embed(text: string) {
+  async function embed(text: string, prefix = "") {
     try {
-      return toVector(await session.run(tokenize(text)), model.pooling);
+      return toVector(await session.run(tokenize(prefix + text)), model.pooling);
     } catch (error) {
       throw new UserError(`The model ${model.name} failed: ${messageOf(error)}`);
     }
@@ -70,10 +70,14 @@ async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedde
     batchSize: session.runtime === "native" ? 16 : 2,
     runtime: session.runtime,
     notice: [model.notice, session.notice].filter(Boolean).join(" ") || undefined,
-    embedRequest: embed,
+    embedRequest: (text) => embed(text, model.prefixes?.request),
     async embedSkills(texts) {
       const vectors = [];
-      for (const text of texts) vectors.push(await embed(text));
+      for (const text of texts) {
+        vectors.push(await embed(text, model.prefixes?.skill));
+        // A run blocks the thread. Between runs, let a keystroke or a signal through.
+        await new Promise(setImmediate);
+      }
       return vectors;
     },
   };

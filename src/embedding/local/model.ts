@@ -13,12 +13,15 @@ export interface Model extends Pick<Embedder, "key" | "family"> {
   folder: string;
   graph: string;
   pooling: Pooling;
+  /** Some models were trained with words such as "query: " before each text. */
+  prefixes?: { request?: string; skill?: string };
   notice?: string;
 }
 
 /** The small graphs come first, as they start sooner. */
 const OWN_GRAPHS = ["onnx/model_quantized.onnx", "onnx/model_int8.onnx", "onnx/model.onnx", "model.onnx"];
 const OWN_POOLING = "1_Pooling/config.json";
+const OWN_PROMPTS = "config_sentence_transformers.json";
 
 export function findModel(host: Host, setting: string): Model {
   if (setting !== "multilingual" && setting !== "minilm") return ownModel(expandPath(host, setting));
@@ -50,12 +53,23 @@ function ownModel(folder: string): Model {
   }
   const graph = OWN_GRAPHS.find((file) => existsSync(join(folder, file)));
   if (!graph) throw new Error(`${folder} holds none of ${OWN_GRAPHS.join(", ")}.`);
-  const stamps = [graph, `${graph}_data`, "tokenizer.json", "tokenizer_config.json", OWN_POOLING].map((file) => {
+  const files = [graph, `${graph}_data`, "tokenizer.json", "tokenizer_config.json", OWN_POOLING, OWN_PROMPTS];
+  const stamps = files.map((file) => {
     const stats = statSync(join(folder, file), { throwIfNoEntry: false });
     return stats ? `${stats.size}@${stats.mtimeMs}` : "none";
   });
   const key = ["folder", realpathSync(folder), ...stamps].join(" ");
-  return { key, family: "other", name: folder, folder, graph: join(folder, graph), pooling: ownPooling(folder) };
+  const { prompts } = readModelJson<{ prompts?: Record<string, string> }>(folder, OWN_PROMPTS, {});
+  const prefixes = { request: prompts?.query, skill: prompts?.document ?? prompts?.passage };
+  return {
+    key,
+    family: "other",
+    name: folder,
+    folder,
+    graph: join(folder, graph),
+    pooling: ownPooling(folder),
+    prefixes,
+  };
 }
 
 /** Sentence Transformers keeps this beside the model. Without it, the mean is the custom. */

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, toNamespacedPath } from "node:path";
 import type { InferenceSession } from "onnxruntime-node";
 import type { Model } from "./model";
 import type { Graph } from "./session";
@@ -28,19 +28,25 @@ export function loadBinding(folder: string): Binding {
   // Without this, official builds report to Microsoft. They read it from the real environment as they start.
   process.env.ORT_DISABLE_TELEMETRY = "1";
   const addon = { exports: {} as Binding };
-  process.dlopen(addon, join(folder, "onnxruntime_binding.node"));
+  process.dlopen(addon, toNamespacedPath(join(folder, "onnxruntime_binding.node")));
   addon.exports.initOrtOnce(LOG_FATAL_ONLY, Tensor, true);
   bindings.set(folder, addon.exports);
   return addon.exports;
 }
 
 export async function nativeGraph(binding: Binding, model: Model, threads: number): Promise<Graph> {
+  const bundled = model.family !== "other";
   const session = new binding.InferenceSession();
   await session.loadModel(model.graph, {
     intraOpNumThreads: threads,
     logSeverityLevel: LOG_FATAL_ONLY,
-    // The build writes this graph in its final form.
-    graphOptimizationLevel: model.family === "multilingual" ? "disabled" : "all",
+    // No graph of ours calls this. Only with it does the addon load on another thread.
+    epContextDataRead: { callback: () => new Uint8Array(), maxDataSize: 1 },
+    // Plans are kept for each input length, and few lengths come twice.
+    enableMemPattern: false,
+    // Optimising and repacking would take half of a query's time, and the bundled graphs gain little by either.
+    graphOptimizationLevel: bundled ? "disabled" : "all",
+    extra: { session: { disable_prepacking: bundled ? "1" : "0", force_spinning_stop: "1" } },
   });
   return {
     inputs: session.inputMetadata.map(({ name }) => name),

@@ -4,8 +4,8 @@ import { BUNDLED_FILES, MAX_TOKENS } from "./layout";
 import { type Model, readModelJson } from "./model";
 import { openVocabulary } from "./vocabulary";
 
-/** Prose has four or five characters to a token, so a text is cut at this length without losing any that count. */
-const MAX_CHARACTERS = MAX_TOKENS * 8;
+/** Only the start of a long text is tokenised. Chinese fills the limit within the first length, English the second. */
+const LENGTHS = [MAX_TOKENS * 2, MAX_TOKENS * 8];
 
 /** Gives a function from a text to its first token ids, within the model's own opening and closing marks. */
 export function openTokenizer({ folder, family }: Model): (text: string) => number[] {
@@ -17,8 +17,13 @@ export function openTokenizer({ folder, family }: Model): (text: string) => numb
   const lastOfText = tokenizer.encode("a", { add_special_tokens: false }).ids.at(-1) ?? -1;
   const closing = marked.slice(marked.lastIndexOf(lastOfText) + 1);
   return (text) => {
-    const { ids } = tokenizer.encode(text.slice(0, MAX_CHARACTERS));
-    return ids.length > limit ? [...ids.slice(0, limit - closing.length), ...closing] : ids;
+    let ids: number[] = [];
+    for (const length of LENGTHS) {
+      ids = tokenizer.encode(text.slice(0, length)).ids;
+      if (ids.length > limit) return [...ids.slice(0, limit - closing.length), ...closing];
+      if (text.length <= length) break;
+    }
+    return ids;
   };
 }
 
