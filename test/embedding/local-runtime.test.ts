@@ -21,7 +21,7 @@ it("switches telemetry off before the native runtime loads", async () => {
     atLoad = process.env.ORT_DISABLE_TELEMETRY;
     throw new Error("stopped here");
   });
-  await load(installCopy(scratch(), /multilingual|^runtime.(?!wasm)/), "minilm");
+  await load(installCopy(scratch(), /multilingual/), "minilm");
   expect(atLoad).toBe("1");
 });
 

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { join, toNamespacedPath } from "node:path";
 import type { InferenceSession } from "onnxruntime-node";
 import type { Model } from "./model";
@@ -20,17 +21,19 @@ export interface Binding {
 /** Failures reach us as exceptions, so the runtime need not print them too. */
 const LOG_FATAL_ONLY = 4;
 
+/** By real path: starting one addon twice aborts the process. */
 const bindings = new Map<string, Binding>();
 
 export function loadBinding(folder: string): Binding {
-  const loaded = bindings.get(folder);
+  const path = realpathSync.native(join(folder, "onnxruntime_binding.node"));
+  const loaded = bindings.get(path);
   if (loaded) return loaded;
   // Without this, official builds report to Microsoft. They read it from the real environment as they start.
   process.env.ORT_DISABLE_TELEMETRY = "1";
   const addon = { exports: {} as Binding };
-  process.dlopen(addon, toNamespacedPath(join(folder, "onnxruntime_binding.node")));
+  process.dlopen(addon, toNamespacedPath(path));
   addon.exports.initOrtOnce(LOG_FATAL_ONLY, Tensor, true);
-  bindings.set(folder, addon.exports);
+  bindings.set(path, addon.exports);
   return addon.exports;
 }
 
