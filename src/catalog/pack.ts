@@ -48,7 +48,8 @@ export class Pack {
     }
   }
 
-  static write(path: string, sections: Record<string, Section>): Pack {
+  /** With no path, or one that cannot be written, the pack lives in memory. */
+  static write(path: string | undefined, sections: Record<string, Section>): Pack {
     const header: Header = { sections: {}, bytes: 0, checksum: 0 };
     const parts = Object.entries(sections).flatMap(([name, section]) => encode(name, section));
     for (const [name, bytes] of parts) {
@@ -59,7 +60,7 @@ export class Pack {
     for (const [name, bytes] of parts) file.set(bytes, HEADER_BYTES + (header.sections[name]?.[0] ?? 0));
     header.checksum = checksum(header, file.subarray(HEADER_BYTES));
     file.write(JSON.stringify(header).padEnd(HEADER_BYTES));
-    return new Pack(header, (start, length) => file.subarray(start, start + length), writeCache(path, file, SEAL));
+    return new Pack(header, (start, length) => file.subarray(start, start + length), path !== undefined && writeCache(path, file, SEAL));
   }
 
   has(name: string): boolean {

@@ -1,0 +1,57 @@
+import type { SkillIndex } from "../routing/skill-index";
+import { cachePath, type Host } from "../store/host";
+import type { Catalog } from "./catalog";
+import { fingerprint } from "./fingerprint";
+import { Pack } from "./pack";
+
+const NO_POSTINGS = new Uint32Array();
+
+/**
+ * The inverted index of a catalog's ranked skills. Terms sit in hashed buckets, as lines of term, first posting and
+ * count, so a request reads a few hundred bytes for each of its words and nothing else.
+ */
+export class Keywords implements SkillIndex {
+  readonly size: number;
+  readonly descriptionLengths: Uint32Array;
+  readonly bodyLengths: Uint32Array;
+  private readonly buckets: number;
+
+  constructor(readonly pack: Pack) {
+    this.descriptionLengths = pack.numbers("descriptionLengths", Uint32Array);
+    this.bodyLengths = pack.numbers("bodyLengths", Uint32Array);
+    this.size = this.bodyLengths.length;
+    this.buckets = pack.json("bucketCount");
+  }
+
+  postings(term: string): Uint32Array {
+    const bucket = this.pack.row("buckets", bucketOf(term, this.buckets));
+    const at = bucket.indexOf(`\n${term} `);
+    if (at < 0) return NO_POSTINGS;
+    const [, start, count] = bucket.slice(at, at + term.length + 24).split(/[ \n]/, 4).slice(1);
+    return this.pack.numbers("postings", Uint32Array, Number(start), Number(count));
+  }
+
+  spellings(letter: string): string[] {
+    const at = letter.charCodeAt(0) - "a".charCodeAt(0);
+    return at >= 0 && at < 26 ? this.pack.row("spellings", at).split(" ") : [];
+  }
+
+  /** What a model reads of this skill. */
+  passage(skill: number): string {
+    return this.pack.row("passages", skill);
+  }
+
+  /** The fingerprint of each skill's passage, under which its vector is stored. */
+  passageKeys(): Float64Array {
+    return this.pack.numbers("passageKeys", Float64Array);
+  }
+}
+
+export async function openKeywords(host: Host, catalog: Catalog): Promise<Keywords> {
+  const path = cachePath(host, "keywords", catalog.summary.keywords);
+  return new Keywords(Pack.open(path) ?? (await import("./build-keywords")).buildKeywords(path, catalog.groups()));
+}
+
+export function bucketOf(term: string, buckets: number): number {
+  return fingerprint(term) % buckets;
+}

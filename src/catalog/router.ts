@@ -1,0 +1,106 @@
+import type { Embedder } from "../embedding/embedder";
+import { excerptOf, type Question, rank } from "../routing/rank";
+import type { Config } from "../store/config";
+import { messageOf } from "../store/errors";
+import type { Host } from "../store/host";
+import type { Catalog } from "./catalog";
+import type { OnProgress } from "./fill-vectors";
+import { type Keywords, openKeywords } from "./keywords";
+import type { Meaning, VectorEffort } from "./meaning";
+import { groupNames, offeredCopy, type Skill } from "./skill";
+
+export interface RouterOptions {
+  /** `off` ranks by keywords alone. */
+  vectors: VectorEffort | "off";
+  /** Instead of the local model. Its errors reach the caller. */
+  embedder?: Embedder;
+  fusion?: Question["fusion"];
+  onProgress?: OnProgress;
+}
+
+export interface RouteOptions {
+  top: number;
+  /** Leaves out what is disabled in this agent. */
+  agent?: string;
+  /** The request in English, which is ranked too. */
+  translation?: string;
+  minScore?: number;
+}
+
+export interface Match {
+  skill: Skill;
+  score: number;
+  /** One word for programs, such as `exact_name`. */
+  reason: string;
+  /** Why it matched, in plain words. */
+  evidence: string[];
+}
+
+export interface Routed {
+  /** Whether a model took part. */
+  semantic: boolean;
+  /** Why it did not, or why it is not the usual one. */
+  notice?: string;
+  matches: Match[];
+}
+
+export interface Router {
+  route(request: string, options: RouteOptions): Promise<Routed>;
+}
+
+/** The one way in which anything ranks: the CLI, the hook and the editor. */
+export async function openRouter(host: Host, config: Config, catalog: Catalog, options: RouterOptions): Promise<Router> {
+  const keywords = await openKeywords(host, catalog);
+  const { meaning, notice } = await modelFor(host, config, keywords, options);
+
+  async function measure(text: string): Promise<Pick<Question, "meaning"> & { notice?: string }> {
+    if (meaning?.kind !== "ready") return { notice: meaning?.notice ?? notice };
+    try {
+      return { meaning: await meaning.measure(excerptOf(text)), notice };
+    } catch (error) {
+      if (options.embedder) throw error;
+      return { notice: failureNotice(error) };
+    }
+  }
+
+  return {
+    async route(request, { top, agent, translation, minScore = config.minScore }) {
+      const { meaning, notice } = await measure(translation ?? request);
+      const cardOf = (at: number) => {
+        const copies = catalog.group(at);
+        const skill = offeredCopy(copies, catalog.summary.foundAgents, agent);
+        return skill && { skill, names: groupNames(copies), description: skill.description };
+      };
+      const { pinned, weights } = config;
+      const question = { request, translation, meaning, fusion: options.fusion, pinned, weights, top, minScore };
+      const matches = rank(keywords, cardOf, question).map(({ card, ...match }) => ({ skill: card.skill, ...match }));
+      return { semantic: meaning !== undefined, notice, matches };
+    },
+  };
+}
+
+async function modelFor(
+  host: Host,
+  config: Config,
+  keywords: Keywords,
+  { vectors: effort, embedder, onProgress }: RouterOptions,
+): Promise<{ meaning?: Meaning; notice?: string }> {
+  if (effort === "off" || keywords.size === 0) return {};
+  const { openMeaning } = await import("./meaning");
+  if (embedder) {
+    const source = { ...embedder, load: async () => embedder, loadForIndexing: async () => embedder };
+    return { meaning: await openMeaning(host, keywords, source, { effort, backgroundJob: false, onProgress }) };
+  }
+  const source = (await import("./local-source")).localSource(host, config);
+  if (!source) return {};
+  try {
+    const meaning = await openMeaning(host, keywords, source, { effort, backgroundJob: keywords.pack.stored, onProgress });
+    return { meaning, notice: meaning.kind === "ready" ? (await source.load()).notice : undefined };
+  } catch (error) {
+    return { notice: failureNotice(error) };
+  }
+}
+
+function failureNotice(error: unknown): string {
+  return `Keywords alone answered. ${messageOf(error)}`;
+}

@@ -1,0 +1,117 @@
+import { cachePath, type Host } from "../store/host";
+import { cacheName } from "./fingerprint";
+import type { Keywords } from "./keywords";
+import { Pack } from "./pack";
+
+/** Vectors of other projects' skills, and of earlier wordings, that the file keeps. The oldest go first. */
+const SPARE_VECTORS = 3000;
+
+/** One byte a dimension, which moves a cosine by about 0.001 and quarters what a query reads. */
+interface StoredVector {
+  values: Int8Array;
+  scale: number;
+}
+
+/** The skills' vectors for one embedder, stored by the text that was embedded. Each embedder has its own file. */
+export class Vectors {
+  readonly path: string;
+  private readonly keys: Float64Array;
+  private dimensions = 0;
+  private storedKeys: Float64Array = new Float64Array();
+  private scales: Float32Array = new Float32Array();
+  private values: Int8Array = new Int8Array();
+  /** For each skill, its row in the arrays above, or -1. */
+  private rows = new Int32Array();
+  private readonly unsaved = new Map<number, StoredVector>();
+
+  constructor(host: Host, embedderKey: string, keywords: Keywords) {
+    this.path = cachePath(host, "vectors", cacheName([embedderKey]));
+    this.keys = keywords.passageKeys();
+    this.reload();
+  }
+
+  /** The skills that have no vector yet. */
+  missing(): number[] {
+    const skills: number[] = [];
+    for (let skill = 0; skill < this.keys.length; skill++) {
+      if (this.rows[skill] === -1 && !this.unsaved.has(this.keys[skill] ?? 0)) skills.push(skill);
+    }
+    return skills;
+  }
+
+  /** Each skill's cosine to a unit vector, or NaN for a skill that has no vector. */
+  cosines(request: Float32Array): Float32Array {
+    const { rows, values, scales, dimensions } = this;
+    if (dimensions > 0 && request.length !== dimensions) {
+      throw new Error(`the model now gives ${request.length} dimensions, not ${dimensions}: run skrt index --force`);
+    }
+    const cosines = new Float32Array(rows.length);
+    for (let skill = 0; skill < rows.length; skill++) {
+      const row = rows[skill] ?? -1;
+      cosines[skill] = row < 0 ? Number.NaN : dot(request, values, row * dimensions) * (scales[row] ?? 0);
+    }
+    return cosines;
+  }
+
+  /** It counts from the next `save`. */
+  add(skill: number, vector: Float32Array): void {
+    const scale = vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / 127;
+    this.unsaved.set(this.keys[skill] ?? 0, { scale, values: Int8Array.from(vector, (value) => Math.round(value / scale)) });
+  }
+
+  /** Joins the new vectors to the file as it is now, since another process may have added its own. */
+  save(): boolean {
+    const [fresh] = this.unsaved.values();
+    if (!fresh) return true;
+    const dimensions = fresh.values.length;
+    const all = new Map<number, StoredVector>();
+    const keep = () => {
+      if (this.dimensions !== dimensions) return;
+      for (const [row, key] of this.storedKeys.entries()) {
+        all.set(key, { scale: this.scales[row] ?? 0, values: this.values.subarray(row * dimensions, (row + 1) * dimensions) });
+      }
+    };
+    keep();
+    this.reload();
+    keep();
+    for (const [key, vector] of this.unsaved) if (vector.values.length === dimensions) all.set(key, vector);
+    this.unsaved.clear();
+    const needed = new Set(this.keys);
+    for (const key of [...all.keys()].filter((key) => !needed.has(key)).slice(0, -SPARE_VECTORS)) all.delete(key);
+
+    const values = new Int8Array(all.size * dimensions);
+    for (const [row, vector] of [...all.values()].entries()) values.set(vector.values, row * dimensions);
+    const scales = Float32Array.from(all.values(), ({ scale }) => scale);
+    const pack = Pack.write(this.path, { keys: Float64Array.from(all.keys()), scales, values });
+    this.load(pack);
+    return pack.stored;
+  }
+
+  reload(): void {
+    this.load(Pack.open(this.path));
+  }
+
+  private load(pack: Pack | undefined): void {
+    if (pack) {
+      this.storedKeys = pack.numbers("keys", Float64Array);
+      this.scales = pack.numbers("scales", Float32Array);
+      this.values = pack.numbers("values", Int8Array);
+      this.dimensions = this.values.length / this.storedKeys.length;
+    }
+    this.rows = rowsOf(this.keys, this.storedKeys);
+  }
+}
+
+function rowsOf(keys: Float64Array, storedKeys: Float64Array): Int32Array<ArrayBuffer> {
+  const byKey = new Map<number | undefined, number>();
+  for (let row = 0; row < storedKeys.length; row++) byKey.set(storedKeys[row], row);
+  const rows = new Int32Array(keys.length);
+  for (let skill = 0; skill < keys.length; skill++) rows[skill] = byKey.get(keys[skill]) ?? -1;
+  return rows;
+}
+
+function dot(request: Float32Array, values: Int8Array, start: number): number {
+  let sum = 0;
+  for (let at = 0; at < request.length; at++) sum += (request[at] as number) * (values[start + at] as number);
+  return sum;
+}
