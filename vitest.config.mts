@@ -16,8 +16,9 @@ export default defineConfig({
     globalSetup: "test/support/build-once.ts",
     maxWorkers: 2,
     projects: [
-      project("core", "test/**/*.test.ts", 120_000, ["test/clients/**", "test/editor/**"]),
+      project("core", "test/**/*.test.ts", 120_000, ["test/clients/**", "test/editor/**", "test/install/**"]),
       project("agents", "test/clients/**/*.test.ts", 600_000),
+      project("install", "test/install/**/*.test.ts", 900_000),
       project("editor", "test/editor/**/*.test.ts", 600_000),
     ],
   },

@@ -20,8 +20,8 @@ export interface RouterOptions {
 
 export interface RouteOptions {
   top: number;
-  /** Leaves out what is disabled in this agent. */
-  agent?: string;
+  /** Leaves out what is disabled in this agent, or in any of these. */
+  agent?: string | readonly string[];
   /** The request in English, which is ranked too. */
   translation?: string;
   minScore?: number;
@@ -68,7 +68,7 @@ export async function openRouter(host: Host, config: Config, catalog: Catalog, o
       const { meaning, notice } = await measure(translation ?? request);
       const cardOf = (at: number) => {
         const copies = catalog.group(at);
-        const skill = offeredCopy(copies, catalog.summary.foundAgents, agent);
+        const skill = offeredCopy(copies, catalog.summary.foundAgents, [agent ?? []].flat());
         return skill && { skill, names: groupNames(copies), description: skill.description };
       };
       const { pinned, weights } = config;

@@ -35,23 +35,21 @@ export interface Place {
 }
 
 /**
- * Of byte-equal copies, the one to offer, with the path that `agent` knows it by. Nothing if it is disabled in that
- * agent or, failing that, in every agent on this machine that loads it.
+ * Of byte-equal copies, the one to offer, with the path that the asking agent knows it by. Nothing if it is disabled in
+ * an asking agent or, where none of those loads it, in every agent on this machine that does.
  */
-export function offeredCopy(
-  copies: readonly Skill[],
-  foundAgents: readonly string[],
-  agent?: string,
-): Skill | undefined {
+export function offeredCopy(copies: readonly Skill[], found: readonly string[], asking: readonly string[]): Skill | undefined {
   if (!copies[0]?.modelInvocable) return undefined;
-  const loadsIt = (id: string) => copies.some((copy) => copy.agents.includes(id));
-  const judges = agent && loadsIt(agent) ? [agent] : foundAgents.filter(loadsIt);
-  if (judges.length === 0) return copies[0];
-  const copy = copies.find(({ agents, disabledIn }) =>
-    judges.some((id) => agents.includes(id) && !disabledIn.includes(id)),
-  );
-  const place = agent ? copy?.places.find(({ agents }) => agents.includes(agent)) : undefined;
-  return copy && place ? { ...copy, path: place.path } : copy;
+  const loadsIt = (agent: string) => copies.some(({ agents }) => agents.includes(agent));
+  const usable = (agent: string) => copies.find(({ agents, disabledIn }) => agents.includes(agent) && !disabledIn.includes(agent));
+  const askers = asking.filter(loadsIt);
+  const [asker] = askers;
+  if (asker === undefined) {
+    const loaders = found.filter(loadsIt);
+    return loaders.length === 0 || loaders.some(usable) ? copies[0] : undefined;
+  }
+  const copy = askers.every(usable) ? usable(asker) : undefined;
+  return copy && { ...copy, path: copy.places.find(({ agents }) => agents.includes(asker))?.path ?? copy.path };
 }
 
 /** Every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */

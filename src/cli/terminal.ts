@@ -1,11 +1,33 @@
+import { fstatSync, writeSync } from "node:fs";
+import { codeOf } from "../store/errors";
+
+const STDOUT = 1;
+
 /** Writes a line for people. Skill text is untrusted, so control characters never reach the terminal. */
 export function print(text = ""): void {
-  process.stdout.write(`${harmless(text)}\n`);
+  printRaw(`${harmless(text)}\n`);
 }
 
 /** Writes text that we made or escaped ourselves, such as JSON or colours, unchanged. */
 export function printRaw(text: string): void {
-  process.stdout.write(text);
+  if (onTerminal()) {
+    process.stdout.write(text);
+    return;
+  }
+  // Setting up `process.stdout` for a pipe takes longer than ranking does.
+  for (let rest = Buffer.from(text); rest.length > 0; ) {
+    try {
+      rest = rest.subarray(writeSync(STDOUT, rest));
+    } catch (error) {
+      if (codeOf(error) === "EPIPE") process.exit();
+      if (codeOf(error) !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+export function onTerminal(): boolean {
+  return fstatSync(STDOUT).isCharacterDevice() && process.stdout.isTTY;
 }
 
 export function printJson(value: unknown): void {

@@ -1,5 +1,26 @@
-export const usage = "";
+import { constants, setPriority } from "node:os";
+import { buildIndex } from "../../library/indexing";
+import type { Host } from "../../store/host";
+import { parseFlags } from "../command";
+import { showProgress } from "../progress";
+import { print, warn } from "../terminal";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt index [--force]
+
+Brings the index up to date, vectors included. Queries do this as they need to, so it is never required.
+It can be interrupted, and goes on where it stopped.
+
+  -f, --force    Ignore the cache
+  --background   Run at low priority, without the provider, and stop if another process is indexing`;
+
+export async function run(args: string[], host: Host): Promise<void> {
+  const { flags } = parseFlags(args, { force: { type: "boolean", short: "f" }, background: { type: "boolean" } }, 0);
+  if (flags.background) setPriority(constants.priority.PRIORITY_LOW);
+  const started = performance.now();
+  const result = await buildIndex(host, { ...flags, provider: !flags.background, onProgress: showProgress });
+  for (const notice of result.notices) warn(`skrt: ${notice}`);
+  for (const { path, message } of result.problems) warn(`skrt: ${path}: ${message}`);
+  print(`Indexed ${result.skills} skills from ${result.folders} directories in ${(performance.now() - started).toFixed(1)}ms`);
+  print(`Cache: ${result.cache}`);
+  if (result.embedded > 0) print(`Embedded: ${result.embedded}`);
 }

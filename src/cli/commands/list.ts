@@ -1,5 +1,34 @@
-export const usage = "";
+import { listSkills, type Skill } from "../../library/skills";
+import { type Host, shortPath } from "../../store/host";
+import { parseFlags } from "../command";
+import { oneLine, print, printJson, warn } from "../terminal";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt list [--agent ID]... [--json]
+
+Lists every skill that can be seen from this folder, by source, and any that could not be read.
+
+  --agent ID   Only the skills that this agent loads
+  --json       With each skill's places and agents`;
+
+const NAME_COLUMNS = 32;
+
+export async function run(args: string[], host: Host): Promise<void> {
+  const { flags } = parseFlags(args, { json: { type: "boolean" }, agent: { type: "string", multiple: true } }, 0);
+  const { skills, problems, warnings } = await listSkills(host, flags.agent);
+  for (const warning of warnings) warn(`skrt: ${warning}`);
+  if (flags.json) return printJson({ skills: skills.map(listed), problems });
+
+  const { fit } = await import("../fit-text");
+  const room = Math.max((process.stdout.columns ?? 120) - NAME_COLUMNS - 4, 20);
+  const lines = skills.flatMap(({ name, description, source }, at) => [
+    ...(source === skills[at - 1]?.source ? [] : [oneLine(source)]),
+    `  ${fit(oneLine(name), NAME_COLUMNS, "keep")} ${fit(oneLine(description), room, "cut").trimEnd()}`,
+  ]);
+  const troubles = problems.map(({ path, message }) => oneLine(`${shortPath(host, path)}: ${message}`));
+  const total = skills.length === 0 ? "No skills found. Run skrt dir list to see where we looked." : `${skills.length} skills`;
+  print([...lines, total, ...troubles].join("\n"));
+}
+
+function listed({ name, description, path, places, agents, source, disabledIn }: Skill) {
+  return { name, description, path, places: places.map((place) => place.path), agents, source, disabled_in: disabledIn };
 }

@@ -1,0 +1,50 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import type { Host } from "../../src/store/host";
+
+/** One run of Node. */
+export interface Job {
+  args: string[];
+  input?: string | (() => string);
+  /** Runs before each round, untimed. */
+  prepare?(): void;
+}
+
+export interface Timing {
+  ms: number;
+  /** As a multiple of `node -e 0` in the same rounds. */
+  times: number;
+}
+
+/** Median wall time of whole processes. The jobs take turns with `node -e 0`, so a busy moment hits them all. */
+export function timeJobs(host: Host, jobs: readonly Job[], rounds: number): Timing[] {
+  const all = [{ args: ["-e", "0"] }, ...jobs];
+  const samples = all.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, job] of all.entries()) samples[at]?.push(runJob(host, job).ms);
+  }
+  while ((samples[0]?.length ?? 0) < 15) samples[0]?.push(runJob(host, { args: ["-e", "0"] }).ms);
+  const [start = 1, ...medians] = samples.map(median);
+  return medians.map((ms) => ({ ms, times: ms / start }));
+}
+
+export function peakMegabytes(host: Host, job: Job): number {
+  const report = ["--require", join(import.meta.dirname, "report-memory.cjs")];
+  const { stderr } = runJob(host, { ...job, args: [...report, ...job.args] });
+  return Number(/peak-kilobytes (\d+)/.exec(stderr)?.[1]) / 1024;
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+function runJob({ cwd, env, execPath }: Host, job: Job): { ms: number; stderr: string } {
+  job.prepare?.();
+  const input = typeof job.input === "function" ? job.input() : (job.input ?? "");
+  const started = performance.now();
+  const { status, stderr } = spawnSync(execPath, job.args, { cwd, env, input, maxBuffer: 2 ** 30 });
+  const ms = performance.now() - started;
+  // `check` exits 1 when it finds errors, and says nothing on stderr.
+  if (status !== 0 && /^skrt: |Error/m.test(String(stderr))) throw new Error(`${job.args.join(" ").slice(0, 200)}: ${stderr}`);
+  return { ms, stderr: String(stderr) };
+}

@@ -1,0 +1,44 @@
+import { createInterface } from "node:readline";
+import type { Session } from "../library/routing";
+import { messageOf, UserError } from "../store/errors";
+import { printRaw, warn } from "./terminal";
+
+/** Answers each line of stdin with one line of stdout. A bad line gets an `error`, and the rest are still answered. */
+export async function answerBatch(
+  open: () => Promise<Session>,
+  answer: (session: Session, query: string) => Promise<object>,
+): Promise<number> {
+  let session = await open();
+  let lineNumber = 0;
+  let failed = false;
+  // Lines that arrive together are answered from one look at the files.
+  let arrived = false;
+  process.stdin.on("data", () => {
+    arrived = true;
+  });
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    lineNumber++;
+    if (line.trim() === "") continue;
+    if (arrived && !session.isCurrent()) session = await open();
+    arrived = false;
+    try {
+      printRaw(`${JSON.stringify(await answer(session, queryIn(line)))}\n`);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      failed = true;
+      warn(`skrt: line ${lineNumber}: ${error.message}`);
+      printRaw(`${JSON.stringify({ error: error.message, total: 0, results: [] })}\n`);
+    }
+  }
+  return failed ? 1 : 0;
+}
+
+function queryIn(line: string): string {
+  try {
+    const query: unknown = JSON.parse(line.trim())?.query;
+    if (typeof query !== "string") throw new Error('no "query" text');
+    return query;
+  } catch (error) {
+    throw new UserError(`Expected {"query": "…"}: ${messageOf(error)}`);
+  }
+}

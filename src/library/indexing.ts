@@ -1,0 +1,68 @@
+import { rmSync } from "node:fs";
+import { openCatalog } from "../catalog/catalog";
+import { finishVectors, type OnProgress } from "../catalog/fill-vectors";
+import { openKeywords } from "../catalog/keywords";
+import { localSource } from "../catalog/local-source";
+import { Vectors } from "../catalog/vectors";
+import type { Problem } from "../skills/problem";
+import { readConfig } from "../store/config";
+import { messageOf } from "../store/errors";
+import { cachePath, type Host } from "../store/host";
+
+export interface IndexOptions {
+  /** Ignores the cache. */
+  force?: boolean;
+  /** Also embeds with the provider, where the user has set one up. */
+  provider?: boolean;
+  /** Leaves the work to another process that is already doing it. */
+  background?: boolean;
+  /** Is awaited between batches, so a caller can hold the work up. */
+  onProgress?: OnProgress;
+}
+
+export interface IndexResult {
+  skills: number;
+  folders: number;
+  /** How many vectors were missing at the start. */
+  embedded: number;
+  cache: string;
+  problems: Problem[];
+  notices: string[];
+}
+
+/** Brings the catalog, the keywords and the local model's vectors up to date. */
+export async function buildIndex(host: Host, { force, background, onProgress }: IndexOptions = {}): Promise<IndexResult> {
+  const config = readConfig(host);
+  const notices = [...config.warnings];
+  if (force) dropIndex(host);
+  const catalog = await openCatalog(host, config);
+  const keywords = await openKeywords(host, catalog);
+  const source = localSource(host, config);
+  let embedded = 0;
+  if (!keywords.pack.stored) notices.push(`The index cannot be stored in ${cachePath(host)}, so each query rebuilds it.`);
+  else if (source) {
+    try {
+      const vectors = new Vectors(host, source.key, keywords);
+      const missing = vectors.missing().length;
+      if (missing > 0) {
+        const embedder = await source.loadForIndexing();
+        await finishVectors({ vectors, keywords, embedder, onProgress }, background ? "leave" : "follow");
+        embedded = missing;
+      }
+    } catch (error) {
+      notices.push(`Only keywords are indexed. ${messageOf(error)}`);
+    }
+  }
+  const { skills } = catalog.summary;
+  return { skills, folders: catalog.folders().length, embedded, cache: cachePath(host), problems: catalog.problems(), notices };
+}
+
+function dropIndex(host: Host): void {
+  for (const part of ["catalogs", "documents", "keywords", "vectors", "results"]) {
+    try {
+      rmSync(cachePath(host, part), { recursive: true, force: true });
+    } catch {
+      // A cache that cannot be removed cannot be written either, and that is reported.
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { type Catalog, freshCatalog, openCatalog } from "../catalog/catalog";
+import type { OnProgress } from "../catalog/fill-vectors";
+import { type Match, openRouter, type RouteOptions, type Router, type RouterOptions } from "../catalog/router";
+import { type Config, readConfig } from "../store/config";
+import { UserError } from "../store/errors";
+import type { Host } from "../store/host";
+
+export type { Match, OnProgress };
+
+export interface SessionOptions {
+  vectors: RouterOptions["vectors"];
+  /** Overrides the config. Keystroke search passes `local`. */
+  provider?: "local" | "api";
+  onProgress?: OnProgress;
+}
+
+export interface Answer {
+  /** Whichever really answered. */
+  provider: "local" | "api";
+  semantic: boolean;
+  translation?: string;
+  /** What the user should know about this answer. */
+  notices: string[];
+  matches: Match[];
+}
+
+/** Answers requests from the skills and settings as they stood when it was opened. */
+export interface Session {
+  config: Config;
+  catalog: Catalog;
+  /** Changes with the skills or the settings. */
+  stamp: string;
+  /** Checks the files. When they have changed, open a new session. */
+  isCurrent(): boolean;
+  route(request: string, options?: Partial<Pick<RouteOptions, "top" | "agent">>): Promise<Answer>;
+}
+
+/** Several times what any model's window holds of a pasted page. Only the start and the end are ranked. */
+const MAX_REQUEST_LENGTH = 4_000_000;
+
+export async function openSession(host: Host, options: SessionOptions): Promise<Session> {
+  const config = readConfig(host);
+  const { vectors, onProgress } = options;
+  // The model loads on another thread while the files are checked.
+  if (vectors !== "off") (await import("../catalog/local-source")).localSource(host, config)?.load();
+  const catalog = await openCatalog(host, config);
+  let local: Promise<Router> | undefined;
+
+  return {
+    config,
+    catalog,
+    stamp: catalog.stamp + JSON.stringify(config),
+    isCurrent: () =>
+      JSON.stringify(readConfig(host)) === JSON.stringify(config) && freshCatalog(host, config)?.stamp === catalog.stamp,
+    async route(request, { top = config.topN, agent } = {}) {
+      if (request.trim() === "") throw new UserError("The request is empty.");
+      if (request.length > MAX_REQUEST_LENGTH) throw new UserError(`The request is over ${MAX_REQUEST_LENGTH} characters.`);
+      local ??= openRouter(host, config, catalog, { vectors, onProgress });
+      const { notice, ...routed } = await (await local).route(request, { top, agent });
+      return { provider: "local", ...routed, notices: notice ? [notice] : [] };
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import { agentById } from "../agents";
+import { type CatalogPlaces, openCatalog } from "../catalog/catalog";
+import { findSkill } from "../catalog/find-skill";
+import type { Skill } from "../catalog/skill";
+import type { Problem } from "../skills/problem";
+import { readConfig } from "../store/config";
+import type { Host } from "../store/host";
+import { readIfPresent } from "../store/read-file";
+
+export type { Problem, Skill };
+
+/** Every skill, or those that one of `agents` loads. */
+export async function listSkills(host: Host, agents: readonly string[] = []): Promise<{ skills: Skill[]; problems: Problem[]; warnings: string[] }> {
+  const config = readConfig(host);
+  const catalog = await openCatalog(host, config);
+  const ids = agents.map((id) => agentById(id).id);
+  const skills = catalog.skills().filter((skill) => ids.length === 0 || ids.some((id) => skill.agents.includes(id)));
+  return { skills, problems: catalog.problems(), warnings: config.warnings };
+}
+
+export async function showSkill(host: Host, name: string): Promise<{ skill: Skill; text: string }> {
+  const skill = findSkill(host, (await listSkills(host)).skills, name);
+  return { skill, text: readIfPresent(skill.realPath) ?? "" };
+}
+
+export async function watchedPaths(host: Host): Promise<CatalogPlaces["watched"]> {
+  return (await openCatalog(host, readConfig(host))).watched();
+}
