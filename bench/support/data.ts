@@ -34,5 +34,9 @@ export function firstSkills(skills: readonly BenchSkill[], count: number): Bench
 }
 
 function jsonLines<T>(bytes: Buffer): T[] {
-  return bytes.toString().trim().split("\n").map((line) => JSON.parse(line));
+  return bytes
+    .toString()
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }

@@ -36,7 +36,8 @@ export function benchHome(skills: readonly BenchSkill[]): BenchHome {
   return {
     host: { home, cwd, env, platform, execPath, now: Date.now, installDir: DIST },
     paths,
-    skrt: (args, input = "") => execFileSync(execPath, [SKRT, ...args], { cwd, env, input, encoding: "utf8", maxBuffer: 2 ** 30 }),
+    skrt: (args, input = "") =>
+      execFileSync(execPath, [SKRT, ...args], { cwd, env, input, encoding: "utf8", maxBuffer: 2 ** 30 }),
     remove: () => rmSync(home, { recursive: true, force: true, maxRetries: 10 }),
   };
 }

@@ -45,6 +45,7 @@ function runJob({ cwd, env, execPath }: Host, job: Job): { ms: number; stderr: s
   const { status, stderr } = spawnSync(execPath, job.args, { cwd, env, input, maxBuffer: 2 ** 30 });
   const ms = performance.now() - started;
   // `check` exits 1 when it finds errors, and says nothing on stderr.
-  if (status !== 0 && /^skrt: |Error/m.test(String(stderr))) throw new Error(`${job.args.join(" ").slice(0, 200)}: ${stderr}`);
+  if (status !== 0 && /^skrt: |Error/m.test(String(stderr)))
+    throw new Error(`${job.args.join(" ").slice(0, 200)}: ${stderr}`);
   return { ms, stderr: String(stderr) };
 }

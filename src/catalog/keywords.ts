@@ -27,7 +27,10 @@ export class Keywords implements SkillIndex {
     const bucket = this.pack.row("buckets", bucketOf(term, this.buckets));
     const at = bucket.indexOf(`\n${term} `);
     if (at < 0) return NO_POSTINGS;
-    const [, start, count] = bucket.slice(at, at + term.length + 24).split(/[ \n]/, 4).slice(1);
+    const [, start, count] = bucket
+      .slice(at, at + term.length + 24)
+      .split(/[ \n]/, 4)
+      .slice(1);
     return this.pack.numbers("postings", Uint32Array, Number(start), Number(count));
   }
 

@@ -54,6 +54,9 @@ export async function openMeaning(
   const embedder = await source.load();
   return {
     kind: "ready",
-    measure: async (request) => ({ family: source.family, cosines: vectors.cosines(await embedder.embedRequest(request)) }),
+    measure: async (request) => ({
+      family: source.family,
+      cosines: vectors.cosines(await embedder.embedRequest(request)),
+    }),
   };
 }

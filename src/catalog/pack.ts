@@ -60,7 +60,11 @@ export class Pack {
     for (const [name, bytes] of parts) file.set(bytes, HEADER_BYTES + (header.sections[name]?.[0] ?? 0));
     header.checksum = checksum(header, file.subarray(HEADER_BYTES));
     file.write(JSON.stringify(header).padEnd(HEADER_BYTES));
-    return new Pack(header, (start, length) => file.subarray(start, start + length), path !== undefined && writeCache(path, file, SEAL));
+    return new Pack(
+      header,
+      (start, length) => file.subarray(start, start + length),
+      path !== undefined && writeCache(path, file, SEAL),
+    );
   }
 
   has(name: string): boolean {

@@ -49,7 +49,12 @@ export interface Router {
 }
 
 /** The one way in which anything ranks: the CLI, the hook and the editor. */
-export async function openRouter(host: Host, config: Config, catalog: Catalog, options: RouterOptions): Promise<Router> {
+export async function openRouter(
+  host: Host,
+  config: Config,
+  catalog: Catalog,
+  options: RouterOptions,
+): Promise<Router> {
   const keywords = await openKeywords(host, catalog);
   const { meaning, notice } = await modelFor(host, config, keywords, options);
 
@@ -94,7 +99,11 @@ async function modelFor(
   const source = (await import("./local-source")).localSource(host, config);
   if (!source) return {};
   try {
-    const meaning = await openMeaning(host, keywords, source, { effort, backgroundJob: keywords.pack.stored, onProgress });
+    const meaning = await openMeaning(host, keywords, source, {
+      effort,
+      backgroundJob: keywords.pack.stored,
+      onProgress,
+    });
     return { meaning, notice: meaning.kind === "ready" ? (await source.load()).notice : undefined };
   } catch (error) {
     return { notice: failureNotice(error) };

@@ -38,10 +38,15 @@ export interface Place {
  * Of byte-equal copies, the one to offer, with the path that the asking agent knows it by. Nothing if it is disabled in
  * an asking agent or, where none of those loads it, in every agent on this machine that does.
  */
-export function offeredCopy(copies: readonly Skill[], found: readonly string[], asking: readonly string[]): Skill | undefined {
+export function offeredCopy(
+  copies: readonly Skill[],
+  found: readonly string[],
+  asking: readonly string[],
+): Skill | undefined {
   if (!copies[0]?.modelInvocable) return undefined;
   const loadsIt = (agent: string) => copies.some(({ agents }) => agents.includes(agent));
-  const usable = (agent: string) => copies.find(({ agents, disabledIn }) => agents.includes(agent) && !disabledIn.includes(agent));
+  const usable = (agent: string) =>
+    copies.find(({ agents, disabledIn }) => agents.includes(agent) && !disabledIn.includes(agent));
   const askers = asking.filter(loadsIt);
   const [asker] = askers;
   if (asker === undefined) {

@@ -56,7 +56,10 @@ export class Vectors {
   /** It counts from the next `save`. */
   add(skill: number, vector: Float32Array): void {
     const scale = vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / 127;
-    this.unsaved.set(this.keys[skill] ?? 0, { scale, values: Int8Array.from(vector, (value) => Math.round(value / scale)) });
+    this.unsaved.set(this.keys[skill] ?? 0, {
+      scale,
+      values: Int8Array.from(vector, (value) => Math.round(value / scale)),
+    });
   }
 
   /** Joins the new vectors to the file as it is now, since another process may have added its own. */
@@ -68,7 +71,10 @@ export class Vectors {
     const keep = () => {
       if (this.dimensions !== dimensions) return;
       for (const [row, key] of this.storedKeys.entries()) {
-        all.set(key, { scale: this.scales[row] ?? 0, values: this.values.subarray(row * dimensions, (row + 1) * dimensions) });
+        all.set(key, {
+          scale: this.scales[row] ?? 0,
+          values: this.values.subarray(row * dimensions, (row + 1) * dimensions),
+        });
       }
     };
     keep();

@@ -31,7 +31,10 @@ export interface IndexResult {
 }
 
 /** Brings the catalog, the keywords and the local model's vectors up to date. */
-export async function buildIndex(host: Host, { force, background, onProgress }: IndexOptions = {}): Promise<IndexResult> {
+export async function buildIndex(
+  host: Host,
+  { force, background, onProgress }: IndexOptions = {},
+): Promise<IndexResult> {
   const config = readConfig(host);
   const notices = [...config.warnings];
   if (force) dropIndex(host);
@@ -39,7 +42,8 @@ export async function buildIndex(host: Host, { force, background, onProgress }: 
   const keywords = await openKeywords(host, catalog);
   const source = localSource(host, config);
   let embedded = 0;
-  if (!keywords.pack.stored) notices.push(`The index cannot be stored in ${cachePath(host)}, so each query rebuilds it.`);
+  if (!keywords.pack.stored)
+    notices.push(`The index cannot be stored in ${cachePath(host)}, so each query rebuilds it.`);
   else if (source) {
     try {
       const vectors = new Vectors(host, source.key, keywords);
@@ -54,7 +58,14 @@ export async function buildIndex(host: Host, { force, background, onProgress }: 
     }
   }
   const { skills } = catalog.summary;
-  return { skills, folders: catalog.folders().length, embedded, cache: cachePath(host), problems: catalog.problems(), notices };
+  return {
+    skills,
+    folders: catalog.folders().length,
+    embedded,
+    cache: cachePath(host),
+    problems: catalog.problems(),
+    notices,
+  };
 }
 
 function dropIndex(host: Host): void {

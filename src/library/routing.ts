@@ -51,10 +51,12 @@ export async function openSession(host: Host, options: SessionOptions): Promise<
     catalog,
     stamp: catalog.stamp + JSON.stringify(config),
     isCurrent: () =>
-      JSON.stringify(readConfig(host)) === JSON.stringify(config) && freshCatalog(host, config)?.stamp === catalog.stamp,
+      JSON.stringify(readConfig(host)) === JSON.stringify(config) &&
+      freshCatalog(host, config)?.stamp === catalog.stamp,
     async route(request, { top = config.topN, agent } = {}) {
       if (request.trim() === "") throw new UserError("The request is empty.");
-      if (request.length > MAX_REQUEST_LENGTH) throw new UserError(`The request is over ${MAX_REQUEST_LENGTH} characters.`);
+      if (request.length > MAX_REQUEST_LENGTH)
+        throw new UserError(`The request is over ${MAX_REQUEST_LENGTH} characters.`);
       local ??= openRouter(host, config, catalog, { vectors, onProgress });
       const { notice, ...routed } = await (await local).route(request, { top, agent });
       return { provider: "local", ...routed, notices: notice ? [notice] : [] };

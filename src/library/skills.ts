@@ -10,7 +10,10 @@ import { readIfPresent } from "../store/read-file";
 export type { Problem, Skill };
 
 /** Every skill, or those that one of `agents` loads. */
-export async function listSkills(host: Host, agents: readonly string[] = []): Promise<{ skills: Skill[]; problems: Problem[]; warnings: string[] }> {
+export async function listSkills(
+  host: Host,
+  agents: readonly string[] = [],
+): Promise<{ skills: Skill[]; problems: Problem[]; warnings: string[] }> {
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
   const ids = agents.map((id) => agentById(id).id);

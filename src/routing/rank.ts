@@ -29,7 +29,11 @@ export function excerptOf(request: string): string {
   return request.slice(0, 2000);
 }
 
-export function rank<Held extends Card>(index: SkillIndex, cardOf: (skill: number) => Held | undefined, question: Question): Ranked<Held>[] {
+export function rank<Held extends Card>(
+  index: SkillIndex,
+  cardOf: (skill: number) => Held | undefined,
+  question: Question,
+): Ranked<Held>[] {
   const sums = new Float32Array(index.size);
   const terms = new Set(wordsOf(excerptOf(question.request)).map(termOf));
   for (const term of terms) {
@@ -40,7 +44,9 @@ export function rank<Held extends Card>(index: SkillIndex, cardOf: (skill: numbe
       sums[skillOf(held)] = (sums[skillOf(held)] ?? 0) + (rarity * count) / (count + 1.2) / Math.sqrt(terms.size);
     }
   }
-  const scores = sums.map((sum, at) => 99 / (1 + Math.exp(4 - 1.5 * sum - 20 * Math.max(0, (question.meaning?.cosines[at] || 0) - 0.8))));
+  const scores = sums.map(
+    (sum, at) => 99 / (1 + Math.exp(4 - 1.5 * sum - 20 * Math.max(0, (question.meaning?.cosines[at] || 0) - 0.8))),
+  );
   for (const held of index.postings(nameTerm(squash(question.request)))) scores[skillOf(held)] = 100;
   return [...scores.entries()]
     .filter(([, score]) => score >= question.minScore)
@@ -48,7 +54,9 @@ export function rank<Held extends Card>(index: SkillIndex, cardOf: (skill: numbe
     .slice(0, question.top + 20)
     .flatMap(([at, score]) => {
       const card = cardOf(at);
-      return card ? [{ card, score: Math.round(score), reason: score === 100 ? "exact_name" : "keyword_match", evidence: [] }] : [];
+      return card
+        ? [{ card, score: Math.round(score), reason: score === 100 ? "exact_name" : "keyword_match", evidence: [] }]
+        : [];
     })
     .slice(0, question.top);
 }

@@ -20,7 +20,9 @@ export interface Counts {
 }
 
 export function packCounts({ name, description, refused, body }: Counts): number {
-  return (Math.min(name, 1) << 15) | (Math.min(refused, 1) << 14) | (Math.min(description, 15) << 10) | Math.min(body, 1023);
+  return (
+    (Math.min(name, 1) << 15) | (Math.min(refused, 1) << 14) | (Math.min(description, 15) << 10) | Math.min(body, 1023)
+  );
 }
 
 export const posting = (skill: number, packedCounts: number) => ((skill << 16) | (packedCounts & 0xffff)) >>> 0;

@@ -20,7 +20,9 @@ export async function run(args: string[], host: Host): Promise<void> {
   const result = await buildIndex(host, { ...flags, provider: !flags.background, onProgress: showProgress });
   for (const notice of result.notices) warn(`skrt: ${notice}`);
   for (const { path, message } of result.problems) warn(`skrt: ${path}: ${message}`);
-  print(`Indexed ${result.skills} skills from ${result.folders} directories in ${(performance.now() - started).toFixed(1)}ms`);
+  print(
+    `Indexed ${result.skills} skills from ${result.folders} directories in ${(performance.now() - started).toFixed(1)}ms`,
+  );
   print(`Cache: ${result.cache}`);
   if (result.embedded > 0) print(`Embedded: ${result.embedded}`);
 }

@@ -25,10 +25,19 @@ export async function run(args: string[], host: Host): Promise<void> {
     `  ${fit(oneLine(name), NAME_COLUMNS, "keep")} ${fit(oneLine(description), room, "cut").trimEnd()}`,
   ]);
   const troubles = problems.map(({ path, message }) => oneLine(`${shortPath(host, path)}: ${message}`));
-  const total = skills.length === 0 ? "No skills found. Run skrt dir list to see where we looked." : `${skills.length} skills`;
+  const total =
+    skills.length === 0 ? "No skills found. Run skrt dir list to see where we looked." : `${skills.length} skills`;
   print([...lines, total, ...troubles].join("\n"));
 }
 
 function listed({ name, description, path, places, agents, source, disabledIn }: Skill) {
-  return { name, description, path, places: places.map((place) => place.path), agents, source, disabled_in: disabledIn };
+  return {
+    name,
+    description,
+    path,
+    places: places.map((place) => place.path),
+    agents,
+    source,
+    disabled_in: disabledIn,
+  };
 }

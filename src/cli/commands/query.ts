@@ -41,8 +41,10 @@ export async function run(args: string[], host: Host): Promise<number> {
   const options = { top: topOf(flags.top), agent: flags.agent };
   if (flags.agent) await checkAgents(flags.agent);
   const request = words.join(" ");
-  if (flags.batch && (words.length > 0 || format === "text")) throw new UserError("--batch reads stdin and prints JSON.");
-  if (!flags.batch && request.trim() === "") throw new UserError('Give a request, such as: skrt query "merge two PDFs"');
+  if (flags.batch && (words.length > 0 || format === "text"))
+    throw new UserError("--batch reads stdin and prints JSON.");
+  if (!flags.batch && request.trim() === "")
+    throw new UserError('Give a request, such as: skrt query "merge two PDFs"');
 
   const said = new Set<string>();
   const vectors = flags.keywords ? "off" : flags.batch || onTerminal() ? "finish" : "brief";
@@ -81,7 +83,11 @@ function verboseLine({ catalog }: Session, { provider, semantic }: Answer, elaps
   return `Searched ${counts} in ${elapsedMs.toFixed(1)}ms (provider: ${provider}, ${semantic ? "model and keywords" : "keywords"})`;
 }
 
-function oneOf<const Choice extends string>(flag: string, value: string | undefined, choices: Choice[]): Choice | undefined {
+function oneOf<const Choice extends string>(
+  flag: string,
+  value: string | undefined,
+  choices: Choice[],
+): Choice | undefined {
   const choice = choices.find((candidate) => candidate === value);
   if (value !== undefined && !choice) throw new UserError(`${flag} takes ${choices.join(" or ")}, not "${value}".`);
   return choice;
@@ -89,7 +95,8 @@ function oneOf<const Choice extends string>(flag: string, value: string | undefi
 
 /** Zero or less means the configured number. */
 function topOf(value: string | undefined): number | undefined {
-  if (value !== undefined && !/^[-+]?\d+$/.test(value)) throw new UserError(`--top takes a whole number, not "${value}".`);
+  if (value !== undefined && !/^[-+]?\d+$/.test(value))
+    throw new UserError(`--top takes a whole number, not "${value}".`);
   return Number(value) > 0 ? Number(value) : undefined;
 }
 
