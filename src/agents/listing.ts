@@ -42,6 +42,8 @@ export interface Entry {
   alias?: string;
   /** As this agent reads it, before any budget. */
   description: string;
+  /** For an agent that keeps `when_to_use` apart from the description. */
+  whenToUse?: string;
   kind: "skill" | "command";
   /** The file as the agent reaches it, through links. Empty, like `realPath`, for a built-in without a file. */
   path: string;
@@ -52,6 +54,8 @@ export interface Entry {
   /** The plugin's folder that was searched for it. */
   pluginRoot?: string;
   status: EntryStatus;
+  /** The value of the agent's switch for it, where that has more than two. */
+  setting?: string;
   /** Why the status is not `on`, for people. */
   note?: string;
 }

@@ -4,13 +4,13 @@ import { inDiscoveryOrder } from "../common/order";
 import { isListed, rowsFor, sum } from "../common/rows";
 import { lastValueAt, positive, readSettings, tableAt, valueAt } from "../common/settings";
 import { demote } from "../common/survey";
+import { displayWidth } from "../common/width";
 import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
 import { settleBudget } from "./budget";
 import { type BuiltIn, builtIns } from "./built-ins";
 import { lastListing, lastModel, lastSessions } from "./last-session";
 import { applyOverride } from "./overrides";
 import { mergedTable, readClaudeSettings } from "./settings";
-import { displayWidth } from "../common/width";
 
 /** One listed entry, in both of the forms that it can take. */
 interface Line {

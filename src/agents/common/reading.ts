@@ -6,6 +6,7 @@ export interface Reading {
   name: string;
   alias?: string;
   description: string;
+  whenToUse?: string;
   /** What this agent trips over. */
   faults: Fault[];
   /** Whether it loads the skill all the same. */
@@ -44,6 +45,11 @@ export function hasBom(document: SkillDocument): boolean {
 /** Whether closed front matter starts on the very first line, as every agent demands. */
 export function hasFrontMatter(document: SkillDocument): boolean {
   return document.form !== "missing" && /^\uFEFF?---/.test(document.head);
+}
+
+/** Whether, besides, nothing follows the opening rule on its line, not even a space. */
+export function hasBareRules(document: SkillDocument): boolean {
+  return document.form !== "missing" && /^\uFEFF?---\r?\n/.test(document.head);
 }
 
 /** The strict parser's fields, with a second try on the text that `repair` returns. Nothing if both fail. */

@@ -34,6 +34,7 @@ export class Survey {
       name: reading?.name || folder,
       ...(reading?.alias ? { alias: reading.alias } : {}),
       description: reading?.description ?? "",
+      ...(reading?.whenToUse ? { whenToUse: reading.whenToUse } : {}),
       kind: "skill",
       path: file.path,
       realPath: file.realPath,

@@ -1,10 +1,60 @@
-import type { ListingAdapter } from "../listing";
+import { join } from "node:path";
+import { isYes, type SkillDocument, textField } from "../../skills/document";
+import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
+import { type Element, elementListing } from "../common/element-listing";
+import { faultsAmong, hasFrontMatter, type Reading } from "../common/reading";
+import { isListed } from "../common/rows";
+import { isHidden, Survey, shadowLater } from "../common/survey";
+import type { Entry, Inventory, Listing, ListingAdapter, ScanContext } from "../listing";
+import { cursorHome } from "./home";
 
-export const listing: ListingAdapter = {
-  walk: { depth: 1, nested: false },
-  read: (_, name) => ({ name, description: "", faults: [], loads: true }),
-  inventory: () => ({ entries: [], roots: [], plugins: [], problems: [] }),
-  renderer: () => {
-    throw new Error("Not built yet");
-  },
+const walk: WalkRules = {
+  depth: MAX_DEPTH,
+  nested: true,
+  skipFolder: (name) => isHidden(name) || name === "node_modules",
 };
+const FOLDERS = [".cursor", ".agents", ".claude", ".codex"];
+const ESTIMATE = "An estimate from Cursor's documentation. It shortens a long listing at a size that is not published.";
+
+export const listing: ListingAdapter = { walk, read, inventory, renderer: () => render };
+
+/** A skill whose description cannot be read still loads, with its path alone. */
+function read(document: SkillDocument, folder: string): Reading {
+  const framed = hasFrontMatter(document);
+  const fields = framed && document.form === "valid" ? document.fields : undefined;
+  const description = textField(fields?.description)?.trim() ?? "";
+  return {
+    name: textField(fields?.name) || folder,
+    description,
+    faults: faultsAmong({
+      "front-matter": !framed,
+      yaml: framed && !fields,
+      "description-missing": fields && !description,
+    }),
+    loads: true,
+    manual: isYes(fields?.["disable-model-invocation"]),
+  };
+}
+
+function inventory(context: ScanContext): Inventory {
+  const { home, cwd, otherProjects = [] } = context.host;
+  const survey = new Survey(context, listing);
+  for (const base of [cwd, ...otherProjects, home])
+    for (const folder of FOLDERS)
+      survey.add(survey.root(join(base, folder, "skills"), base === home ? "user" : "project"));
+  survey.add(survey.root(join(cursorHome(context), "skills-cursor"), "builtin"));
+  // Entries go by path, and no precedence among equal names is documented.
+  shadowLater(survey.inventory.entries, "realPath");
+  return survey.inventory;
+}
+
+function render(entries: readonly Entry[]): Listing {
+  const elements = entries
+    .filter(isListed)
+    .map(
+      (entry): Element => ({ entry, text: `<agent_skill fullPath="${entry.path}">${entry.description}</agent_skill>` }),
+    );
+  const estimate = elementListing(entries, elements, { estimate: ESTIMATE });
+  for (const row of estimate.rows) if (row.shown === "full" && !row.entry.description) row.shown = "name";
+  return estimate;
+}

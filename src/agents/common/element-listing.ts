@@ -1,0 +1,93 @@
+import type { Entry, Listing, ListingRow } from "../listing";
+import { builtInEntry, isListed, rowsFor, standIn, sum } from "./rows";
+
+/** A listed entry and the text that is sent for it. */
+export interface Element {
+  entry: Entry;
+  text: string;
+  /** What the budget left of it, where it did not leave everything. */
+  reduced?: { shown: ListingRow["shown"]; text: string };
+}
+
+export interface ElementOptions {
+  tokensOf?(text: string): number;
+  /** The whole text, where it is not simply the elements, one below the other. */
+  text?: string;
+  budget?: { characters: number; advice?: string };
+  /** Why the listing is an estimate, if it is one. */
+  estimate?: string;
+}
+
+const CHARACTERS_PER_TOKEN = 4;
+const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
+
+/** The listing of an agent that sends one XML element for each skill, whatever the model. */
+export function elementListing(entries: readonly Entry[], elements: Element[], options: ElementOptions = {}): Listing {
+  const { tokensOf = (text) => Math.round(text.length / CHARACTERS_PER_TOKEN), budget, estimate } = options;
+  const sent = (element: Element) => element.reduced?.text ?? element.text;
+  const rows = elements.map(
+    (element): ListingRow => ({
+      entry: element.entry,
+      shown: element.reduced?.shown ?? "full",
+      overBudget: element.reduced !== undefined,
+      tokens: tokensOf(sent(element)),
+    }),
+  );
+  const text = options.text ?? elements.map(sent).join("\n");
+  const isCut = rows.some((row) => row.overBudget);
+  const standIns = sum(elements, ({ entry }) => Number(entry.path === ""));
+  return {
+    text,
+    notes: [estimate ?? [], standIns > 0 ? "Built-in skills are counted at measured sizes." : []].flat(),
+    tokens: tokensOf(text),
+    uncutTokens: tokensOf(isCut ? elements.map((element) => element.text).join("\n") : text),
+    budgetTokens: budget ? Math.floor(budget.characters / CHARACTERS_PER_TOKEN) : null,
+    budgetAdvice: isCut ? budget?.advice : undefined,
+    estimated: estimate !== undefined,
+    model: null,
+    rows: rowsFor(entries, rows),
+  };
+}
+
+/** Stand-ins for the built-ins, given by description length, that no loaded skill of the same name replaces. */
+export function unreplacedBuiltIns(lengths: Record<string, number>, entries: readonly Entry[]): Entry[] {
+  const idle = ["unreadable", "plugin-off"];
+  const replaced = new Set(entries.filter((entry) => !idle.includes(entry.status)).map((entry) => entry.name));
+  return Object.entries(lengths).flatMap(([name, length]) =>
+    replaced.has(name) ? [] : builtInEntry(name, standIn(length)),
+  );
+}
+
+/** The element that Gemini CLI and OpenCode share. Neither escapes a name or description. */
+export function locatedElements(entries: readonly Entry[], location: (entry: Entry) => string): Element[] {
+  return entries.filter(isListed).map((entry) => ({
+    entry,
+    text: [
+      "  <skill>",
+      `    <name>${entry.name}</name>`,
+      `    <description>${entry.description}</description>`,
+      `    <location>${location(entry)}</location>`,
+      "  </skill>",
+    ].join("\n"),
+  }));
+}
+
+/** How many elements are described, where the first to take the total past the budget ends the run. */
+export function countThatFit(elements: readonly Element[], characters: number): number {
+  let total = 0;
+  const first = elements.findIndex(({ text }) => {
+    total += text.length + "\n".length;
+    return total > characters;
+  });
+  return first < 0 ? elements.length : first;
+}
+
+export function escapeXml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => ESCAPES[character] ?? character);
+}
+
+/** Tokens, for an agent that charges more for a character outside ASCII. */
+export function weighByScript(text: string, perAscii: number, perOther: number): number {
+  const other = text.replace(/[\0-\x7f]+/g, "").length;
+  return (text.length - other) * perAscii + other * perOther;
+}

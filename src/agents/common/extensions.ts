@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import type { Entry, Plugin } from "../listing";
+import { readSettings, stringAt, stringsAt } from "./settings";
+import type { Survey } from "./survey";
+import { matchesWildcard } from "./wildcard";
+
+/** Adds the skills of the extensions in `folder`, as Gemini CLI and its fork Qwen Code lay them out, and returns them. */
+export function addExtensions(survey: Survey, folder: string, family: "gemini" | "qwen"): Entry[] {
+  const { context } = survey;
+  const enablement = readSettings(context, join(folder, "extension-enablement.json"), JSON.parse);
+  const here = `/${context.host.cwd.replaceAll("\\", "/")}/`.replace(/^\/+|\/+$/g, "/");
+  return context.reader.list(folder).flatMap((item) => {
+    if (item.isFile()) return [];
+    const install = readSettings(context, join(folder, item.name, `.${family}-extension-install.json`), JSON.parse);
+    const path = (install.type === "link" && stringAt(install, "source")) || join(folder, item.name);
+    const id = stringAt(readSettings(context, join(path, `${family}-extension.json`), JSON.parse), "name");
+    if (!id) return [];
+    // The last rule about the working folder decides, and one that starts with `!` disables.
+    const rule = stringsAt(enablement, id, "overrides").findLast((rule) =>
+      matchesWildcard(rule.replace(/^!/, ""), here),
+    );
+    const plugin: Plugin = { id, path, enabled: !rule?.startsWith("!") };
+    const entries = survey.pluginRoot(join(path, "skills"), plugin);
+    survey.addPlugin(plugin, entries);
+    return entries;
+  });
+}
