@@ -11,6 +11,8 @@ export interface ListingAdapter {
   walk: WalkRules;
   /** Whether it passes over a `SKILL.md` that is itself a link. */
   skipsLinkedFiles?: boolean;
+  /** Whether two skills of one name are both listed. */
+  listsNamesakes?: boolean;
   /** What it makes of one `SKILL.md` in a folder of this name. */
   read(document: SkillDocument, folder: string): Reading;
   /** Discovery, precedence and switches. The result is cached, so it must not depend on files that change each turn. */

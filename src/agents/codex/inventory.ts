@@ -14,6 +14,7 @@ export const rules = {
   walk: { depth: 6, nested: true, rootIsSkill: true, skipFolder: isHidden } satisfies WalkRules,
   read: readSkill,
   skipsLinkedFiles: true,
+  listsNamesakes: true,
 };
 
 const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin"];

@@ -16,7 +16,7 @@ const walk: WalkRules = {
 const FOLDERS = [".cursor", ".agents", ".claude", ".codex"];
 const ESTIMATE = "An estimate from Cursor's documentation. It shortens a long listing at a size that is not published.";
 
-export const listing: ListingAdapter = { walk, read, inventory, renderer: () => render };
+export const listing: ListingAdapter = { walk, read, listsNamesakes: true, inventory, renderer: () => render };
 
 /** A skill whose description cannot be read still loads, with its path alone. */
 function read(document: SkillDocument, folder: string): Reading {

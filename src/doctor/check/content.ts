@@ -1,0 +1,78 @@
+import { basename, dirname } from "node:path";
+import { FAULT_NOTES, type Fault } from "../../agents/common/reading";
+import { parseDocument, type SkillDocument } from "../../skills/document";
+import { messageOf } from "../../store/errors";
+import { fieldNotices } from "./field-rules";
+import { type Finding, wholeFile } from "./finding";
+import { idsOf, type Judge, saying } from "./judges";
+import { linkNotices } from "./link-rules";
+import type { Notice } from "./notice";
+import { SkillText } from "./skill-text";
+import { syntaxNotices } from "./syntax-rules";
+
+export interface Audience {
+  /** The agents that this skill is meant for. */
+  readers: readonly Judge[];
+  /** Every agent. What only the others would mind is a warning. */
+  everyone: readonly Judge[];
+  /** Whether breaking the specification is an error even where no reader minds. */
+  strict: boolean;
+}
+
+/** These reach every reader alike, and cost none of them the skill. */
+const FELT_BY_ALL = ["comment", "key-spelling", "broken-reference"];
+
+/** Everything wrong with the text of one `SKILL.md`. */
+export function checkContent(file: string, text: string, { readers, everyone, strict }: Audience): Finding[] {
+  const refusal = (code: string, message: string) => [
+    wholeFile({ code, severity: "error", message, file, agents: idsOf(readers) }),
+  ];
+  if (text.slice(0, 100).includes("\0")) return refusal("encoding", "The file is not UTF-8 text. Save it as UTF-8.");
+  let document: SkillDocument;
+  try {
+    document = parseDocument(text).document;
+  } catch (error) {
+    return refusal("unreadable", `${messageOf(error)}.`);
+  }
+
+  const folder = basename(dirname(file));
+  const source = new SkillText(text);
+  const readings = new Map(everyone.map((judge) => [judge, judge.rules.read(document, folder)]));
+  const notices = [
+    ...syntaxNotices(source, document),
+    ...fieldNotices(source, document, folder),
+    ...linkNotices(source, dirname(file)),
+  ];
+  const faults = new Set([...readings.values()].flatMap((reading) => reading.faults));
+  notices.push(...unexplained([...faults], notices, source));
+
+  return notices.map(({ code, message, span, required, fix }): Finding => {
+    const minding = everyone.filter((judge) => readings.get(judge)?.faults.some((fault) => fault === code));
+    const harmed = minding.filter((judge) => readers.includes(judge));
+    const dropping = harmed.filter((judge) => !readings.get(judge)?.loads);
+    const misreading = harmed.filter((judge) => !dropping.includes(judge));
+    const effects = saying(dropping, "will not load the skill") + saying(misreading, "will not list it as written");
+    return {
+      code,
+      severity: harmed.length > 0 || (strict && required) ? "error" : "warning",
+      message: message + (effects || saying(minding, "would not accept that")),
+      file,
+      ...source.position(span),
+      agents: idsOf(FELT_BY_ALL.includes(code) ? readers : harmed),
+      ...(fix ? { fix } : {}),
+    };
+  });
+}
+
+/** Faults that an agent has by a rule of its own, and that do not merely follow from unreadable front matter. */
+function unexplained(faults: Fault[], notices: Notice[], source: SkillText): Notice[] {
+  const codes = new Set(notices.map(({ code }) => code));
+  const isGarbled = ["front-matter", "front-matter-cut", "yaml"].some((code) => codes.has(code));
+  return faults
+    .filter((fault) => !codes.has(fault) && (!isGarbled || fault === "file-size"))
+    .map((code) => ({
+      code,
+      message: `${FAULT_NOTES[code].replace(/^./, (first) => first.toUpperCase())}.`,
+      span: source.spanOf(code.replace(/-.*/, "")),
+    }));
+}

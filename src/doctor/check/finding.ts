@@ -1,0 +1,35 @@
+/** One thing wrong with a skill, and where. Plain data. */
+export interface Finding {
+  /** Names the rule, such as `bom` or `name-folder`. */
+  code: string;
+  /** An error keeps the skill, or its description, from an agent. */
+  severity: "error" | "warning";
+  message: string;
+  file: string;
+  /** From 1, like the columns. Columns count UTF-16 units after any BOM, and `endColumn` is one past the last. */
+  line: number;
+  column: number;
+  endColumn: number;
+  /** The ids of the agents that it affects. */
+  agents: string[];
+  /** Offered only where there is one right answer. */
+  fix?: Fix;
+}
+
+/** Offsets are into the checked text, BOM included. */
+export type Fix = { title: string; start: number; end: number; text: string } | { title: string; rename: string };
+
+export interface CheckReport {
+  /** How many skill files were looked at. */
+  skills: number;
+  /** The ids of the agents that they were checked for. */
+  agents: string[];
+  problems: Finding[];
+  /** With a budget check, one for each agent that has a budget. */
+  budgets: { agent: string; model: string | null; tokens: number; budgetTokens: number; cut: string[] }[];
+}
+
+/** A finding about a whole file or folder. */
+export function wholeFile(finding: Omit<Finding, "line" | "column" | "endColumn">): Finding {
+  return { ...finding, line: 1, column: 1, endColumn: 1 };
+}
