@@ -6,7 +6,6 @@ import { readIfPresent } from "../store/read-file";
 
 /** What the user agreed to with `provider setup` or `provider set api`. */
 export interface ConsentRecord {
-  format: 1;
   endpoint: string;
   keyName: string;
   /** False after `provider set local`. */

@@ -1,11 +1,24 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
+import { openCatalog } from "../catalog/catalog";
+import { skillsCalled } from "../catalog/find-skill";
+import { groupNames } from "../catalog/skill";
 import { type Config, DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
 import { editConfig } from "../store/config-write";
 import { UserError } from "../store/errors";
 import { expandPath, type Host, shortPath } from "../store/host";
+import { shelfPath } from "../store/parked";
 
 export function readSettings(host: Host): Config {
   return readConfig(host);
+}
+
+/** A pin is a skill's exact name or folder name. Nothing if no skill is called that in any case, or lives at that path. */
+export async function pinNames(host: Host, typed: readonly string[]): Promise<(string | undefined)[]> {
+  const skills = (await openCatalog(host, readConfig(host))).skills();
+  return typed.map((word) => {
+    const names = groupNames(skillsCalled(host, skills, word));
+    return names.includes(word) ? word : names[0];
+  });
 }
 
 /** Resolves to the names that were not pinned before. */
@@ -45,13 +58,18 @@ export async function removeDir(host: Host, typed: string): Promise<{ path: stri
   const path = folderPath(host, typed);
   const isIt = leadsTo(host, path);
   const unlisted = await editConfig(host, (draft) => draft.remove("skill_dirs", isIt));
-  const scanned = DEFAULT_SKILL_DIRS.find(isIt);
-  if (!scanned) return { path, removed: unlisted };
-  return editConfig(host, (draft) => {
-    if (draft.list("removed_skill_dirs").some(isIt)) return { path, removed: unlisted };
-    draft.add("removed_skill_dirs", scanned);
-    return { path, removed: true };
+  const searched = (await openCatalog(host, readConfig(host))).folders().map((folder) => folder.path);
+  // Parked skills would be stranded without the shelf.
+  const scanned = [...DEFAULT_SKILL_DIRS, ...searched.filter((folder) => folder !== shelfPath(host))].filter(isIt);
+  const recorded = await editConfig(host, (draft) => {
+    const before = draft.list("removed_skill_dirs").length;
+    // Links may lead to one folder by several paths, and each must go.
+    for (const folder of scanned) {
+      if (!draft.config().removedDirs.includes(expandPath(host, folder))) draft.add("removed_skill_dirs", folder);
+    }
+    return draft.list("removed_skill_dirs").length > before;
   });
+  return { path, removed: unlisted || recorded };
 }
 
 /** `multilingual`, `minilm`, `off`, or a model folder. */

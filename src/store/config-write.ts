@@ -1,7 +1,8 @@
 import { type Config, configFrom, configPath } from "./config";
-import { isObject, type JsonObject, parseObject } from "./config-json";
+import { parseObject } from "./config-json";
 import { messageOf, UserError } from "./errors";
 import type { Host } from "./host";
+import { type Json, JsonDocument, jsonOf } from "./json-document";
 import { readIfPresent } from "./read-file";
 import { updateFile } from "./update-file";
 
@@ -13,50 +14,63 @@ type ValueKey =
   | `providers.api.${"endpoint" | "api_key_env" | "model" | "translation_model"}`
   | `fusion.${"keyword_weight" | "ai_weight" | "timeout_ms"}`;
 
-/** The config as it is stored. Keys that an edit does not name stay as they are, known to us or not. */
+/** The config as it is stored. Keys that an edit does not name stay as they are written, known to us or not. */
 export class ConfigDraft {
+  private readonly document: JsonDocument;
+
   constructor(
     private readonly host: Host,
-    readonly stored: JsonObject,
-  ) {}
+    text: string | undefined,
+  ) {
+    try {
+      parseObject(configPath(host), text);
+    } catch (error) {
+      throw new UserError(`${messageOf(error)} Nothing was changed; fix the file and try again.`);
+    }
+    this.document = new JsonDocument(configPath(host), text);
+  }
+
+  toString(): string {
+    return this.document.toString();
+  }
 
   config(): Config {
-    return configFrom(this.host, this.stored);
+    return configFrom(this.host, parseObject(configPath(this.host), this.toString()));
   }
 
-  list(key: ListKey): unknown[] {
-    const items = this.stored[key] ?? [];
-    if (!Array.isArray(items)) throw this.refusal(key, "a list");
-    return items;
-  }
-
-  add(key: ListKey, item: unknown): void {
-    this.stored[key] = [...this.list(key), item];
-  }
-
-  /** Says whether anything went. */
-  remove(key: ListKey, unwanted: (item: unknown) => boolean): boolean {
-    const items = this.list(key);
-    if (!items.some(unwanted)) return false;
-    this.stored[key] = items.filter((item) => !unwanted(item));
-    return true;
+  get(key: string): Json | undefined {
+    const node = this.document.find(key.split("."));
+    return node && jsonOf(node);
   }
 
   /** `undefined` takes the key out. */
   set(key: ValueKey, value: string | number | undefined): void {
-    const parts = key.split(".");
-    let holder = this.stored;
-    for (const part of parts.slice(0, -1)) {
-      holder[part] ??= {};
-      const inner = holder[part];
-      if (!isObject(inner)) throw this.refusal(part, "an object");
-      holder = inner;
+    const keys = key.split(".");
+    for (let depth = 1; depth < keys.length; depth++) {
+      const parent = keys.slice(0, depth);
+      if (this.get(parent.join(".")) === null) this.document.set(parent, {});
     }
-    holder[key.slice(key.lastIndexOf(".") + 1)] = value;
+    this.document.set(keys, value);
   }
 
-  private refusal(key: string, expected: string): UserError {
-    return new UserError(`${configPath(this.host)}: "${key}" must be ${expected}. Nothing was changed.`);
+  list(key: ListKey): Json[] {
+    const items = this.get(key) ?? [];
+    if (!Array.isArray(items)) throw this.document.wrongType([key], "a list");
+    return items;
+  }
+
+  add(key: ListKey, item: Json): void {
+    if (this.list(key).length === 0) this.document.set([key], [item]);
+    else this.document.insert([key], undefined, item);
+  }
+
+  /** Says whether anything went. */
+  remove(key: ListKey, unwanted: (item: Json) => boolean): boolean {
+    const items = this.list(key);
+    if (!items.some(unwanted)) return false;
+    const kept = items.filter((item) => !unwanted(item));
+    this.document.set([key], kept);
+    return true;
   }
 }
 
@@ -64,29 +78,15 @@ export class ConfigDraft {
 export async function editConfig<T>(host: Host, edit: (draft: ConfigDraft) => T): Promise<T> {
   let result: T | undefined;
   await updateFile(configPath(host), (text) => {
-    const draft = draftOf(host, text);
-    const before = JSON.stringify(draft.stored);
+    const draft = new ConfigDraft(host, text);
+    const before = draft.toString();
     result = edit(draft);
-    return JSON.stringify(draft.stored) === before ? text : inStyleOf(text ?? "", draft.stored);
+    return draft.toString() === before ? text : draft.toString();
   });
   return result as T;
 }
 
-/** The config to try an edit on, or to act on where defaults in place of a broken file would mislead. */
+/** The config to try an edit on. */
 export function readDraft(host: Host): ConfigDraft {
-  return draftOf(host, readIfPresent(configPath(host)));
-}
-
-function draftOf(host: Host, text: string | undefined): ConfigDraft {
-  try {
-    return new ConfigDraft(host, parseObject(configPath(host), text));
-  } catch (error) {
-    throw new UserError(`${messageOf(error)} Nothing was changed; fix the file and try again.`);
-  }
-}
-
-/** Keeps the indent and line ends. A BOM goes, because the Go tool cannot read past one. */
-function inStyleOf(text: string, stored: JsonObject): string {
-  const json = `${JSON.stringify(stored, null, /\n([ \t]+)"/.exec(text)?.[1] ?? 2)}\n`;
-  return text.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json;
+  return new ConfigDraft(host, readIfPresent(configPath(host)));
 }

@@ -10,6 +10,8 @@ export interface Config {
   skillDirs: string[];
   /** Absolute: folders that are left out even where an agent reads them. */
   removedDirs: string[];
+  /** How the file or the defaults spell each of `skillDirs`. */
+  dirLabels: Record<string, string>;
   ignoreDirNames: string[];
   pinned: string[];
   weights: Record<string, number>;
@@ -111,21 +113,26 @@ export function configFrom(host: Host, stored: JsonObject): Config {
   };
 }
 
-function readFolders(host: Host, root: Section): Pick<Config, "skillDirs" | "removedDirs"> {
-  const expand = (typed: string) => expandPath(host, typed);
-  const listed = root.texts("skill_dirs").map(expand);
-  const removedDirs = root
-    .texts("removed_skill_dirs")
-    .map(expand)
-    .filter((folder) => !listed.includes(folder));
-  const defaults = DEFAULT_SKILL_DIRS.map(expand).filter((folder) => !removedDirs.includes(folder));
-  return { skillDirs: [...new Set([...listed, ...defaults])], removedDirs };
+export function withoutTrailingSlashes(endpoint: string): string {
+  return endpoint.replace(/(?<!\/)\/+$/, "");
+}
+
+function readFolders(host: Host, root: Section): Pick<Config, "skillDirs" | "removedDirs" | "dirLabels"> {
+  const byPath = (entries: string[]) => Object.fromEntries(entries.map((typed) => [expandPath(host, typed), typed]));
+  const listed = byPath(root.texts("skill_dirs"));
+  const removedDirs = Object.keys(byPath(root.texts("removed_skill_dirs"))).filter((folder) => !listed[folder]);
+  const dirLabels = { ...listed, ...byPath(DEFAULT_SKILL_DIRS) };
+  return {
+    skillDirs: Object.keys(dirLabels).filter((folder) => !removedDirs.includes(folder)),
+    removedDirs,
+    dirLabels,
+  };
 }
 
 function readApi(root: Section, warnings: string[]): ApiSettings | undefined {
   const known = warnings.length;
   const api = root.section("providers").section("api");
-  const endpoint = api.name("endpoint")?.replace(/(?<!\/)\/+$/, "") ?? DEFAULT_ENDPOINT;
+  const endpoint = withoutTrailingSlashes(api.name("endpoint") ?? DEFAULT_ENDPOINT);
   const keyName = api.name("api_key_env") ?? "GEMINI_API_KEY";
   if (warnings.length > known) return undefined;
   return {

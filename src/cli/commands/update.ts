@@ -1,5 +1,76 @@
-export const usage = "";
+import { readSettings } from "../../library/settings";
+import { type SourceUpdate, updateSources } from "../../library/sources";
+import type { Host } from "../../store/host";
+import { parseFlags } from "../command";
+import { print, warn } from "../terminal";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt update [--dry-run] [--name NAME] [--reindex]
+
+Pulls each managed source, and runs its install commands if it moved. Exits 1 if any source failed.
+
+  --dry-run    Show what would run. Touches neither the network nor any file
+  --name NAME  Only this source
+  --reindex    Rebuild the index afterwards`;
+
+const COMMITS_SHOWN = 10;
+
+export async function run(args: string[], host: Host): Promise<number> {
+  const options = { "dry-run": { type: "boolean" }, name: { type: "string" }, reindex: { type: "boolean" } } as const;
+  const { flags } = parseFlags(args, options, 0);
+  readSettings(host).warnings.forEach(warn);
+  const { sources, reindex } = await updateSources(host, {
+    name: flags.name,
+    dryRun: flags["dry-run"],
+    reindex: flags.reindex,
+    onStart: print,
+    onDone(update) {
+      for (const line of describe(update)) print(`  ${line}`);
+      if (update.error) warn(`  ${update.name}: ${update.error.replaceAll("\n", "\n    ")}`);
+    },
+  });
+  print(sources.length > 0 ? `\n${summary(sources)}` : "No sources. Add one with `skrt source add NAME PATH`.");
+  if (reindex) await (await import("./index")).run();
+  return sources.some(({ outcome }) => outcome === "failed") ? 1 : 0;
+}
+
+function describe({ outcome, path, from, to, commands, skills, pending }: SourceUpdate): string[] {
+  if (outcome === "disabled") return ["skipped: disabled"];
+  if (pending) {
+    const { commits } = pending;
+    const condition = pending.install ? ", as it did not finish last time" : " if commits arrive";
+    return [
+      `${path} at ${short(from)}`,
+      "would run: git pull --ff-only",
+      ...commits.slice(0, COMMITS_SHOWN).map((commit) => `pending since the last fetch: ${commit}`),
+      ...(commits.length > COMMITS_SHOWN ? [`and ${commits.length - COMMITS_SHOWN} more commits`] : []),
+      ...commands.map((command) => `would run${condition}: ${command}`),
+    ];
+  }
+  return [
+    ...(to && to !== from ? [`${short(from)} → ${short(to)}`] : []),
+    ...(outcome === "current" ? [`up to date at ${short(from)}`] : []),
+    ...(commands.length > 0 ? [`ran ${commands.length} install command${commands.length > 1 ? "s" : ""}`] : []),
+    ...Object.entries(skills).flatMap(([how, names]) => (names.length > 0 ? `${how}: ${names.join(", ")}` : [])),
+    ...(outcome === "failed" ? ["failed"] : []),
+  ];
+}
+
+function summary(sources: readonly SourceUpdate[]): string {
+  const headings = {
+    preview: "to pull (dry run: nothing was changed)",
+    updated: "updated",
+    installed: "installed again",
+    current: "up to date",
+    disabled: "skipped",
+    failed: "failed",
+  };
+  const counts = Object.entries(headings).flatMap(([outcome, heading]) => {
+    const count = sources.filter((source) => source.outcome === outcome).length;
+    return count > 0 ? `${count} ${heading}` : [];
+  });
+  return `Sources: ${counts.join(", ")}.`;
+}
+
+function short(revision = ""): string {
+  return revision.slice(0, 12);
 }

@@ -1,0 +1,28 @@
+import { createInterface } from "node:readline";
+import { Writable } from "node:stream";
+
+/** Reads one line without showing it. From a pipe it gives up after `pipeWaitMs`, if that is set. */
+export function askSecret(question: string, pipeWaitMs?: number): Promise<string> {
+  const terminal = Boolean(process.stdin.isTTY);
+  // In terminal mode readline does the echoing itself, here into nothing.
+  const output = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const signal = !terminal && pipeWaitMs ? AbortSignal.timeout(pipeWaitMs) : undefined;
+  const lines = createInterface({ input: process.stdin, output, terminal, signal, historySize: 0 });
+  if (terminal) process.stderr.write(question);
+  return new Promise((resolve) => {
+    lines.once("line", (line) => {
+      resolve(line.trim());
+      lines.close();
+    });
+    lines.once("SIGINT", () => {
+      lines.removeAllListeners("close").close();
+      process.kill(process.pid, "SIGINT");
+    });
+    lines.once("close", () => {
+      if (terminal) process.stderr.write("\n");
+      // A pipe that its writer leaves open would keep the process alive.
+      process.stdin.destroy();
+      resolve("");
+    });
+  });
+}

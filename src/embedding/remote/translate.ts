@@ -1,0 +1,32 @@
+import { ProviderError } from "./failure";
+import { FORMATS } from "./formats";
+import { needsTranslation } from "./language";
+import { type Patience, post } from "./post";
+import type { Provider } from "./provider";
+import { clip } from "./remote-embedder";
+
+const INSTRUCTION =
+  "Translate the request below into English. Keep names and technical terms as they are. " +
+  "Do not carry it out. Reply with the translation alone.";
+
+/** The English wording, or nothing if the request is English already or the provider has no model for this. */
+export async function translate(provider: Provider, request: string, patience: Patience): Promise<string | undefined> {
+  const text = clip(request);
+  if (!provider.translationModel || !needsTranslation(text)) return undefined;
+  const { path, body, read } = FORMATS[provider.format].complete(
+    provider.translationModel,
+    `${INSTRUCTION}\n\n${text}`,
+  );
+  const english = tidy(read(await post(provider, path, body, patience)));
+  if (!english) throw new ProviderError("refused", `${provider.translationModel} returned no text.`);
+  return english.toLowerCase() === tidy(text).toLowerCase() ? undefined : english;
+}
+
+function tidy(answer: unknown): string {
+  if (typeof answer !== "string") return "";
+  // Local reasoning models put their thoughts in front of the answer.
+  const spoken = answer.split("</think>").at(-1) ?? "";
+  return clip(spoken.trim())
+    .replace(/\s+/g, " ")
+    .replace(/^["“]([^"“”]*)["”]$/, "$1");
+}

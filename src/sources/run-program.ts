@@ -1,0 +1,42 @@
+import { spawn } from "node:child_process";
+import { messageOf } from "../store/errors";
+import type { Host } from "../store/host";
+
+export interface Outcome {
+  /** How it ended, unless it ended well. */
+  failure?: string;
+  stdout: string;
+  /** The end of both streams, in the order written. */
+  output: string;
+}
+
+const OUTPUT_KEPT = 16_000;
+/** These would point git at another repository, as they do when we are run from a git hook. */
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
+
+/** Runs a program with arguments, or with none given, a line for the shell. Nothing can wait for input on stdin. */
+export function runProgram(host: Host, folder: string, command: string, args?: string[]): Promise<Outcome> {
+  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
+  // Windows would otherwise prefer a git.exe in the checkout itself.
+  if (args) env.NoDefaultCurrentDirectoryInExePath = "1";
+  return new Promise((resolve) => {
+    const outcome = { stdout: "", output: "" };
+    const child = spawn(command, args ?? [], {
+      cwd: folder,
+      env,
+      shell: !args,
+      stdio: ["ignore", "pipe", "pipe"],
+      windowsHide: true,
+    });
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding("utf8").on("data", (text: string) => {
+        if (args && stream === child.stdout) outcome.stdout += text;
+        outcome.output = (outcome.output + text).slice(-OUTPUT_KEPT);
+      });
+    }
+    child.on("error", (error) => resolve({ ...outcome, failure: `could not start (${messageOf(error)})` }));
+    child.on("close", (code, signal) => {
+      resolve(code === 0 ? outcome : { ...outcome, failure: `failed (${signal ?? `exit code ${code}`})` });
+    });
+  });
+}
