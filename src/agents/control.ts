@@ -1,1 +1,78 @@
-export type ControlAdapter = object;
+import type { Change, SettingChange } from "../store/change";
+import type { Json, JsonSyntax } from "../store/json-document";
+import type { AgentContext } from "./agent";
+import type { Entry, Plugin } from "./listing";
+
+/** How to change what one agent lists. It only describes changes: `parking` previews, applies and reverses them. */
+export interface ControlAdapter {
+  /** Absent when the agent has no switch that we can edit. */
+  switchOff?(context: AgentContext, entry: Entry, mode: SwitchMode): Switch | { refusal: string };
+  /** For an agent whose switch does not reach a plugin's skills. `alsoStops` names what else the plugin brings. */
+  switchOffPlugin?(context: AgentContext, plugin: Plugin): { changes: Change[]; alsoStops: string[] };
+  /** What lets the model read a folder without asking. */
+  allowReading?(context: AgentContext, folder: string): Change[];
+  /** Where the router skill goes. */
+  skillsFolder(context: AgentContext): string;
+  /** The ids of all agents that read `skillsFolder`, its owner first, where there are several. */
+  skillsFolderReaders?: string[];
+  /** Of two skills with one name it lists both, so it lists each router skill that it finds. */
+  listsNamesakes?: boolean;
+  installHook(context: AgentContext, launcher: string): Change[];
+  /** Why an installed hook will not run until the user acts. */
+  hookObstacle?(context: AgentContext, launcher: string): Promise<string | undefined>;
+  /** The agent does not promise to pass on what a hook says. */
+  bestEffort?: boolean;
+  /** Said when the hook is installed. */
+  hookNote?: string;
+  /** The agent's own command that shows the size of its listing. */
+  confirmWith?: string;
+}
+
+/** `hide` differs from `park` only where parking leaves the name listed. */
+export type SwitchMode = "park" | "hide" | "disable";
+
+export interface Switch {
+  /** The switch itself comes first. */
+  changes: Change[];
+  status: "name-only" | "off";
+  /** It hits this one skill, and not every skill of the name. */
+  byPath?: boolean;
+  /** What `Entry.setting` will be. */
+  setting?: string;
+}
+
+export const HOOK_TIMEOUT_SECONDS = 5;
+
+/** The switch of an agent that keeps a list of disabled names. */
+export function listAsDisabled(file: string, syntax: JsonSyntax, at: string[], entry: Entry): Switch {
+  return { status: "off", changes: [{ kind: "item", file, syntax, at, value: entry.name }] };
+}
+
+/** Our entry in an agent's list of hooks for one event. It goes last, so that the others keep their places. */
+export function hookEntry(file: string, syntax: JsonSyntax, event: string, value: Json): SettingChange {
+  return { kind: "item", file, syntax, at: ["hooks", event], value };
+}
+
+/**
+ * The shell line that runs our hook. On Windows, agents use PowerShell or cmd, and they disagree on how to run a
+ * quoted path, so the line starts with a word that both know.
+ */
+export function hookCommand(platform: NodeJS.Platform, launcher: string, agent: string): string {
+  const program = platform === "win32" ? `cmd /d /c call "${launcher}"` : shellWord(launcher);
+  return `${program} hook --agent ${agent}`;
+}
+
+/** One word for a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** A plan asks once for each skill, and the settings are the same each time. */
+export function oncePerPlan<T>(read: (context: AgentContext) => T): (context: AgentContext) => T {
+  const known = new WeakMap<AgentContext["reader"], T>();
+  return (context) => {
+    const value = known.get(context.reader) ?? read(context);
+    known.set(context.reader, value);
+    return value;
+  };
+}

@@ -1,1 +1,52 @@
-export type HookAdapter = object;
+import type { Host } from "../store/host";
+
+/** How one agent talks to a prompt hook, and how its model can reach a skill that it does not see. */
+export interface HookAdapter {
+  /** Another agent is running this agent's hook, and has its own. */
+  isForeign?(env: Host["env"], input: Record<string, unknown>): boolean;
+  /** The skills that the user asked for by name, in a form that the agent ignores once they are parked. */
+  typedNames?(prompt: string): string[];
+  wayBack(skill: HiddenSkill, event: PromptEvent): WayBack;
+  reply(text: string): object;
+}
+
+export interface PromptEvent {
+  prompt: string;
+  session?: string;
+  cwd?: string;
+  transcript?: string;
+  model?: string;
+}
+
+/** A skill that an agent may use but cannot see in full. */
+export interface HiddenSkill {
+  name: string;
+  /** As the agent reaches it, through links. */
+  path: string;
+  realPath: string;
+  /** `listed`: the agent still loads it its own way. `off`: its switch or plugin is off. `moved`: it left the agent's folders. */
+  state: "listed" | "off" | "moved";
+}
+
+/** `tool` is the agent's tool that does it, in words that fit "with …". */
+export type WayBack =
+  | { by: "name"; tool: string }
+  | { by: "path"; tool: string; path: string }
+  | { by: "copy"; tool: string; into: string }
+  | { by: "inline" };
+
+export function nestedReply(hookEventName: string): HookAdapter["reply"] {
+  return (additionalContext) => ({ hookSpecificOutput: { hookEventName, additionalContext } });
+}
+
+export function flatReply(additionalContext: string): object {
+  return { additionalContext };
+}
+
+/** For agents that read inside their skills folders freely, but ask before following a link out of them. */
+export function readUnlessLinked(readTool: string): HookAdapter["wayBack"] {
+  return ({ state, path, realPath }) => {
+    if (state === "listed") return { by: "name", tool: "the skill tool" };
+    return state === "off" && path === realPath ? { by: "path", tool: readTool, path } : { by: "inline" };
+  };
+}

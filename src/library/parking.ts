@@ -1,25 +1,27 @@
-import type { Plan, PlanRequest } from "../parking/plan";
+import { join } from "node:path";
+import { launchers } from "../parking/launcher";
+import { installRuntime, thisRuntime, writeScripts } from "../parking/runtime";
+import { readManifest } from "../parking/runtime-check";
 import type { Host } from "../store/host";
+import { parkingStatePath } from "../store/parked";
+import { withLock } from "../store/update-file";
 
-export { changesNothing, type Plan, type PlanRequest } from "../parking/plan";
+export { applyPlan } from "../parking/apply";
+export { describePlan } from "../parking/describe";
+export { makePlan } from "../parking/make-plan";
+export { changesNothing, needsIndex, type Plan, type PlanRequest } from "../parking/plan";
 export { type ConnectionStatus, connectionStatus } from "../parking/status";
-
-/** Changes nothing. */
-export async function makePlan(_host: Host, _request: PlanRequest): Promise<Plan> {
-  throw new Error("Not built yet");
-}
-
-/** The preview, as plain text. It holds skills' names, which are untrusted. */
-export function describePlan(_host: Host, plan: Plan): string {
-  return plan.title;
-}
-
-export async function applyPlan(_host: Host, _plan: Plan): Promise<void> {
-  throw new Error("Not built yet");
-}
+export { DEFAULT_UNUSED_DAYS } from "../parking/unused";
 
 /** Writes `skrt`, and on Windows `skrt.cmd`, into `folder`. They run the program in `host.installDir`. */
-export async function writeLaunchers(_host: Host, _folder: string): Promise<void> {}
+export async function writeLaunchers(host: Host, folder: string): Promise<void> {
+  const runtimes = [...new Set([host.execPath, thisRuntime(host)])];
+  await withLock(join(folder, "skrt"), () =>
+    writeScripts(folder, launchers(host, join(host.installDir, "skrt.js"), runtimes)),
+  );
+}
 
 /** Brings the copy that hooks run up to this version, if there is one. It touches only `~/.skrt`. */
-export async function refreshRuntime(_host: Host): Promise<void> {}
+export async function refreshRuntime(host: Host): Promise<void> {
+  if (readManifest(host)) await withLock(parkingStatePath(host), () => readManifest(host) && installRuntime(host));
+}

@@ -1,4 +1,13 @@
+import { existsSync } from "node:fs";
+import { AGENTS, chooseAgents } from "../agents";
+import type { Agent, AgentContext } from "../agents/agent";
+import { Reader } from "../skills/reader";
+import { messageOf } from "../store/errors";
 import type { Host } from "../store/host";
+import { parkingStatePath } from "../store/parked";
+import type { Lapse } from "./drift";
+import { lastHookRun } from "./hook/last-run";
+import { agentsOf, type Claim, isParking, nameOf } from "./plan";
 
 export interface ConnectionStatus {
   agent: string;
@@ -15,7 +24,7 @@ export interface ConnectionStatus {
 
 /** A difference between what we did and what the files say now. */
 export interface Drift {
-  kind: "hook" | "router" | "launcher" | "approval" | "deleted" | "switched" | "unreadable";
+  kind: "hook" | "router" | "launcher" | "approval" | "deleted" | "switched" | "wiped" | "unreadable";
   /** A whole sentence. */
   message: string;
   /** The command that mends it, as a `repair` plan does. Absent when only the user can. */
@@ -24,7 +33,80 @@ export interface Drift {
   strands: boolean;
 }
 
+const NAMES_SHOWN = 5;
+
 /** One row for each agent named, or by default each that is found or connected. */
-export async function connectionStatus(_host: Host, _agents: readonly string[] = []): Promise<ConnectionStatus[]> {
-  return [];
+export async function connectionStatus(host: Host, ids: readonly string[] = []): Promise<ConnectionStatus[]> {
+  const context = { host, reader: new Reader(host.env) };
+  let all: Claim[] = [];
+  const damage: Drift[] = [];
+  try {
+    if (existsSync(parkingStatePath(host))) all = (await import("./state")).readState(host).claims;
+  } catch (error) {
+    damage.push({ kind: "unreadable", message: messageOf(error), strands: true });
+  }
+  const chosen = chooseAgents(context, ids);
+  const claimed = new Set(ids.length > 0 ? [] : all.flatMap(agentsOf));
+  const rows: ConnectionStatus[] = [];
+  for (const agent of AGENTS.filter((each) => chosen.includes(each) || claimed.has(each.id))) {
+    const claims = all.filter((claim) => agentsOf(claim).includes(agent.id));
+    rows.push({
+      agent: agent.id,
+      title: agent.title,
+      connected: claims.some(({ kind }) => kind === "hook"),
+      bestEffort: (await agent.control()).bestEffort ?? false,
+      lastRun: lastHookRun(host, agent.id),
+      parked: claims.filter(isParking).length,
+      drift: claims.length > 0 ? await driftOf(context, agent, claims) : damage.splice(0),
+    });
+  }
+  return rows;
+}
+
+async function driftOf(context: AgentContext, agent: Agent, claims: readonly Claim[]): Promise<Drift[]> {
+  const [{ findLapses }, { runtimeFault }, { launcherPath }] = await Promise.all([
+    import("./drift"),
+    import("./runtime-check"),
+    import("./launcher"),
+  ]);
+  const command = `skrt connect --agent ${agent.id}`;
+  const strands = claims.some(isParking);
+  let lapses: Lapse[];
+  try {
+    lapses = await findLapses(claims);
+  } catch (error) {
+    return [{ kind: "unreadable", message: messageOf(error), strands }];
+  }
+  const drift: Drift[] = [];
+  const lost = (kind: Claim["kind"]) => lapses.some(({ claim }) => claim.kind === kind);
+  if (lost("hook"))
+    drift.push({ kind: "hook", message: `The hook is missing from ${agent.title}'s settings.`, command, strands });
+  if (lost("router")) drift.push({ kind: "router", message: "The router skill is missing.", command, strands });
+  if (claims.some(({ kind }) => kind === "hook")) {
+    const fault = runtimeFault(context.host);
+    if (fault) drift.push({ kind: "launcher", message: fault.message, command, strands: strands && fault.broken });
+    const obstacle = lost("hook")
+      ? undefined
+      : await (await agent.control()).hookObstacle?.(context, launcherPath(context.host));
+    if (obstacle) drift.push({ kind: "approval", message: obstacle, strands });
+  }
+  const wording = {
+    deleted: ["deleted", "Parked or disabled, and since deleted"],
+    switched: ["switched", "Switched or moved by hand since skrt changed it"],
+    lost: ["wiped", "What skrt changed for these has been wiped, or was never finished"],
+  } as const;
+  for (const [lapse, [kind, heading]] of Object.entries(wording)) {
+    const names = lapses.flatMap(({ claim, kind }) =>
+      kind === lapse && ("name" in claim || "id" in claim) ? nameOf(claim) : [],
+    );
+    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+    if (names.length > 0)
+      drift.push({
+        kind,
+        message: `${heading}: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`,
+        command,
+        strands: false,
+      });
+  }
+  return drift;
 }

@@ -1,29 +1,141 @@
-import type { Agent } from "../agents/agent";
+import { lstatSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Agent, AgentContext } from "../agents/agent";
 import type { Entry, Inventory, Renderer } from "../agents/listing";
+import { skillsCalled } from "../catalog/find-skill";
+import type { Skill } from "../catalog/skill";
+import { Reader } from "../skills/reader";
+import { statOf } from "../skills/trail";
 import type { Host } from "../store/host";
-import type { Effect } from "./plan";
+import { effectOf, entriesAfter } from "./effects";
+import { adding, type Claim, type Effect } from "./plan";
+import { type AgentView, routerClaim } from "./router-skill";
+import { bystanders, pluginClaim, switchClaim } from "./switches";
 
 export const DEFAULT_UNUSED_DAYS = 30;
 
-export interface UnusedQuestion {
+export interface AgentListing {
   agent: Agent;
   inventory: Inventory;
   render: Renderer;
+}
+
+export interface UnusedQuestion extends AgentListing {
+  /** The catalog's. A skill that we cannot route is never parked. */
+  skills: readonly Skill[];
   pinned: readonly string[];
   days: number;
   /** Since when this agent's history is known, in epoch milliseconds. */
   historySince: number | null;
   lastUsed(entry: Entry): number | null;
+  /** By default, those that are listed in full. */
+  isCandidate?(entry: Entry): boolean;
 }
 
 export interface UnusedAnswer {
   entries: Entry[];
   /** Why none can be picked: no switch, or too little history. */
   obstacle?: string;
+  /** Unused all the same, by the reason for sparing them. */
+  spared: Record<string, string[]>;
   effect: Effect;
 }
 
+const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+
 /** What `park --unused` parks in one agent, and what that saves. */
-export async function pickUnused(_host: Host, _question: UnusedQuestion): Promise<UnusedAnswer> {
-  throw new Error("Not built yet");
+export async function pickUnused(host: Host, question: UnusedQuestion): Promise<UnusedAnswer> {
+  const { context, view } = await open(host, question);
+  const { skills, isCandidate = ({ status }) => status === "on" } = question;
+  const start = host.now() - question.days * DAY_MS;
+  const obstacle = obstacleTo(view, question, start);
+  const routed = new Set(skills.map(({ realPath }) => realPath));
+  const pinned = new Set(
+    question.pinned.flatMap((pin) => skillsCalled(host, skills, pin)).map(({ realPath }) => realPath),
+  );
+  const bystanderOf = bystanders(view);
+  const entries: Entry[] = [];
+  const spared: Record<string, string[]> = {};
+  const spare = (reason: string, { name }: Entry) => {
+    spared[reason] ??= [];
+    spared[reason].push(name);
+  };
+  for (const entry of obstacle ? [] : view.inventory.entries) {
+    if (entry.kind !== "skill" || entry.scope !== "user" || !routed.has(entry.realPath) || !isCandidate(entry))
+      continue;
+    const claim =
+      (question.lastUsed(entry) ?? Number.NEGATIVE_INFINITY) < start && switchClaim(context, view, entry, "park");
+    if (typeof claim !== "object") continue;
+    if (pinned.has(entry.realPath)) spare("pinned", entry);
+    else if (installedAt(context, entry) > start)
+      spare(`installed or changed in the last ${question.days} days`, entry);
+    else if (bystanderOf(claim)) spare("named like a skill of this project", entry);
+    else entries.push(entry);
+  }
+  return { entries, obstacle, spared, effect: (await whatIfParked(host, question, { entries })).effect };
+}
+
+/** The entries after parking these, with the router skill that connecting adds, and what that saves. */
+export async function whatIfParked(
+  host: Host,
+  listing: AgentListing,
+  chosen: { entries?: readonly Entry[]; plugins?: readonly string[] },
+): Promise<{ entries: Entry[]; effect: Effect }> {
+  const { context, view } = await open(host, listing);
+  const { inventory } = view;
+  const plugins = inventory.plugins.filter(({ id }) => chosen.plugins?.includes(id));
+  const claims = [
+    ...(chosen.entries ?? []).map((entry) => switchClaim(context, view, entry, "park")),
+    ...plugins.flatMap(
+      (plugin): Claim | (Claim | string)[] =>
+        pluginClaim(context, view, plugin)?.claim ??
+        inventory.entries
+          .filter((entry) => entry.plugin === plugin.id)
+          .map((entry) => switchClaim(context, view, entry, "park")),
+    ),
+  ].filter((claim) => typeof claim === "object");
+  const steps = claims.length > 0 ? [routerClaim(context, view), ...claims].map(adding) : [];
+  return { entries: entriesAfter(view, steps), effect: effectOf(view, listing.render, steps) };
+}
+
+/** Tells whether the agent's own switch can park an entry singly. */
+export async function parkableIn(host: Host, listing: AgentListing): Promise<(entry: Entry) => boolean> {
+  const { context, view } = await open(host, listing);
+  return (entry) =>
+    entry.kind === "skill" &&
+    entry.status === "on" &&
+    entry.scope !== "builtin" &&
+    typeof switchClaim(context, view, entry, "park") === "object";
+}
+
+async function open(
+  host: Host,
+  { agent, inventory }: AgentListing,
+): Promise<{ context: AgentContext; view: AgentView }> {
+  return {
+    context: { host, reader: new Reader(host.env) },
+    view: { agent, inventory, control: await agent.control() },
+  };
+}
+
+function obstacleTo(
+  { agent, control }: AgentView,
+  { historySince, days }: UnusedQuestion,
+  start: number,
+): string | undefined {
+  if (!control.switchOff) return `${agent.title} has no switch that skrt can edit. Name the skills, and add --move.`;
+  if (historySince === null) return `There is no history for ${agent.title}, so no skill counts as unused there.`;
+  if (historySince <= start) return undefined;
+  const known = Math.floor(days - (historySince - start) / DAY_MS);
+  const retry = known >= 1 ? ` Try --days ${known}.` : "";
+  return `${agent.title}'s history covers ${known >= 1 ? `only ${known}` : "less than 1"} of the ${days} days.${retry}`;
+}
+
+function installedAt({ reader }: AgentContext, { path }: Entry): number {
+  const folder = lstatSync(dirname(path), { throwIfNoEntry: false });
+  const root = reader.stat(dirname(dirname(path)));
+  // A copy can keep its files' old dates, but its folder is younger than the one that it was put in.
+  const addedLater = folder && root && folder.birthtimeMs > root.birthtimeMs + HOUR_MS;
+  return Math.max(statOf(path)?.mtimeMs ?? 0, addedLater ? folder.birthtimeMs : 0);
 }

@@ -1,4 +1,4 @@
-import type { Json } from "./json-document";
+import type { Json, JsonSyntax } from "./json-document";
 
 /** One reversible thing that we do outside our own folder. Plain data. */
 export type Change = SettingChange | FileChange | MoveChange;
@@ -7,8 +7,8 @@ export type Change = SettingChange | FileChange | MoveChange;
 export interface SettingChange {
   kind: "key" | "item";
   file: string;
-  /** `json` is strict: its program would skip a file with a comment. TOML takes only items, as `[[tables]]`. */
-  syntax: "json" | "jsonc" | "toml";
+  /** What the file's own program accepts. TOML takes only items, as `[[tables]]`. */
+  syntax: JsonSyntax | "toml";
   /** The key, or the list. */
   at: string[];
   value: Json;
@@ -30,6 +30,8 @@ export interface FileChange {
   file: string;
   text: string;
   executable?: boolean;
+  /** The text that it replaced. */
+  earlier?: string;
 }
 
 export interface MoveChange {
@@ -38,4 +40,38 @@ export interface MoveChange {
   to: string;
   /** For a link: its target as written, and the folder that the link on the shelf leads to. */
   link?: { written: string; shelved: string };
+}
+
+/** A container or file that we made, or found empty, to hold our settings. It goes back when they have all left. */
+export interface Scaffold {
+  /** No keys: the file itself. */
+  at: string[];
+  /** What it holds when none of ours is in it. */
+  bare: Json;
+  /** Its earlier text, if it existed. */
+  was?: string;
+}
+
+/** One file in memory. `add` and `remove` return the change with what its reversal needs. */
+export interface Editor<Kind = SettingChange> {
+  has(change: Kind): boolean;
+  add(change: Kind): Kind;
+  /** Nothing if there was nothing of ours to remove. */
+  remove(change: Kind): Kind | undefined;
+  /** Nothing for a file that should not exist. */
+  text(): string | undefined;
+}
+
+/** Whatever runs our launcher is ours, even after the user has adjusted it. */
+export function runsLauncher(text: string): boolean {
+  return /\.skrt[\\/]+bin[\\/]+skrt\b/.test(text);
+}
+
+/** Equal for equal values, whatever the order of their keys. */
+export function canonical(value: unknown): string {
+  return JSON.stringify(value, (_key, inner) =>
+    inner?.constructor === Object
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
 }

@@ -3,6 +3,9 @@ import { UserError } from "./errors";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
+/** Strict, with comments, or with comments and trailing commas. */
+export type JsonSyntax = "json" | "commented" | "jsonc";
+
 /** A value with the text that spells it. A container's text is `[`, its members joined by commas, `tail` and `]`. */
 export type JsonNode = { type: "scalar"; text: string } | JsonContainer;
 
@@ -41,11 +44,11 @@ export class JsonDocument {
   constructor(
     private readonly path: string,
     stored: string | undefined,
-    options: { strict?: boolean } = {},
+    syntax: JsonSyntax = "jsonc",
   ) {
     this.lineEnd = stored?.includes("\r\n") ? "\r\n" : "\n";
     const text = stored?.trim() ? stored : `${stored ?? ""}{}${this.lineEnd}`;
-    const tree = parseStrictly(path, text, options.strict ?? false);
+    const tree = parseOrRefuse(path, text, syntax);
     const root = toNode(text, tree);
     if (root.type !== "object") throw new UserError(`${path} does not hold a JSON object, so it is left alone.`);
     this.root = root;
@@ -82,7 +85,7 @@ export class JsonDocument {
 
   /** Puts back a value exactly as it was once written. */
   setText(keys: readonly string[], text: string): void {
-    const node = toNode(text, parseStrictly(this.path, text, false));
+    const node = toNode(text, parseOrRefuse(this.path, text, "jsonc"));
     const parent = this.find(keys.slice(0, -1));
     if (keys.length === 0 && node.type === "object") this.root = node;
     const member = parent?.type === "object" ? parent.members[indexOfKey(parent, keys.at(-1))] : undefined;
@@ -148,7 +151,7 @@ export class JsonDocument {
       indent === undefined
         ? JSON.stringify(value)
         : JSON.stringify(value, null, this.indentUnit).replaceAll("\n", this.lineEnd + indent);
-    return toNode(text, parseStrictly(this.path, text, true));
+    return toNode(text, parseOrRefuse(this.path, text, "json"));
   }
 }
 
@@ -170,13 +173,13 @@ export function textOf(node: JsonNode): string {
   return node.type === "array" ? `[${inside}]` : `{${inside}}`;
 }
 
-function parseStrictly(path: string, text: string, strict: boolean): Node {
+function parseOrRefuse(path: string, text: string, syntax: JsonSyntax): Node {
   if (text.length > MAX_CHARACTERS)
     throw new UserError(`${path} is over ${MAX_CHARACTERS / 1e6} MB, so it is left alone.`);
   const errors: ParseError[] = [];
   const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, {
-    disallowComments: strict,
-    allowTrailingComma: !strict,
+    disallowComments: syntax === "json",
+    allowTrailingComma: syntax === "jsonc",
   });
   const [error] = errors;
   if (tree && !error) return tree;

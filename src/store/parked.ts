@@ -9,9 +9,12 @@ export const SECOND_ROUTER_SKILL = "skill-router-skrt";
 /** What we took out of agents' listings. Without this record a parked skill would look disabled. */
 export interface Parked {
   skills: ParkedSkill[];
-  plugins: { agent: string; id: string }[];
+  /** `unlisted` names the entries that were not listed even while the plugin was on. */
+  plugins: { agent: string; id: string; unlisted?: string[] }[];
   /** Skills moved to the shelf: where the `SKILL.md` is now, and the agents that used to read it. */
   shelved: { path: string; agents: string[] }[];
+  /** Skills that the user takes out through their manager: where its store has them, and the agents that read them. */
+  handed: { path: string; agents: string[] }[];
 }
 
 export interface ParkedSkill {
@@ -43,9 +46,14 @@ export function readParked(host: Host): Parked {
   try {
     const stored = JSON.parse(readIfPresent(parkingStatePath(host))?.trim() ?? "{}");
     const list = (value: unknown) => (Array.isArray(value) ? value.filter(Boolean) : []);
-    return { skills: list(stored.skills), plugins: list(stored.plugins), shelved: list(stored.shelved) };
+    return {
+      skills: list(stored.skills),
+      plugins: list(stored.plugins),
+      shelved: list(stored.shelved),
+      handed: list(stored.handed),
+    };
   } catch {
-    return { skills: [], plugins: [], shelved: [] };
+    return { skills: [], plugins: [], shelved: [], handed: [] };
   }
 }
 

@@ -1,8 +1,20 @@
 import { isUtf8 } from "node:buffer";
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from "node:fs";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { lock } from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
 import { codeOf, messageOf, UserError } from "./errors";
 import { readIfPresent } from "./read-file";
 
@@ -33,10 +45,44 @@ export function updateFile(
       if (after === before) return;
       assertEditable(path);
       // The file's own program knows nothing of our lock.
-      if (readIfPresent(path) === before) return replace(path, after, options);
+      if (readIfPresent(path) === before) return replaceFile(path, after, options);
     }
     throw new UserError(`Cannot write ${path}: another program keeps changing it.`);
   });
+}
+
+/**
+ * The atomic write of `updateFile`, for a caller that holds a lock already. write-file-atomic will not do: on a full
+ * disk it takes a short write for a whole one, and a kill leaves its draft behind under a name that nobody knows.
+ */
+export function replaceFile(path: string, text: string | undefined, options: { mode?: number } = {}): void {
+  try {
+    const target = followLinks(path);
+    const draft = target + DRAFT;
+    const old = statSync(target, { throwIfNoEntry: false });
+    const mode = options.mode ?? old?.mode;
+    rmSync(draft, { force: true });
+    try {
+      if (text === undefined) {
+        rmSync(target, { force: true });
+        return;
+      }
+      writeFileSync(draft, text, { flag: "wx", mode, flush: true });
+      if (mode !== undefined) chmodSync(draft, mode);
+      if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
+      renameSync(draft, target);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** Clears the lock and the draft that a killed edit of `path` left behind. */
+export async function clearKilledEdit(path: string): Promise<void> {
+  const draft = followLinks(path) + DRAFT;
+  if (existsSync(draft) || existsSync(`${path}.lock`)) await withLock(path, () => rmSync(draft, { force: true }));
 }
 
 /** An atomic write replaces the file, so it would succeed on one that its owner has made read-only. */
@@ -47,6 +93,7 @@ export function assertEditable(path: string): void {
   if (!isUtf8(readFileSync(path))) throw new UserError(`${path} is not UTF-8 text, so it is left alone.`);
 }
 
+const DRAFT = ".skrt-draft";
 const MAX_ATTEMPTS = 5;
 const LOCK_STALE_MS = 5000;
 const LOCK_WAIT_MS = 60_000;
@@ -65,19 +112,9 @@ async function acquire(path: string): Promise<() => Promise<void>> {
   }
 }
 
-function replace(path: string, text: string | undefined, options: { mode?: number }): void {
-  try {
-    const target = followLinks(path);
-    if (text === undefined) rmSync(target);
-    // A copy, because the library writes the first file's mode and owner into its options.
-    else writeFileAtomic.sync(target, text, { ...options });
-  } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
-  }
-}
-
 /** Unlike `realpath`, also for a link whose target does not exist yet. */
 function followLinks(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }

@@ -1,3 +1,145 @@
-import type { ControlAdapter } from "../control";
+import { basename, dirname, join } from "node:path";
+import type { Change } from "../../store/change";
+import { messageOf, UserError } from "../../store/errors";
+import { type Host, isInside, shortPath } from "../../store/host";
+import type { AgentContext } from "../agent";
+import { lastValueAt, readSettings, tableAt, valueAt } from "../common/settings";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, oncePerPlan } from "../control";
+import type { Plugin } from "../listing";
+import { claudeHome } from "./home";
+import { claudeSettingsFiles, parseClaudeSettings, readClaudeSettings } from "./settings";
 
-export const control: ControlAdapter = {};
+const OVERRIDES = { park: "name-only", hide: "user-invocable-only", disable: "off" };
+
+/** What a plugin can bring besides skills: its usual file or folder, and its key in the manifest. */
+const PLUGIN_PARTS = [
+  { what: "hooks", path: "hooks/hooks.json", key: "hooks" },
+  { what: "MCP servers", path: ".mcp.json", key: "mcpServers" },
+  { what: "commands", path: "commands", key: "commands" },
+  { what: "subagents", path: "agents", key: "agents" },
+  { what: "language servers", path: ".lsp.json", key: "lspServers" },
+  { what: "output styles", path: "output-styles", key: "outputStyles" },
+];
+
+export const control: ControlAdapter = {
+  switchOff(context, entry, mode) {
+    if (entry.plugin)
+      return { refusal: `a plugin's skills cannot be switched singly. Use park --plugin ${entry.plugin}` };
+    const local = entry.scope === "project";
+    const at = ["skillOverrides", entry.name];
+    const file = local ? localFile(context) : userFile(context);
+    const stronger = strongerFile(context, file, at);
+    if (stronger) return { refusal: `${shortPath(context.host, stronger)} has its own setting for it` };
+    const setting = OVERRIDES[mode];
+    const folders = mode === "hide" ? new Set([dirname(entry.path), dirname(entry.realPath)]) : [];
+    const rules = local && isInside(context.host.cwd, entry.realPath) ? [] : [...folders];
+    return {
+      changes: [
+        { kind: "key", file, syntax: "json", at, value: setting },
+        ...rules.map((folder) => readRule(context, folder)),
+      ],
+      status: mode === "park" ? "name-only" : "off",
+      byPath: local,
+      setting,
+    };
+  },
+
+  switchOffPlugin(context, plugin) {
+    const at = ["enabledPlugins", plugin.id];
+    const file = strongerFile(context, userFile(context), at) ? localFile(context) : userFile(context);
+    const stronger = strongerFile(context, file, at);
+    if (stronger) throw new UserError(`${stronger} enables ${plugin.id}, and no setting of yours can override it.`);
+    // In the cache, the last folder is the version, which an update changes.
+    const cached = isInside(join(claudeHome(context), "plugins", "cache"), plugin.path);
+    const versioned = cached && basename(dirname(plugin.path)) === plugin.id.split("@")[0];
+    const folder = versioned ? dirname(plugin.path) : plugin.path;
+    const rules = [...new Set([folder, context.reader.realPath(folder)])].map((path) => readRule(context, path));
+    return {
+      changes: [{ kind: "key", file, syntax: "json", at, value: false }, ...rules],
+      alsoStops: otherParts(context, plugin),
+    };
+  },
+
+  allowReading: (context, folder) => [readRule(context, folder)],
+  skillsFolder: (context) => join(claudeHome(context), "skills"),
+  skillsFolderReaders: ["claude", "opencode", "cursor", "vscode"],
+
+  installHook(context, launcher) {
+    // On Windows the shell may be Git Bash or PowerShell. With `args` there is none.
+    const program: Record<string, string | string[]> =
+      context.host.platform === "win32"
+        ? { command: "cmd.exe", args: ["/d", "/c", "call", launcher, "hook", "--agent", "claude"] }
+        : { command: hookCommand(context.host.platform, launcher, "claude") };
+    const hooks = [{ type: "command", ...program, timeout: HOOK_TIMEOUT_SECONDS }];
+    return [hookEntry(userFile(context), "json", "UserPromptSubmit", { hooks })];
+  },
+
+  async hookObstacle(context) {
+    const file = userFile(context);
+    try {
+      parseClaudeSettings(context.reader.text(file)?.trim() || "{}");
+    } catch (error) {
+      return `Claude Code skips all of ${file}, hooks and switches included: ${messageOf(error)}.`;
+    }
+    const off =
+      lastValueAt(
+        settingsOf(context).map(({ settings }) => settings),
+        "disableAllHooks",
+      ) === true;
+    return off ? "The hook does not run while disableAllHooks is set." : undefined;
+  },
+  confirmWith: "/context",
+};
+
+/** Permission rules take gitignore patterns, in which an absolute path starts with two slashes. */
+export function readPattern({ home, platform }: Pick<Host, "home" | "platform">, folder: string): string {
+  const slashed = (path: string) => (platform === "win32" ? path.replaceAll("\\", "/") : path);
+  const [path, homePrefix] = [slashed(folder), `${slashed(home)}/`];
+  const anchored = path.startsWith(homePrefix)
+    ? `~/${path.slice(homePrefix.length)}`
+    : `/${path.replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)}`;
+  return `Read(${anchored.replace(/[\\*?[\]]/g, "\\$&")}/**)`;
+}
+
+function readRule(context: AgentContext, folder: string): Change {
+  const value = readPattern(context.host, folder);
+  return { kind: "item", file: userFile(context), syntax: "json", at: ["permissions", "allow"], value };
+}
+
+function userFile(context: AgentContext): string {
+  return join(claudeHome(context), "settings.json");
+}
+
+/** The project's file that is not shared with the team. */
+function localFile(context: AgentContext): string {
+  return (
+    settingsOf(context).findLast(({ file }) => basename(file) === "settings.local.json")?.file ?? userFile(context)
+  );
+}
+
+function strongerFile(context: AgentContext, file: string, at: string[]): string | undefined {
+  const last = settingsOf(context).findLast(
+    (each) => each.file === file || valueAt(each.settings, ...at) !== undefined,
+  );
+  return last?.file === file ? undefined : last?.file;
+}
+
+const settingsOf = oncePerPlan((context) => {
+  const contents = readClaudeSettings(context);
+  return claudeSettingsFiles(context).map((file, at) => ({ file, settings: contents[at] ?? {} }));
+});
+
+function otherParts(context: AgentContext, plugin: Plugin): string[] {
+  const manifest = readSettings(context, join(plugin.path, ".claude-plugin", "plugin.json"), JSON.parse);
+  return PLUGIN_PARTS.flatMap(({ what, path, key }) => {
+    const place = join(plugin.path, path);
+    if (!context.reader.exists(place) && valueAt(manifest, key) === undefined) return [];
+    const file = readSettings(context, place, JSON.parse);
+    const inFolder = context.reader.list(place).map(({ name }) => basename(name, ".md"));
+    const names = [
+      ...Object.keys({ ...tableAt(key in file ? file[key] : file), ...tableAt(manifest, key) }),
+      ...inFolder,
+    ];
+    return names.length > 0 ? `${what} (${names.join(", ")})` : what;
+  });
+}

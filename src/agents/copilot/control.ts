@@ -1,3 +1,24 @@
-import type { ControlAdapter } from "../control";
+import { join } from "node:path";
+import type { Change } from "../../store/change";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, listAsDisabled } from "../control";
+import { copilotHome } from "./home";
+import { copilotSettingsFile } from "./settings";
 
-export const control: ControlAdapter = {};
+export const control: ControlAdapter = {
+  switchOff: (context, entry) => listAsDisabled(copilotSettingsFile(context), "jsonc", ["disabledSkills"], entry),
+  skillsFolder: (context) => join(copilotHome(context), "skills"),
+  skillsFolderReaders: ["copilot", "vscode"],
+  installHook: (context, launcher) => [
+    hookFile(join(copilotHome(context), "hooks", "skrt.json"), hookCommand(context.host.platform, launcher, "copilot")),
+  ],
+};
+
+/** The CLI reads `timeoutSec`, and VS Code `timeout`. */
+export function hookFile(file: string, command: string): Change {
+  const handler = { type: "command", command, timeoutSec: HOOK_TIMEOUT_SECONDS, timeout: HOOK_TIMEOUT_SECONDS };
+  return {
+    kind: "file",
+    file,
+    text: `${JSON.stringify({ version: 1, hooks: { UserPromptSubmit: [handler] } }, null, 2)}\n`,
+  };
+}

@@ -1,3 +1,6 @@
 import type { HookAdapter } from "../hook";
 
-export const hook: HookAdapter = {};
+export const hook: HookAdapter = {
+  wayBack: ({ path }) => ({ by: "path", tool: "a file read", path }),
+  reply: (text) => ({ continue: true, additional_context: text }),
+};

@@ -1,3 +1,15 @@
-import type { ControlAdapter } from "../control";
+import { join } from "node:path";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, listAsDisabled } from "../control";
+import { geminiHome } from "./home";
 
-export const control: ControlAdapter = {};
+export const control: ControlAdapter = {
+  switchOff: (context, entry) =>
+    listAsDisabled(join(geminiHome(context), "settings.json"), "commented", ["skills", "disabled"], entry),
+  skillsFolder: (context) => join(geminiHome(context), "skills"),
+  installHook(context, launcher) {
+    const command = hookCommand(context.host.platform, launcher, "gemini");
+    const hooks = [{ name: "skrt", type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }];
+    return [hookEntry(join(geminiHome(context), "settings.json"), "commented", "BeforeAgent", { hooks })];
+  },
+  hookNote: "Gemini CLI runs hooks only in folders that you trust. Elsewhere the router skill finds parked skills.",
+};

@@ -1,3 +1,12 @@
-import type { HookAdapter } from "../hook";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { type HookAdapter, nestedReply } from "../hook";
 
-export const hook: HookAdapter = {};
+export const hook: HookAdapter = {
+  // Outside the workspace, read_file opens only the project's temp folder, which holds `chats/<transcript>`.
+  wayBack(_skill, { transcript = "" }) {
+    const chats = dirname(transcript);
+    if (!isAbsolute(chats) || basename(chats) !== "chats") return { by: "inline" };
+    return { by: "copy", tool: "read_file", into: join(dirname(chats), "skrt-skills") };
+  },
+  reply: nestedReply("BeforeAgent"),
+};

@@ -1,3 +1,73 @@
-import type { ControlAdapter } from "../control";
+import { join } from "node:path";
+import type { AgentContext } from "../agent";
+import { tableAt } from "../common/settings";
+import { matchesWildcard } from "../common/wildcard";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, oncePerPlan } from "../control";
+import { opencodeHome } from "./home";
+import { opencodeGlobalFiles, readOpencodeSettings } from "./settings";
 
-export const control: ControlAdapter = {};
+export const control: ControlAdapter = {
+  switchOff(context, { name }) {
+    if (/[*?]/.test(name)) return { refusal: "its name would act as a pattern" };
+    const overrules = ([pattern, action]: [string, unknown]) => action !== "deny" && matchesWildcard(pattern, name);
+    if (strongerRules(context).some(overrules)) return { refusal: "this project's settings allow it, and would win" };
+    const at = ["permission", "skill", name];
+    const file = configFile(context);
+    // OpenCode adds `$schema` to a file without one, and then undo could not remove a file that we made.
+    const seed = { $schema: "https://opencode.ai/config.json" };
+    return { status: "off", changes: [{ kind: "key", file, syntax: "jsonc", at, value: "deny", ordered: true, seed }] };
+  },
+  skillsFolder: (context) => join(opencodeHome(context), "skills"),
+  installHook: (context, launcher) => [
+    { kind: "file", file: join(opencodeHome(context), "plugins", "skrt.js"), text: plugin(context, launcher) },
+  ],
+};
+
+const strongerRules = oncePerPlan((context) =>
+  readOpencodeSettings(context)
+    .slice(opencodeGlobalFiles(context).length)
+    .flatMap((settings) => Object.entries(tableAt(settings, "permission", "skill"))),
+);
+
+/** The one that OpenCode merges last. */
+function configFile(context: AgentContext): string {
+  const commented = join(opencodeHome(context), "opencode.jsonc");
+  return context.reader.exists(commented) ? commented : join(opencodeHome(context), "opencode.json");
+}
+
+/** OpenCode has no command hooks, so a plugin runs ours. An error thrown there would fail the user's prompt. */
+function plugin({ host }: AgentContext, launcher: string): string {
+  const [program, ...args] = [...(host.platform === "win32" ? ["cmd.exe", "/d", "/c", "call"] : []), launcher];
+  return `// Written by \`skrt connect\`, and removed by \`skrt disconnect\`. Offers parked skills that fit a prompt.
+import { spawn } from "node:child_process";
+
+function askSkrt(event) {
+  return new Promise((resolve) => {
+    const args = ${JSON.stringify([...args, "hook", "--agent", "opencode"])};
+    const child = spawn(${JSON.stringify(program)}, args, { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+    let reply = "";
+    const finish = () => {
+      clearTimeout(deadline);
+      resolve(reply);
+    };
+    const deadline = setTimeout(finish, ${HOOK_TIMEOUT_SECONDS * 1000});
+    child.on("error", finish).on("close", finish);
+    child.stdout.setEncoding("utf8").on("data", (text) => (reply += text));
+    child.stdin.on("error", () => {}).end(JSON.stringify(event));
+  });
+}
+
+export const SkillRouter = async ({ directory }) => ({
+  "chat.message": async ({ sessionID }, { message, parts }) => {
+    try {
+      const prompt = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text).join("\\n");
+      const reply = await askSkrt({ session_id: sessionID, cwd: directory, prompt });
+      const text = reply && JSON.parse(reply).additionalContext;
+      const last = parts.at(-1);
+      if (text && last.id && message.id)
+        parts.push({ id: last.id + "skrt", sessionID, messageID: message.id, type: "text", synthetic: true, text });
+    } catch {}
+  },
+});
+`;
+}

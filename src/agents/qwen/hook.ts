@@ -1,3 +1,3 @@
-import type { HookAdapter } from "../hook";
+import { type HookAdapter, nestedReply, readUnlessLinked } from "../hook";
 
-export const hook: HookAdapter = {};
+export const hook: HookAdapter = { wayBack: readUnlessLinked("read_file"), reply: nestedReply("UserPromptSubmit") };

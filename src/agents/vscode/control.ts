@@ -1,3 +1,13 @@
-import type { ControlAdapter } from "../control";
+import { join } from "node:path";
+import { type ControlAdapter, hookCommand } from "../control";
+import { control as copilot, hookFile } from "../copilot/control";
 
-export const control: ControlAdapter = {};
+/** VS Code reads skills and hooks from `~/.copilot`, whatever `COPILOT_HOME` says. */
+export const control: ControlAdapter = {
+  skillsFolder: ({ host }) => join(host.home, ".copilot", "skills"),
+  skillsFolderReaders: copilot.skillsFolderReaders,
+  installHook: ({ host }, launcher) => [
+    hookFile(join(host.home, ".copilot", "hooks", "skrt-vscode.json"), hookCommand(host.platform, launcher, "vscode")),
+  ],
+  bestEffort: true,
+};

@@ -1,5 +1,16 @@
-export const usage = "";
+import type { Host } from "../../store/host";
+import { parseFlags } from "../command";
+import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run-plan";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt connect
+
+Installs the prompt hook and the router skill, which bring back skills that are parked or cut by the agent's budget.
+Run it again to mend what skrt status reports, such as a wiped hook.
+
+${AGENT_USAGE}
+${PLAN_USAGE}`;
+
+export async function run(args: string[], host: Host): Promise<number> {
+  const { flags } = parseFlags(args, { ...PLAN_FLAGS, ...AGENT_FLAG }, 0);
+  return runPlan(host, { action: "connect", agents: flags.agent }, flags);
 }

@@ -1,5 +1,15 @@
-export const usage = "";
+import type { Host } from "../../store/host";
+import { parseFlags } from "../command";
+import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run-plan";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt disable NAME...
+
+Keeps skills from the model altogether: they are neither listed nor offered. skrt unpark NAME takes it back.
+
+${AGENT_USAGE}
+${PLAN_USAGE}`;
+
+export async function run(args: string[], host: Host): Promise<number> {
+  const { flags, words: names } = parseFlags(args, { ...PLAN_FLAGS, ...AGENT_FLAG });
+  return runPlan(host, { action: "disable", agents: flags.agent, names }, flags);
 }

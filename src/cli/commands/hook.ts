@@ -1,5 +1,48 @@
-export const usage = "";
+import { answerHook, answerHookParent } from "../../library/hook";
+import { messageOf } from "../../store/errors";
+import type { Host } from "../../store/host";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt hook --agent ID
+
+What an agent runs on each prompt, once skrt connect has installed it. It reads the agent's JSON on stdin, and names
+the parked or cut skills that fit, if any. It always exits 0, and gives up after 3 seconds.`;
+
+/** Agents wait five seconds for us. */
+const DEADLINE_MS = 3000;
+/** Far above any prompt that fits a model's window. */
+const MAX_INPUT_BYTES = 32_000_000;
+
+export async function run(args: string[], host: Host): Promise<void> {
+  const isChild = args.includes("--child");
+  const fail = (error: unknown) => write(2, `skrt: ${messageOf(error)}\n`);
+  process.on("uncaughtException", (error) => {
+    fail(error);
+    process.exit(0);
+  });
+  const deadline = isChild ? undefined : setTimeout(() => process.exit(0), DEADLINE_MS);
+  try {
+    const agent = /(?:^| )--agent[ =](\S+)/.exec(args.join(" "))?.[1];
+    if (!agent && !isChild) throw new Error("hook needs --agent ID.");
+    const sent = await readInput();
+    const reply = await (isChild ? answerHookParent(host, sent) : answerHook(host, agent ?? "", sent));
+    if (reply) write(1, `${JSON.stringify(reply)}\n`);
+  } catch (error) {
+    fail(error);
+  }
+  clearTimeout(deadline);
+}
+
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin) {
+    bytes += chunk.length;
+    if (bytes <= MAX_INPUT_BYTES) chunks.push(chunk);
+  }
+  if (bytes > MAX_INPUT_BYTES) throw new Error(`The hook's input is over ${MAX_INPUT_BYTES / 1e6} MB.`);
+  return Buffer.concat(chunks).toString();
+}
+
+function write(descriptor: 1 | 2, text: string): void {
+  (descriptor === 1 ? process.stdout : process.stderr).on("error", () => {}).write(text);
 }

@@ -1,5 +1,36 @@
-export const usage = "";
+import { DEFAULT_UNUSED_DAYS } from "../../library/parking";
+import { UserError } from "../../store/errors";
+import type { Host } from "../../store/host";
+import { parseFlags } from "../command";
+import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run-plan";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt park NAME... | --unused [--days N] | --plugin ID
+
+Takes skills out of agents' listings, through each agent's own switch. They are still routed, and the hook brings one
+back when a prompt needs it. The agent is connected in the same plan.
+
+  --unused       The user's skills that the agent has not used; never pinned or new ones, nor a plugin
+  --days N       The period for --unused (default ${DEFAULT_UNUSED_DAYS})
+  --plugin ID    Switch a whole plugin off, and route to its skills by path; may repeat
+  --hide         In Claude Code, leave not even the name listed. The skill is then read as a file
+  --move         Move the named skills to ~/.skrt/shelf, for agents that have no switch
+${AGENT_USAGE}
+${PLAN_USAGE}`;
+
+export async function run(args: string[], host: Host): Promise<number> {
+  const { flags, words: names } = parseFlags(args, {
+    ...PLAN_FLAGS,
+    ...AGENT_FLAG,
+    unused: { type: "boolean" },
+    days: { type: "string" },
+    plugin: { type: "string", multiple: true },
+    hide: { type: "boolean" },
+    move: { type: "boolean" },
+  });
+  if (flags.days !== undefined && !flags.unused) throw new UserError("--days goes with --unused.");
+  if (flags.days !== undefined && !/^0*[1-9]\d{0,4}$/.test(flags.days))
+    throw new UserError(`--days takes a whole number of days from 1, not "${flags.days}".`);
+  const unusedDays = flags.unused ? Number(flags.days ?? DEFAULT_UNUSED_DAYS) : undefined;
+  const { agent: agents, plugin: plugins, hide, move } = flags;
+  return runPlan(host, { action: "park", agents, names, plugins, unusedDays, hide, move }, flags);
 }

@@ -1,5 +1,22 @@
-export const usage = "";
+import type { Host } from "../../store/host";
+import { parseFlags } from "../command";
+import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run-plan";
 
-export async function run(): Promise<void> {
-  throw new Error("Not built yet");
+export const usage = `Usage: skrt unpark NAME... | --plugin ID | --all
+
+Puts parked skills back in agents' listings. Naming a skill also takes back skrt disable.
+
+  --all          Everything that is parked
+  --plugin ID    A parked plugin; may repeat
+${AGENT_USAGE}
+${PLAN_USAGE}`;
+
+export async function run(args: string[], host: Host): Promise<number> {
+  const { flags, words: names } = parseFlags(args, {
+    ...PLAN_FLAGS,
+    ...AGENT_FLAG,
+    all: { type: "boolean" },
+    plugin: { type: "string", multiple: true },
+  });
+  return runPlan(host, { action: "unpark", agents: flags.agent, names, plugins: flags.plugin, all: flags.all }, flags);
 }

@@ -1,0 +1,81 @@
+import {
+  applyPlan,
+  changesNothing,
+  describePlan,
+  makePlan,
+  needsIndex,
+  type Plan,
+  type PlanRequest,
+} from "../library/parking";
+import { agentsOf } from "../parking/plan";
+import type { Host } from "../store/host";
+import { confirm } from "./ask";
+import { showProgress } from "./progress";
+import { print, printJson, warn } from "./terminal";
+
+export const PLAN_FLAGS = {
+  yes: { type: "boolean", short: "y" },
+  "dry-run": { type: "boolean" },
+  json: { type: "boolean" },
+} as const;
+
+export const AGENT_FLAG = { agent: { type: "string", multiple: true } } as const;
+
+export const PLAN_USAGE = `  -y, --yes      Apply the plan without asking
+  --dry-run      Only show the plan
+  --json         Print the plan as JSON`;
+
+export const AGENT_USAGE = "  --agent ID     This agent only; may repeat. By default, the agents found";
+
+/** Shows the plan, asks, and applies it. Exits 1 if there was no terminal to ask on. */
+export async function runPlan(
+  host: Host,
+  request: PlanRequest,
+  flags: { yes?: boolean; "dry-run"?: boolean; json?: boolean },
+): Promise<number> {
+  const plan = await makePlan(host, request);
+  const proposes = !changesNothing(plan) && !flags["dry-run"];
+  const asks = proposes && !flags.yes && process.stdin.isTTY;
+  if (!flags.json) print(describePlan(host, plan));
+  else if (asks) warn(describePlan(host, plan));
+  const applied = proposes && (asks ? await confirm("\nApply this plan?") : flags.yes === true);
+  if (applied) await applyPlan(host, plan);
+  if (needsIndex(plan) && (applied || (flags.yes && !flags["dry-run"]))) await finishIndex(host);
+  if (flags.json) printJson({ applied, ...planJson(plan) });
+  else if (applied) print(plan.action === "undo" ? "\nUndone." : "\nDone. skrt undo takes it back.");
+  if (proposes && !applied)
+    warn(
+      asks
+        ? "Nothing was changed."
+        : "\nNothing was changed: there is no terminal to ask on. Add --yes to apply the plan.",
+    );
+  return proposes && !applied && !asks ? 1 : 0;
+}
+
+async function finishIndex(host: Host): Promise<void> {
+  const { buildIndex } = await import("../library/indexing");
+  for (const notice of (await buildIndex(host, { onProgress: showProgress })).notices) warn(`skrt: ${notice}`);
+}
+
+function planJson({ action, title, steps, runtime, effects, notes }: Plan) {
+  return {
+    action,
+    title,
+    steps: steps.map(({ op, claim, changes }) => ({
+      op,
+      kind: claim.kind,
+      agents: agentsOf(claim),
+      name: "name" in claim ? claim.name : "id" in claim ? claim.id : null,
+      changes,
+    })),
+    runtime: runtime ?? null,
+    effects: effects.map((effect) => ({
+      agent: effect.agent,
+      tokens_before: effect.tokensBefore,
+      tokens_after: effect.tokensAfter,
+      descriptions_won_back: effect.descriptionsWonBack,
+      estimated: effect.estimated,
+    })),
+    notes,
+  };
+}

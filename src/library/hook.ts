@@ -1,0 +1,22 @@
+import { agentById } from "../agents";
+import { isRequest, readEvent } from "../parking/hook/event";
+import { noteHookRun } from "../parking/hook/last-run";
+import type { Host } from "../store/host";
+
+/** The reply to what an agent sent its prompt hook, or nothing. A prompt that is ignored loads no other code. */
+export async function answerHook(host: Host, agentId: string, sent: string): Promise<object | undefined> {
+  const adapter = await agentById(agentId).hook();
+  const input = JSON.parse(sent.trim());
+  if (adapter.isForeign?.(host.env, input)) return undefined;
+  noteHookRun(host, agentId);
+  const event = readEvent(input);
+  if (!isRequest(event.prompt)) return undefined;
+  const text = await (await import("../parking/hook/respond")).respond(host, agentId, adapter, event);
+  return text === undefined ? undefined : adapter.reply(text);
+}
+
+/** The slow part of a hook's work, which it hands to a child process. */
+export async function answerHookParent(host: Host, sent: string): Promise<object> {
+  const { cwd, question } = JSON.parse(sent);
+  return (await import("../parking/hook/respond")).candidatesAtLeisure({ ...host, cwd }, question);
+}

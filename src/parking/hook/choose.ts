@@ -1,0 +1,79 @@
+import type { HiddenSkill } from "../../agents/hook";
+import type { Catalog } from "../../catalog/catalog";
+import { cacheName } from "../../catalog/fingerprint";
+import { remember } from "../../catalog/remember";
+import type { Match } from "../../catalog/router";
+import type { Config } from "../../store/config";
+import type { Host } from "../../store/host";
+import type { Sight } from "./hidden";
+import { Session } from "./session";
+
+/** Plain data, as it may go to a child process. */
+export interface Question {
+  agent: string;
+  prompt: string;
+  session?: string;
+  model?: string;
+  /** Skills that the user asked for by name. */
+  typed: string[];
+}
+
+export interface Candidate extends HiddenSkill {
+  hash: string;
+  description: string;
+  typed: boolean;
+}
+
+/** From this score a skill is a confident match. */
+const SPEAK_FROM = 60;
+/** A fully listed skill that leads by this much fits clearly better. Lower makes the hook quieter; 5 to 15 is sensible. */
+const CLEAR_LEAD = 10;
+const RANKED = 12;
+
+/** The agent is sent its listing once, so what it sees is settled once for a session too, unless its files change. */
+export async function sightFor(host: Host, catalog: Catalog, { agent, session: id, model }: Question): Promise<Sight> {
+  const session = new Session(host, agent, id);
+  const key = ["hook", agent, host.cwd, catalog.stamp, model ?? ""];
+  return (
+    session.recall<Sight>(cacheName(key)) ??
+    remember(host, key, async (reader) => {
+      const sight = await (await import("./hidden")).sightOf(host, reader, catalog, agent, model);
+      session.keep(cacheName(key), sight);
+      return sight;
+    })
+  );
+}
+
+/** The hidden skills that deserve a word, best first. */
+export async function findCandidates(
+  host: Host,
+  config: Config,
+  catalog: Catalog,
+  sight: Sight,
+  question: Question,
+): Promise<Candidate[]> {
+  const hidden = Object.entries(sight.hidden);
+  const typed = hidden.filter(([, { name, state }]) => state !== "listed" && question.typed.includes(name));
+  if (typed.length > 0) return typed.map(([hash, skill]) => ({ ...skill, hash, description: "", typed: true }));
+  if (hidden.length === 0) return [];
+  const { openRouter } = await import("../../catalog/router");
+  const router = await openRouter(host, config, catalog, { vectors: "stored" });
+  const { matches } = await router.route(question.prompt, { top: RANKED, agent: question.agent, minScore: SPEAK_FROM });
+  return worthOffering(matches, sight);
+}
+
+export function worthOffering(
+  matches: readonly Pick<Match, "skill" | "score">[],
+  { hidden, inFull }: Sight,
+): Candidate[] {
+  const bestListed = Math.max(
+    0,
+    ...matches.filter(({ skill }) => inFull.includes(skill.hash)).map(({ score }) => score),
+  );
+  return matches.flatMap(({ skill: { hash, description }, score }) => {
+    const skill = hidden[hash];
+    return skill && score >= SPEAK_FROM && bestListed - score < CLEAR_LEAD
+      ? { ...skill, hash, description, typed: false }
+      : [];
+  });
+}

@@ -1,0 +1,52 @@
+import { agentById } from "../../agents";
+import type { HiddenSkill } from "../../agents/hook";
+import type { Entry } from "../../agents/listing";
+import type { Catalog } from "../../catalog/catalog";
+import type { Reader } from "../../skills/reader";
+import type { Host } from "../../store/host";
+import { isRouterSkill, parkedIn, readParked } from "../../store/parked";
+
+/** What one agent sees of the skills that it may use. Both are keyed by `Skill.hash`, as copies rank as one. */
+export interface Sight {
+  hidden: Record<string, HiddenSkill>;
+  /** Empty when nothing is hidden, as nothing is ranked then. */
+  inFull: string[];
+}
+
+export async function sightOf(
+  host: Host,
+  reader: Reader,
+  catalog: Catalog,
+  agentId: string,
+  model: string | undefined,
+): Promise<Sight> {
+  const inventory = await catalog.inventory(agentId);
+  const render = (await agentById(agentId).listing()).renderer({ host, reader }, inventory, { model });
+  const parked = readParked(host);
+  const isParked = parkedIn(parked, agentId);
+  const skills = new Map(catalog.skills().map((skill) => [skill.realPath, skill]));
+  const hidden = new Map<string, HiddenSkill>();
+  const inFull = new Set<string>();
+  const hide = ({ name, path, realPath }: Pick<Entry, "name" | "path" | "realPath">, state: HiddenSkill["state"]) => {
+    const skill = skills.get(realPath);
+    if (skill?.modelInvocable && !isRouterSkill(name) && !hidden.has(skill.hash))
+      hidden.set(skill.hash, { name, path, realPath, state });
+  };
+  const wasUnlisted = ({ plugin, name }: Entry) =>
+    parked.plugins.some(({ id, unlisted }) => id === plugin && unlisted?.includes(name));
+
+  const { rows } = render(inventory.entries);
+  for (const { entry, shown, overBudget } of rows) {
+    if (shown === "full") inFull.add(skills.get(entry.realPath)?.hash ?? "");
+    else if (overBudget) hide(entry, "listed");
+    else if (isParked(entry) && !wasUnlisted(entry)) hide(entry, entry.status === "name-only" ? "listed" : "off");
+  }
+  // While the agent still finds the skill somewhere, its own verdict on it stands.
+  const found = new Set(inventory.entries.map(({ realPath }) => skills.get(realPath)?.hash));
+  for (const { path, agents } of parked.shelved.concat(parked.handed)) {
+    const skill = agents.includes(agentId) ? skills.get(reader.realPath(path)) : undefined;
+    if (skill && !found.has(skill.hash)) hide({ ...skill, path: skill.realPath }, "moved");
+  }
+  for (const hash of inFull) hidden.delete(hash);
+  return { hidden: Object.fromEntries(hidden), inFull: hidden.size > 0 ? [...inFull] : [] };
+}

@@ -1,0 +1,104 @@
+import { chooseAgents } from "../agents";
+import type { Agent, AgentContext } from "../agents/agent";
+import type { Entry, Renderer } from "../agents/listing";
+import type { Catalog } from "../catalog/catalog";
+import { findSkill, skillsCalled } from "../catalog/find-skill";
+import type { Skill } from "../catalog/skill";
+import { Reader } from "../skills/reader";
+import type { Config } from "../store/config";
+import { UserError } from "../store/errors";
+import type { Host } from "../store/host";
+import { launcherPath } from "./launcher";
+import { adding, type Claim, removing, type Step, type SwitchClaim } from "./plan";
+import { type AgentView, routerClaim } from "./router-skill";
+import type { State } from "./state";
+
+/** What every kind of plan is made from, and the steps and notes that it has gathered so far. */
+export class Planner {
+  readonly context: AgentContext;
+  readonly skills: Skill[];
+  readonly notes = new Set<string>();
+  private readonly gathered = new Map<string, Step>();
+  private readonly views = new Map<string, AgentView>();
+  private readonly switches = new Map<string, SwitchClaim[]>();
+
+  constructor(
+    readonly host: Host,
+    readonly config: Config,
+    private readonly catalog: Catalog,
+    readonly state: State,
+  ) {
+    this.context = { host, reader: new Reader(host.env) };
+    this.skills = catalog.skills();
+    for (const claim of state.claims) {
+      if (claim.kind !== "parked" && claim.kind !== "disabled") continue;
+      const target = `${claim.agent} ${claim.byPath ? claim.path : claim.name}`;
+      this.switches.set(target, [...(this.switches.get(target) ?? []), claim]);
+    }
+  }
+
+  get steps(): Step[] {
+    return [...this.gathered.values()];
+  }
+
+  add(claim: Claim): void {
+    this.gathered.set(claim.key, adding(claim));
+  }
+
+  remove(claim: Claim): void {
+    this.gathered.set(claim.key, removing(claim));
+  }
+
+  /** The agents named, or else those found. */
+  async chosen(ids: readonly string[] | undefined): Promise<AgentView[]> {
+    const agents = chooseAgents(this.context, ids);
+    if (agents.length === 0) throw new UserError("No agent was found in your home folder. Name one with --agent.");
+    return Promise.all(agents.map((agent) => this.view(agent)));
+  }
+
+  async view(agent: Agent): Promise<AgentView> {
+    const view = this.views.get(agent.id) ?? {
+      agent,
+      control: await agent.control(),
+      inventory: await this.catalog.inventory(agent.id),
+    };
+    this.views.set(agent.id, view);
+    return view;
+  }
+
+  async renderer({ agent, inventory }: AgentView): Promise<Renderer> {
+    return (await agent.listing()).renderer(this.context, inventory, {});
+  }
+
+  /** Gives the agent the hook and the router skill, or whichever of them it has lost. */
+  connect(view: AgentView): void {
+    const agent = view.agent.id;
+    const changes = view.control.installHook(this.context, launcherPath(this.host));
+    this.add(routerClaim(this.context, view));
+    this.add({ kind: "hook", key: `hook ${agent} ${view.control.skillsFolder(this.context)}`, agent, changes });
+  }
+
+  /** Our claims on the switch of this entry, whether or not they still stand. */
+  claimsOn(agent: string, entry: Entry): SwitchClaim[] {
+    return [entry.realPath, entry.name].flatMap((target) => this.switches.get(`${agent} ${target}`) ?? []);
+  }
+
+  /** The skill that a NAME means, with its byte-equal copies. Skills that only other agents load do not compete. */
+  resolve(typed: string, views: readonly AgentView[]): Skill[] {
+    const listedAs = views.flatMap(({ inventory }) => inventory.entries.filter(({ name }) => name === typed));
+    const called = skillsCalled(this.host, this.skills, typed);
+    if (called.length === 0 && listedAs.length > 0)
+      return this.skills.filter(({ realPath }) => listedAs.some((entry) => entry.realPath === realPath));
+    const loaded = called.filter(({ agents }) => views.some(({ agent }) => agents.includes(agent.id)));
+    const fitting = loaded.length > 0 ? loaded : called;
+    findSkill(this.host, fitting, typed);
+    return fitting;
+  }
+}
+
+/** The entries that stand for these skills. A second link to a file is shadowed, and is left out. */
+export function entriesOf({ inventory }: AgentView, skills: readonly Skill[]): Entry[] {
+  const entries = inventory.entries.filter((entry) => skills.some(({ realPath }) => realPath === entry.realPath));
+  const loaded = entries.filter(({ status }) => status !== "shadowed");
+  return loaded.length > 0 ? loaded : entries.slice(0, 1);
+}

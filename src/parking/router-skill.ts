@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { agentById } from "../agents";
+import type { Agent, AgentContext } from "../agents/agent";
+import type { ControlAdapter } from "../agents/control";
+import type { Entry, Inventory } from "../agents/listing";
+import { SKILL_FILE } from "../skills/walk";
+import { runsLauncher } from "../store/change";
+import { UserError } from "../store/errors";
+import { ROUTER_SKILL, SECOND_ROUTER_SKILL } from "../store/parked";
+import { launcherWord } from "./launcher";
+import { isTaken } from "./moves";
+import type { ConnectionClaim } from "./plan";
+
+/** One agent, with what planning needs to know of it. */
+export interface AgentView {
+  agent: Agent;
+  control: ControlAdapter;
+  inventory: Inventory;
+}
+
+/** Every agent sends this with every request, so each word costs. */
+const DESCRIPTION =
+  "Finds installed skills that this list leaves out or gives only by name. Use it before a specialised task that no described skill covers.";
+
+/** The user may have a `skill-router` of their own, from the Go tool. Ours then takes another name beside it. */
+export function routerClaim(context: AgentContext, { agent, control, inventory }: AgentView): ConnectionClaim {
+  const isOurs = (file: string) => runsLauncher(context.reader.text(file) ?? "");
+  const folder = control.skillsFolder(context);
+  const fileOf = (name: string) => join(folder, name, SKILL_FILE);
+  const isFree = (name: string) => {
+    const place = join(folder, name);
+    const isEmpty =
+      context.reader.exists(place) &&
+      context.reader.list(place).every((item) => item.name.startsWith(`${SKILL_FILE}.`));
+    return (
+      (!isTaken(place) || isEmpty) && inventory.entries.every((entry) => entry.name !== name || isOurs(entry.path))
+    );
+  };
+  const names = [ROUTER_SKILL, SECOND_ROUTER_SKILL];
+  const name = names.find((each) => isOurs(fileOf(each))) ?? names.find(isFree);
+  if (!name) throw new UserError(`Both ${names.join(" and ")} are taken in ${folder}. Rename one of them.`);
+  const file = fileOf(name);
+  const text = routerText(name, launcherWord(context.host), control.skillsFolderReaders ?? [agent.id]);
+  return {
+    kind: "router",
+    key: `router ${agent.id} ${file}`,
+    agent: agent.id,
+    changes: [{ kind: "file", file, text }],
+  };
+}
+
+export function routerEntry(name: string, path: string): Entry {
+  return { name, description: DESCRIPTION, kind: "skill", path, realPath: path, scope: "user", status: "on" };
+}
+
+function routerText(name: string, skrt: string, [owner, ...others]: readonly string[]): string {
+  const ids = others.map((id) => `\`--agent ${id}\` in ${agentById(id).title}`);
+  const lines = [
+    "---",
+    `name: ${name}`,
+    `description: ${DESCRIPTION}`,
+    "---",
+    "",
+    "More skills are installed than the skill list describes. To find the one for a task:",
+    "",
+    `1. Run \`skrt query --agent ${owner}\` with the task in a few English words. \`skrt\` may not be on the PATH, so use:`,
+    "",
+    "   ```",
+    `   ${skrt} query --agent ${owner} "fill in a PDF form"`,
+    "   ```",
+    "",
+    ...(skrt.startsWith('"') ? ["   In PowerShell, put `&` before it."] : []),
+    ...(ids.length > 0 ? [`   Use ${ids.join(", ")}.`] : []),
+    "2. Choose among the results by their descriptions. A score of 60 or more is a likely fit. If none fits, go on without one.",
+    `3. Read the file at the result's \`path\`, and follow it. If you may not read it, run \`${skrt} show PATH\`.`,
+    "",
+    "`skrt connect` wrote this file, and `skrt disconnect` removes it.",
+  ];
+  return `${lines.join("\n")}\n`;
+}

@@ -1,0 +1,69 @@
+import type { AgentContext } from "../agents/agent";
+import type { SwitchMode } from "../agents/control";
+import type { Entry, EntryStatus, Plugin } from "../agents/listing";
+import { isRouterSkill } from "../store/parked";
+import type { PluginClaim, SwitchClaim } from "./plan";
+import type { AgentView } from "./router-skill";
+
+/** The claim that switches `entry`, or why there can be none, in words that follow "because". */
+export function switchClaim(
+  context: AgentContext,
+  { agent, control }: AgentView,
+  entry: Entry,
+  mode: SwitchMode,
+  statusBefore: EntryStatus = entry.status,
+): SwitchClaim | string {
+  if (isRouterSkill(entry.name)) return "the router skill is the way back to the others";
+  if (!control.switchOff)
+    return "that agent has no switch that skrt can edit. park --move takes the folder out instead";
+  const outcome = control.switchOff(context, entry, mode);
+  if ("refusal" in outcome) return outcome.refusal;
+  const kind = mode === "disable" ? "disabled" : "parked";
+  const [first] = outcome.changes;
+  const key = [
+    kind,
+    agent.id,
+    outcome.byPath ? entry.realPath : entry.name,
+    outcome.setting,
+    first && "file" in first && first.file,
+  ];
+  return {
+    ...outcome,
+    kind,
+    key: key.join(" "),
+    agent: agent.id,
+    name: entry.name,
+    path: entry.realPath,
+    statusBefore,
+  };
+}
+
+/** Nothing for an agent that switches a plugin's skills singly. */
+export function pluginClaim(
+  context: AgentContext,
+  view: AgentView,
+  plugin: Plugin,
+): { claim: PluginClaim; alsoStops: string[] } | undefined {
+  const outcome = view.control.switchOffPlugin?.(context, plugin);
+  if (!outcome) return undefined;
+  const { id } = plugin;
+  const agent = view.agent.id;
+  const unlisted = view.inventory.entries
+    .filter((entry) => entry.plugin === id && entry.status !== "on")
+    .map(({ name }) => name);
+  const key = `plugin ${agent} ${id} ${view.control.skillsFolder(context)}`;
+  return {
+    claim: { kind: "plugin", key, agent, id, unlisted, changes: outcome.changes },
+    alsoStops: outcome.alsoStops,
+  };
+}
+
+/** Finds the project's skills that a switch by name would hit along with `claim`. Some agents ignore case. */
+export function bystanders({ inventory }: AgentView): (claim: SwitchClaim) => Entry | undefined {
+  const own = inventory.entries.filter(({ scope }) => scope === "project");
+  const byName = new Map<string, Entry[]>();
+  for (const entry of own)
+    byName.set(entry.name.toLowerCase(), [...(byName.get(entry.name.toLowerCase()) ?? []), entry]);
+  return ({ byPath, name, path }) =>
+    byPath ? undefined : byName.get(name.toLowerCase())?.find(({ realPath }) => realPath !== path);
+}
