@@ -1,9 +1,8 @@
-import type { SkillDocument } from "../skills/document";
 import type { Documents } from "../skills/documents";
 import type { Problem } from "../skills/problem";
 import type { WalkRules } from "../skills/walk";
 import type { AgentContext } from "./agent";
-import type { Reading } from "./common/reading";
+import type { Reading, SkillFile } from "./common/reading";
 
 /** Which skills an agent finds, and what it sends to its model about them. */
 export interface ListingAdapter {
@@ -13,8 +12,8 @@ export interface ListingAdapter {
   skipsLinkedFiles?: boolean;
   /** Whether two skills of one name are both listed. */
   listsNamesakes?: boolean;
-  /** What it makes of one `SKILL.md` in a folder of this name. */
-  read(document: SkillDocument, folder: string): Reading;
+  /** What it makes of one `SKILL.md`. */
+  read(file: SkillFile): Reading;
   /** Discovery, precedence and switches. The result is cached, so it must not depend on files that change each turn. */
   inventory(context: ScanContext): Inventory;
   /** Settles the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */

@@ -22,7 +22,7 @@ export function inventory(context: ScanContext): Inventory {
   const commands = homes.flatMap(({ folder, scope }) =>
     findCommands(context.reader, join(folder, "commands")).map(
       (file): Entry => ({
-        ...survey.entry(file, { scope }, (document) => readSkill(document, file.name, "Custom command")),
+        ...survey.entry(file, { scope }, (command) => readSkill({ ...command, folder: file.name }, "Custom command")),
         name: file.name,
         alias: undefined,
         kind: "command",

@@ -1,10 +1,10 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import type { SkillDocument } from "../../skills/document";
 import { SKILL_FILE } from "../../skills/walk";
 import type { AgentContext } from "../agent";
 import { byLocale } from "../common/order";
+import type { Reading, SkillFile } from "../common/reading";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
-import { demote, type Survey } from "../common/survey";
+import type { Survey } from "../common/survey";
 import type { Entry, Plugin } from "../listing";
 import { findCommands } from "./commands";
 import { claudeHome } from "./home";
@@ -58,7 +58,14 @@ export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] 
         ? [{ name: basename(path, ".md"), path, realPath: reader.realPath(path) }]
         : findCommands(reader, path),
     )
-    .map((file): Entry => ({ ...survey.entry(file, origin), name: file.name, alias: undefined, kind: "command" }));
+    .map(
+      (file): Entry => ({
+        ...survey.entry(file, origin, readPluginFile),
+        name: file.name,
+        alias: undefined,
+        kind: "command",
+      }),
+    );
 
   // Several plugins can share one repository, each naming its own part of it.
   const sharesRepository = /^\.\/?$/.test(stringAt(plugin.offer, "source") ?? "");
@@ -68,7 +75,7 @@ export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] 
     folders.push(plugin.path);
   const found = folders.flatMap((folder) =>
     survey
-      .pluginRoot(folder, plugin, { depth: 1, nested: false, rootIsSkill: true })
+      .pluginRoot(folder, plugin, { depth: 1, nested: false, rootIsSkill: true }, readPluginFile)
       .sort((a, b) => byLocale(a.name, b.name)),
   );
   const skills = [...new Map(found.map((entry) => [entry.path, entry])).values()];
@@ -78,14 +85,14 @@ export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] 
       Object.assign(entry, { name: entry.alias, alias: undefined });
     entry.name = `${plugin.prefix}:${entry.name}`;
     if (entry.alias && !entry.alias.startsWith(`${plugin.prefix}:`)) entry.alias = `${plugin.prefix}:${entry.alias}`;
-    if (lacksDescription(survey.context.documents.get(entry.realPath)))
-      demote(entry, "dormant", "a plugin's skill or command is listed only with a description");
   }
   return [...commands, ...skills];
 }
 
-function lacksDescription(document: SkillDocument | undefined): boolean {
-  return document !== undefined && readSkill(document, "").faults.includes("description-missing");
+function readPluginFile(file: SkillFile): Reading {
+  const reading = readSkill(file);
+  if (!reading.faults.includes("description-missing")) return reading;
+  return { ...reading, dormant: "a plugin's skill or command is listed only with a description" };
 }
 
 function chooseInstall({ host }: AgentContext, installs: unknown[], enabled: boolean): unknown {

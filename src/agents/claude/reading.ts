@@ -1,36 +1,47 @@
-import { isYes, type SkillDocument, textField } from "../../skills/document";
+import { stripVTControlCharacters } from "node:util";
+import { isYes, textField } from "../../skills/document";
 import type { Fields } from "../../skills/front-matter";
-import { faultsAmong, quoteValues, type Reading, tryYaml, withoutRepeatedKeys } from "../common/reading";
+import {
+  type Frame,
+  fieldsOf,
+  frameOf,
+  quoteValues,
+  REFUSED_BY_STRICT_YAML,
+  tryYaml,
+  withoutRepeatedKeys,
+} from "../common/agent-yaml";
+import { faultsAmong, type Reading, type SkillFile } from "../common/reading";
 
 const MAX_BYTES = 1_000_000;
 const MAX_FALLBACK = 100;
 
 /** The first `---` anywhere closes the front matter, even in the middle of a line. */
-const FRONT_MATTER = /^---\s*\n(.*?)---/s;
+const FRONT_MATTER = /^---[^\S\n]*\n(.*?)---/s;
 /** A line that ends in a carriage return does not match, so a CRLF file gets no repair. */
 const ONE_LINE_VALUE = /^([a-zA-Z_-]+):\s+(\S.*)$/;
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]+/gu;
+/** An emoji, whose selector and joiner are kept, or a run of characters that show nothing. */
+const EMOJI_OR_INVISIBLE =
+  /(\p{Extended_Pictographic}(?:\uFE0F|\p{Emoji_Modifier})?(?:\u200D(?=\p{Extended_Pictographic}))?|[\d#*]\uFE0F\u20E3)|[\p{C}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}\u2800]+/gu;
 
 /** A skill is listed however bad its front matter is: the body's first line stands in for the description. */
-export function readSkill(document: SkillDocument, folder: string, unnamed = "Skill"): Reading {
-  const text = document.head.replace(/^\uFEFF/, "");
-  const [whole = "", yaml] = FRONT_MATTER.exec(text) ?? [];
-  const closedEarly = yaml !== undefined && yaml !== "" && !yaml.endsWith("\n");
-  const parsed = yaml === undefined ? {} : document.form === "valid" && !closedEarly ? document.fields : repair(yaml);
+export function readSkill(file: SkillFile, unnamed = "Skill"): Reading {
+  const { document, folder } = file;
+  const frame = frameOf(file, FRONT_MATTER);
+  const parsed = frame && parse(frame);
   const fields = parsed ?? {};
   const described = textField(fields.description)?.trim();
   const whenToUse = [fields.when_to_use].flat().map(textField).join(",");
-  const description = (described || firstLine(text.slice(whole.length)) || unnamed) + (whenToUse && ` - ${whenToUse}`);
+  const description = described || firstLine(frame?.rest ?? document.head) || unnamed;
   const alias = textField(fields.name);
   return {
     name: folder,
-    ...(alias && alias !== folder && !/\s/.test(alias) ? { alias } : {}),
-    description: description.replace(INVISIBLE, " "),
+    ...(alias && alias !== folder && /^[\p{L}\p{M}\p{N}_:.-]+$/u.test(alias) ? { alias } : {}),
+    description: visible(whenToUse ? `${description} - ${whenToUse}` : description),
     faults: faultsAmong({
       "file-size": document.bytes > MAX_BYTES,
-      "front-matter": yaml === undefined,
-      "front-matter-cut": closedEarly,
-      yaml: !parsed,
+      "front-matter": !frame,
+      "front-matter-cut": frame && /[^\n]$/.test(frame.yaml),
+      yaml: frame && !parsed,
       "description-missing": !described && !whenToUse,
     }),
     loads: document.bytes <= MAX_BYTES,
@@ -39,16 +50,26 @@ export function readSkill(document: SkillDocument, folder: string, unnamed = "Sk
   };
 }
 
-function repair(yaml: string): Fields | undefined {
-  const needsQuotes = (value: string) => !/^(["']).*\1$/.test(value) && /[{}[\]*&#!|>%@`]|: /.test(value);
-  const once = withoutRepeatedKeys(yaml);
-  const quoted = () => quoteValues(once, ONE_LINE_VALUE, needsQuotes).replace(/^\t+/gm, (tabs) => tabs + tabs);
-  return tryYaml(once) ?? tryYaml(quoted().replace(/^\t+/gm, (tabs) => " ".repeat(tabs.length)));
+function parse(frame: Frame): Fields | undefined {
+  const yaml = frame.fields ? frame.yaml : withoutRepeatedKeys(frame.yaml);
+  return fieldsOf({ ...frame, yaml }, REFUSED_BY_STRICT_YAML, (broken) =>
+    quoteValues(broken, ONE_LINE_VALUE, needsQuotes).replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)),
+  );
+}
+
+function needsQuotes(value: string): boolean {
+  const isList = /^\[.*\]$/.test(value) && tryYaml(`list: ${value}`) !== undefined;
+  return !isList && !/^(["']).*\1$/.test(value) && /[{}[\]*&#!|>%@`]|: /.test(value);
 }
 
 function firstLine(body: string): string {
   const line = (/\S.*/.exec(body)?.[0] ?? "").trim().replace(/^#+\s+/, "");
   return line.length > MAX_FALLBACK ? `${line.slice(0, MAX_FALLBACK - 3)}...` : line;
+}
+
+function visible(text: string): string {
+  if (!/[^\x20-\x7e]/.test(text)) return text;
+  return stripVTControlCharacters(text).replace(EMOJI_OR_INVISIBLE, (_, emoji?: string) => emoji ?? " ");
 }
 
 function waitsForPaths(paths: unknown): boolean {

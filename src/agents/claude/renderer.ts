@@ -8,6 +8,7 @@ import { displayWidth } from "../common/width";
 import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
 import { settleBudget } from "./budget";
 import { type BuiltIn, builtIns } from "./built-ins";
+import { CLIENT_COMMANDS } from "./client-commands";
 import { lastListing, lastModel, lastSessions } from "./last-session";
 import { applyOverride } from "./overrides";
 import { mergedTable, readClaudeSettings } from "./settings";
@@ -26,12 +27,6 @@ const DEFAULT_CAP = 1536;
 const WEEK_MS = 7 * 86_400_000;
 /** These stay when `disableBundledSkills` is set. */
 const ALWAYS_BUNDLED = ["plugin-authoring"];
-/** An alias never takes the name of one of the client's own commands. */
-const COMMANDS = (
-  "add-dir agents bug clear compact config context copy cost diff doctor exit export fast feedback help hooks ide " +
-  "login logout mcp memory model permissions plan plugin rename resume review rewind skills status statusline " +
-  "tasks theme usage"
-).split(" ");
 
 export function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
   const settings = readClaudeSettings(context);
@@ -102,7 +97,7 @@ function isLoaded({ status }: Entry): boolean {
 function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], cap: number): Line[] {
   const pinned = new Set(bundled.filter((builtIn) => builtIn.pinned).map(({ entry }) => entry));
   const loaded = [...own.filter(isLoaded), ...bundled.map(({ entry }) => entry)];
-  const taken = new Set([...COMMANDS, ...loaded.map((entry) => entry.name)]);
+  const taken = new Set([...CLIENT_COMMANDS, ...loaded.map((entry) => entry.name)]);
   return loaded.flatMap((entry) => {
     const alias = entry.alias && !taken.has(entry.alias) ? entry.alias : undefined;
     if (alias) taken.add(alias);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
 import type { AgentContext } from "../agent";
-import { readSettings, type Settings, tableAt, valueAt } from "../common/settings";
+import { isTable, readSettings, type Settings, tableAt, valueAt } from "../common/settings";
 import { claudeHome } from "./home";
 
 const OVERRIDES = ["on", "name-only", "user-invocable-only", "off"];
@@ -42,7 +42,6 @@ export function mergedTable(files: readonly Settings[], key: string): Map<string
 /** Throws where Claude Code skips the whole file: on anything but strict JSON, and on one invalid value. */
 export function parseClaudeSettings(text: string): unknown {
   const settings: unknown = JSON.parse(text);
-  const isTable = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
   const rules: Record<string, (value: unknown) => boolean> = {
     skillOverrides: (value) =>
       isTable(value) && Object.values(tableAt(value)).every((state) => OVERRIDES.some((known) => known === state)),

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { foldersUpward, type WalkRules } from "../../skills/walk";
 import { expandPath } from "../../store/host";
+import { tryYaml } from "../common/agent-yaml";
 import { byCodeUnits } from "../common/order";
-import { tryYaml } from "../common/reading";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext } from "../listing";

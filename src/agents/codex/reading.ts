@@ -1,34 +1,55 @@
-import { type SkillDocument, textField } from "../../skills/document";
+import type { Fields } from "../../skills/front-matter";
 import {
-  faultsAmong,
-  hasBom,
-  hasFrontMatter,
-  isLongerThan,
+  type Frame,
+  fieldsOf,
+  frameOf,
   quoteValues,
-  type Reading,
-  strictFields,
-} from "../common/reading";
+  REFUSED_BY_LIBYAML,
+  withoutRepeatedKeys,
+  writtenValue,
+} from "../common/agent-yaml";
+import { faultsAmong, hasBom, isLongerThan, type Reading, type SkillFile } from "../common/reading";
+import { isTable } from "../common/settings";
 
 const MAX_NAME = 64;
-const ONE_LINE_VALUE = /^(\s*[^:\s][^:]*):\s+([^"'|>\s].*?)(?:\s+#.*)?\s*$/;
+/** A rule is any line that holds only `---`, however it is indented. */
+const FRONT_MATTER = /^[ \t]*---[ \t]*\r?\n(.*?\n)[ \t]*---[ \t]*(?:\r?\n|$)/s;
+const ONE_LINE_VALUE = /^([^:]+):[ \t]+([^"'|>\s].*)\r?$/;
 
-export function readSkill(document: SkillDocument, folder: string): Reading {
-  const framed = hasFrontMatter(document);
-  const fields = strictFields(document, (yaml) =>
-    quoteValues(yaml, ONE_LINE_VALUE, (value) => /:\s|^[[{@`]/.test(value)),
-  );
-  const name = oneLine(fields?.name) || folder;
-  const description = oneLine(fields?.description);
+export function readSkill(file: SkillFile): Reading {
+  const frame = frameOf(file, FRONT_MATTER);
+  const fields = frame && parse(frame);
+  const text = (key: string) => {
+    const value = fields?.[key];
+    // Whatever is not text to our parser, such as 1.50, is taken as it was written.
+    const isPlain = typeof value === "string" || value === undefined || value === null || Array.isArray(value);
+    return oneLine(isPlain ? value : writtenValue(frame?.yaml ?? "", key)?.replace(/^\?.*| #.*/, ""));
+  };
+  const name = text("name") || file.folder;
+  const description = text("description");
   const faults = faultsAmong({
-    bom: hasBom(document),
-    "front-matter": !framed,
-    yaml: framed && !fields,
+    bom: hasBom(file.document),
+    "front-matter": !frame,
+    yaml: frame && !fields,
+    metadata: !isTable(fields?.metadata ?? {}),
     "name-length": isLongerThan(name, MAX_NAME),
-    "description-missing": framed && fields !== undefined && !description,
+    "description-missing": fields && !description,
   });
   return { name, description, faults, loads: faults.length === 0 };
 }
 
+function parse(frame: Frame): Fields | undefined {
+  const repeats = (key: string) => frame.yaml.split(new RegExp(`^${key}:`, "m")).length > 2;
+  // Only the keys that Codex reads must not repeat.
+  if (!frame.fields && ["name", "description", "metadata"].some(repeats)) return undefined;
+  const yaml = frame.fields ? frame.yaml : withoutRepeatedKeys(frame.yaml);
+  return fieldsOf({ ...frame, yaml }, REFUSED_BY_LIBYAML, (broken) =>
+    quoteValues(broken.replace(/^([\w-]+: [^"'|>\s].*?) #.*/gm, "$1"), ONE_LINE_VALUE, (value) =>
+      /:\s|^[[{@`]/.test(value),
+    ),
+  );
+}
+
 function oneLine(value: unknown): string {
-  return (textField(value) ?? "").replace(/\s{2,}|[^\S ]|\x85/g, " ").trim();
+  return typeof value === "string" ? value.replace(/\s{2,}|[^\S ]|\x85/g, " ").trim() : "";
 }

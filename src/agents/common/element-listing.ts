@@ -19,6 +19,8 @@ export interface ElementOptions {
 }
 
 const CHARACTERS_PER_TOKEN = 4;
+const NAMES_LEAD = "Additional skills available (invoke by name): ";
+const NAMES_LINE_CHARACTERS = 5000;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
 
 /** The listing of an agent that sends one XML element for each skill, whatever the model. */
@@ -72,14 +74,28 @@ export function locatedElements(entries: readonly Entry[], location: (entry: Ent
   }));
 }
 
-/** How many elements are described, where the first to take the total past the budget ends the run. */
-export function countThatFit(elements: readonly Element[], characters: number): number {
-  let total = 0;
-  const first = elements.findIndex(({ text }) => {
-    total += text.length + "\n".length;
-    return total > characters;
-  });
-  return first < 0 ? elements.length : first;
+/**
+ * Copilot's rule, in the terminal and the editor. Entries stop at the first that takes their total past the budget.
+ * The rest are named on one line while it has room, and then only counted. Returns the text that is sent.
+ */
+export function overflowToNames(elements: readonly Element[], characters: number): string {
+  const lines: string[] = [];
+  const names: string[] = [];
+  let [room, nameRoom] = [characters, NAMES_LINE_CHARACTERS - NAMES_LEAD.length];
+  for (const element of elements) {
+    room -= element.text.length + "\n".length;
+    if (room >= 0) {
+      lines.push(element.text);
+      continue;
+    }
+    const name = `${names.length > 0 ? ", " : ""}${escapeXml(element.entry.name)}`;
+    nameRoom -= name.length;
+    if (nameRoom >= 0) names.push(name);
+    element.reduced = nameRoom >= 0 ? { shown: "name", text: name } : { shown: "absent", text: "" };
+  }
+  const unnamed = elements.length - lines.length - names.length;
+  if (room < 0) lines.push(NAMES_LEAD + names.join("") + (unnamed > 0 ? `... and ${unnamed} more` : ""));
+  return lines.join("\n");
 }
 
 export function escapeXml(text: string): string {

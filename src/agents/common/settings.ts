@@ -68,6 +68,6 @@ export function lastValueAt(files: readonly Settings[], ...keys: string[]): unkn
   return files.map((file) => valueAt(file, ...keys)).findLast((value) => value !== undefined);
 }
 
-function isTable(value: unknown): value is Settings {
+export function isTable(value: unknown): value is Settings {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { type FoundSkill, walkSkills } from "../../skills/walk";
+import { type FoundSkill, type WalkRules, walkSkills } from "../../skills/walk";
 import type { Entry, EntryStatus, Inventory, ListingAdapter, Plugin, ScanContext, Scope } from "../listing";
 import { FAULT_NOTES, type Reading } from "./reading";
 
@@ -15,21 +15,21 @@ export class Survey {
   ) {}
 
   /** The entries of a skills folder, not yet added. A folder named twice is searched once. */
-  root(path: string, scope: Scope, rules = this.agent.walk): Entry[] {
+  root(path: string, scope: Scope): Entry[] {
     if (this.inventory.roots.some((root) => root.path === path)) return [];
     this.inventory.roots.push({ path, scope });
-    return this.search(path, { scope }, rules);
+    return this.search(path, { scope }, this.agent.walk);
   }
 
   /** The entries of one of a plugin's skills folders, not yet added. */
-  pluginRoot(path: string, plugin: Plugin, rules = this.agent.walk): Entry[] {
-    return this.search(path, { scope: "plugin", plugin: plugin.id, pluginRoot: path }, rules);
+  pluginRoot(path: string, plugin: Plugin, rules = this.agent.walk, read = this.agent.read): Entry[] {
+    return this.search(path, { scope: "plugin", plugin: plugin.id, pluginRoot: path }, rules, read);
   }
 
   entry(file: Pick<FoundSkill, "path" | "realPath">, origin: Origin, read = this.agent.read): Entry {
     const folder = basename(dirname(file.path));
     const document = this.context.documents.get(file.realPath);
-    const reading = document && read(document, folder);
+    const reading = document && read({ document, folder, text: () => this.context.reader.text(file.realPath) ?? "" });
     return {
       name: reading?.name || folder,
       ...(reading?.alias ? { alias: reading.alias } : {}),
@@ -54,11 +54,11 @@ export class Survey {
     this.add(entries);
   }
 
-  private search(root: string, origin: Origin, rules = this.agent.walk): Entry[] {
+  private search(root: string, origin: Origin, rules: WalkRules, read = this.agent.read): Entry[] {
     const { found, problems } = walkSkills(this.context.reader, root, rules);
     for (const problem of problems) this.inventory.problems.push(problem);
     return found.map((file) => {
-      const entry = this.entry(file, origin);
+      const entry = this.entry(file, origin, read);
       if (file.linkedFile && this.agent.skipsLinkedFiles) demote(entry, "unreadable", "its SKILL.md is a link");
       return entry;
     });
@@ -81,9 +81,9 @@ export function demote(entry: Entry, status: EntryStatus, note: string): void {
   if (WEIGHT.indexOf(status) > WEIGHT.indexOf(entry.status)) Object.assign(entry, { status, note });
 }
 
-/** Of entries that share a name or a file, only the first that loads stays. */
-export function shadowLater(entries: readonly Entry[], key: "name" | "realPath", absent: Plugin[] = []): void {
-  const idle = new Set(absent.filter((plugin) => !plugin.enabled).map((plugin) => plugin.id));
+/** Of entries that share a name or a file, only the first that loads stays. Disabled plugins take no part. */
+export function shadowLater(entries: readonly Entry[], key: "name" | "realPath", plugins: Plugin[] = []): void {
+  const idle = new Set(plugins.filter((plugin) => !plugin.enabled).map((plugin) => plugin.id));
   const winners = new Map<string, Entry>();
   for (const entry of entries) {
     if (entry.status === "unreadable" || entry.status === "shadowed" || idle.has(entry.plugin ?? "")) continue;

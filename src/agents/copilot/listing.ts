@@ -2,12 +2,18 @@ import { basename, join } from "node:path";
 import { foldersUpward, MAX_DEPTH, type WalkRules } from "../../skills/walk";
 import { expandPath } from "../../store/host";
 import type { AgentContext } from "../agent";
-import { countThatFit, type Element, elementListing, escapeXml, unreplacedBuiltIns } from "../common/element-listing";
-import { inDiscoveryOrder } from "../common/order";
+import {
+  type Element,
+  elementListing,
+  escapeXml,
+  overflowToNames,
+  unreplacedBuiltIns,
+} from "../common/element-listing";
+import { byCodeUnits, inDiscoveryOrder } from "../common/order";
 import { isListed, sum } from "../common/rows";
 import { positive, type Settings, stringsAt } from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
-import type { Entry, Inventory, ListingAdapter, Renderer, ScanContext } from "../listing";
+import type { Entry, Inventory, ListingAdapter, Renderer, ScanContext, Scope } from "../listing";
 import { copilotHome } from "./home";
 import { copilotPlugins } from "./plugins";
 import { readSkill } from "./reading";
@@ -17,7 +23,6 @@ const walk: WalkRules = { depth: MAX_DEPTH, nested: false, skipFolder: isHidden 
 /** Description lengths in version 1.0.102. */
 const BUILT_INS = { "customize-cloud-agent": 329, "github-pr-media": 216 };
 const DEFAULT_BUDGET = 15_000;
-const NAMES_LINE = "Additional skills available (invoke by name): ";
 
 export const listing: ListingAdapter = { walk, read: readSkill, inventory, renderer };
 
@@ -27,22 +32,25 @@ function inventory(context: ScanContext): Inventory {
   const settings = readCopilotSettings(context);
   const projects = foldersUpward(reader, host.cwd).folders.filter((folder) => folder !== host.home);
 
+  const addRoot = (path: string, scope: Scope) => survey.add(survey.root(path, scope).sort(byName));
+
   for (const folder of [".github", ".agents", ".claude"])
-    for (const project of projects) survey.add(survey.root(join(project, folder, "skills"), "project"));
-  for (const folder of [copilotHome(context), join(host.home, ".agents")])
-    survey.add(survey.root(join(folder, "skills"), "user"));
+    for (const project of projects) addRoot(join(project, folder, "skills"), "project");
+  for (const folder of [copilotHome(context), join(host.home, ".agents")]) addRoot(join(folder, "skills"), "user");
 
   const plugins = copilotPlugins(context);
   const names = new Map<string, Entry[]>();
   for (const { plugin, skillFolders } of plugins) {
-    const entries = skillFolders.flatMap((folder) => survey.pluginRoot(folder, plugin, { ...walk, rootIsSkill: true }));
+    const entries = skillFolders
+      .flatMap((folder) => survey.pluginRoot(folder, plugin, { ...walk, rootIsSkill: true }))
+      .sort(byName);
     survey.addPlugin(plugin, entries);
     for (const entry of plugin.enabled ? entries : []) names.set(entry.name, [...(names.get(entry.name) ?? []), entry]);
   }
   // A plugin's skill takes the plugin's name as a prefix only where another plugin has a skill of the same name.
   for (const entry of [...names.values()].filter((clash) => clash.length > 1).flat())
     entry.name = `${plugins.find(({ plugin }) => plugin.id === entry.plugin)?.name}:${entry.name}`;
-  for (const folder of customFolders(context, settings)) survey.add(survey.root(folder, "user"));
+  for (const folder of customFolders(context, settings)) addRoot(folder, "user");
 
   for (const project of projects) survey.add(commands(survey, join(project, ".claude"), { scope: "project" }));
   for (const { plugin } of plugins.filter(({ plugin }) => plugin.enabled))
@@ -73,14 +81,9 @@ function renderer(context: AgentContext, inventory: Inventory): Renderer {
     applySwitch(settings, builtIns);
     const ordered = [...inDiscoveryOrder(entries, inventory), ...builtIns].filter(isListed);
     const elements = ["skill", "command"].flatMap((kind) => ordered.filter((one) => one.kind === kind)).map(toElement);
-    const described = countThatFit(elements, characters);
-    const named = elements.slice(described);
-    for (const element of named) element.reduced = { shown: "name", text: `${escapeXml(element.entry.name)}, ` };
-    const lines = elements.slice(0, described).map(({ text }) => text);
-    if (named.length > 0) lines.push(NAMES_LINE + named.map(({ entry }) => escapeXml(entry.name)).join(", "));
     const advice = `SKILL_CHAR_BUDGET=${sum(elements, ({ text }) => text.length + 1)}`;
     return elementListing([...entries, ...builtIns], elements, {
-      text: lines.join("\n"),
+      text: overflowToNames(elements, characters),
       budget: { characters, advice },
     });
   };
@@ -102,7 +105,7 @@ function commands(survey: Survey, base: string, origin: Pick<Entry, "scope" | "p
     if (!name.endsWith(".md")) return [];
     const path = join(base, "commands", name);
     const file = { path, realPath: reader.realPath(path) };
-    const entry = survey.entry(file, origin, (document) => readSkill(document, basename(name, ".md")));
+    const entry = survey.entry(file, origin, (command) => readSkill({ ...command, folder: basename(name, ".md") }));
     return { ...entry, kind: "command" as const };
   });
 }
@@ -110,4 +113,8 @@ function commands(survey: Survey, base: string, origin: Pick<Entry, "scope" | "p
 function applySwitch(settings: Settings, entries: Entry[]): void {
   const disabled = new Set(stringsAt(settings, "disabledSkills"));
   for (const entry of entries) if (disabled.has(entry.name)) demote(entry, "off", "disabledSkills names it");
+}
+
+function byName(a: Entry, b: Entry): number {
+  return byCodeUnits(a.name, b.name);
 }

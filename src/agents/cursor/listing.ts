@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { isYes, type SkillDocument, textField } from "../../skills/document";
+import { isYes, textField } from "../../skills/document";
 import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
+import { frameOf, RULE_LINES } from "../common/agent-yaml";
 import { type Element, elementListing } from "../common/element-listing";
-import { faultsAmong, hasFrontMatter, type Reading } from "../common/reading";
+import { faultsAmong, type Reading, type SkillFile } from "../common/reading";
 import { isListed } from "../common/rows";
 import { isHidden, Survey, shadowLater } from "../common/survey";
 import type { Entry, Inventory, Listing, ListingAdapter, ScanContext } from "../listing";
@@ -19,16 +20,16 @@ const ESTIMATE = "An estimate from Cursor's documentation. It shortens a long li
 export const listing: ListingAdapter = { walk, read, listsNamesakes: true, inventory, renderer: () => render };
 
 /** A skill whose description cannot be read still loads, with its path alone. */
-function read(document: SkillDocument, folder: string): Reading {
-  const framed = hasFrontMatter(document);
-  const fields = framed && document.form === "valid" ? document.fields : undefined;
+function read(file: SkillFile): Reading {
+  const frame = frameOf(file, RULE_LINES);
+  const fields = frame?.fields;
   const description = textField(fields?.description)?.trim() ?? "";
   return {
-    name: textField(fields?.name) || folder,
+    name: textField(fields?.name) || file.folder,
     description,
     faults: faultsAmong({
-      "front-matter": !framed,
-      yaml: framed && !fields,
+      "front-matter": !frame,
+      yaml: frame && !fields,
       "description-missing": fields && !description,
     }),
     loads: true,

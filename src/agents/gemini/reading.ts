@@ -1,17 +1,19 @@
-import type { SkillDocument } from "../../skills/document";
-import { faultsAmong, hasBareRules, hasBom, type Reading, strictFields, stringField, yamlOf } from "../common/reading";
+import { frameOf } from "../common/agent-yaml";
+import { faultsAmong, hasBom, type Reading, type SkillFile, stringField } from "../common/reading";
 
-export function readSkill(document: SkillDocument): Reading {
-  const framed = hasBareRules(document);
-  const fields = strictFields(document);
+const FRONT_MATTER = /^---\r?\n(.*?)\r?\n---/s;
+
+export function readSkill(file: SkillFile): Reading {
+  const frame = frameOf(file, FRONT_MATTER);
+  const fields = frame?.fields;
   const parsed = { name: stringField(fields?.name), description: stringField(fields?.description) };
   const complete = parsed.name !== undefined && parsed.description !== undefined;
-  const { name, description } = complete ? parsed : readByLine(yamlOf(document));
+  const { name, description } = complete ? parsed : readByLine(frame?.yaml ?? "");
   const faults = faultsAmong({
-    bom: hasBom(document),
-    "front-matter": !framed,
-    "name-missing": framed && name === undefined,
-    "description-missing": framed && description === undefined,
+    bom: hasBom(file.document),
+    "front-matter": !frame,
+    "name-missing": frame && name === undefined,
+    "description-missing": frame && description === undefined,
   });
   const safeName = (name ?? "").replace(/[:\\/<>*?"|]/g, "-");
   return { name: safeName, description: description ?? "", faults, loads: faults.length === 0 };

@@ -1,20 +1,23 @@
-import type { SkillDocument } from "../../skills/document";
-import { faultsAmong, hasFrontMatter, quoteValues, type Reading, strictFields, stringField } from "../common/reading";
+import { frameOf, tryYaml } from "../common/agent-yaml";
+import { faultsAmong, type Reading, type SkillFile, stringField } from "../common/reading";
 
-const ONE_LINE_VALUE = /^([a-zA-Z_]\w*)\s*:\s*([^"'\s].*?)\s*$/;
+/** Front matter that is never closed runs to the end of the file. */
+const FRONT_MATTER = /^---[ \t]*\r?\n(.*?)(?:\n---|$)/s;
+/** An unquoted value with a colon is read again as a block. */
+const VALUE_WITH_COLON = /^([a-zA-Z_]\w*)[ \t]*:[ \t]*([^"'\s][^:\n]*:.*)/gm;
 
-export function readSkill(document: SkillDocument): Reading {
-  const framed = hasFrontMatter(document);
-  const fields = strictFields(document, (yaml) => quoteValues(yaml, ONE_LINE_VALUE, (value) => value.includes(":")));
-  const readable = framed && fields !== undefined;
+export function readSkill(file: SkillFile): Reading {
+  const frame = frameOf(file, FRONT_MATTER);
+  const fields = frame && (frame.fields ?? tryYaml(frame.yaml.replace(VALUE_WITH_COLON, "$1: |-\n  $2")));
+  const readable = fields !== undefined;
   const name = stringField(fields?.name);
   const description = stringField(fields?.description);
   return {
     name: name ?? "",
     description: description ?? "",
     faults: faultsAmong({
-      "front-matter": !framed,
-      yaml: framed && !fields,
+      "front-matter": !frame,
+      yaml: frame && !fields,
       "name-missing": readable && name === undefined,
       "description-missing": readable && description === undefined,
     }),

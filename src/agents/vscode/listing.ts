@@ -1,10 +1,10 @@
 import { isAbsolute, join } from "node:path";
-import { isYes, type SkillDocument, textField } from "../../skills/document";
+import { isYes, textField } from "../../skills/document";
 import { foldersUpward, type WalkRules } from "../../skills/walk";
 import { expandPath } from "../../store/host";
 import type { AgentContext } from "../agent";
-import { countThatFit, type Element, elementListing } from "../common/element-listing";
-import { faultsAmong, hasFrontMatter, type Reading } from "../common/reading";
+import { type Element, elementListing, overflowToNames } from "../common/element-listing";
+import { faultsAmong, type Reading, type SkillFile } from "../common/reading";
 import { isListed } from "../common/rows";
 import { lastValueAt, tableAt } from "../common/settings";
 import { demote, Survey, shadowLater } from "../common/survey";
@@ -16,15 +16,15 @@ const walk: WalkRules = { depth: 1, nested: false };
 const FOLDERS = [".github", ".agents", ".claude", "~/.copilot", "~/.agents", "~/.claude"].map(
   (base) => `${base}/skills`,
 );
-/** With the skill tool on: characters of whole entries, and then of bare names. */
-const BUDGET = { described: 15_000, named: 5000 };
+/** Characters of whole entries, once the skill tool is on. */
+const BUDGET = 15_000;
 const ESTIMATE =
   "An estimate from VS Code's documentation. Skills that extensions bring or its menu disables are not seen.";
 
 export const listing: ListingAdapter = { walk, read, inventory, renderer };
 
-function read(document: SkillDocument, folder: string): Reading {
-  const framed = hasFrontMatter(document);
+function read({ document, folder }: SkillFile): Reading {
+  const framed = document.form !== "missing" && /^\uFEFF?---/.test(document.head);
   const name = textField(document.fields.name) || folder;
   const description = textField(document.fields.description)?.trim() ?? "";
   const faults = faultsAmong({
@@ -74,13 +74,8 @@ function renderer(context: AgentContext): Renderer {
   return (entries) => {
     const elements = entries.filter(isListed).map(toElement);
     if (!hasBudget) return elementListing(entries, elements, { estimate: ESTIMATE });
-    let room = BUDGET.named;
-    for (const element of elements.slice(countThatFit(elements, BUDGET.described))) {
-      room -= `${element.entry.name}, `.length;
-      element.reduced = room >= 0 ? { shown: "name", text: `${element.entry.name},` } : { shown: "absent", text: "" };
-    }
-    const text = elements.flatMap((element) => (element.reduced?.text ?? element.text) || []).join("\n");
-    return elementListing(entries, elements, { text, estimate: ESTIMATE, budget: { characters: BUDGET.described } });
+    const text = overflowToNames(elements, BUDGET);
+    return elementListing(entries, elements, { text, estimate: ESTIMATE, budget: { characters: BUDGET } });
   };
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { FAULT_NOTES, type Fault } from "../../agents/common/reading";
+import { FAULT_NOTES, type Reading } from "../../agents/common/reading";
 import { parseDocument, type SkillDocument } from "../../skills/document";
 import { messageOf } from "../../store/errors";
 import { fieldNotices } from "./field-rules";
@@ -21,6 +21,7 @@ export interface Audience {
 
 /** These reach every reader alike, and cost none of them the skill. */
 const FELT_BY_ALL = ["comment", "key-spelling", "broken-reference"];
+const GARBLING = ["front-matter", "front-matter-cut", "yaml"];
 
 /** Everything wrong with the text of one `SKILL.md`. */
 export function checkContent(file: string, text: string, { readers, everyone, strict }: Audience): Finding[] {
@@ -37,14 +38,13 @@ export function checkContent(file: string, text: string, { readers, everyone, st
 
   const folder = basename(dirname(file));
   const source = new SkillText(text);
-  const readings = new Map(everyone.map((judge) => [judge, judge.rules.read(document, folder)]));
+  const readings = new Map(everyone.map((judge) => [judge, judge.rules.read({ document, folder, text: () => text })]));
   const notices = [
     ...syntaxNotices(source, document),
     ...fieldNotices(source, document, folder),
     ...linkNotices(source, dirname(file)),
   ];
-  const faults = new Set([...readings.values()].flatMap((reading) => reading.faults));
-  notices.push(...unexplained([...faults], notices, source));
+  notices.push(...unexplained([...readings.values()], notices, source));
 
   return notices.map(({ code, message, span, required, fix }): Finding => {
     const minding = everyone.filter((judge) => readings.get(judge)?.faults.some((fault) => fault === code));
@@ -65,14 +65,18 @@ export function checkContent(file: string, text: string, { readers, everyone, st
 }
 
 /** Faults that an agent has by a rule of its own, and that do not merely follow from unreadable front matter. */
-function unexplained(faults: Fault[], notices: Notice[], source: SkillText): Notice[] {
+function unexplained(readings: Reading[], notices: Notice[], source: SkillText): Notice[] {
   const codes = new Set(notices.map(({ code }) => code));
-  const isGarbled = ["front-matter", "front-matter-cut", "yaml"].some((code) => codes.has(code));
-  return faults
-    .filter((fault) => !codes.has(fault) && (!isGarbled || fault === "file-size"))
-    .map((code) => ({
-      code,
-      message: `${FAULT_NOTES[code].replace(/^./, (first) => first.toUpperCase())}.`,
-      span: source.spanOf(code.replace(/-.*/, "")),
-    }));
+  const added: Notice[] = [];
+  for (const { faults, wrongKey } of readings)
+    for (const code of faults) {
+      const isGarbled = GARBLING.some((cause) => codes.has(cause));
+      if (codes.has(code) || (isGarbled && code !== "file-size" && code !== "key-type")) continue;
+      codes.add(code);
+      const key = code === "key-type" ? wrongKey : undefined;
+      const note = key ? `the value of ${key} has the wrong type` : FAULT_NOTES[code];
+      const message = `${note.charAt(0).toUpperCase()}${note.slice(1)}.`;
+      added.push({ code, message, span: source.spanOf(key ?? code.replace(/-.*/, "")) });
+    }
+  return added;
 }

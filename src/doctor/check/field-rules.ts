@@ -1,4 +1,4 @@
-import { tryYaml } from "../../agents/common/reading";
+import { tryYaml } from "../../agents/common/agent-yaml";
 import { type SkillDocument, textField } from "../../skills/document";
 import { type Notice, replace } from "./notice";
 import type { SkillText } from "./skill-text";

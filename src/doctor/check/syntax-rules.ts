@@ -1,4 +1,4 @@
-import { tryYaml } from "../../agents/common/reading";
+import { tryYaml } from "../../agents/common/agent-yaml";
 import type { SkillDocument } from "../../skills/document";
 import { parseLooseYaml, parseYaml } from "../../skills/front-matter";
 import { type Notice, replace } from "./notice";

@@ -1,0 +1,78 @@
+import { type Fields, MAX_FRONT_MATTER, parseYaml, splitFrontMatter } from "../../skills/front-matter";
+import type { SkillFile } from "./reading";
+
+/** Front matter as one agent cuts it out of a file. */
+export interface Frame {
+  yaml: string;
+  /** What follows it, through the first line at least. */
+  rest: string;
+  /** Our strict parser's fields, or nothing if it refuses. */
+  fields: Fields | undefined;
+}
+
+/** Two lines of `---`, with any spaces after them. */
+export const RULE_LINES = /^---[ \t]*\r?\n((?:.*?\n)??)---[ \t]*(?:\r?\n|$)/s;
+
+/** A tag that no schema knows, as in `description: !important`. Our parser refuses it, and most others skip it. */
+const UNKNOWN_TAG = /^([\w-]+:[ \t]+)![\w-]+[ \t]+/gm;
+
+/** Cuts out the first group of `pattern`, past any BOM. It is parsed only if it is not what the document holds. */
+export function frameOf({ document, text }: SkillFile, pattern: RegExp): Frame | undefined {
+  const find = (start: string) => pattern.exec(start.replace(/^\uFEFF/, ""));
+  const match = find(document.head) ?? (/^\s*---/.test(document.head) ? find(text().slice(0, MAX_FRONT_MATTER)) : null);
+  if (!match) return undefined;
+  const yaml = match[1] ?? "";
+  const rest = match.input.slice(match[0].length);
+  if (yaml.trim() !== splitFrontMatter(document.head).yaml?.trim()) return { yaml, rest, fields: tryYaml(yaml) };
+  return { yaml, rest, fields: document.form === "valid" ? document.fields : undefined };
+}
+
+export function tryYaml(yaml: string): Fields | undefined {
+  try {
+    return parseYaml(yaml);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The fields as a parser other than ours sees them. It refuses text that matches `refused`, which ours lets pass, and
+ * tries once more on what `repair` returns.
+ */
+export function fieldsOf(frame: Frame, refused: RegExp, repair?: (yaml: string) => string): Fields | undefined {
+  const parse = (yaml: string) => (refused.test(yaml) ? undefined : tryYaml(yaml.replace(UNKNOWN_TAG, "$1")));
+  if (frame.fields && !refused.test(frame.yaml)) return frame.fields;
+  return parse(frame.yaml) ?? (repair && parse(repair(frame.yaml)));
+}
+
+/** libyaml, under the agents written in Rust, refuses a tab as indentation and takes U+2028 for a line break. */
+export const REFUSED_BY_LIBYAML = /(?:^|\n)\t+\S|[\x85\u2028\u2029][^\s"']/;
+
+/** Strict YAML 1.2 refuses a quoted value that goes on at the left margin. */
+export const REFUSED_BY_STRICT_YAML = /^[\w-]+:[ \t]+(?:"(?:[^"\\\n]|\\.)*|'[^'\n]*)\n(?:\r?\n)*\S/m;
+
+/** Puts quotes around each one-line value for which `needsQuotes` holds. */
+export function quoteValues(yaml: string, line: RegExp, needsQuotes: (value: string) => boolean): string {
+  return yaml
+    .split("\n")
+    .map((text) => {
+      const [, key, value] = line.exec(text) ?? [];
+      return value && needsQuotes(value) ? `${key}: ${JSON.stringify(value)}` : text;
+    })
+    .join("\n");
+}
+
+/** For parsers that let the last of two equal keys win, where ours refuses both. */
+export function withoutRepeatedKeys(yaml: string): string {
+  const blocks = yaml.split(/^(?=[\w-]+:)/m);
+  return [...new Map(blocks.map((block, at) => [/^[\w-]+:/.exec(block)?.[0] ?? at, block])).values()].join("");
+}
+
+/** What stands after a top-level key on its line. */
+export function writtenValue(yaml: string, key: string): string | undefined {
+  return yaml
+    .split("\n")
+    .findLast((line) => line.startsWith(`${key}:`))
+    ?.slice(key.length + 1)
+    .trim();
+}
