@@ -1,4 +1,5 @@
 import { posix, win32 } from "node:path";
+import { listAt, stringAt, valueAt } from "./common/settings";
 import type { Use } from "./history";
 
 /** Which skill a line speaks of. */
@@ -13,29 +14,9 @@ const READERS = /^(cat|bat|head|tail|less|more|nl|sed|type|gc|get-content)$/i;
 const MAX_COMMAND = 20_000;
 const MAX_PATH = 4096;
 
-/** The value down a path of keys, in JSON of any shape. */
-export function dig(value: unknown, ...keys: string[]): unknown {
-  let found = value;
-  for (const key of keys) {
-    if (typeof found !== "object" || found === null) return undefined;
-    found = (found as Record<string, unknown>)[key];
-  }
-  return found;
-}
-
-export function textAt(value: unknown, ...keys: string[]): string | undefined {
-  const found = dig(value, ...keys);
-  return typeof found === "string" && found !== "" ? found : undefined;
-}
-
 export function numberAt(value: unknown, ...keys: string[]): number | undefined {
-  const found = dig(value, ...keys);
+  const found = valueAt(value, ...keys);
   return typeof found === "number" && Number.isFinite(found) ? found : undefined;
-}
-
-export function listAt(value: unknown, ...keys: string[]): unknown[] {
-  const found = dig(value, ...keys);
-  return Array.isArray(found) ? found : [];
 }
 
 /** A value that may be stored as JSON inside a string, as tool arguments often are. Broken JSON gives nothing. */
@@ -49,7 +30,7 @@ export function embeddedJson(value: unknown): unknown {
 
 /** The texts of a message whose content is a string or a list of blocks. */
 export function textsOf(content: unknown): string[] {
-  return typeof content === "string" ? [content] : listAt(content).flatMap((block) => textAt(block, "text") ?? []);
+  return typeof content === "string" ? [content] : listAt(content).flatMap((block) => stringAt(block, "text") ?? []);
 }
 
 /** The skill that a read of this file loads, if any. A read from past the first line continues an earlier one. */

@@ -18,10 +18,13 @@ export interface AgentReport {
   history: { since: number | null; lastActive: number | null; gaps: Problem[] };
   /** What `park --unused` would take, by real path, and what that would win. Null when it would take nothing. */
   unused: (Saving & { paths: string[] }) | null;
-  unusedPlugins: { id: string; skills: number; saving: Saving }[];
+  /** Enabled plugins none of whose skills has been used, the dearest first. */
+  unusedPlugins: { id: string; skills: number; tokens: number }[];
   /** Listed skills that are byte-equal, or that share a name. */
   duplicates: { name: string; paths: string[]; identical: boolean }[];
   hook: { connected: boolean; lastRan: number | null };
+  /** Settings files that the agent cannot use, which may explain a surprising listing. */
+  problems: Problem[];
   /** Where the agent's files no longer match what we set. */
   drift: Advice[];
   advice: Advice[];
@@ -58,6 +61,8 @@ export interface SkillRow {
   /** Tokens spent while it was in use in the last 7 days. Null where the agent's history cannot tell. */
   tokens7d: number | null;
   uses: number;
+  /** Uses in the last 30 days. */
+  recentUses: number;
   lastUsed: number | null;
 }
 
@@ -71,6 +76,9 @@ export interface Saving {
 }
 
 export interface Advice {
+  kind: "repair" | "park-unused" | "park-plugin" | "unpark" | "budget" | "connect" | "note";
+  /** The plugin's id or the skills' real paths, for advice that names any. */
+  targets?: string[];
   message: string;
   /** The `skrt` command that acts on it. */
   command?: string;

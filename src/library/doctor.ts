@@ -1,15 +1,47 @@
-import type { DoctorReport, Saving } from "../doctor/report";
+import { agentById, chooseAgents } from "../agents";
+import { openCatalog } from "../catalog/catalog";
+import { examine, savingFrom } from "../doctor/examine";
+import { mostUsed, type PinSuggestion } from "../doctor/pins";
+import type { AgentReport, DoctorReport, Saving } from "../doctor/report";
+import { connectionStatus } from "../parking/status";
+import { Reader } from "../skills/reader";
+import { readConfig } from "../store/config";
 import type { Host } from "../store/host";
+import { readParked } from "../store/parked";
 
 /** What each agent is sent, what that costs and what is used. With no `agents`, it covers those found. */
 export async function doctorReport(
   host: Host,
-  _options: { agents?: string[]; model?: string } = {},
+  options: { agents?: string[]; model?: string } = {},
 ): Promise<DoctorReport> {
-  return { agents: [], madeAt: host.now() };
+  const agents = chooseAgents({ host, reader: new Reader(host.env) }, options.agents);
+  const config = readConfig(host);
+  const catalog = await openCatalog(host, config);
+  const examination = {
+    host,
+    catalog,
+    skills: catalog.skills(),
+    parked: readParked(host),
+    pinned: config.pinned,
+    connections: await connectionStatus(
+      host,
+      agents.map(({ id }) => id),
+    ),
+    model: options.model,
+  };
+  const reports: AgentReport[] = [];
+  for (const agent of agents) reports.push(await examine(examination, agent));
+  reports.sort((a, b) => (b.history.lastActive ?? 0) - (a.history.lastActive ?? 0));
+  return { agents: reports, madeAt: host.now() };
 }
 
 /** What parking these skills, given by real path, would win in one agent. Changes nothing. */
-export async function parkingSaving(_host: Host, _options: { agent: string; paths: string[] }): Promise<Saving> {
-  return { tokensBefore: 0, tokensAfter: 0, descriptionsBack: 0 };
+export async function parkingSaving(host: Host, { agent, paths }: { agent: string; paths: string[] }): Promise<Saving> {
+  return savingFrom(host, await openCatalog(host, readConfig(host)), agentById(agent), paths);
+}
+
+export async function suggestPins(host: Host): Promise<PinSuggestion[]> {
+  const config = readConfig(host);
+  const agents = chooseAgents({ host, reader: new Reader(host.env) });
+  return mostUsed(host, await openCatalog(host, config), agents, config.pinned);
 }

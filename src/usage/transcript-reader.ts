@@ -1,6 +1,7 @@
 import { basename } from "node:path";
+import { stringAt } from "../agents/common/settings";
 import type { HistoryLog, TranscriptLog, Transcripts, Use } from "../agents/history";
-import { embeddedJson, textAt } from "../agents/history-signs";
+import { embeddedJson } from "../agents/history-signs";
 import { NEWLINE } from "./line-blocks";
 import type { Bookmark } from "./state";
 
@@ -31,7 +32,7 @@ export class TranscriptReader implements TranscriptLog {
   }
 
   get at(): number {
-    this.time ??= Date.parse(textAt(this.line, "timestamp") ?? "") || this.file.modified;
+    this.time ??= Date.parse(stringAt(this.line, "timestamp") ?? "") || this.file.modified;
     return this.time;
   }
 

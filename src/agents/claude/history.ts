@@ -1,17 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { listAt, stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import {
   BASE_DIRECTORY_MARKER,
   baseDirectoryFile,
-  dig,
   fileRead,
-  listAt,
   numberAt,
   SHELL_MARKERS,
   type Sign,
   shellReads,
-  textAt,
   textsOf,
   usesOf,
 } from "../history-signs";
@@ -26,9 +24,9 @@ export const history: HistoryAdapter = {
     // The ends of `attributionSkill` and `commandName`, and the start of `<command-name>`.
     markers: ['Skill"', 'Name":', "<comman", BASE_DIRECTORY_MARKER, ...SHELL_MARKERS],
     read(line, log) {
-      const type = textAt(line, "type");
+      const type = stringAt(line, "type");
       if (type === "assistant") readReply(line, log);
-      else if (type === "user" && dig(line, "isMeta") === true) readSkillBody(line, log);
+      else if (type === "user" && valueAt(line, "isMeta") === true) readSkillBody(line, log);
       else if (type === "user") readUserTurn(line, log);
     },
   }),
@@ -39,46 +37,46 @@ export const history: HistoryAdapter = {
 };
 
 function readReply(line: unknown, log: TranscriptLog): void {
-  const message = dig(line, "message");
-  const name = textAt(line, "attributionSkill");
+  const message = valueAt(line, "message");
+  const name = stringAt(line, "attributionSkill");
   if (name) {
     // A reply is one line per block, each repeating the usage.
     const tokens = TOKEN_FIELDS.reduce((sum, field) => sum + (numberAt(message, "usage", field) ?? 0), 0);
-    log.spend({ id: textAt(message, "id") ?? log.position, at: log.at, name, tokens });
+    log.spend({ id: stringAt(message, "id") ?? log.position, at: log.at, name, tokens });
   }
   for (const block of listAt(message, "content")) {
-    const id = textAt(block, "id");
-    if (!id || textAt(block, "type") !== "tool_use") continue;
-    const skill = textAt(block, "name") === "Skill" && textAt(block, "input", "skill");
+    const id = stringAt(block, "id");
+    if (!id || stringAt(block, "type") !== "tool_use") continue;
+    const skill = stringAt(block, "name") === "Skill" && stringAt(block, "input", "skill");
     if (skill) log.expect(id, [{ id, at: log.at, name: skill.replace(/^\//, ""), counted: true }]);
-    else log.expect(id, usesOf(readsOf(block, textAt(line, "cwd")), id, log.at));
+    else log.expect(id, usesOf(readsOf(block, stringAt(line, "cwd")), id, log.at));
   }
 }
 
 function readsOf(call: unknown, cwd: string | undefined): Sign[] {
-  const input = dig(call, "input");
-  const tool = textAt(call, "name");
-  if (tool === "Read") return fileRead(textAt(input, "file_path"), { cwd, firstLine: numberAt(input, "offset") });
-  return tool === "Bash" || tool === "PowerShell" ? shellReads(textAt(input, "command"), cwd) : [];
+  const input = valueAt(call, "input");
+  const tool = stringAt(call, "name");
+  if (tool === "Read") return fileRead(stringAt(input, "file_path"), { cwd, firstLine: numberAt(input, "offset") });
+  return tool === "Bash" || tool === "PowerShell" ? shellReads(stringAt(input, "command"), cwd) : [];
 }
 
 function readUserTurn(line: unknown, log: TranscriptLog): void {
-  const content = dig(line, "message", "content");
+  const content = valueAt(line, "message", "content");
   const [text = ""] = textsOf(content);
   // Built-in commands look alike, so a typed command counts only once a body follows it.
   const name = text.startsWith("<command-message>") && commandName(text);
-  if (name) log.expect(textAt(line, "uuid"), [{ id: name, at: log.at, name }]);
+  if (name) log.expect(stringAt(line, "uuid"), [{ id: name, at: log.at, name }]);
   for (const block of listAt(content)) {
-    const id = textAt(block, "tool_use_id");
+    const id = stringAt(block, "tool_use_id");
     if (!id) continue;
     const expected = log.settle(id);
-    if (dig(block, "is_error") === true) continue;
-    const result = dig(line, "toolUseResult");
-    const skill = textAt(result, "commandName");
-    const forkedAs = textAt(result, "status") === "forked" && textAt(result, "agentId");
+    if (valueAt(block, "is_error") === true) continue;
+    const result = valueAt(line, "toolUseResult");
+    const skill = stringAt(result, "commandName");
+    const forkedAs = stringAt(result, "status") === "forked" && stringAt(result, "agentId");
     const firstLine = numberAt(result, "file", "startLine");
-    const read = usesOf(fileRead(textAt(result, "file", "filePath"), { firstLine }), id, log.at);
-    if (skill && dig(result, "success") !== false)
+    const read = usesOf(fileRead(stringAt(result, "file", "filePath"), { firstLine }), id, log.at);
+    if (skill && valueAt(result, "success") !== false)
       log.use({ id: forkedAs || id, at: log.at, name: skill, counted: true });
     else if (!skill) for (const use of [...expected, ...read]) log.use(use);
   }
@@ -86,17 +84,17 @@ function readUserTurn(line: unknown, log: TranscriptLog): void {
 
 /** The body names the real skill, whatever alias was typed. */
 function readSkillBody(line: unknown, log: TranscriptLog): void {
-  const texts = textsOf(dig(line, "message", "content"));
+  const texts = textsOf(valueAt(line, "message", "content"));
   const path = texts.map(baseDirectoryFile).find(Boolean);
-  const [typed] = log.settle(textAt(line, "parentUuid"));
-  const agentId = textAt(line, "agentId");
+  const [typed] = log.settle(stringAt(line, "parentUuid"));
+  const agentId = stringAt(line, "agentId");
   const preloaded = texts[0]?.startsWith("<command-") && texts[0].includes("<skill-format>") && commandName(texts[0]);
   if (preloaded && !typed) {
     log.use({ id: `${agentId} ${preloaded}`, at: log.at, name: preloaded, path });
   } else if (path || typed) {
     // A forked skill's body opens the subagent's file, and the caller's file names that subagent.
-    const opensFork = dig(line, "parentUuid") === null && agentId;
-    const id = textAt(line, "sourceToolUseID") ?? (opensFork || `${log.at} ${path ?? typed?.name}`);
+    const opensFork = valueAt(line, "parentUuid") === null && agentId;
+    const id = stringAt(line, "sourceToolUseID") ?? (opensFork || `${log.at} ${path ?? typed?.name}`);
     log.use({ id, at: log.at, name: typed?.name, path, counted: true });
   }
 }
@@ -106,7 +104,7 @@ function commandName(text: string): string | undefined {
 }
 
 function readCounters(path: string, log: HistoryLog): number {
-  const counters = dig(JSON.parse(new TextDecoder().decode(readFileSync(path)).trim() || "{}"), "skillUsage");
+  const counters = valueAt(JSON.parse(new TextDecoder().decode(readFileSync(path)).trim() || "{}"), "skillUsage");
   for (const [name, counter] of Object.entries(counters ?? {})) {
     log.counter(name, numberAt(counter, "usageCount") ?? 0, numberAt(counter, "lastUsedAt") ?? 0);
   }

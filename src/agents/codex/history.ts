@@ -1,16 +1,14 @@
 import { join } from "node:path";
 import { unescape as decodeUrl } from "node:querystring";
+import { listAt, stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, TranscriptLog, Use } from "../history";
 import {
-  dig,
   embeddedJson,
   fileRead,
-  listAt,
   numberAt,
   SHELL_MARKERS,
   type Sign,
   shellReads,
-  textAt,
   textsOf,
   usesOf,
 } from "../history-signs";
@@ -24,8 +22,8 @@ export const history: HistoryAdapter = {
     places: ["sessions", "archived_sessions"].map((folder) => [join(codexHome(context), folder), "**"]),
     markers: SHELL_MARKERS,
     read(line, log) {
-      const payload = dig(line, "payload");
-      const type = textAt(payload, "type");
+      const payload = valueAt(line, "payload");
+      const type = stringAt(payload, "type");
       if (type === "message") readInjectedSkill(payload, log);
       else if (type === "function_call" || type === "custom_tool_call") readCall(payload, log);
       else if (type === "item_completed") readExecution(payload, log);
@@ -36,8 +34,8 @@ export const history: HistoryAdapter = {
 
 /** What a typed `$name` turns into. */
 function readInjectedSkill(message: unknown, log: TranscriptLog): void {
-  if (textAt(message, "role") !== "user") return;
-  for (const text of textsOf(dig(message, "content"))) {
+  if (stringAt(message, "role") !== "user") return;
+  for (const text of textsOf(valueAt(message, "content"))) {
     const [, name, path] = /^<skill>\n<name>(.{1,200})<\/name>\n<path>(.{1,4096})<\/path>/.exec(text) ?? [];
     if (name) log.use({ id: `${idOf(message, log)} ${name}`, at: log.at, name, path });
   }
@@ -45,27 +43,27 @@ function readInjectedSkill(message: unknown, log: TranscriptLog): void {
 
 /** One shell read is recorded up to three times: as the call, its execution and its output. All get the call's id. */
 function readCall(call: unknown, log: TranscriptLog): void {
-  const options = embeddedJson(dig(call, "arguments"));
-  const script = textAt(call, "name") === "exec" ? (textAt(call, "input") ?? "") : "";
+  const options = embeddedJson(valueAt(call, "arguments"));
+  const script = stringAt(call, "name") === "exec" ? (stringAt(call, "input") ?? "") : "";
   const inScript = [...script.matchAll(/\bcmd"?:\s*("(?:[^"\\]|\\.){1,20000}")/g)];
   const commands = [
-    commandOf(dig(options, "cmd") ?? dig(options, "command")),
+    commandOf(valueAt(options, "cmd") ?? valueAt(options, "command")),
     ...inScript.map(([, literal]) => commandOf(embeddedJson(literal))),
   ];
-  const signs = commands.flatMap((command) => shellReads(command, textAt(options, "workdir")));
-  log.expect(textAt(call, "call_id"), usesOf(signs, idOf(call, log), log.at));
+  const signs = commands.flatMap((command) => shellReads(command, stringAt(options, "workdir")));
+  log.expect(stringAt(call, "call_id"), usesOf(signs, idOf(call, log), log.at));
 }
 
 function readExecution(event: unknown, log: TranscriptLog): void {
-  const item = dig(event, "item");
-  if (textAt(item, "type") !== "CommandExecution") return;
-  const cwd = folderOf(textAt(item, "cwd"));
+  const item = valueAt(event, "item");
+  if (stringAt(item, "type") !== "CommandExecution") return;
+  const cwd = folderOf(stringAt(item, "cwd"));
   const parsed = listAt(item, "parsed_cmd")
-    .filter((part) => textAt(part, "type") === "read" && !/^sed -n ['"]?(?!1,)\d+,/.test(textAt(part, "cmd") ?? ""))
-    .flatMap((part) => fileRead(textAt(part, "path"), { cwd }));
-  const signs = parsed.length > 0 ? parsed : shellReads(commandOf(dig(item, "command")), cwd);
-  const succeeded = (textAt(item, "status") ?? "completed") === "completed" && !numberAt(item, "exit_code");
-  for (const use of usesOf(signs, `${textAt(item, "id")} ${textAt(event, "turn_id") ?? log.at}`, log.at)) {
+    .filter((part) => stringAt(part, "type") === "read" && !/^sed -n ['"]?(?!1,)\d+,/.test(stringAt(part, "cmd") ?? ""))
+    .flatMap((part) => fileRead(stringAt(part, "path"), { cwd }));
+  const signs = parsed.length > 0 ? parsed : shellReads(commandOf(valueAt(item, "command")), cwd);
+  const succeeded = (stringAt(item, "status") ?? "completed") === "completed" && !numberAt(item, "exit_code");
+  for (const use of usesOf(signs, `${stringAt(item, "id")} ${stringAt(event, "turn_id") ?? log.at}`, log.at)) {
     const call = takeCall(use, log);
     if (call) log.retract(call.id);
     if (succeeded) log.use({ ...use, id: call?.id ?? use.id });
@@ -74,8 +72,8 @@ function readExecution(event: unknown, log: TranscriptLog): void {
 
 /** The only outcome in sessions that record no executions. The call stays expected, in case one still follows. */
 function readOutput(result: unknown, log: TranscriptLog): void {
-  const callId = textAt(result, "call_id") ?? "";
-  const failed = textsOf(dig(result, "output")).some((text) => FAILED_OUTPUT.test(text.slice(0, 300)));
+  const callId = stringAt(result, "call_id") ?? "";
+  const failed = textsOf(valueAt(result, "output")).some((text) => FAILED_OUTPUT.test(text.slice(0, 300)));
   if (failed) log.settle(callId);
   for (const use of log.expected.get(callId)?.uses ?? []) log.use(use);
 }
@@ -98,13 +96,13 @@ function skillOf({ name, path }: Sign): string | undefined {
 
 /** A fork stamps the lines that it copies with a new time, but keeps their ids. */
 function idOf(item: unknown, log: TranscriptLog): string {
-  const id = textAt(item, "id") ?? textAt(item, "call_id");
-  return `${id} ${textAt(item, "internal_chat_message_metadata_passthrough", "turn_id") ?? log.at}`;
+  const id = stringAt(item, "id") ?? stringAt(item, "call_id");
+  return `${id} ${stringAt(item, "internal_chat_message_metadata_passthrough", "turn_id") ?? log.at}`;
 }
 
 /** Either a line of shell, or the arguments of the shell that runs it. */
 function commandOf(command: unknown): string | undefined {
-  return textAt(Array.isArray(command) ? command.at(-1) : command);
+  return stringAt(Array.isArray(command) ? command.at(-1) : command);
 }
 
 function folderOf(cwd: string | undefined): string | undefined {

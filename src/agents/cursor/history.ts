@@ -1,17 +1,7 @@
 import { join } from "node:path";
+import { listAt, stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter } from "../history";
-import {
-  dig,
-  fileRead,
-  listAt,
-  numberAt,
-  SHELL_MARKERS,
-  type Sign,
-  shellReads,
-  textAt,
-  textsOf,
-  usesOf,
-} from "../history-signs";
+import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads, textsOf, usesOf } from "../history-signs";
 import { cursorHome } from "./home";
 
 /** Cursor records no times, ids or results, so a use is dated by its file and every read is taken to have worked. */
@@ -20,8 +10,8 @@ export const history: HistoryAdapter = {
     places: [[join(cursorHome(context), "projects"), "*", "agent-transcripts", "**"]],
     markers: ["<manual", ...SHELL_MARKERS],
     read(line, log) {
-      const content = dig(line, "message", "content");
-      const fromUser = textAt(line, "role") === "user";
+      const content = valueAt(line, "message", "content");
+      const fromUser = stringAt(line, "role") === "user";
       const signs = fromUser ? textsOf(content).flatMap(attachedSkills) : listAt(content).flatMap(readsOf);
       for (const use of usesOf(signs, log.position, log.at)) log.use(use);
     },
@@ -35,10 +25,10 @@ function attachedSkills(text: string): Sign[] {
 }
 
 function readsOf(block: unknown): Sign[] {
-  const tool = textAt(block, "name") ?? "";
-  const input = dig(block, "input");
-  if (/^(shell|run_terminal_cmd)$/i.test(tool)) return shellReads(textAt(input, "command"));
+  const tool = stringAt(block, "name") ?? "";
+  const input = valueAt(block, "input");
+  if (/^(shell|run_terminal_cmd)$/i.test(tool)) return shellReads(stringAt(input, "command"));
   if (!/^read(_?file)?(_v\d)?$/i.test(tool)) return [];
-  const path = textAt(input, "path") ?? textAt(input, "target_file") ?? textAt(input, "file_path");
+  const path = stringAt(input, "path") ?? stringAt(input, "target_file") ?? stringAt(input, "file_path");
   return fileRead(path, { firstLine: numberAt(input, "offset") });
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { listAt, stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter } from "../history";
-import { dig, fileRead, listAt, SHELL_MARKERS, type Sign, shellReads, textAt, usesOf } from "../history-signs";
+import { fileRead, SHELL_MARKERS, type Sign, shellReads, usesOf } from "../history-signs";
 import { geminiHome } from "./home";
 
 export const history: HistoryAdapter = {
@@ -10,11 +11,11 @@ export const history: HistoryAdapter = {
     read(line, log) {
       // A message is written again each time it grows, and a patch can repeat the whole list.
       for (const message of [line, ...listAt(line, "$set", "messages")]) {
-        for (const call of textAt(message, "type") === "gemini" ? listAt(message, "toolCalls") : []) {
-          const id = `${textAt(message, "id")} ${textAt(call, "id") ?? JSON.stringify(dig(call, "args"))}`;
-          const at = Date.parse(textAt(call, "timestamp") ?? textAt(message, "timestamp") ?? "") || log.at;
+        for (const call of stringAt(message, "type") === "gemini" ? listAt(message, "toolCalls") : []) {
+          const id = `${stringAt(message, "id")} ${stringAt(call, "id") ?? JSON.stringify(valueAt(call, "args"))}`;
+          const at = Date.parse(stringAt(call, "timestamp") ?? stringAt(message, "timestamp") ?? "") || log.at;
           for (const use of usesOf(signsOf(call), id, at)) {
-            if (textAt(call, "status") === "success") log.use(use);
+            if (stringAt(call, "status") === "success") log.use(use);
             else log.retract(use.id);
           }
         }
@@ -24,11 +25,11 @@ export const history: HistoryAdapter = {
 };
 
 function signsOf(call: unknown): Sign[] {
-  const tool = textAt(call, "name");
-  if (tool === "activate_skill") return [{ name: textAt(call, "args", "name") }];
-  if (tool === "run_shell_command") return shellReads(textAt(call, "args", "command"));
+  const tool = stringAt(call, "name");
+  if (tool === "activate_skill") return [{ name: stringAt(call, "args", "name") }];
+  if (tool === "run_shell_command") return shellReads(stringAt(call, "args", "command"));
   if (tool !== "read_file") return [];
-  return fileRead(textAt(call, "args", "file_path") ?? textAt(call, "args", "absolute_path")).map(originalOfCopy);
+  return fileRead(stringAt(call, "args", "file_path") ?? stringAt(call, "args", "absolute_path")).map(originalOfCopy);
 }
 
 /** Gemini cannot read a parked skill where it is, so the hook offers a copy in the project's temp folder. */

@@ -1,16 +1,7 @@
 import { join, resolve } from "node:path";
+import { stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, HistoryLog } from "../history";
-import {
-  baseDirectoryFile,
-  dig,
-  embeddedJson,
-  fileRead,
-  numberAt,
-  type Sign,
-  shellReads,
-  textAt,
-  usesOf,
-} from "../history-signs";
+import { baseDirectoryFile, embeddedJson, fileRead, numberAt, type Sign, shellReads, usesOf } from "../history-signs";
 
 /** The part of `node:sqlite` that we use. Node 20 has neither the module nor its types. */
 interface Sqlite {
@@ -55,25 +46,25 @@ function readDatabase(path: string, log: HistoryLog, bookmark: number): number {
 
 /** A fork copies rows under new ids, so a use is known by the times inside them. */
 function readPart(row: unknown, log: HistoryLog): void {
-  const part = embeddedJson(dig(row, "part"));
-  const message = embeddedJson(dig(row, "message"));
-  const state = dig(part, "state");
+  const part = embeddedJson(valueAt(row, "part"));
+  const message = embeddedJson(valueAt(row, "message"));
+  const state = valueAt(part, "state");
   const at = numberAt(row, "at") ?? 0;
-  if (textAt(state, "status") === "completed") {
-    const id = `${textAt(part, "callID")} ${numberAt(state, "time", "start") ?? at}`;
-    for (const use of usesOf(signsOf(textAt(part, "tool"), state, textAt(row, "cwd")), id, at)) log.use(use);
-  } else if (textAt(message, "role") === "user" && dig(part, "synthetic") !== true) {
+  if (stringAt(state, "status") === "completed") {
+    const id = `${stringAt(part, "callID")} ${numberAt(state, "time", "start") ?? at}`;
+    for (const use of usesOf(signsOf(stringAt(part, "tool"), state, stringAt(row, "cwd")), id, at)) log.use(use);
+  } else if (stringAt(message, "role") === "user" && valueAt(part, "synthetic") !== true) {
     // A typed `/name` is replaced by the skill's body, with the folder after it.
-    const text = textAt(part, "text") ?? "";
+    const text = stringAt(part, "text") ?? "";
     const path = baseDirectoryFile(text.slice(text.lastIndexOf("\nBase directory for this skill") + 1));
     if (path) log.use({ id: `${numberAt(message, "time", "created") ?? at} ${path}`, at, path });
   }
 }
 
 function signsOf(tool: string | undefined, state: unknown, cwd: string | undefined): Sign[] {
-  const input = dig(state, "input");
-  const folder = textAt(state, "metadata", "dir");
-  if (tool === "skill") return [{ name: textAt(input, "name"), path: folder && `${folder}/SKILL.md` }];
-  if (tool === "read") return fileRead(textAt(input, "filePath"), { cwd, firstLine: numberAt(input, "offset") });
-  return tool === "bash" ? shellReads(textAt(input, "command"), cwd) : [];
+  const input = valueAt(state, "input");
+  const folder = stringAt(state, "metadata", "dir");
+  if (tool === "skill") return [{ name: stringAt(input, "name"), path: folder && `${folder}/SKILL.md` }];
+  if (tool === "read") return fileRead(stringAt(input, "filePath"), { cwd, firstLine: numberAt(input, "offset") });
+  return tool === "bash" ? shellReads(stringAt(input, "command"), cwd) : [];
 }

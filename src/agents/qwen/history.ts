@@ -1,18 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { listAt, stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import {
   BASE_DIRECTORY_MARKER,
   baseDirectoryFile,
-  dig,
   embeddedJson,
   fileRead,
-  listAt,
   numberAt,
   SHELL_MARKERS,
   type Sign,
   shellReads,
-  textAt,
   usesOf,
 } from "../history-signs";
 import { qwenHome } from "./home";
@@ -32,40 +30,40 @@ export const history: HistoryAdapter = {
 };
 
 function readPart(part: unknown, line: unknown, log: TranscriptLog): void {
-  const type = textAt(line, "type");
+  const type = stringAt(line, "type");
   if (type === "assistant") {
-    const call = dig(part, "functionCall");
-    const id = `${textAt(call, "id")} ${log.at}`;
-    const counted = textAt(call, "name") === "skill";
-    const uses = usesOf(signsOf(call, textAt(line, "cwd")), id, log.at).map((use) => ({ ...use, counted }));
-    log.expect(textAt(call, "id"), uses);
+    const call = valueAt(part, "functionCall");
+    const id = `${stringAt(call, "id")} ${log.at}`;
+    const counted = stringAt(call, "name") === "skill";
+    const uses = usesOf(signsOf(call, stringAt(line, "cwd")), id, log.at).map((use) => ({ ...use, counted }));
+    log.expect(stringAt(call, "id"), uses);
   } else if (type === "tool_result") {
-    const uses = log.settle(textAt(part, "functionResponse", "id") ?? textAt(line, "toolCallResult", "callId"));
-    if (textAt(line, "toolCallResult", "status") !== "success") return;
-    const path = baseDirectoryFile(textAt(part, "functionResponse", "response", "output"));
+    const uses = log.settle(stringAt(part, "functionResponse", "id") ?? stringAt(line, "toolCallResult", "callId"));
+    if (stringAt(line, "toolCallResult", "status") !== "success") return;
+    const path = baseDirectoryFile(stringAt(part, "functionResponse", "response", "output"));
     for (const use of uses) log.use({ ...use, path: use.path ?? path });
   } else if (type === "user") {
     // A typed `/name` is replaced by the skill's body.
-    const path = baseDirectoryFile(textAt(part, "text"));
+    const path = baseDirectoryFile(stringAt(part, "text"));
     if (path) log.use({ id: `${log.at} ${path}`, at: log.at, path, counted: true });
   }
 }
 
 function signsOf(call: unknown, cwd: string | undefined): Sign[] {
-  const tool = textAt(call, "name");
-  if (tool === "skill") return [{ name: textAt(call, "args", "skill") }];
-  if (tool === "read_file") return fileRead(textAt(call, "args", "file_path"), { cwd });
-  return tool === "run_shell_command" ? shellReads(textAt(call, "args", "command"), cwd) : [];
+  const tool = stringAt(call, "name");
+  if (tool === "skill") return [{ name: stringAt(call, "args", "skill") }];
+  if (tool === "read_file") return fileRead(stringAt(call, "args", "file_path"), { cwd });
+  return tool === "run_shell_command" ? shellReads(stringAt(call, "args", "command"), cwd) : [];
 }
 
 /** A line per session, which remains when its transcript is gone. */
 function readSessionTotals(path: string, log: HistoryLog): number {
   const records = new TextDecoder().decode(readFileSync(path)).split("\n").map(embeddedJson);
-  const sessions = new Map(records.map((record, index) => [textAt(record, "sessionId") ?? index, record]));
+  const sessions = new Map(records.map((record, index) => [stringAt(record, "sessionId") ?? index, record]));
   const totals = new Map<string, number>();
   for (const session of sessions.values()) {
-    const at = numberAt(session, "timestamp") ?? (Date.parse(textAt(session, "timestamp") ?? "") || 0);
-    for (const [name, calls] of Object.entries(dig(session, "skills", "byName") ?? {})) {
+    const at = numberAt(session, "timestamp") ?? (Date.parse(stringAt(session, "timestamp") ?? "") || 0);
+    for (const [name, calls] of Object.entries(valueAt(session, "skills", "byName") ?? {})) {
       const loads = numberAt(calls, "success") ?? numberAt(calls, "count") ?? 0;
       const total = (totals.get(name) ?? 0) + loads;
       totals.set(name, total);

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { AgentContext } from "../agent";
+import { stringAt } from "../common/settings";
 import { readToolEvent } from "../copilot/tool-events";
 import type { HistoryAdapter } from "../history";
-import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads, textAt } from "../history-signs";
+import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads } from "../history-signs";
 
 export const history: HistoryAdapter = {
   transcripts: (context) => ({
@@ -18,10 +19,10 @@ export const history: HistoryAdapter = {
 };
 
 function signsOf(tool: string, input: unknown): Sign[] {
-  if (tool === "skill") return [{ name: textAt(input, "skill") ?? textAt(input, "name") }];
-  if (tool === "run_in_terminal") return shellReads(textAt(input, "command"));
+  if (tool === "skill") return [{ name: stringAt(input, "skill") ?? stringAt(input, "name") }];
+  if (tool === "run_in_terminal") return shellReads(stringAt(input, "command"));
   if (!/read_?file$|^view$/i.test(tool)) return [];
-  return fileRead(textAt(input, "filePath") ?? textAt(input, "path"), { firstLine: numberAt(input, "startLine") });
+  return fileRead(stringAt(input, "filePath") ?? stringAt(input, "path"), { firstLine: numberAt(input, "startLine") });
 }
 
 function dataFolders({ host, reader }: AgentContext): string[] {

@@ -1,0 +1,68 @@
+import type { AgentReport, DoctorReport, SkillRow } from "../../doctor/report";
+import { chooseRows, type RowChoice } from "../../doctor/rows";
+
+/** What `skrt doctor --json` prints. Scripts rely on these names. */
+export function reportJson(report: DoctorReport, choice: RowChoice) {
+  return { agents: report.agents.map((agent) => agentJson(agent, choice)) };
+}
+
+function agentJson(agent: AgentReport, choice: RowChoice) {
+  const { listing, history, unused, hook } = agent;
+  return {
+    agent: agent.agent,
+    title: agent.title,
+    listing: {
+      text: listing.text,
+      tokens: listing.tokens,
+      uncut_tokens: listing.uncutTokens,
+      budget_tokens: listing.budgetTokens,
+      budget_setting: listing.budgetAdvice ?? null,
+      estimated: listing.estimated,
+      model: listing.model,
+      descriptions_cut: listing.descriptionsCut,
+      left_out: listing.leftOut,
+      notes: listing.notes ?? [],
+    },
+    skills: chooseRows(agent, choice).map(skillJson),
+    history: {
+      since: isoTime(history.since),
+      last_active: isoTime(history.lastActive),
+      gaps: history.gaps.map(({ path, message }) => ({ path, message })),
+    },
+    unused: unused && {
+      paths: unused.paths,
+      tokens_before: unused.tokensBefore,
+      tokens_after: unused.tokensAfter,
+      descriptions_back: unused.descriptionsBack,
+    },
+    unused_plugins: agent.unusedPlugins,
+    duplicates: agent.duplicates,
+    problems: agent.problems,
+    hook: { connected: hook.connected, last_ran: isoTime(hook.lastRan) },
+    drift: agent.drift,
+    advice: agent.advice,
+  };
+}
+
+function skillJson(row: SkillRow) {
+  return {
+    name: row.name,
+    path: row.path,
+    real_path: row.realPath,
+    kind: row.kind,
+    scope: row.scope,
+    source: row.source,
+    shown: row.shown,
+    reason: row.reason,
+    note: row.note,
+    parked: row.parked,
+    context_tokens: row.tokens,
+    tokens_7d: row.tokens7d,
+    uses: row.uses,
+    last_used: isoTime(row.lastUsed),
+  };
+}
+
+function isoTime(at: number | null): string | null {
+  return at === null ? null : new Date(at).toJSON();
+}

@@ -1,0 +1,107 @@
+import { displayWidth } from "../../agents/common/width";
+import { oneLine } from "../terminal";
+
+export interface Column<Row> {
+  title: string;
+  text(row: Row): string;
+  tone?(row: Row): Tone | undefined;
+  right?: boolean;
+  /** It may be cut down to this width. */
+  least?: number;
+  /** When the table is too wide, columns go in this order. One without a number stays. */
+  dropOrder?: number;
+}
+
+export type Tone = keyof typeof CODES;
+
+const CODES = { bold: 1, dim: 2, green: 32, yellow: 33, blue: 34, cyan: 36 };
+const GUTTER = "  ";
+
+/** Lines for a terminal of one width. Whatever text is given to it comes out harmless. */
+export class Layout {
+  readonly lines: string[] = [];
+
+  constructor(
+    readonly width: number,
+    private readonly colour: boolean,
+  ) {}
+
+  paint(text: string, tone: Tone | undefined): string {
+    return this.colour && tone && text ? `\x1b[${CODES[tone]}m${text}\x1b[0m` : text;
+  }
+
+  blank(): void {
+    if (this.lines.at(-1)) this.lines.push("");
+  }
+
+  /** Wraps at spaces. `lead` opens the first line, and the others are indented to match. */
+  paragraph(text: string, { lead = "", tone }: { lead?: string; tone?: Tone } = {}): void {
+    const room = this.width - lead.length;
+    const wrapped: string[] = [];
+    for (const word of oneLine(text).split(" ")) {
+      const longer = `${wrapped.at(-1)} ${word}`;
+      if (wrapped.length > 0 && displayWidth(longer) <= room) wrapped[wrapped.length - 1] = longer;
+      else wrapped.push(...pieces(word, room));
+    }
+    const indent = " ".repeat(lead.length);
+    this.lines.push(...wrapped.map((line, index) => (index === 0 ? lead : indent) + this.paint(line, tone)));
+  }
+
+  table<Row>(allColumns: Column<Row>[], rows: Row[]): void {
+    const measured = allColumns.map((column) => {
+      const cells = [column.title, ...rows.map((row) => oneLine(column.text(row)))];
+      return { ...column, cells, width: cells.reduce((most, cell) => Math.max(most, displayWidth(cell)), 0) };
+    });
+    const columns = fitted(measured, this.width);
+    for (const [index, row] of [undefined, ...rows].entries()) {
+      const cells = columns.map(({ cells, width, right, tone }) => {
+        const text = shortened(cells[index] ?? "", width);
+        const padding = " ".repeat(width - displayWidth(text));
+        const painted = this.paint(text, row === undefined ? "dim" : tone?.(row));
+        return right ? padding + painted : painted + padding;
+      });
+      this.lines.push(cells.join(GUTTER).trimEnd());
+    }
+  }
+}
+
+/** Drops columns until the rest can fit, and then takes from the widest of those that may be cut. */
+function fitted<Measured extends { width: number; least?: number; dropOrder?: number }>(all: Measured[], room: number) {
+  let columns = all;
+  const excess = (widthOf: (column: Measured) => number) =>
+    columns.reduce((sum, column) => sum + widthOf(column) + GUTTER.length, -GUTTER.length - room);
+  const least = (column: Measured) => Math.min(column.least ?? column.width, column.width);
+  const droppable = all.filter(({ dropOrder }) => dropOrder).sort((a, b) => (a.dropOrder ?? 0) - (b.dropOrder ?? 0));
+  for (const dropped of droppable) if (excess(least) > 0) columns = columns.filter((column) => column !== dropped);
+  for (const column of columns) column.width = Math.min(column.width, room);
+  for (let over = excess((column) => column.width); over > 0; over--) {
+    const [widest] = columns.filter((column) => column.least).sort((a, b) => b.width - least(b) - (a.width - least(a)));
+    if (widest) widest.width--;
+  }
+  return columns;
+}
+
+function shortened(text: string, width: number): string {
+  return displayWidth(text) <= width ? text : `${pieces(text.slice(0, 8 * width), width - 1)[0]}…`;
+}
+
+/** Breaks text that has no spaces, never inside a character. */
+function pieces(text: string, width: number): string[] {
+  if (displayWidth(text) <= width) return [text];
+  const characters = /^[ -~]*$/.test(text)
+    ? text
+    : [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
+  const done: string[] = [];
+  let piece = "";
+  let used = 0;
+  for (const character of characters) {
+    const needed = displayWidth(character);
+    if (used + needed > width) {
+      done.push(piece);
+      [piece, used] = ["", 0];
+    }
+    piece += character;
+    used += needed;
+  }
+  return [...done, piece];
+}

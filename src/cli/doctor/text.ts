@@ -1,0 +1,178 @@
+import type { AgentReport, DoctorReport, SkillRow } from "../../doctor/report";
+import { chooseRows, isNeverUsed, isOffered, type RowChoice } from "../../doctor/rows";
+import { count, cutting, figure, historyLine, hookLine, lastUse, modelLine, shownAs } from "../../doctor/wording";
+import { type Host, shortPath } from "../../store/host";
+import { oneLine } from "../terminal";
+import { type Column, Layout, type Tone } from "./layout";
+
+export interface TextOptions extends RowChoice {
+  /** For each table and list. */
+  maxRows: number;
+  width: number;
+  colour: boolean;
+}
+
+const BAR_WIDTH = 48;
+const MAX_LISTED = 5;
+const REASON_TONES: Record<string, Tone> = { budget: "yellow", parked: "green", unreadable: "yellow" };
+
+/** Each agent in turn, and then, where the eye rests, the totals and the advice. */
+export function reportText(host: Host, report: DoctorReport, options: TextOptions): string {
+  const out = new Layout(options.width, options.colour);
+  for (const agent of report.agents) {
+    writeTotals(out, agent, report.madeAt);
+    writeSkills(out, agent, report.madeAt, options);
+    writeFindings(out, host, agent, options);
+    out.blank();
+  }
+  if (report.agents.length === 0)
+    out.paragraph("No agent was found here. To see what one would be sent, name it: --agent claude");
+  else {
+    if (report.agents.length > 1) out.table(SUMMARY_COLUMNS, report.agents);
+    writeAdvice(out, report.agents);
+  }
+  return `${out.lines.join("\n")}\n`;
+}
+
+function writeTotals(out: Layout, agent: AgentReport, now: number): void {
+  const { listing } = agent;
+  const skills = count(agent.skills.filter(isOffered).length, "skill");
+  const tokens = `${listing.estimated ? "an estimated " : ""}${count(listing.tokens, "token")} a turn`;
+  out.paragraph(`${agent.title}: ${skills}, ${tokens}`, { tone: "bold" });
+  const losses = cutting(listing);
+  if (listing.budgetTokens === null)
+    out.paragraph(listing.estimated ? "No budget is known." : "No budget: everything is sent.");
+  else {
+    out.lines.push(budgetBar(out, listing.budgetTokens, Math.max(listing.tokens, listing.uncutTokens)));
+    const verdict = losses ? `Uncut, the listing needs ${figure(listing.uncutTokens)}: ${losses}.` : "Nothing is cut.";
+    out.paragraph(`The budget is ${count(listing.budgetTokens, "token")}. ${verdict}`, {
+      tone: losses ? "yellow" : undefined,
+    });
+  }
+  const facts = [modelLine(agent), historyLine(agent, now), hookLine(agent, now)].flatMap((fact) =>
+    fact ? `${fact}.` : [],
+  );
+  out.paragraph([...facts, ...(listing.notes ?? [])].join(" "), { tone: "dim" });
+}
+
+/** What fits, then either the room left or, past a mark, what does not fit. */
+function budgetBar(out: Layout, budget: number, wanted: number): string {
+  const width = Math.min(BAR_WIDTH, out.width) - 1;
+  const filled = Math.round((width * Math.min(budget, wanted)) / Math.max(budget, wanted, 1));
+  const fits = out.paint("█".repeat(filled), "blue");
+  if (wanted > budget) return `${fits}│${out.paint("▒".repeat(width - filled), "yellow")}`;
+  return `${fits}${out.paint("·".repeat(width - filled), "dim")}│`;
+}
+
+function writeSkills(out: Layout, agent: AgentReport, now: number, options: TextOptions): void {
+  const rows = chooseRows(agent, options);
+  if (rows.length === 0) return;
+  const tone = (row: SkillRow) => (row.uses > 0 ? undefined : "dim");
+  const week: Column<SkillRow> = {
+    title: "7d tokens",
+    text: (row) => figure(row.tokens7d ?? 0),
+    right: true,
+    tone,
+    dropOrder: 2,
+  };
+  const columns: Column<SkillRow>[] = [
+    { title: "Skill", text: (row) => row.name, least: 20 },
+    { title: "Source", text: (row) => row.source, tone: () => "dim", least: 12, dropOrder: 1 },
+    {
+      title: "Shown",
+      text: shownAs,
+      tone: (row) => (row.reason ? (REASON_TONES[row.reason] ?? "dim") : undefined),
+      dropOrder: 4,
+    },
+    { title: "Tokens", text: (row) => figure(row.tokens), right: true },
+    ...(rows.some((row) => row.tokens7d !== null) ? [week] : []),
+    {
+      title: "Uses",
+      text: (row) => (row.uses === 0 && agent.history.since === null ? "-" : figure(row.uses)),
+      right: true,
+      tone,
+    },
+    { title: "Last use", text: (row) => lastUse(row, agent, now), tone, dropOrder: 3 },
+  ];
+  out.blank();
+  out.table(columns, rows.slice(0, options.maxRows));
+  if (rows.length <= options.maxRows) return;
+  out.paragraph(`… and ${figure(rows.length - options.maxRows)} more. Add --all, or --only cut, unused or used.`, {
+    tone: "dim",
+  });
+}
+
+function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }: TextOptions): void {
+  const short = (path: string) => shortPath(host, path);
+  const list = (title: string, items: string[]) => {
+    if (items.length === 0) return;
+    const shown = Number.isFinite(maxRows) ? items.slice(0, MAX_LISTED) : items;
+    out.paragraph(`${title}:`);
+    for (const item of shown) out.paragraph(item, { lead: "  - " });
+    if (shown.length < items.length)
+      out.paragraph(`… and ${figure(items.length - shown.length)} more`, { lead: "    ", tone: "dim" });
+  };
+  const withProblem = ({ path, message }: { path: string; message: string }) => `${short(path)}: ${message}`;
+  const withReason = (reason: string) =>
+    agent.skills
+      .filter((row) => row.reason === reason)
+      .map((row) => withProblem({ path: row.path || row.name, message: row.note ?? reason }));
+
+  out.blank();
+  const never = agent.skills.filter((row) => isNeverUsed(row, agent));
+  const tokens = never.reduce((sum, row) => sum + row.tokens, 0);
+  if (never.length > 0)
+    out.paragraph(`Never used: ${count(never.length, "skill")}, taking ${count(tokens, "token")} a turn.`);
+  list(
+    "Unused plugins",
+    agent.unusedPlugins.map(
+      ({ id, skills, tokens }) => `${id}: ${count(skills, "skill")}, ${count(tokens, "token")} a turn`,
+    ),
+  );
+  list(
+    "Duplicates",
+    agent.duplicates.map(
+      ({ name, paths, identical }) =>
+        `${name}, ${identical ? "identical copies" : "different skills of one name"}: ${paths.map(short).join(", ")}`,
+    ),
+  );
+  list("Shadowed copies", withReason("shadowed"));
+  list("Not loaded", withReason("unreadable"));
+  list("Settings problems", agent.problems.map(withProblem));
+  list("Gaps in history, so some uses may be missing", agent.history.gaps.map(withProblem));
+}
+
+const SUMMARY_COLUMNS: Column<AgentReport>[] = [
+  { title: "Agent", text: ({ title }) => title, least: 12 },
+  { title: "Skills", text: ({ skills }) => figure(skills.filter(isOffered).length), right: true, dropOrder: 2 },
+  { title: "Tokens", text: ({ listing }) => `${listing.estimated ? "~" : ""}${figure(listing.tokens)}`, right: true },
+  {
+    title: "Budget",
+    text: ({ listing }) => (listing.budgetTokens === null ? "-" : figure(listing.budgetTokens)),
+    right: true,
+  },
+  { title: "Uncut", text: ({ listing }) => figure(listing.uncutTokens), right: true, dropOrder: 1 },
+  {
+    title: "Lost to the budget",
+    text: ({ listing }) => cutting(listing) ?? "-",
+    tone: ({ listing }) => (cutting(listing) ? "yellow" : "dim"),
+    least: 20,
+    dropOrder: 3,
+  },
+];
+
+function writeAdvice(out: Layout, agents: AgentReport[]): void {
+  for (const { title, drift, advice } of agents) {
+    if (drift.length + advice.length === 0) continue;
+    out.blank();
+    out.paragraph(`Advice for ${title}`, { tone: "bold" });
+    for (const { kind, message, command } of [...drift, ...advice]) {
+      out.paragraph(message, { lead: "  - ", tone: kind === "repair" ? "yellow" : undefined });
+      // Never wrapped, so that it can be copied.
+      if (command) out.lines.push(`    ${out.paint(oneLine(command), "cyan")}`);
+    }
+  }
+  if (agents.some(({ drift, advice }) => drift.length + advice.length > 0)) return;
+  out.blank();
+  out.paragraph("Nothing needs changing.");
+}

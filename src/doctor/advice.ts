@@ -1,0 +1,102 @@
+import { shellWord } from "../agents/control";
+import type { Advice, AgentReport, Saving, SkillRow } from "./report";
+import { isNeverUsed } from "./rows";
+import { count, day, gain } from "./wording";
+
+/** A parked skill used this often in 30 days is worth its place in the listing. */
+const OFTEN = 3;
+const MAX_UNPARKED = 5;
+
+export interface Circumstances {
+  now: number;
+  /** Since when the skills that `park --unused` would take have been unused. */
+  unusedSince: number;
+  /** Why it would take none. */
+  obstacle?: string;
+  /** The unused skills that it would leave, by the reason. */
+  spared: Record<string, string[]>;
+  /** What parking each of the dearest unused plugins would win. */
+  plugins: { id: string; skills: number; saving: Saving }[];
+  /** What to call a skill on a command line. */
+  nameOf(row: SkillRow): string;
+}
+
+/** What to do about one agent, the most rewarding first. */
+export function adviseOn(report: AgentReport, circumstances: Circumstances): Advice[] {
+  return [parkUnused, parkPlugins, unparkFavourites, raiseBudget, removeCopies].flatMap((advise) =>
+    advise(report, circumstances),
+  );
+}
+
+function parkUnused(report: AgentReport, { now, unusedSince, obstacle, spared }: Circumstances): Advice[] {
+  const { agent, unused, listing, skills } = report;
+  if (!unused) {
+    const never = skills.filter((row) => isNeverUsed(row, report)).length;
+    const reasons = Object.keys(spared).join(", or ");
+    const why = obstacle ?? (reasons && `It spares those ${reasons}.`);
+    return never > 0 && why
+      ? [{ kind: "note", message: `${count(never, "skill")} never used, but park --unused would take none. ${why}` }]
+      : [];
+  }
+  const subject = `${count(unused.paths.length, "skill")} unused since ${day(unusedSince, now)}`;
+  const parking = `parking ${unused.paths.length === 1 ? "it" : "them"} ${gain(unused, listing.estimated)}`;
+  if (!isWorthwhile(unused)) return [{ kind: "note", message: `${subject}, but ${parking}.` }];
+  return [{ kind: "park-unused", message: `${subject}: ${parking}.`, command: `skrt park --unused --agent ${agent}` }];
+}
+
+function parkPlugins({ agent, listing, history }: AgentReport, { now, plugins }: Circumstances): Advice[] {
+  return plugins
+    .filter(({ saving }) => isWorthwhile(saving))
+    .map(({ id, skills, saving }) => ({
+      kind: "park-plugin",
+      message: `The plugin ${id} has ${count(skills, "skill")}, unused since ${day(history.since ?? now, now)}: parking it ${gain(saving, listing.estimated)}.`,
+      command: `skrt park --plugin ${shellWord(id)} --agent ${agent}`,
+      targets: [id],
+    }));
+}
+
+function unparkFavourites({ agent, skills }: AgentReport, { nameOf }: Circumstances): Advice[] {
+  const favourites = skills
+    .filter((row) => row.parked && row.recentUses >= OFTEN)
+    .sort((a, b) => b.recentUses - a.recentUses)
+    .slice(0, MAX_UNPARKED);
+  if (favourites.length === 0) return [];
+  const named = favourites.map((row) => `${row.name} (${count(row.recentUses, "use")})`).join(", ");
+  return [
+    {
+      kind: "unpark",
+      message: `Parked, but used often in the last 30 days: ${named}.`,
+      command: `skrt unpark ${favourites.map((row) => shellWord(nameOf(row))).join(" ")} --agent ${agent}`,
+      targets: favourites.map((row) => row.realPath),
+    },
+  ];
+}
+
+function raiseBudget({ agent, title, listing, hook }: AgentReport): Advice[] {
+  if (listing.descriptionsCut + listing.leftOut === 0) return [];
+  const cost = `${count(listing.uncutTokens, "token")} a turn`;
+  const message = listing.budgetAdvice
+    ? `Nothing would be cut with ${listing.budgetAdvice}. The listing would then cost ${cost}.`
+    : `No setting lets ${title} send everything, which would take ${cost}.`;
+  const connect: Advice = {
+    kind: "connect",
+    message: "Once connected, the hook offers a skill that the budget cut whenever a prompt needs it.",
+    command: `skrt connect --agent ${agent}`,
+  };
+  return [{ kind: "budget", message }, ...(hook.connected ? [] : [connect])];
+}
+
+function removeCopies({ duplicates }: AgentReport): Advice[] {
+  const copies = duplicates.filter(({ identical }) => identical).reduce((sum, { paths }) => sum + paths.length - 1, 0);
+  if (copies === 0) return [];
+  return [
+    {
+      kind: "note",
+      message: `${count(copies, "listed skill is an exact copy", "listed skills are exact copies")} of another, and can be removed.`,
+    },
+  ];
+}
+
+function isWorthwhile({ tokensBefore, tokensAfter, descriptionsBack }: Saving): boolean {
+  return tokensAfter < tokensBefore || descriptionsBack > 0;
+}

@@ -1,0 +1,174 @@
+import { dirname, relative, sep } from "node:path";
+import type { Agent } from "../agents/agent";
+import type { Entry, Inventory, ListingRow, Renderer } from "../agents/listing";
+import type { Catalog } from "../catalog/catalog";
+import { skillsCalled } from "../catalog/find-skill";
+import type { Skill } from "../catalog/skill";
+import type { Effect } from "../parking/plan";
+import type { ConnectionStatus } from "../parking/status";
+import { DEFAULT_UNUSED_DAYS, parkableIn, pickUnused, whatIfParked } from "../parking/unused";
+import { Reader } from "../skills/reader";
+import { type Host, isInside, shortPath } from "../store/host";
+import { type Parked, parkedIn } from "../store/parked";
+import { readUsage, type SkillUsage } from "../usage/usage";
+import { adviseOn } from "./advice";
+import { findDuplicates, findUnusedPlugins } from "./findings";
+import type { AgentReport, Reason, Saving, SkillRow } from "./report";
+
+/** What the examinations of all agents share. */
+export interface Examination {
+  host: Host;
+  catalog: Catalog;
+  skills: Skill[];
+  parked: Parked;
+  pinned: readonly string[];
+  connections: ConnectionStatus[];
+  model?: string;
+}
+
+const REASONS: Record<Entry["status"], Reason | null> = {
+  on: null,
+  "name-only": "disabled",
+  off: "disabled",
+  manual: "disabled",
+  "plugin-off": "disabled",
+  shadowed: "shadowed",
+  dormant: "dormant",
+  unreadable: "unreadable",
+};
+
+/** Each costs two more listings to work out. */
+const PLUGINS_ADVISED = 3;
+
+/** Joins one agent's listing with its history. */
+export async function examine(examination: Examination, agent: Agent): Promise<AgentReport> {
+  const { host, catalog, skills: known, parked, pinned, model } = examination;
+  const { listing, problems } = await openListing(host, catalog, agent, model);
+  const { inventory, render } = listing;
+  const { rows: listed, ...totals } = render(inventory.entries);
+  const shelved = shelvedRows(examination, agent);
+  const rows = [...listed, ...shelved];
+
+  const { of: usageOf, ...history } = await readUsage(host, agent);
+  const tallies = usageOf(rows.map(({ entry }) => entry));
+  const usage = new Map(rows.map(({ entry }, index) => [entry, tallies[index]]));
+  const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;
+  const isParked = parkedIn(parked, agent.id);
+  const isParkable = await parkableIn(host, listing);
+  const skills = rows.map((row, index) => {
+    const { entry } = row;
+    const state = { parked: index >= listed.length || isParked(entry), parkable: isParkable(entry) };
+    return skillRow(row, { ...state, source: sourceOf(host, inventory, entry) }, tallies[index]);
+  });
+
+  const question = {
+    ...listing,
+    skills: known,
+    pinned,
+    days: DEFAULT_UNUSED_DAYS,
+    historySince: history.since,
+    lastUsed,
+  };
+  const unused = await pickUnused(host, question);
+  const paths = unused.entries.map((entry) => entry.realPath);
+  const connection = examination.connections.find((each) => each.agent === agent.id);
+  const overBudget = listed.filter((row) => row.overBudget);
+  const leftOut = overBudget.filter((row) => row.shown === "absent").length;
+  const report: AgentReport = {
+    agent: agent.id,
+    title: agent.title,
+    listing: { ...totals, descriptionsCut: overBudget.length - leftOut, leftOut },
+    skills,
+    history,
+    unused: paths.length > 0 ? { ...savingOf(unused.effect), paths } : null,
+    unusedPlugins: history.since === null ? [] : findUnusedPlugins(skills),
+    duplicates: findDuplicates(skills, known),
+    hook: { connected: connection?.connected ?? false, lastRan: connection?.lastRun ?? null },
+    problems,
+    drift: (connection?.drift ?? []).map(({ message, command }) => ({ kind: "repair", message, command })),
+    advice: [],
+  };
+
+  const plugins = report.unusedPlugins.slice(0, PLUGINS_ADVISED).map(async (plugin) => {
+    const { effect } = await whatIfParked(host, listing, { plugins: [plugin.id] });
+    return { ...plugin, saving: savingOf(effect) };
+  });
+  const advice = adviseOn(report, {
+    now: host.now(),
+    unusedSince: unused.entries.reduce((latest, entry) => Math.max(latest, lastUsed(entry) ?? 0), history.since ?? 0),
+    obstacle: unused.obstacle,
+    spared: unused.spared,
+    plugins: await Promise.all(plugins),
+    nameOf: ({ name, path }) => (!name.startsWith("-") && skillsCalled(host, known, name).length === 1 ? name : path),
+  });
+  return { ...report, advice };
+}
+
+/** What parking these skills, given by real path, would win. */
+export async function savingFrom(
+  host: Host,
+  catalog: Catalog,
+  agent: Agent,
+  paths: readonly string[],
+): Promise<Saving> {
+  const { listing } = await openListing(host, catalog, agent, undefined);
+  const chosen = new Set(paths);
+  const entries = listing.inventory.entries.filter((entry) => entry.status === "on" && chosen.has(entry.realPath));
+  return savingOf((await whatIfParked(host, listing, { entries })).effect);
+}
+
+async function openListing(host: Host, catalog: Catalog, agent: Agent, model: string | undefined) {
+  const inventory = await catalog.inventory(agent.id);
+  const reader = new Reader(host.env);
+  const renderAny = (await agent.listing()).renderer({ host, reader }, inventory, { model });
+  // Every what-if asks for the present listing again.
+  const present = renderAny(inventory.entries);
+  const render: Renderer = (entries) => (entries === inventory.entries ? present : renderAny(entries));
+  return { listing: { agent, inventory, render }, problems: reader.problems };
+}
+
+function savingOf({ tokensBefore, tokensAfter, descriptionsWonBack }: Effect): Saving {
+  return { tokensBefore, tokensAfter, descriptionsBack: descriptionsWonBack };
+}
+
+function skillRow(
+  { entry, shown, overBudget, tokens }: ListingRow,
+  state: Pick<SkillRow, "parked" | "parkable" | "source">,
+  usage: SkillUsage | undefined,
+): SkillRow {
+  const { name, description, kind, path, realPath, scope, plugin, note, status } = entry;
+  return {
+    ...{ name, description, kind, path, realPath, scope, plugin, note, shown, tokens },
+    ...state,
+    ...(usage ?? { uses: 0, recentUses: 0, lastUsed: null, tokens7d: null }),
+    reason: state.parked ? "parked" : overBudget ? "budget" : REASONS[status],
+  };
+}
+
+/** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */
+function shelvedRows({ skills, parked }: Examination, agent: Agent): ListingRow[] {
+  const paths = new Set(parked.shelved.filter(({ agents }) => agents.includes(agent.id)).map(({ path }) => path));
+  return skills.flatMap(({ name, description, realPath, places }) => {
+    const path = [realPath, ...places.map((place) => place.path)].find((each) => paths.has(each));
+    if (!path) return [];
+    const entry: Entry = {
+      name,
+      description,
+      kind: "skill",
+      path,
+      realPath,
+      scope: "user",
+      status: "off",
+      note: "On the shelf",
+    };
+    return [{ entry, shown: "absent", overBudget: false, tokens: 0 }];
+  });
+}
+
+function sourceOf(host: Host, { roots }: Inventory, { path, plugin, scope }: Entry): string {
+  if (plugin) return plugin;
+  if (scope === "builtin") return "built-in";
+  const root =
+    roots.find((each) => path.startsWith(each.path + sep))?.path ?? dirname(path.replace(/[\\/]SKILL\.md$/, ""));
+  return scope === "project" && isInside(host.cwd, root) ? relative(host.cwd, root) : shortPath(host, root);
+}

@@ -1,0 +1,66 @@
+// Grouping and ordering of a report's rows, for the terminal and the report page. It also runs in the browser.
+import type { AgentReport, SkillRow } from "./report";
+
+/** Where a row's tokens go. */
+export type Share = "used" | "unused" | "unknown" | "parked" | "builtin";
+
+export function shareOf(row: SkillRow, agent: AgentReport): Share {
+  if (row.scope === "builtin") return "builtin";
+  if (row.parked) return "parked";
+  if (row.uses > 0) return "used";
+  return agent.history.since === null ? "unknown" : "unused";
+}
+
+/** Whether the agent would list it, given room. */
+export function isOffered(row: SkillRow): boolean {
+  return row.shown !== "absent" || row.reason === "budget";
+}
+
+export function isNeverUsed(row: SkillRow, agent: AgentReport): boolean {
+  return isOffered(row) && shareOf(row, agent) === "unused";
+}
+
+export const FILTERS = new Map<string, { label: string; accepts(row: SkillRow, agent: AgentReport): boolean }>([
+  ["all", { label: "All", accepts: () => true }],
+  ["used", { label: "Used", accepts: (row) => row.uses > 0 }],
+  ["unused", { label: "Never used", accepts: isNeverUsed }],
+  ["cut", { label: "Cut", accepts: (row) => row.reason === "budget" }],
+  ["parked", { label: "Parked", accepts: (row) => row.parked }],
+  ["unlisted", { label: "Not listed", accepts: (row) => !isOffered(row) && !row.parked }],
+]);
+
+const SHOWN_ORDER = ["absent", "name", "cut", "full"];
+
+/** Each puts first what people look for: the dearest, the most used, the least shown. */
+const ORDERS = {
+  tokens: (a, b) => b.tokens - a.tokens,
+  uses: (a, b) => b.uses - a.uses,
+  last: (a, b) => (b.lastUsed ?? 0) - (a.lastUsed ?? 0),
+  "7d": (a, b) => (b.tokens7d ?? 0) - (a.tokens7d ?? 0),
+  name: (a, b) => compareText(a.name, b.name),
+  source: (a, b) => compareText(a.source, b.source),
+  shown: (a, b) =>
+    SHOWN_ORDER.indexOf(a.shown) - SHOWN_ORDER.indexOf(b.shown) || compareText(a.reason ?? "", b.reason ?? ""),
+} satisfies Record<string, (a: SkillRow, b: SkillRow) => number>;
+
+export type SortKey = keyof typeof ORDERS;
+
+export const SORT_KEYS = Object.keys(ORDERS) as SortKey[];
+
+export interface RowChoice {
+  /** A key of `FILTERS`. */
+  only: string;
+  sort: SortKey;
+  reversed?: boolean;
+}
+
+export function chooseRows(agent: AgentReport, { only, sort, reversed }: RowChoice): SkillRow[] {
+  const direction = reversed ? -1 : 1;
+  const rows = agent.skills.filter((row) => FILTERS.get(only)?.accepts(row, agent));
+  return rows.sort((a, b) => direction * ORDERS[sort](a, b) || ORDERS.tokens(a, b) || ORDERS.name(a, b));
+}
+
+function compareText(first: string, second: string): number {
+  const [a, b] = [first.toLowerCase(), second.toLowerCase()];
+  return a < b ? -1 : Number(a > b);
+}

@@ -1,0 +1,77 @@
+// How the terminal, the tree and the report page say the same things. It also runs in the browser.
+import type { AgentReport, ListingTotals, Saving, SkillRow } from "./report";
+
+const MONTHS = "January February March April May June July August September October November December".split(" ");
+const TIME_UNITS = [
+  ["year", 365 * 86_400_000],
+  ["month", 30 * 86_400_000],
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
+
+/** With thousands separators. `toLocaleString` would first load locale data, which takes longer than the report. */
+export function figure(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function count(value: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(value)} ${value === 1 ? noun : plural}`;
+}
+
+/** Such as "3 December". The year is added once it could be mistaken. */
+export function day(at: number, now: number): string {
+  const date = new Date(at);
+  const year = now - at > 300 * 86_400_000 ? ` ${date.getFullYear()}` : "";
+  return `${date.getDate()} ${MONTHS[date.getMonth()]}${year}`;
+}
+
+export function ago(at: number, now: number): string {
+  const unit = TIME_UNITS.find(([name, length]) => now - at >= length * (name === "month" ? 2 : 1));
+  return unit ? `${count(Math.floor((now - at) / unit[1]), unit[0])} ago` : "just now";
+}
+
+export function lastUse(row: SkillRow, agent: AgentReport, now: number): string {
+  if (row.lastUsed !== null) return ago(row.lastUsed, now);
+  if (row.uses > 0) return "undated";
+  return agent.history.since === null ? "no history" : "never";
+}
+
+/** How a skill is shown, and why: "full", "name (budget)", "absent (parked)". */
+export function shownAs({ shown, reason }: SkillRow): string {
+  return reason ? `${shown} (${reason})` : shown;
+}
+
+/** What the budget does to a listing, or nothing when it all fits. */
+export function cutting({ descriptionsCut, leftOut }: ListingTotals): string | undefined {
+  const losses = [
+    descriptionsCut > 0 && `${count(descriptionsCut, "description")} cut`,
+    leftOut > 0 && `${count(leftOut, "skill")} left out`,
+  ];
+  return losses.filter(Boolean).join(", ") || undefined;
+}
+
+/** Follows "parking them": "saves 6,400 tokens a turn and gives 7 descriptions back". */
+export function gain({ tokensBefore, tokensAfter, descriptionsBack }: Saving, estimated: boolean): string {
+  const saved = tokensBefore - tokensAfter;
+  const tokens = `${estimated ? "about " : ""}${count(Math.abs(saved), "token")} a turn`;
+  const back = `gives ${count(descriptionsBack, "description")} back`;
+  if (saved > 0) return descriptionsBack > 0 ? `saves ${tokens} and ${back}` : `saves ${tokens}`;
+  if (descriptionsBack > 0) return saved === 0 ? back : `${back}, for ${tokens} more`;
+  return saved === 0 ? "saves no tokens" : `costs ${tokens} more`;
+}
+
+export function historyLine({ history }: AgentReport, now: number): string {
+  return history.since === null ? "No history, so uses are unknown" : `History since ${day(history.since, now)}`;
+}
+
+export function hookLine({ hook }: AgentReport, now: number): string {
+  if (!hook.connected) return "Not connected";
+  return hook.lastRan === null
+    ? "Connected; the hook has not run yet"
+    : `Connected; the hook last ran ${ago(hook.lastRan, now)}`;
+}
+
+export function modelLine({ listing: { model } }: AgentReport): string | undefined {
+  return model ? `Model: ${model.name} (${model.source})` : undefined;
+}
