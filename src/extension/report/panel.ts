@@ -1,20 +1,8 @@
-import type * as vscode from "vscode";
-import type { DoctorReport, Saving } from "../../doctor/report";
+import * as vscode from "vscode";
+import { Conversation, type ReportActions } from "./conversation";
+import { pageHtml } from "./html";
 
-/** What the page can ask for. Skills are given by real path. An action shows its own plan, and resolves when done. */
-export interface ReportActions {
-  report(): Promise<DoctorReport>;
-  saving(agent: string, paths: string[]): Promise<Saving>;
-  park(agent: string, paths: string[]): Promise<void>;
-  parkUnused(agent: string): Promise<void>;
-  parkPlugin(agent: string, plugin: string): Promise<void>;
-  unpark(agent: string, paths: string[]): Promise<void>;
-  /** Mends the agent's drift. */
-  repair(agent: string): Promise<void>;
-  open(path: string): Promise<void>;
-  /** Tells the user that one of the above failed. */
-  showError(error: unknown): void;
-}
+export type { ReportActions };
 
 export interface ReportPanel extends vscode.Disposable {
   /** Opens the one report tab, or brings it forward, on this agent's page. */
@@ -23,6 +11,46 @@ export interface ReportPanel extends vscode.Disposable {
   refresh(): void;
 }
 
-export function createReportPanel(_extensionUri: vscode.Uri, _actions: ReportActions): ReportPanel {
-  return { show() {}, refresh() {}, dispose() {} };
+export function createReportPanel(extensionUri: vscode.Uri, actions: ReportActions): ReportPanel {
+  let open: { panel: vscode.WebviewPanel; conversation: Conversation } | undefined;
+
+  function create() {
+    const dist = vscode.Uri.joinPath(extensionUri, "dist");
+    const panel = vscode.window.createWebviewPanel("skillRouter.report", "Skill Report", vscode.ViewColumn.Active, {
+      enableScripts: true,
+      localResourceRoots: [dist],
+    });
+    const { webview } = panel;
+    const conversation = new Conversation(actions, (message) => {
+      // An answer can arrive after the tab has closed, and posting it then would throw.
+      if (open?.panel === panel) void webview.postMessage(message);
+    });
+    webview.onDidReceiveMessage((message) => conversation.receive(message));
+    panel.onDidDispose(() => {
+      open = undefined;
+    });
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, "media", "icon.png");
+    webview.html = pageHtml(webview.cspSource, (file) =>
+      webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString(),
+    );
+    return { panel, conversation };
+  }
+
+  // A hidden or new page asks for the report itself once it has loaded.
+  const refresh = () => {
+    if (open?.panel.visible) void open.conversation.sendReport();
+  };
+
+  return {
+    show(agent) {
+      const existing = open;
+      open ??= create();
+      open.conversation.turnTo(agent);
+      if (!existing) return;
+      refresh();
+      existing.panel.reveal();
+    },
+    refresh,
+    dispose: () => open?.panel.dispose(),
+  };
 }

@@ -1,0 +1,25 @@
+import * as v from "valibot";
+import type { DoctorReport, Saving } from "../../doctor/report";
+
+const paths = v.array(v.string());
+
+/** What the page sends. The panel takes nothing else. */
+export const PageMessageSchema = v.variant("type", [
+  /** Sent each time the page loads: the editor drops it while its tab is hidden. */
+  v.object({ type: v.literal("load") }),
+  v.object({ type: v.literal("saving"), agent: v.string(), paths, question: v.number() }),
+  v.object({ type: v.picklist(["park", "unpark"]), agent: v.string(), paths }),
+  v.object({ type: v.picklist(["park-unused", "repair"]), agent: v.string() }),
+  v.object({ type: v.literal("park-plugin"), agent: v.string(), plugin: v.string() }),
+  v.object({ type: v.literal("open"), path: v.string() }),
+]);
+
+export type PageMessage = v.InferOutput<typeof PageMessageSchema>;
+
+/** What the panel sends. */
+export type PanelMessage =
+  /** With `agent`, the page turns to that one. */
+  | { type: "report"; report: DoctorReport; agent?: string }
+  | { type: "failed"; message: string }
+  /** Answers the `saving` message with the same `question`. Null when it could not be worked out. */
+  | { type: "saving"; question: number; saving: Saving | null };

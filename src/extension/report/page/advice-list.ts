@@ -1,0 +1,45 @@
+import type { Advice, AgentReport } from "../../../doctor/report";
+import { count, historyLine, hookLine, modelLine } from "../../../doctor/wording";
+import { box, button, element, span } from "./dom";
+import { send } from "./editor";
+
+const MAX_GAPS = 20;
+
+/** What the figures rest on, and each piece of advice beside the button that acts on it. */
+export function adviceList(agent: AgentReport, now: number): HTMLElement {
+  const facts = [modelLine(agent), historyLine(agent, now), hookLine(agent, now)].filter(Boolean).join(" · ");
+  const items = [...agent.drift, ...agent.advice].map((advice) =>
+    element("li", { className: advice.kind }, span("", advice.message), actionFor(advice, agent)),
+  );
+  return element(
+    "section",
+    {},
+    box("heading", element("h2", {}, agent.title), span("muted", facts)),
+    items.length > 0 && element("ul", { className: "advice" }, ...items),
+    gapList(agent),
+  );
+}
+
+function actionFor({ kind, command, targets = [] }: Advice, { agent, unused }: AgentReport): HTMLElement | undefined {
+  const [plugin = ""] = targets;
+  if (!command) return undefined;
+  if (kind === "park-unused") {
+    return button("primary", `Park ${count(unused?.paths.length ?? 0, "unused skill")}…`, () =>
+      send({ type: kind, agent }),
+    );
+  }
+  if (kind === "park-plugin") return button("secondary", "Park plugin…", () => send({ type: kind, agent, plugin }));
+  if (kind === "unpark") return button("secondary", "Unpark…", () => send({ type: kind, agent, paths: targets }));
+  if (kind === "repair") return button("primary", "Repair…", () => send({ type: kind, agent }));
+  return element("code", {}, command);
+}
+
+function gapList({ history: { gaps } }: AgentReport): HTMLElement | undefined {
+  if (gaps.length === 0) return undefined;
+  return element(
+    "details",
+    { className: "muted" },
+    element("summary", {}, `History has gaps in ${count(gaps.length, "file")}, so some uses may be missing`),
+    ...gaps.slice(0, MAX_GAPS).map(({ path, message }) => box("", `${path}: ${message}`)),
+  );
+}

@@ -1,0 +1,66 @@
+import "./report.css";
+import type { AgentReport, DoctorReport } from "../../../doctor/report";
+import type { PanelMessage } from "../messages";
+import { AgentPage } from "./agent-page";
+import { agentTabs } from "./agent-tabs";
+import { box, button, element, fill } from "./dom";
+import { choices, choose, send } from "./editor";
+
+const main = document.body.appendChild(element("main", {}));
+let page: AgentPage | undefined;
+
+addEventListener("message", ({ data: message }: MessageEvent<PanelMessage>) => {
+  if (message.type === "report") showReport(message.report, message.agent ?? choices.agent);
+  else if (message.type === "saving") page?.tickBar.showSaving(message.question, message.saving);
+  else if (message.type === "failed") {
+    showNotice(`The report could not be made. ${message.message}`, button("primary", "Try again", load));
+  }
+});
+load();
+
+function load(): void {
+  showNotice("Reading skills and history…");
+  send({ type: "load" });
+}
+
+function showReport(report: DoctorReport, wanted: string): void {
+  const agent = report.agents.find((each) => each.agent === wanted) ?? report.agents[0];
+  if (!agent) {
+    showNotice("No coding agent was found here. Once you have run one, this page shows what its skills cost.");
+    return;
+  }
+  const previous = page?.agent.agent === agent.agent ? page : undefined;
+  const ticked = agent.agent === choices.agent ? stillTicked(previous?.agent ?? agent, agent) : [];
+  choose({ agent: agent.agent, ticked });
+
+  // A new report arrives whenever a file changes, and must not move the reader.
+  const [focused, scrolled] = [document.activeElement?.id ?? "", previous?.grid.root.scrollTop ?? 0];
+  const tabs = agentTabs(report.agents, agent, (chosen) => {
+    showReport(report, chosen);
+    document.getElementById(`tab-${chosen}`)?.focus();
+  });
+  page = new AgentPage(agent, report.madeAt);
+  fill(main, header(), tabs, page.root);
+  page.grid.root.scrollTop = scrolled;
+  document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** A tick is spent once its skill has been parked or unparked. */
+function stillTicked(before: AgentReport, after: AgentReport): string[] {
+  const parkedIn = ({ skills }: AgentReport) => new Set(skills.filter((row) => row.parked).map((row) => row.realPath));
+  const [was, is] = [parkedIn(before), parkedIn(after)];
+  return choices.ticked.filter((path) => was.has(path) === is.has(path));
+}
+
+function showNotice(text: string, action?: HTMLElement): void {
+  page = undefined;
+  fill(main, header(), element("p", { className: "empty", role: "status" }, text), action && box("empty", action));
+}
+
+function header(): HTMLElement {
+  const purpose = box(
+    "muted",
+    "What each agent is sent about your skills on every turn, and how much of it gets used.",
+  );
+  return element("header", {}, element("h1", {}, "Skill Report"), purpose);
+}

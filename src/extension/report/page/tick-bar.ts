@@ -1,0 +1,68 @@
+import type { AgentReport, Saving } from "../../../doctor/report";
+import { count, figure, gain } from "../../../doctor/wording";
+import { box, button, element, fill, span } from "./dom";
+import { send } from "./editor";
+
+let questionsAsked = 0;
+
+/** Says what parking the ticked skills would win. Entries' costs do not add up under a budget, so the library is asked. */
+export class TickBar {
+  readonly root: HTMLElement;
+  private readonly summary = element("span", { className: "saving", role: "status" });
+  private readonly park = button("primary", "", () => this.act("park", this.toPark));
+  private readonly unpark = button("secondary", "", () => this.act("unpark", this.toUnpark));
+  private toPark: string[] = [];
+  private toUnpark: string[] = [];
+  /** One question is out at a time, so fast ticking builds no queue. */
+  private awaited: { question: number; paths: string[] } | undefined;
+
+  constructor(
+    private readonly agent: AgentReport,
+    onClear: () => void,
+  ) {
+    this.root = box("tick-bar", this.summary, button("secondary", "Clear", onClear), this.unpark, this.park);
+  }
+
+  showTicked(ticked: ReadonlySet<string>): void {
+    const rows = this.agent.skills.filter((row) => ticked.has(row.realPath));
+    this.toPark = rows.filter((row) => row.parkable).map((row) => row.realPath);
+    this.toUnpark = rows.filter((row) => row.parked).map((row) => row.realPath);
+    Object.assign(this.park, { hidden: this.toPark.length === 0, textContent: `Park ${figure(this.toPark.length)}…` });
+    Object.assign(this.unpark, {
+      hidden: this.toUnpark.length === 0,
+      textContent: `Unpark ${figure(this.toUnpark.length)}…`,
+    });
+    this.root.classList.toggle("idle", rows.length === 0);
+    this.summary.ariaBusy = String(this.toPark.length > 0);
+    if (this.toPark.length > 0) this.ask();
+    else if (rows.length > 0) fill(this.summary, `${count(this.toUnpark.length, "parked skill")} ticked.`);
+    else fill(this.summary, span("muted", "Tick skills to see what parking them would save."));
+  }
+
+  showSaving(question: number, saving: Saving | null): void {
+    if (question !== this.awaited?.question) return;
+    const current = this.awaited.paths === this.toPark;
+    this.awaited = undefined;
+    if (!current) {
+      if (this.toPark.length > 0) this.ask();
+      return;
+    }
+    const parking = `Parking ${count(this.toPark.length, "skill")} `;
+    this.summary.ariaBusy = "false";
+    if (!saving) fill(this.summary, parking, "has a saving that could not be worked out.");
+    else {
+      const change = span("muted", ` ${figure(saving.tokensBefore)} → ${figure(saving.tokensAfter)} tokens`);
+      fill(this.summary, parking, element("b", {}, gain(saving, this.agent.listing.estimated)), ".", change);
+    }
+  }
+
+  private ask(): void {
+    if (this.awaited) return;
+    this.awaited = { question: ++questionsAsked, paths: this.toPark };
+    send({ type: "saving", agent: this.agent.agent, ...this.awaited });
+  }
+
+  private act(type: "park" | "unpark", paths: string[]): void {
+    send({ type, agent: this.agent.agent, paths });
+  }
+}
