@@ -72,7 +72,7 @@ function unparkFavourites({ agent, skills }: AgentReport, { nameOf }: Circumstan
   ];
 }
 
-function raiseBudget({ agent, title, listing, hook }: AgentReport): Advice[] {
+function raiseBudget({ agent, title, listing, hook, unused }: AgentReport): Advice[] {
   if (listing.descriptionsCut + listing.leftOut === 0) return [];
   const cost = `${count(listing.uncutTokens, "token")} a turn`;
   const message = listing.budgetAdvice
@@ -83,7 +83,8 @@ function raiseBudget({ agent, title, listing, hook }: AgentReport): Advice[] {
     message: "Once connected, the hook offers a skill that the budget cut whenever a prompt needs it.",
     command: `skrt connect --agent ${agent}`,
   };
-  return [{ kind: "budget", message }, ...(hook.connected ? [] : [connect])];
+  // Parking connects the agent anyway.
+  return [{ kind: "budget", message }, ...(hook.connected || (unused && isWorthwhile(unused)) ? [] : [connect])];
 }
 
 function removeCopies({ duplicates }: AgentReport): Advice[] {

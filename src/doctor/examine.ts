@@ -9,7 +9,7 @@ import type { ConnectionStatus } from "../parking/status";
 import { DEFAULT_UNUSED_DAYS, parkableIn, pickUnused, whatIfParked } from "../parking/unused";
 import { Reader } from "../skills/reader";
 import { type Host, isInside, shortPath } from "../store/host";
-import { type Parked, parkedIn } from "../store/parked";
+import { isRouterSkill, type Parked, parkedIn } from "../store/parked";
 import { readUsage, type SkillUsage } from "../usage/usage";
 import { adviseOn } from "./advice";
 import { findDuplicates, findUnusedPlugins } from "./findings";
@@ -78,7 +78,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     agent: agent.id,
     title: agent.title,
     listing: { ...totals, descriptionsCut: overBudget.length - leftOut, leftOut },
-    skills,
+    skills: withoutSecondLinks(skills),
     history,
     unused: paths.length > 0 ? { ...savingOf(unused.effect), paths } : null,
     unusedPlugins: history.since === null ? [] : findUnusedPlugins(skills),
@@ -138,11 +138,20 @@ function skillRow(
 ): SkillRow {
   const { name, description, kind, path, realPath, scope, plugin, note, status } = entry;
   return {
-    ...{ name, description, kind, path, realPath, scope, plugin, note, shown, tokens },
+    ...{ name, kind, path, realPath, scope, plugin, note, shown, tokens },
+    // That of a built-in without a file may be only a stand-in of the right size.
+    description: path === "" ? "" : description,
     ...state,
+    ours: isRouterSkill(name),
     ...(usage ?? { uses: 0, recentUses: 0, lastUsed: null, tokens7d: null }),
     reason: state.parked ? "parked" : overBudget ? "budget" : REASONS[status],
   };
+}
+
+/** Another link to a file that the agent already has is the same skill, not a shadowed copy. */
+function withoutSecondLinks(rows: SkillRow[]): SkillRow[] {
+  const loaded = new Set(rows.filter((row) => row.reason !== "shadowed").map((row) => row.realPath));
+  return rows.filter((row) => row.reason !== "shadowed" || row.realPath === "" || !loaded.has(row.realPath));
 }
 
 /** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */

@@ -53,6 +53,8 @@ export interface SkillRow {
   reason: Reason | null;
   /** More about the reason, for people. */
   note?: string;
+  /** Our own router skill. */
+  ours: boolean;
   parked: boolean;
   /** Whether parking it by name would change this agent's listing. */
   parkable: boolean;

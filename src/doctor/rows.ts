@@ -5,7 +5,7 @@ import type { AgentReport, SkillRow } from "./report";
 export type Share = "used" | "unused" | "unknown" | "parked" | "builtin";
 
 export function shareOf(row: SkillRow, agent: AgentReport): Share {
-  if (row.scope === "builtin") return "builtin";
+  if (row.scope === "builtin" || row.ours) return "builtin";
   if (row.parked) return "parked";
   if (row.uses > 0) return "used";
   return agent.history.since === null ? "unknown" : "unused";

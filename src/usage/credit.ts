@@ -8,6 +8,7 @@ export function crediting(host: Host, entries: readonly Entry[]) {
   // Where several fit, the one that the agent would load comes first.
   const ranked = entries.toSorted((a, b) => Number(isOutOfPlay(a)) - Number(isOutOfPlay(b)));
   const byPath = firstBy(ranked, [(entry) => entry.path, (entry) => entry.realPath]);
+  const byRealPath = firstBy(ranked, [(entry) => entry.realPath]);
   const byName = firstBy(ranked, [
     (entry) => entry.name,
     (entry) => entry.alias,
@@ -24,12 +25,13 @@ export function crediting(host: Host, entries: readonly Entry[]) {
     if (!path) return byName.get(name ?? "");
     const file = expandPath(host, path);
     const inPlace = byPath.get(file);
-    if (inPlace) return inPlace;
+    // Of several links to one file, the agent lists only the first.
+    if (inPlace) return byRealPath.get(inPlace.realPath);
     const namesakes = byFolder.get(folderOf(file) ?? "") ?? [];
     const otherVersion = namesakes.find((entry) => entry.plugin && differInOneFolder(entry.path, file));
     if (otherVersion) return otherVersion;
     // A file that is still there is another skill of that name, unless it is a link or a copy.
-    if (statOf(file)) return byPath.get(realPathOf(file)) ?? namesakes.find((entry) => sameBytes(entry.path, file));
+    if (statOf(file)) return byRealPath.get(realPathOf(file)) ?? namesakes.find((entry) => sameBytes(entry.path, file));
     return byName.get(name ?? "") ?? (/[\\/](skills?|shelf)[\\/]/.test(file) ? namesakes[0] : undefined);
   };
 }

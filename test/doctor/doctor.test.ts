@@ -1,4 +1,4 @@
-import { utimesSync } from "node:fs";
+import { symlinkSync, utimesSync } from "node:fs";
 import stringWidth from "string-width";
 import { describe, expect, it } from "vitest";
 import { doctorReport, parkingSaving } from "../../src/library/doctor";
@@ -82,6 +82,14 @@ describe("skrt doctor --json", () => {
     expect(agent.unused_plugins).toMatchObject([{ id: "tools@market", skills: 1 }]);
   });
 
+  it("takes two links to one file for one skill", async () => {
+    const { home } = library(1);
+    symlinkSync(home.path(".claude/skills/skill-0"), home.path(".claude/skills/twin"), "junction");
+    record(home, "new", claudeLines().toolCall("Read", { file_path: home.path(".claude/skills/twin/SKILL.md") }));
+    const rows = (await claudeReport(home.host))?.skills.filter((row) => row.scope === "user");
+    expect(rows).toMatchObject([{ name: "skill-0", uses: 2 }]);
+  });
+
   it("puts the agent used last first", async () => {
     const { home } = library(1);
     utimesSync(home.path(".claude/projects/app/old.jsonl"), 1e9, 1e9);
@@ -131,7 +139,7 @@ describe("advice", () => {
     home.write(".claude/settings.json", { ...JSON.parse(home.read(".claude/settings.json")), hooks: {} });
     const { stdout } = await home.skrt(["doctor"]);
     expect(stdout).toContain("skrt unpark skill-1 --agent claude");
-    expect(stdout).toMatch(/hook[^]*skrt connect/);
+    expect(stdout).toMatch(/hook.*skrt connect/s);
   });
 
   it("calls nothing unused without history", async () => {

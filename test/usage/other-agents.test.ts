@@ -170,7 +170,7 @@ describe("OpenCode", () => {
   const DATABASE = ".local/share/opencode/opencode.db";
 
   it.runIf(sqlite)("counts the skill tool, reads and typed commands, also while they are only in the log", async () => {
-    const { home, uses, pdf, sql, deploy } = library("opencode");
+    const { home, uses, sql, deploy } = library("opencode");
     const database = new sqlite.DatabaseSync(home.write(DATABASE, ""));
     database.exec(`PRAGMA journal_mode = WAL;
       CREATE TABLE session (id, directory, time_created, time_updated); INSERT INTO session VALUES ('s', '/app', 5, 9);

@@ -16,7 +16,7 @@ export function adviceList(agent: AgentReport, now: number): HTMLElement {
     {},
     box("heading", element("h2", {}, agent.title), span("muted", facts)),
     items.length > 0 && element("ul", { className: "advice" }, ...items),
-    gapList(agent),
+    caveatList(agent),
   );
 }
 
@@ -34,12 +34,14 @@ function actionFor({ kind, command, targets = [] }: Advice, { agent, unused }: A
   return element("code", {}, command);
 }
 
-function gapList({ history: { gaps } }: AgentReport): HTMLElement | undefined {
-  if (gaps.length === 0) return undefined;
-  return element(
-    "details",
-    { className: "muted" },
-    element("summary", {}, `History has gaps in ${count(gaps.length, "file")}, so some uses may be missing`),
-    ...gaps.slice(0, MAX_GAPS).map(({ path, message }) => box("", `${path}: ${message}`)),
-  );
+function caveatList({ listing, problems, history: { gaps } }: AgentReport): HTMLElement | undefined {
+  const files = [...problems, ...gaps.slice(0, MAX_GAPS)].map(({ path, message }) => `${path}: ${message}`);
+  const caveats = [...files, ...(listing.notes ?? [])];
+  if (caveats.length === 0) return undefined;
+  const headlines = [
+    problems.length > 0 && `${count(problems.length, "settings file")} cannot be used`,
+    gaps.length > 0 && `History has gaps in ${count(gaps.length, "file")}, so some uses may be missing`,
+  ];
+  const summary = element("summary", {}, headlines.filter(Boolean).join(". ") || "What these figures assume");
+  return element("details", { className: "muted" }, summary, ...caveats.map((caveat) => box("", caveat)));
 }

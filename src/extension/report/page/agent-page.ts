@@ -24,9 +24,9 @@ export class AgentPage implements GridOwner {
     const tickable = new Set(agent.skills.filter(isTickable).map((row) => row.realPath));
     this.ticked = new Set(choices.ticked.filter((path) => tickable.has(path)));
     this.grid = new SkillGrid(agent, now, this);
-    this.treemap = new Treemap(agent, now, (row) => {
-      this.toggle([row]);
-      this.grid.reveal(row);
+    this.treemap = new Treemap(agent, now, (rows) => {
+      this.toggle(rows);
+      if (rows[0]) this.grid.reveal(rows[0]);
     });
     this.tickBar = new TickBar(agent, () => this.toggle(agent.skills.filter((row) => this.ticked.has(row.realPath))));
     const table = element("section", {}, box("heading", element("h2", {}, "Skills"), this.filterBar()), this.grid.root);

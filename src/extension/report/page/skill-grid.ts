@@ -13,7 +13,7 @@ const COLUMNS: { key: SortKey; label: string; largestFirst?: true }[] = [
   { key: "source", label: "Source" },
   { key: "shown", label: "Shown" },
   { key: "tokens", label: "Tokens", largestFirst: true },
-  { key: "7d", label: "7-day tokens", largestFirst: true },
+  { key: "7d", label: "7d tokens", largestFirst: true },
   { key: "uses", label: "Uses", largestFirst: true },
   { key: "last", label: "Last use", largestFirst: true },
 ];

@@ -20,13 +20,13 @@ export class Treemap {
   private readonly area = element("div", { className: "treemap", role: "img" });
   private readonly tip = element("div", { className: "tip", hidden: true });
   private readonly shares: ShareTotal[];
-  private readonly tiles = new Map<SkillRow, HTMLElement>();
+  private readonly tiles = new Map<HTMLElement, SkillRow[]>();
   private ticked: ReadonlySet<string> = new Set();
 
   constructor(
     private readonly agent: AgentReport,
     private readonly now: number,
-    private readonly onPick: (row: SkillRow) => void,
+    private readonly onPick: (rows: SkillRow[]) => void,
   ) {
     this.shares = sharesOf(agent);
     const total = tokensOf(this.shares);
@@ -39,18 +39,23 @@ export class Treemap {
         span("muted", detail),
       );
     });
+    const faded = agent.listing.descriptionsCut > 0 && span("muted", "Faded: description cut");
     this.area.ariaLabel = keys.map((key) => key.textContent).join("; ");
     this.area.onpointerleave = () => {
       this.tip.hidden = true;
     };
-    const heading = box("heading", element("h2", {}, "Where the tokens go"), box("legend", ...keys));
+    const heading = box("heading", element("h2", {}, "Where the tokens go"), box("legend", ...keys, faded));
     this.root = element("section", { hidden: total === 0 }, heading, this.area, this.tip);
     new ResizeObserver(() => this.draw()).observe(this.area);
   }
 
   showTicked(ticked: ReadonlySet<string>): void {
     this.ticked = ticked;
-    for (const [row, tile] of this.tiles) tile.classList.toggle("ticked", ticked.has(row.realPath));
+    for (const [tile, rows] of this.tiles)
+      tile.classList.toggle(
+        "ticked",
+        rows.every((row) => ticked.has(row.realPath)),
+      );
   }
 
   private draw(): void {
@@ -82,10 +87,8 @@ export class Treemap {
     const [left, top] = [Math.round(x), Math.round(y)];
     const size = { width: `${Math.round(x + width) - left - 1}px`, height: `${Math.round(y + height) - top - 1}px` };
     tile.onpointermove = (event) => this.showTip(event, name, tokens, row);
-    if (row) {
-      tile.onclick = () => this.onPick(row);
-      this.tiles.set(row, tile);
-    }
+    tile.onclick = () => this.onPick(rows);
+    this.tiles.set(tile, rows);
     return styled(tile, { left: `${left}px`, top: `${top}px`, ...size });
   }
 
