@@ -8,6 +8,7 @@ import type { Problem } from "../skills/problem";
 import { readConfig } from "../store/config";
 import { messageOf } from "../store/errors";
 import { cachePath, type Host } from "../store/host";
+import { usesProvider } from "./provider-consent";
 
 export interface IndexOptions {
   /** Ignores the cache. */
@@ -18,6 +19,8 @@ export interface IndexOptions {
   background?: boolean;
   /** Is awaited between batches, so a caller can hold the work up. */
   onProgress?: OnProgress;
+  /** Says why the provider's part has paused, and for how long. */
+  onWait?(message: string): void;
 }
 
 export interface IndexResult {
@@ -30,10 +33,10 @@ export interface IndexResult {
   notices: string[];
 }
 
-/** Brings the catalog, the keywords and the local model's vectors up to date. */
+/** Brings the catalog, the keywords and the vectors up to date. */
 export async function buildIndex(
   host: Host,
-  { force, background, onProgress }: IndexOptions = {},
+  { force, provider, background, onProgress, onWait }: IndexOptions = {},
 ): Promise<IndexResult> {
   const config = readConfig(host);
   const notices = [...config.warnings];
@@ -56,6 +59,12 @@ export async function buildIndex(
     } catch (error) {
       notices.push(`Only keywords are indexed. ${messageOf(error)}`);
     }
+  }
+  if (provider && keywords.pack.stored && usesProvider(host, config, undefined)) {
+    const { indexWithProvider } = await import("./provider-routing");
+    const remote = await indexWithProvider(host, config, keywords, { onProgress, onWait });
+    embedded = Math.max(embedded, remote.embedded);
+    notices.push(...remote.notices);
   }
   const { skills } = catalog.summary;
   return {

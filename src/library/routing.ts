@@ -4,6 +4,7 @@ import { type Match, openRouter, type RouteOptions, type Router, type RouterOpti
 import { type Config, readConfig } from "../store/config";
 import { UserError } from "../store/errors";
 import type { Host } from "../store/host";
+import { usesProvider } from "./provider-consent";
 
 export type { Match, OnProgress };
 
@@ -37,13 +38,20 @@ export interface Session {
 
 /** Several times what any model's window holds of a pasted page. Only the start and the end are ranked. */
 const MAX_REQUEST_LENGTH = 4_000_000;
+/** The longest that a `brief` local answer takes. */
+const BRIEF_QUERY_MS = 2500;
 
 export async function openSession(host: Host, options: SessionOptions): Promise<Session> {
   const config = readConfig(host);
   const { vectors, onProgress } = options;
+  const remote = vectors !== "off" && usesProvider(host, config, options.provider);
   // The model loads on another thread while the files are checked.
-  if (vectors !== "off") (await import("../catalog/local-source")).localSource(host, config)?.load();
+  if (vectors !== "off" && !remote) (await import("../catalog/local-source")).localSource(host, config)?.load();
   const catalog = await openCatalog(host, config);
+  const provider =
+    remote && catalog.summary.ranked > 0
+      ? new (await import("./provider-routing")).ProviderRouter(host, config, catalog, { vectors, onProgress })
+      : undefined;
   let local: Promise<Router> | undefined;
 
   return {
@@ -57,9 +65,13 @@ export async function openSession(host: Host, options: SessionOptions): Promise<
       if (request.trim() === "") throw new UserError("The request is empty.");
       if (request.length > MAX_REQUEST_LENGTH)
         throw new UserError(`The request is over ${MAX_REQUEST_LENGTH} characters.`);
-      local ??= openRouter(host, config, catalog, { vectors, onProgress });
-      const { notice, ...routed } = await (await local).route(request, { top, agent });
-      return { provider: "local", ...routed, notices: notice ? [notice] : [] };
+      const asked = await provider?.route(request, { top, agent });
+      const { translation, notices = [], spareMs = Number.POSITIVE_INFINITY } = asked ?? {};
+      if (asked?.routed) return { provider: "api", ...asked.routed, translation, notices };
+      const hurried = vectors === "brief" && spareMs < BRIEF_QUERY_MS;
+      local ??= openRouter(host, config, catalog, { vectors: hurried ? "stored" : vectors, onProgress });
+      const { notice, ...routed } = await (await local).route(request, { top, agent, translation });
+      return { provider: "local", ...routed, translation, notices: notice ? [...notices, notice] : notices };
     },
   };
 }

@@ -29,7 +29,7 @@ export async function run(args: string[], host: Host): Promise<number> {
     },
   });
   print(sources.length > 0 ? `\n${summary(sources)}` : "No sources. Add one with `skrt source add NAME PATH`.");
-  if (reindex) await (await import("./index")).run();
+  if (reindex) await (await import("./index")).run([], host);
   return sources.some(({ outcome }) => outcome === "failed") ? 1 : 0;
 }
 

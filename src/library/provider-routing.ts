@@ -1,0 +1,164 @@
+import type { Catalog } from "../catalog/catalog";
+import { finishVectors, type OnProgress } from "../catalog/fill-vectors";
+import type { Keywords } from "../catalog/keywords";
+import type { VectorEffort } from "../catalog/meaning";
+import { openRouter, type Routed, type RouteOptions, type Router } from "../catalog/router";
+import { Vectors } from "../catalog/vectors";
+import { ProviderError } from "../embedding/remote/failure";
+import type { Patience } from "../embedding/remote/post";
+import { type Provider, providerOf } from "../embedding/remote/provider";
+import { remoteEmbedder } from "../embedding/remote/remote-embedder";
+import { translate } from "../embedding/remote/translate";
+import type { Config } from "../store/config";
+import { findKey } from "../store/credentials";
+import { messageOf, UserError } from "../store/errors";
+import type { Host } from "../store/host";
+
+export interface ProviderAnswer {
+  /** Absent when the local router should answer. */
+  routed?: Routed;
+  translation?: string;
+  notices: string[];
+  /** What is left of the query's time. */
+  spareMs: number;
+}
+
+/** The rest of a query's time is for the local answer, should one be needed. */
+const PROVIDER_SHARE = 0.9;
+/** Of the provider's time. A translation that hangs must leave enough to embed the request. */
+const TRANSLATION_SHARE = 0.6;
+const QUERY_RETRIES = 2;
+/** In a batch, a provider that is down would otherwise cost every request the whole deadline. */
+const REST_MS = 30_000;
+/** For one batch: time for a local server to load its model, or for a limit counted by the minute to lift. */
+const INDEX_TIMEOUT_MS = 90_000;
+const INDEX_RETRIES = 5;
+
+/** Routes one session's requests through the provider. Make one only where `usesProvider` says so. */
+export class ProviderRouter {
+  private router: Promise<Router> | undefined;
+  private deadline = 0;
+  private progress: { done: number; total: number } | undefined;
+  private resting: { until: number; notice: string } | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly config: Config,
+    private readonly catalog: Catalog,
+    private readonly options: { vectors: VectorEffort; onProgress?: OnProgress },
+  ) {}
+
+  /** Never throws for the provider's sake, and ends within `fusion.timeout_ms`. */
+  async route(request: string, options: RouteOptions): Promise<ProviderAnswer> {
+    const { host, resting } = this;
+    const end = host.now() + this.config.fusion.timeoutMs;
+    const answer =
+      resting && host.now() < resting.until ? { notices: [resting.notice] } : await this.ask(request, options);
+    return { ...answer, spareMs: end - host.now() };
+  }
+
+  private async ask(request: string, options: RouteOptions): Promise<Omit<ProviderAnswer, "spareMs">> {
+    let translating: Promise<{ translation?: string; notices: string[] }> | undefined;
+    this.deadline = this.deadlineFromNow(1);
+    try {
+      const provider = configuredProvider(this.host, this.config);
+      translating = this.translate(provider, request);
+      this.router ??= this.open(provider);
+      const router = await this.router;
+      const translated = await translating;
+      const routed = await router.route(request, { ...options, translation: translated.translation });
+      if (!routed.semantic) throw new UserError("The provider has not embedded the skills yet. Run `skrt index`.");
+      return { routed, ...translated };
+    } catch (error) {
+      return { translation: (await translating)?.translation, notices: [await this.giveUp(error)] };
+    }
+  }
+
+  private async translate(provider: Provider, request: string) {
+    const deadline = this.deadlineFromNow(TRANSLATION_SHARE);
+    try {
+      const patience = { now: this.host.now, deadline: () => deadline, retries: 1 };
+      return { translation: await translate(provider, request, patience), notices: [] };
+    } catch (error) {
+      return { notices: [`The request was not translated: ${messageOf(error)}`] };
+    }
+  }
+
+  /** No background job may call a provider, so a query that may make vectors at all makes them until its deadline. */
+  private open(provider: Provider): Promise<Router> {
+    const { host, config, catalog, options } = this;
+    const patience = { now: host.now, deadline: () => this.deadline, retries: QUERY_RETRIES };
+    return openRouter(host, config, catalog, {
+      vectors: options.vectors === "finish" || options.vectors === "brief" ? "finish" : "read",
+      embedder: remoteEmbedder(provider, patience),
+      fusion: config.fusion,
+      onProgress: (done, total) => this.advance(done, total),
+    });
+  }
+
+  private advance(done: number, total: number): unknown {
+    // Where the index is finished first, the deadline is for each batch.
+    if (this.options.vectors === "finish" && done !== this.progress?.done) this.deadline = this.deadlineFromNow(1);
+    this.progress = done < total ? { done, total } : undefined;
+    // This also ends a wait for another process that is embedding them.
+    if (done < total && this.host.now() >= this.deadline) throw new ProviderError("timeout", "The provider timed out.");
+    return this.options.onProgress?.(done, total);
+  }
+
+  private async giveUp(error: unknown): Promise<string> {
+    const { progress } = this;
+    let notice = `Answered locally. ${messageOf(error)}`;
+    if (progress) {
+      this.router = undefined;
+      this.progress = undefined;
+      await this.options.onProgress?.(progress.total, progress.total);
+    }
+    if (error instanceof ProviderError && error.kind !== "refused" && error.kind !== "size") {
+      if (progress && (progress.done > 0 || error.kind === "timeout")) notice += ` ${resumeAdvice(progress)}`;
+      this.resting = { until: this.host.now() + (error.retryAfterMs ?? REST_MS), notice };
+    }
+    return notice;
+  }
+
+  private deadlineFromNow(share: number): number {
+    return this.host.now() + this.config.fusion.timeoutMs * PROVIDER_SHARE * share;
+  }
+}
+
+/** Embeds every skill that the provider has not, and waits out rate limits. A failure is a notice. */
+export async function indexWithProvider(
+  host: Host,
+  config: Config,
+  keywords: Keywords,
+  { onProgress, onWait }: { onProgress?: OnProgress; onWait?(message: string): void },
+): Promise<{ embedded: number; notices: string[] }> {
+  const patience: Patience = {
+    now: host.now,
+    deadline: () => host.now() + Math.max(INDEX_TIMEOUT_MS, config.fusion.timeoutMs),
+    retries: INDEX_RETRIES,
+    onWait: (failure, waitMs) => onWait?.(`${failure.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
+  };
+  let vectors: Vectors | undefined;
+  try {
+    const embedder = remoteEmbedder(configuredProvider(host, config), patience);
+    vectors = new Vectors(host, embedder.key, keywords);
+    const embedded = vectors.missing().length;
+    await finishVectors({ vectors, keywords, embedder, onProgress }, "follow");
+    return { embedded, notices: [] };
+  } catch (error) {
+    const total = keywords.size;
+    await onProgress?.(total, total);
+    const done = total - (vectors?.missing().length ?? total);
+    const advice = done > 0 ? ` ${resumeAdvice({ done, total })}` : "";
+    return { embedded: 0, notices: [`The provider's index is not finished. ${messageOf(error)}${advice}`] };
+  }
+}
+
+function configuredProvider(host: Host, { api }: Config): Provider {
+  if (!api) throw new UserError("The provider's settings cannot be read.");
+  return providerOf(api, findKey(host, api.keyName)?.value);
+}
+
+function resumeAdvice({ done, total }: { done: number; total: number }): string {
+  return `${done} of ${total} skills are embedded; \`skrt index\` or the next query goes on from there.`;
+}
