@@ -46,7 +46,7 @@ jobs:
         if: env.OVSX_PAT != ''
         env:
           OVSX_PAT: ${{ secrets.OVSX_PAT }}
-        run: npx --yes ovsx@0.10 publish --skip-duplicate --packagePath ./*.vsix
+        run: npx --yes ovsx@1 publish --skip-duplicate --packagePath ./*.vsix
       - name: npm
         if: env.NPM_TOKEN != ''
         env:

@@ -35,7 +35,9 @@ export function readModelJson<T>(folder: string, file: string, fallback?: T): T 
   const path = join(folder, file);
   if (fallback && !existsSync(path)) return fallback;
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    const value = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    if (typeof value !== "object" || value === null) throw new Error("it is not a JSON object");
+    return value;
   } catch (error) {
     throw new Error(`${path} cannot be read (${messageOf(error)})`);
   }

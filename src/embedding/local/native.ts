@@ -21,6 +21,9 @@ export interface Binding {
 /** Failures reach us as exceptions, so the runtime need not print them too. */
 const LOG_FATAL_ONLY = 4;
 
+/** Threads that spin for long as they wait double the CPU time on a busy machine, and gain nothing on an idle one. */
+const BRIEF_SPINNING = { force_spinning_stop: "1", intra_op: { spin_duration_us: "50" } };
+
 /** By real path: starting one addon twice aborts the process. */
 const bindings = new Map<string, Binding>();
 
@@ -49,7 +52,7 @@ export async function nativeGraph(binding: Binding, model: Model, threads: numbe
     enableMemPattern: false,
     // Optimising and repacking would take half of a query's time, and the bundled graphs gain little by either.
     graphOptimizationLevel: bundled ? "disabled" : "all",
-    extra: { session: { disable_prepacking: bundled ? "1" : "0", force_spinning_stop: "1" } },
+    extra: { session: { disable_prepacking: bundled ? "1" : "0", ...BRIEF_SPINNING } },
   });
   return {
     inputs: session.inputMetadata.map(({ name }) => name),

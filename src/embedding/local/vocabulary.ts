@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { openSync, readSync } from "node:fs";
 
 // A vocabulary that is searched without being parsed whole, which would take longer than all the rest of a query.
 // The file is a hash table: the offsets of its buckets, then each bucket's [token, id] pairs as JSON.
@@ -22,14 +22,20 @@ export function packVocabulary(ids: Record<string, number>): Buffer {
   return Buffer.concat([header, ...packed]);
 }
 
-/** Gives a function from a token to its id. */
+/** Gives a function from a token to its id. The file stays open, so an upgrade cannot change it underneath. */
 export function openVocabulary(path: string): (token: string) => number | undefined {
-  const file = readFileSync(path);
+  const file = openSync(path, "r");
+  const read = (from: number, to: number) => {
+    const bytes = Buffer.alloc(to - from);
+    if (readSync(file, bytes, 0, bytes.length, from) < bytes.length) throw new Error(`${path} is cut short.`);
+    return bytes;
+  };
+  const header = read(0, HEADER_BYTES);
   const parsed = new Map<number, Map<string, number>>();
   return (token) => {
     const index = bucketOf(token);
     if (!parsed.has(index)) {
-      const text = file.toString("utf8", file.readUInt32LE(index * 4), file.readUInt32LE(index * 4 + 4));
+      const text = read(header.readUInt32LE(index * 4), header.readUInt32LE(index * 4 + 4)).toString();
       parsed.set(index, new Map(JSON.parse(text) as Bucket));
     }
     return parsed.get(index)?.get(token);
