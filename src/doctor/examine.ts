@@ -42,7 +42,7 @@ const PLUGINS_ADVISED = 3;
 
 /** Joins one agent's listing with its history. */
 export async function examine(examination: Examination, agent: Agent): Promise<AgentReport> {
-  const { host, catalog, skills: known, parked, pinned, model } = examination;
+  const { host, catalog, skills: known, pinned, model } = examination;
   const { listing, problems } = await openListing(host, catalog, agent, model);
   const { inventory, render } = listing;
   const { rows: listed, ...totals } = render(inventory.entries);
@@ -53,12 +53,16 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const tallies = usageOf(rows.map(({ entry }) => entry));
   const usage = new Map(rows.map(({ entry }, index) => [entry, tallies[index]]));
   const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;
-  const isParked = parkedIn(parked, agent.id);
+  const isParked = parkedIn(examination.parked, agent.id);
   const isParkable = await parkableIn(host, listing);
   const skills = rows.map((row, index) => {
     const { entry } = row;
-    const state = { parked: index >= listed.length || isParked(entry), parkable: isParkable(entry) };
-    return skillRow(row, { ...state, source: sourceOf(host, inventory, entry) }, tallies[index]);
+    const parked = index >= listed.length || isParked(entry);
+    return skillRow(
+      row,
+      { parked, parkable: isParkable(entry), source: sourceOf(host, inventory, entry) },
+      tallies[index],
+    );
   });
 
   const question = {
@@ -133,18 +137,30 @@ function savingOf({ tokensBefore, tokensAfter, descriptionsWonBack }: Effect): S
 
 function skillRow(
   { entry, shown, overBudget, tokens }: ListingRow,
-  state: Pick<SkillRow, "parked" | "parkable" | "source">,
+  { parked, parkable, source }: Pick<SkillRow, "parked" | "parkable" | "source">,
   usage: SkillUsage | undefined,
 ): SkillRow {
-  const { name, description, kind, path, realPath, scope, plugin, note, status } = entry;
   return {
-    ...{ name, kind, path, realPath, scope, plugin, note, shown, tokens },
+    name: entry.name,
     // That of a built-in without a file may be only a stand-in of the right size.
-    description: path === "" ? "" : description,
-    ...state,
-    ours: isRouterSkill(name),
-    ...(usage ?? { uses: 0, recentUses: 0, lastUsed: null, tokens7d: null }),
-    reason: state.parked ? "parked" : overBudget ? "budget" : REASONS[status],
+    description: entry.path === "" ? "" : entry.description,
+    kind: entry.kind,
+    path: entry.path,
+    realPath: entry.realPath,
+    scope: entry.scope,
+    plugin: entry.plugin,
+    source,
+    shown,
+    reason: parked ? "parked" : overBudget ? "budget" : REASONS[entry.status],
+    note: entry.note,
+    ours: isRouterSkill(entry.name),
+    parked,
+    parkable,
+    tokens,
+    tokens7d: usage?.tokens7d ?? null,
+    uses: usage?.uses ?? 0,
+    recentUses: usage?.recentUses ?? 0,
+    lastUsed: usage?.lastUsed ?? null,
   };
 }
 

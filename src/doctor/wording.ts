@@ -31,7 +31,11 @@ export function ago(at: number, now: number): string {
   return unit ? `${count(Math.floor((now - at) / unit[1]), unit[0])} ago` : "just now";
 }
 
-export function lastUse(row: SkillRow, agent: AgentReport, now: number): string {
+export function lastUse(
+  row: Pick<SkillRow, "uses" | "lastUsed">,
+  agent: Pick<AgentReport, "history">,
+  now: number,
+): string {
   if (row.lastUsed !== null) return ago(row.lastUsed, now);
   if (row.uses > 0) return "undated";
   return agent.history.since === null ? "no history" : "never";

@@ -50,7 +50,9 @@ const StateSchema = v.object({
   subjects: v.array(SubjectSchema),
   counters: v.array(v.object({ name: v.string(), total: v.number(), lastUsed: v.number() })),
   /** They sit beside the counts so that the two can never disagree. */
-  bookmarks: v.array(BookmarkSchema),
+  bookmarks: v.custom<Bookmark[]>(
+    (list) => Array.isArray(list) && list.every((item) => typeof item?.path === "string"),
+  ),
 });
 
 /** What we keep of one agent's history. Ids are hashes, and no text but skills' names and paths is kept. */
@@ -78,6 +80,11 @@ export async function updateState(path: string, change: (text: string | undefine
   accessSync(dirname(path), constants.W_OK);
   const { updateFile } = await import("../store/update-file");
   await updateFile(path, (text) => JSON.stringify(change(text)), { mode: 0o600 });
+}
+
+/** There are thousands, so a bookmark is checked only when its file has changed. A damaged one means "start again". */
+export function checkedBookmark(stored: Bookmark | undefined): Bookmark | undefined {
+  return v.is(BookmarkSchema, stored) ? stored : undefined;
 }
 
 export function eachRow(rows: number[], visit: (id: number, at: number, value: number) => void): void {

@@ -12,7 +12,7 @@ import { findTranscripts } from "./find-transcripts";
 import { Ledger } from "./ledger";
 import { MAX_LINE_BYTES } from "./line-blocks";
 import { scanTranscript } from "./scan-transcript";
-import { type Bookmark, parseState, type UsageState, updateState, usageStatePath } from "./state";
+import { type Bookmark, checkedBookmark, parseState, type UsageState, updateState, usageStatePath } from "./state";
 import { type SkillUsage, tally } from "./tally";
 
 export type { SkillUsage };
@@ -63,7 +63,7 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
     for (const source of changed) {
       ledger.activeAt(source.modified);
       try {
-        const reached = source.scan(ledger, bookmarks.get(source.path));
+        const reached = source.scan(ledger, checkedBookmark(bookmarks.get(source.path)));
         bookmarks.set(source.path, { path: source.path, stamp: source.stamp, ...reached });
         progressed = true;
       } catch (error) {
@@ -81,7 +81,10 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
     }
   }
 
-  gaps.push(...sources.flatMap((source) => lineGaps(bookmarks.get(source.path))));
+  for (const { path } of sources) {
+    const gap = lineGap(bookmarks.get(path));
+    if (gap) gaps.push(gap);
+  }
   const withTokens = adapter.attributesTokens === true && state.bookmarks.some((bookmark) => bookmark.offset > 0);
   const { since, lastActive } = state;
   return { since, lastActive, gaps, of: (entries) => tally(host, state, entries, withTokens) };
@@ -135,9 +138,9 @@ function statFile(path: string, unreadable: Report): Stats | undefined {
   return undefined;
 }
 
-function lineGaps(bookmark: Bookmark | undefined): Gap[] {
+function lineGap(bookmark: Bookmark | undefined): Gap | undefined {
   const lines = (bookmark?.skipped ?? 0) + (bookmark?.torn ? 1 : 0);
-  if (!bookmark || lines === 0) return [];
+  if (!bookmark || lines === 0) return undefined;
   const message = `Skipped ${lines === 1 ? "1 line that is" : `${lines} lines that are`} torn or over ${MAX_LINE_BYTES / 2 ** 20} MB`;
-  return [{ path: bookmark.path, message, wholeFile: false }];
+  return { path: bookmark.path, message, wholeFile: false };
 }

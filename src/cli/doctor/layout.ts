@@ -49,18 +49,26 @@ export class Layout {
 
   table<Row>(allColumns: Column<Row>[], rows: Row[]): void {
     const measured = allColumns.map((column) => {
-      const cells = [column.title, ...rows.map((row) => oneLine(column.text(row)))];
-      return { ...column, cells, width: cells.reduce((most, cell) => Math.max(most, displayWidth(cell)), 0) };
+      const texts = [column.title, ...rows.map(column.text)];
+      // Most cells repeat, so each distinct one is cleaned, measured and padded once.
+      const distinct = [...new Set(texts)].map((text) => ({ text, clean: oneLine(text) }));
+      const width = distinct.reduce((most, { clean }) => Math.max(most, displayWidth(clean)), 0);
+      return { ...column, texts, distinct, width };
     });
-    const columns = fitted(measured, this.width);
-    for (const [index, row] of [undefined, ...rows].entries()) {
-      const cells = columns.map(({ cells, width, right, tone }) => {
-        const text = shortened(cells[index] ?? "", width);
-        const padding = " ".repeat(width - displayWidth(text));
-        const painted = this.paint(text, row === undefined ? "dim" : tone?.(row));
-        return right ? padding + painted : painted + padding;
+    const columns = fitted(measured, this.width).map(({ texts, distinct, width, right, tone }) => {
+      const cells = new Map(distinct.map(({ text, clean }) => [text, padded(shortened(clean, width), width, right)]));
+      return texts.map((text, index) => {
+        const row = rows[index - 1];
+        return this.paint(cells.get(text) ?? "", row === undefined ? "dim" : tone?.(row));
       });
-      this.lines.push(cells.join(GUTTER).trimEnd());
+    });
+    for (let index = 0; index <= rows.length; index++) {
+      this.lines.push(
+        columns
+          .map((cells) => cells[index])
+          .join(GUTTER)
+          .trimEnd(),
+      );
     }
   }
 }
@@ -79,6 +87,11 @@ function fitted<Measured extends { width: number; least?: number; dropOrder?: nu
     if (widest) widest.width--;
   }
   return columns;
+}
+
+function padded(text: string, width: number, right = false): string {
+  const padding = " ".repeat(Math.max(width - displayWidth(text), 0));
+  return right ? padding + text : text + padding;
 }
 
 function shortened(text: string, width: number): string {
