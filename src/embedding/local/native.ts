@@ -3,6 +3,7 @@ import { join, toNamespacedPath } from "node:path";
 import type { InferenceSession } from "onnxruntime-node";
 import type { Model } from "./model";
 import type { Graph } from "./session";
+import { LOG_FATAL_ONLY, sessionOptions } from "./session-options";
 
 /**
  * The addon of onnxruntime-node, whose version is pinned. Its JavaScript wrapper would cost every query several
@@ -17,12 +18,6 @@ export interface Binding {
     run(feeds: Record<string, Tensor>, fetches: Record<string, null>, options: object): Record<string, Tensor>;
   };
 }
-
-/** Failures reach us as exceptions, so the runtime need not print them too. */
-const LOG_FATAL_ONLY = 4;
-
-/** Threads that spin for long as they wait double the CPU time on a busy machine, and gain nothing on an idle one. */
-const BRIEF_SPINNING = { force_spinning_stop: "1", intra_op: { spin_duration_us: "50" } };
 
 /** By real path: starting one addon twice aborts the process. */
 const bindings = new Map<string, Binding>();
@@ -41,18 +36,12 @@ export function loadBinding(folder: string): Binding {
 }
 
 export async function nativeGraph(binding: Binding, model: Model, threads: number): Promise<Graph> {
-  const bundled = model.family !== "other";
   const session = new binding.InferenceSession();
   await session.loadModel(model.graph, {
+    ...sessionOptions(model),
     intraOpNumThreads: threads,
-    logSeverityLevel: LOG_FATAL_ONLY,
     // No graph of ours calls this. Only with it does the addon load on another thread.
     epContextDataRead: { callback: () => new Uint8Array(), maxDataSize: 1 },
-    // Plans are kept for each input length, and few lengths come twice.
-    enableMemPattern: false,
-    // Optimising and repacking would take half of a query's time, and the bundled graphs gain little by either.
-    graphOptimizationLevel: bundled ? "disabled" : "all",
-    extra: { session: { disable_prepacking: bundled ? "1" : "0", ...BRIEF_SPINNING } },
   });
   return {
     inputs: session.inputMetadata.map(({ name }) => name),

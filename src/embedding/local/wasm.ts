@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import type * as Ort from "onnxruntime-web";
 import type { Model } from "./model";
 import type { Graph } from "./session";
+import { sessionOptions } from "./session-options";
 
 export async function wasmGraph(folder: string, model: Model): Promise<Graph> {
   const entry = join(folder, "ort.cjs");
@@ -14,7 +15,7 @@ export async function wasmGraph(folder: string, model: Model): Promise<Graph> {
   ort.env.wasm.wasmPaths = `${pathToFileURL(folder)}/`;
   const weights = `${model.graph}_data`;
   const session = await ort.InferenceSession.create(readFileSync(model.graph), {
-    logSeverityLevel: 4,
+    ...sessionOptions(model),
     externalData: existsSync(weights) ? [{ path: basename(weights), data: readFileSync(weights) }] : [],
   });
   return {
