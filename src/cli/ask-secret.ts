@@ -1,6 +1,8 @@
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 
+const INTERRUPTED = 130;
+
 /** Reads one line without showing it. From a pipe it gives up after `pipeWaitMs`, if that is set. */
 export function askSecret(question: string, pipeWaitMs?: number): Promise<string> {
   const terminal = Boolean(process.stdin.isTTY);
@@ -15,8 +17,8 @@ export function askSecret(question: string, pipeWaitMs?: number): Promise<string
       lines.close();
     });
     lines.once("SIGINT", () => {
-      lines.removeAllListeners("close").close();
-      process.kill(process.pid, "SIGINT");
+      lines.close();
+      process.exit(INTERRUPTED);
     });
     lines.once("close", () => {
       if (terminal) process.stderr.write("\n");

@@ -67,7 +67,7 @@ export class ProviderRouter {
       const router = await this.router;
       const translated = await translating;
       const routed = await router.route(request, { ...options, translation: translated.translation });
-      if (!routed.semantic) throw new UserError("The provider has not embedded the skills yet. Run `skrt index`.");
+      if (!routed.semantic) throw new UserError("The provider's vectors could not be stored.");
       return { routed, ...translated };
     } catch (error) {
       return { translation: (await translating)?.translation, notices: [await this.giveUp(error)] };
@@ -84,12 +84,12 @@ export class ProviderRouter {
     }
   }
 
-  /** No background job may call a provider, so a query that may make vectors at all makes them until its deadline. */
+  /** No background job may call a provider, so each query makes missing vectors until its deadline. */
   private open(provider: Provider): Promise<Router> {
-    const { host, config, catalog, options } = this;
+    const { host, config, catalog } = this;
     const patience = { now: host.now, deadline: () => this.deadline, retries: QUERY_RETRIES };
     return openRouter(host, config, catalog, {
-      vectors: options.vectors === "finish" || options.vectors === "brief" ? "finish" : "read",
+      vectors: "finish",
       embedder: remoteEmbedder(provider, patience),
       fusion: config.fusion,
       onProgress: (done, total) => this.advance(done, total),

@@ -12,7 +12,7 @@ import { updateFile } from "../store/update-file";
 import { type ConsentRecord, consentPath } from "./provider-consent";
 
 /** What is left out stays as it is, unless it belonged to another endpoint. */
-export interface SetupOptions {
+interface SetupOptions {
   endpoint?: string;
   model?: string;
   /** `off` turns translation off. */

@@ -6,7 +6,7 @@ import { messageOf } from "../store/errors";
 import type { Host } from "../store/host";
 import { hasConsent, usesProvider } from "./provider-consent";
 
-export { planSetup, type SetupOptions, setProvider, setupProvider } from "./provider-setup";
+export { planSetup, setProvider, setupProvider } from "./provider-setup";
 
 export interface ProviderStatus {
   provider: Config["provider"];

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "./config-json";
 export class Section {
   constructor(
     private readonly values: JsonObject,
-    private readonly report: (key: string, expected: string) => void,
+    private readonly report: (key: string, expected: string, effect: string) => void,
     private readonly prefix = "",
   ) {}
 
@@ -12,8 +12,12 @@ export class Section {
     return Object.keys(this.values);
   }
 
-  reject(key: string, expected: string): void {
-    this.report(this.prefix + key, expected);
+  raw(key: string): unknown {
+    return this.values[key];
+  }
+
+  reject(key: string, expected: string, effect = "is ignored"): void {
+    this.report(this.prefix + key, expected, effect);
   }
 
   text(key: string): string | undefined {

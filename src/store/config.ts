@@ -87,8 +87,8 @@ export function readConfig(host: Host): Config {
 
 export function configFrom(host: Host, stored: JsonObject): Config {
   const warnings: string[] = [];
-  const root = new Section(stored, (key, expected) => {
-    warnings.push(`${configPath(host)}: "${key}" must be ${expected}, and is ignored.`);
+  const root = new Section(stored, (key, expected, effect) => {
+    warnings.push(`${configPath(host)}: "${key}" must be ${expected}, and ${effect}.`);
   });
   const weights = root.section("weights");
   return {
@@ -103,9 +103,8 @@ export function configFrom(host: Host, stored: JsonObject): Config {
     topN: root.count("top_n") ?? 5,
     minScore: root.number("min_score") ?? 10,
     embedder: root.name("embedder") ?? "multilingual",
-    // Whatever is not plainly the default keeps requests on this machine.
-    provider: stored.provider === "" || (stored.provider ?? "api") === "api" ? "api" : "local",
-    providerMode: (stored.provider_mode || "provider_first") === "provider_first" ? "provider_first" : "local_first",
+    provider: readChoice(root, "provider", "api", "local"),
+    providerMode: readChoice(root, "provider_mode", "provider_first", "local_first"),
     api: readApi(root, warnings),
     fusion: readFusion(root.section("fusion")),
     sources: root.sections("sources").flatMap((source) => readSource(source, warnings)),
@@ -127,6 +126,14 @@ function readFolders(host: Host, root: Section): Pick<Config, "skillDirs" | "rem
     removedDirs,
     dirLabels,
   };
+}
+
+/** Whatever is not plainly the default keeps requests on this machine. */
+function readChoice<Choice extends string>(root: Section, key: string, usual: Choice, local: Choice): Choice {
+  const stored = root.raw(key) ?? "";
+  if (stored === "" || stored === usual) return usual;
+  if (stored !== local) root.reject(key, `"${usual}" or "${local}"`, `counts as "${local}"`);
+  return local;
 }
 
 function readApi(root: Section, warnings: string[]): ApiSettings | undefined {

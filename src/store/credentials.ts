@@ -20,8 +20,14 @@ export function findKey(host: Host, name: string): Key | undefined {
 
 export function storedKey(host: Host, name: string): string | undefined {
   const entries = linesOf(readIfPresent(credentialsPath(host))).map(entryOf);
-  // Quotes and `export` are what people paste from a shell profile, and no provider's key holds them.
-  return entries.findLast((entry) => entry?.name === name)?.value.replace(/^(["'])(.*)\1$/, "$2") || undefined;
+  const value = entries.findLast((entry) => entry?.name === name)?.value;
+  // People paste lines from a shell profile, and no provider's key holds a comment or quotes.
+  return (
+    value
+      ?.split(/\s#/)[0]
+      ?.trim()
+      .replace(/^(["'])(.*)\1$/, "$2") || undefined
+  );
 }
 
 /** The file's text with one key set. Comments and the other names stay. */

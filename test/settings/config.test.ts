@@ -71,6 +71,11 @@ describe("reading the config", () => {
     expect(config.weights.constructor).toBeUndefined();
   });
 
+  it("takes an unknown provider as local, and says so", () => {
+    const warnings = [expect.stringContaining('counts as "local"')];
+    expect(configOf({ provider: "API" })).toMatchObject({ provider: "local", warnings });
+  });
+
   it("never falls back to Gemini from an endpoint that it cannot read", () => {
     expect(configOf({ providers: { api: { endpoint: ["http://localhost:11434/v1"] } } }).api).toBeUndefined();
   });
@@ -156,7 +161,7 @@ describe("writing the config", () => {
 });
 
 describe("credentials", () => {
-  it.each(["# keys\n\nOTHER=x\n  K = a=b  \n", "\uFEFFK=a=b\r\n", 'export K="a=b"\n', "K=old\nK=a=b\n#K=no"])(
+  it.each(["# keys\n\nOTHER=x\n  K = a=b  \n", "\uFEFFK=a=b\r\n", 'export K="a=b"  # work\n', "K=old\nK=a=b\n#K=no"])(
     "finds the key in %j",
     (text) => {
       const { host, write } = scratch();

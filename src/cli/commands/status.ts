@@ -13,7 +13,7 @@ export async function run(args: string[], host: Host): Promise<void> {
   const status = await readStatus(host);
   status.config.warnings.forEach(warn);
   if (flags.json) return printJson(status);
-  const { config, index, model, weights } = status;
+  const { config, index, model, provider, weights } = status;
   const sections = [
     labelled([
       ["Version", `skrt ${status.version} (Skill Router)`],
@@ -25,7 +25,7 @@ export async function run(args: string[], host: Host): Promise<void> {
       ["top_n", status.topN],
       ["min_score", status.minScore],
     ]),
-    providerLines(status.provider),
+    providerLines(provider.consent ? provider : { ...provider, api: undefined }),
     section("Skill folders", [
       ...folderLines(status.folders),
       ...(index.fresh ? [] : ["  and agents' own folders, which `skrt dir list` shows"]),
