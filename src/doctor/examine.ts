@@ -54,7 +54,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const usage = new Map(rows.map(({ entry }, index) => [entry, tallies[index]]));
   const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;
   const isParked = parkedIn(examination.parked, agent.id);
-  const isParkable = await parkableIn(host, listing);
+  const isParkable = (await agent.control()).switchOff ? await parkableIn(host, listing) : isMovable;
   const skills = rows.map((row, index) => {
     const { entry } = row;
     const parked = index >= listed.length || isParked(entry);
@@ -131,7 +131,12 @@ async function openListing(host: Host, catalog: Catalog, agent: Agent, model: st
   return { listing: { agent, inventory, render }, problems: reader.problems };
 }
 
-function savingOf({ tokensBefore, tokensAfter, descriptionsWonBack }: Effect): Saving {
+/** For an agent with no switch, parking is `park --move`. */
+function isMovable({ kind, scope, status, name }: Entry): boolean {
+  return kind === "skill" && scope === "user" && status === "on" && !isRouterSkill(name);
+}
+
+export function savingOf({ tokensBefore, tokensAfter, descriptionsWonBack }: Effect): Saving {
   return { tokensBefore, tokensAfter, descriptionsBack: descriptionsWonBack };
 }
 

@@ -56,7 +56,7 @@ export interface SkillRow {
   /** Our own router skill. */
   ours: boolean;
   parked: boolean;
-  /** Whether parking it by name would change this agent's listing. */
+  /** Whether it can be parked singly: by the agent's switch or, where there is none, by moving it. */
   parkable: boolean;
   /** What its entry costs on every turn. */
   tokens: number;

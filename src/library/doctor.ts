@@ -1,11 +1,12 @@
 import { agentById, chooseAgents } from "../agents";
 import { openCatalog } from "../catalog/catalog";
-import { examine, savingFrom } from "../doctor/examine";
+import { examine, savingFrom, savingOf } from "../doctor/examine";
 import { mostUsed, type PinSuggestion } from "../doctor/pins";
 import type { AgentReport, DoctorReport, Saving } from "../doctor/report";
 import { connectionStatus } from "../parking/status";
 import { Reader } from "../skills/reader";
 import { readConfig } from "../store/config";
+import { UserError } from "../store/errors";
 import type { Host } from "../store/host";
 import { readParked } from "../store/parked";
 
@@ -37,7 +38,14 @@ export async function doctorReport(
 
 /** What parking these skills, given by real path, would win in one agent. Changes nothing. */
 export async function parkingSaving(host: Host, { agent, paths }: { agent: string; paths: string[] }): Promise<Saving> {
-  return savingFrom(host, await openCatalog(host, readConfig(host)), agentById(agent), paths);
+  const chosen = agentById(agent);
+  if ((await chosen.control()).switchOff)
+    return savingFrom(host, await openCatalog(host, readConfig(host)), chosen, paths);
+  const { makePlan } = await import("./parking");
+  const { effects, notes } = await makePlan(host, { action: "park", agents: [agent], names: paths, move: true });
+  const effect = effects.find((each) => each.agent === agent);
+  if (!effect) throw new UserError(notes.join(" "));
+  return savingOf(effect);
 }
 
 export async function suggestPins(host: Host): Promise<PinSuggestion[]> {

@@ -132,6 +132,16 @@ describe("advice", () => {
     );
   });
 
+  it("works out a move for an agent with no switch, and still shows the shelved skill", async () => {
+    const home = scratch();
+    const path = home.skill("pdf", LONG.repeat(2), { root: ".cursor/skills" });
+    const { tokensAfter } = await parkingSaving(home.host, { agent: "cursor", paths: [path] });
+    await applyPlan(home.host, await makePlan(home.host, { action: "park", names: [path], move: true }));
+    const [cursor] = (await doctorReport(home.host)).agents;
+    expect(cursor?.listing).toMatchObject({ tokens: tokensAfter, estimated: true });
+    expect(cursor?.skills).toContainEqual(expect.objectContaining({ name: "pdf", shown: "absent", reason: "parked" }));
+  });
+
   it("proposes unparking what is used often, and mending a wiped hook", async () => {
     const { home } = library(3);
     await applyPlan(home.host, await makePlan(home.host, { action: "park", names: ["skill-1", "skill-2"] }));
