@@ -30,8 +30,10 @@ export function lastSessions(context: AgentContext): Transcript[] {
 
 export function lastModel(transcripts: readonly Transcript[]): string | undefined {
   return peek(transcripts, "end", '"assistant"', (line) => {
-    const model = valueAt(line, "isSidechain") ? undefined : stringAt(line, "message", "model");
-    return model === "<synthetic>" ? undefined : model;
+    const answered = stringAt(line, "message", "model");
+    if (!answered || answered === "<synthetic>" || valueAt(line, "isSidechain")) return undefined;
+    // Only the model asked for keeps its `[1m]` suffix.
+    return stringAt(line, "requestedModel") ?? answered;
   });
 }
 

@@ -58,14 +58,12 @@ export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] 
         ? [{ name: basename(path, ".md"), path, realPath: reader.realPath(path) }]
         : findCommands(reader, path),
     )
-    .map(
-      (file): Entry => ({
-        ...survey.entry(file, origin, readPluginFile),
-        name: file.name,
-        alias: undefined,
-        kind: "command",
-      }),
-    );
+    .map((file): Entry => {
+      const entry = survey.entry(file, origin, (command) => readPluginFile({ ...command, folder: "" }));
+      // The name in a command's front matter replaces only the last part of its own.
+      const alias = entry.alias && file.name.replace(/[^:]*$/, () => entry.alias ?? "");
+      return { ...entry, name: file.name, alias: alias === file.name ? undefined : alias, kind: "command" };
+    });
 
   // Several plugins can share one repository, each naming its own part of it.
   const sharesRepository = /^\.\/?$/.test(stringAt(plugin.offer, "source") ?? "");

@@ -12,11 +12,13 @@ import { readCodexConfig } from "./settings";
 export const MAX_BUDGET = 10_000;
 
 const DEFAULT_MODEL = "gpt-6.1-sol";
-const USUAL_WINDOW = 272_000;
-const OTHER_WINDOWS = new Map([
-  ["gpt-6.1-terra", 500_000],
-  ["gpt-daybreak-red-latest", 372_000],
-]);
+/** Each model's window, and the most that `model_context_window` can make of it. The first prefix that fits counts. */
+const WINDOWS = [
+  { prefix: "gpt-6.1-terra", usual: 500_000, most: 872_000 },
+  { prefix: "gpt-daybreak-red", usual: 372_000, most: 372_000 },
+  ...["gpt-6", "gpt-5.6", "gpt-daybreak"].map((prefix) => ({ prefix, usual: 272_000, most: 872_000 })),
+];
+const OTHER_WINDOW = { usual: 272_000, most: 272_000 };
 
 export function settleBudget(
   context: AgentContext,
@@ -30,7 +32,8 @@ export function settleBudget(
     named(lastModel(context), "newest transcript") ?? { name: DEFAULT_MODEL, source: "assumed" };
   const stated = positive(lastValueAt(layers, "skills", "max_context_tokens"));
   if (stated) return { model, tokens: Math.min(stated, MAX_BUDGET) };
-  const window = positive(lastValueAt(layers, "model_context_window")) ?? windowOf(context, model.name);
+  const { usual, most } = windowOf(context, model.name);
+  const window = Math.min(positive(lastValueAt(layers, "model_context_window")) ?? usual, most);
   return { model, tokens: Math.max(1, Math.floor(window / 50)) };
 }
 
@@ -42,13 +45,12 @@ function trustedProjectConfigs(context: AgentContext, config: Settings): Setting
 }
 
 /** Codex keeps the models that its server last announced, which can be newer than our table. */
-function windowOf(context: AgentContext, model: string): number {
-  const announced = listAt(readSettings(context, join(codexHome(context), "models_cache.json"), JSON.parse), "models");
-  const window = valueAt(
-    announced.find((item) => stringAt(item, "slug") === model),
-    "context_window",
-  );
-  return positive(window) ?? [...OTHER_WINDOWS].find(([slug]) => model.startsWith(slug))?.[1] ?? USUAL_WINDOW;
+function windowOf(context: AgentContext, model: string): { usual: number; most: number } {
+  const cache = readSettings(context, join(codexHome(context), "models_cache.json"), JSON.parse);
+  const announced = listAt(cache, "models").find((item) => stringAt(item, "slug") === model);
+  const usual = positive(valueAt(announced, "context_window"));
+  if (usual) return { usual, most: positive(valueAt(announced, "max_context_window")) ?? usual };
+  return WINDOWS.find(({ prefix }) => model.startsWith(prefix)) ?? OTHER_WINDOW;
 }
 
 function lastModel(context: AgentContext): string | undefined {

@@ -1,13 +1,15 @@
 import { dirname, join, resolve } from "node:path";
 import { foldersUpward, type WalkRules } from "../../skills/walk";
 import { expandPath } from "../../store/host";
+import type { AgentContext } from "../agent";
 import { tryYaml } from "../common/agent-yaml";
 import { byCodeUnits } from "../common/order";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
-import type { Entry, Inventory, ScanContext } from "../listing";
+import type { Entry, Inventory, ScanContext, Scope } from "../listing";
 import { codexHome } from "./home";
 import { readSkill } from "./reading";
+import { markUnreached } from "./search-limit";
 import { readCodexConfig } from "./settings";
 
 export const rules = {
@@ -28,15 +30,17 @@ export function inventory(context: ScanContext): Inventory {
   const upward = foldersUpward(reader, host.cwd, markers);
   const projects = upward.inRepository ? upward.folders : [host.cwd];
   const ownSkills = join(codexHome(context), "skills");
+  const addRoot = (path: string, scope: Scope) =>
+    survey.add(markUnreached(reader, path, rules.walk, survey.root(path, scope)));
 
   for (const folder of projects.map((project) => join(project, ".codex", "skills")))
-    if (folder !== ownSkills) survey.add(survey.root(folder, "project"));
-  survey.add(survey.root(ownSkills, "user"));
-  survey.add(survey.root(join(host.home, ".agents", "skills"), "user"));
-  survey.add(survey.root(join(ownSkills, ".system"), "builtin"));
-  if (host.platform !== "win32") survey.add(survey.root("/etc/codex/skills", "admin"));
+    if (folder !== ownSkills) addRoot(folder, "project");
+  addRoot(ownSkills, "user");
+  addRoot(join(host.home, ".agents", "skills"), "user");
+  addRoot(join(ownSkills, ".system"), "builtin");
+  if (host.platform !== "win32") addRoot("/etc/codex/skills", "admin");
   for (const id of Object.keys(tableAt(config, "plugins")).sort(byCodeUnits)) addPlugin(survey, config, id);
-  for (const project of projects.toReversed()) survey.add(survey.root(join(project, ".agents", "skills"), "project"));
+  for (const project of projects.toReversed()) addRoot(join(project, ".agents", "skills"), "project");
 
   const { entries, plugins } = survey.inventory;
   shadowLater(entries, "realPath", plugins);
@@ -47,7 +51,7 @@ export function inventory(context: ScanContext): Inventory {
 }
 
 /** Applies `[[skills.config]]`, where the last table about a skill decides, and the switches for whole groups. */
-export function applySwitches(context: Omit<ScanContext, "documents">, config: Settings, entries: Entry[]): void {
+export function applySwitches(context: AgentContext, config: Settings, entries: Entry[]): void {
   const tables = listAt(config, "skills", "config");
   const lastAbout = new Map<string, number>();
   tables.forEach((table, at) => {

@@ -1,13 +1,22 @@
-import stringWidth from "string-width";
+import { eastAsianWidth } from "get-east-asian-width";
 
-/** Latin, Greek and Cyrillic letters, dashes, quotes and plain arrows. */
-const NARROW = /[\x20-\x7e\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193]+(?![\ufe0f\u20e3])/g;
-/** Chinese, Japanese and Korean letters and their punctuation. */
-const WIDE = /[\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]+/g;
+const NOT_ASCII = /[^\x20-\x7e]+/g;
+/** A flag, or an emoji with its selector, skin tone and whatever is joined to it. */
+const EMOJI =
+  /\p{RI}{2}|(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}(?=[\uFE0F\u200D]|\p{EMod}))(?:\uFE0F|\p{EMod}|\u200D\p{Extended_Pictographic}){0,20}/gu;
+const ZERO_WIDTH = /[\p{Cc}\p{Cf}\p{Mn}\p{Me}\p{Cs}\p{Default_Ignorable_Code_Point}\u1160-\u11ff]/gu;
+const KEYCAP = /\u20E3/g;
 
-/** Columns on a terminal. Splitting text into graphemes is slow, so it is kept for the rare characters that need it. */
+/**
+ * Columns on a terminal. `string-width` gives the same for real text, but loading its grapheme tables would take a
+ * quarter of the time that a whole report has.
+ */
 export function displayWidth(text: string): number {
-  const notNarrow = text.replace(NARROW, "");
-  const rest = notNarrow.replace(WIDE, "");
-  return text.length + notNarrow.length - 2 * rest.length + stringWidth(rest);
+  const others = text.match(NOT_ASCII)?.join("");
+  if (!others) return text.length;
+  let width = text.length - others.length;
+  // Each emoji becomes two narrow characters, and a keycap adds one to its digit.
+  for (const character of others.replace(EMOJI, "..").replace(KEYCAP, ".").replace(ZERO_WIDTH, ""))
+    width += eastAsianWidth(character.codePointAt(0) ?? 0);
+  return width;
 }

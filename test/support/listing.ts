@@ -1,0 +1,16 @@
+import { agentById } from "../../src/agents";
+import { Documents } from "../../src/skills/documents";
+import { Reader } from "../../src/skills/reader";
+import type { Host } from "../../src/store/host";
+
+/** What one agent's adapter makes of a scratch home. */
+export async function listingOf(id: string, host: Host, model?: string) {
+  const reader = new Reader(host.env);
+  const context = { host, reader, documents: new Documents(reader) };
+  const adapter = await agentById(id).listing();
+  const inventory = adapter.inventory(context);
+  const render = adapter.renderer(context, inventory, { model });
+  const listing = render(inventory.entries);
+  const statuses = Object.fromEntries(inventory.entries.map(({ name, status }) => [name, status]));
+  return { inventory, render, listing, statuses, problems: reader.problems };
+}
