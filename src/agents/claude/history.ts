@@ -88,13 +88,14 @@ function readSkillBody(line: unknown, log: TranscriptLog): void {
   const path = texts.map(baseDirectoryFile).find(Boolean);
   const [typed] = log.settle(stringAt(line, "parentUuid"));
   const agentId = stringAt(line, "agentId");
+  const lineId = `${stringAt(line, "uuid") ?? path} ${log.at}`;
   const preloaded = texts[0]?.startsWith("<command-") && texts[0].includes("<skill-format>") && commandName(texts[0]);
   if (preloaded && !typed) {
-    log.use({ id: `${agentId} ${preloaded}`, at: log.at, name: preloaded, path });
+    log.use({ id: lineId, at: log.at, name: preloaded, path });
   } else if (path || typed) {
     // A forked skill's body opens the subagent's file, and the caller's file names that subagent.
     const opensFork = valueAt(line, "parentUuid") === null && agentId;
-    const id = stringAt(line, "sourceToolUseID") ?? (opensFork || `${log.at} ${path ?? typed?.name}`);
+    const id = stringAt(line, "sourceToolUseID") ?? (opensFork || lineId);
     log.use({ id, at: log.at, name: typed?.name, path, counted: true });
   }
 }

@@ -45,7 +45,7 @@ function readPart(part: unknown, line: unknown, log: TranscriptLog): void {
   } else if (type === "user") {
     // A typed `/name` is replaced by the skill's body.
     const path = baseDirectoryFile(stringAt(part, "text"));
-    if (path) log.use({ id: `${log.at} ${path}`, at: log.at, path, counted: true });
+    if (path) log.use({ id: `${stringAt(line, "uuid") ?? path} ${log.at}`, at: log.at, path, counted: true });
   }
 }
 
