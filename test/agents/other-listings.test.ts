@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { AGENTS } from "../../src/agents";
 import { fitToBudget, lineTokens } from "../../src/agents/codex/fit";
+import { byLocale } from "../../src/agents/common/order";
 import { displayWidth } from "../../src/agents/common/width";
 import { matchesWildcard } from "../../src/agents/common/wildcard";
 import { listingOf } from "../support/listing";
@@ -141,6 +142,12 @@ it.each([
   ["⚠️👨‍👩‍👧🇯🇵1️⃣", 8],
   ["e\u0301\n", 1],
 ])("the width of %j is %i", (text, width) => expect(displayWidth(text)).toBe(width));
+
+it("sorts names as the collator would", () => {
+  const name = fc.string({ unit: fc.constantFrom(..."aAbB09-_."), maxLength: 4 });
+  const property = fc.property(name, name, (a, b) => void expect(byLocale(a, b)).toBe(a.localeCompare(b, "en")));
+  fc.assert(property, { seed: 1, numRuns: 2000 });
+});
 
 it("matches wildcards as a regular expression would", () => {
   const text = (letters: string) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });

@@ -99,6 +99,16 @@ describe("with paths", () => {
     expect((await check(box, ...args, "--budget")).code).toBe(0);
   });
 
+  it("sees a name clash between folders, but not between plugins", async () => {
+    const box = scratch();
+    for (const name of ["one", "two"]) box.skill("x", `From ${name}.`, { root: `project/${name}/skills` });
+    expect((await check(box, "one", "two")).rows).toEqual([
+      expect.stringMatching(/two.skills.x.SKILL.md name-clash error/),
+    ]);
+    for (const name of ["one", "two"]) box.write(`project/${name}/.claude-plugin/plugin.json`, { name });
+    expect((await check(box, ".")).rows).toEqual([]);
+  });
+
   it("refuses a path that does not exist", async () => {
     const { code, stderr } = await scratch().skrt(["check", "missing"]);
     expect([code, stderr]).toEqual([1, expect.stringContaining("missing does not exist")]);

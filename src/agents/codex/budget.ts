@@ -41,7 +41,7 @@ function trustedProjectConfigs(context: AgentContext, config: Settings): Setting
   const { folders, inRepository } = foldersUpward(context.reader, context.host.cwd);
   const projects = inRepository ? folders : [context.host.cwd];
   if (!projects.some((folder) => valueAt(config, "projects", folder, "trust_level") === "trusted")) return [];
-  return projects.toReversed().map((folder) => readCodexConfig(context, join(folder, ".codex", "config.toml")));
+  return projects.toReversed().map((folder) => readCodexConfig(context, join(folder, ".codex")));
 }
 
 /** Codex keeps the models that its server last announced, which can be newer than our table. */

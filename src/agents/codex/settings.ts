@@ -4,11 +4,7 @@ import type { AgentContext } from "../agent";
 import { readSettings, type Settings } from "../common/settings";
 import { codexHome } from "./home";
 
-/** Skills are switched here alone: a project's own `config.toml` cannot do it. */
-export function codexConfigFile(context: AgentContext): string {
-  return join(codexHome(context), "config.toml");
-}
-
-export function readCodexConfig(context: AgentContext, path = codexConfigFile(context)): Settings {
-  return readSettings(context, path, parse);
+/** By default the user's own file. Skills are switched there alone: a project's `config.toml` cannot do it. */
+export function readCodexConfig(context: AgentContext, folder = codexHome(context)): Settings {
+  return readSettings(context, join(folder, "config.toml"), parse);
 }

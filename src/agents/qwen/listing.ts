@@ -81,6 +81,7 @@ function renderer(context: AgentContext): Renderer {
 function trim(element: Element): void {
   const { entry } = element;
   const firstLine = (entry.description.split("\n", 1)[0] ?? "").trim();
+  if (firstLine === entry.description && !entry.whenToUse) return;
   const text = elementText(entry, firstLine);
   if (entry.whenToUse || firstLine !== entry.description.trim()) element.reduced = { shown: "cut", text };
   else element.text = text;

@@ -4,12 +4,9 @@ import { jsonc, readSettings, type Settings } from "../common/settings";
 import { qwenHome } from "./home";
 
 /** The user's, then the project's. */
-export function qwenSettingsFiles(context: AgentContext): string[] {
-  return [...new Set([qwenHome(context), join(context.host.cwd, ".qwen")])].map((folder) =>
-    join(folder, "settings.json"),
-  );
-}
-
 export function readQwenSettings(context: AgentContext): Settings[] {
-  return qwenSettingsFiles(context).map((path) => readSettings(context, path, jsonc({ allowTrailingComma: false })));
+  const folders = new Set([qwenHome(context), join(context.host.cwd, ".qwen")]);
+  return [...folders].map((folder) =>
+    readSettings(context, join(folder, "settings.json"), jsonc({ allowTrailingComma: false })),
+  );
 }

@@ -15,6 +15,9 @@ import { sight, sightFile } from "./sightings";
 /** Who reads each conventional skills folder, by how its path ends, such as `/.claude/skills`. */
 export type Conventions = Map<string, Judge[]>;
 
+/** A plugin's skills are listed under its name, so they cannot clash with another plugin's. */
+const PLUGIN_MARKS = [".claude-plugin", ".codex-plugin"];
+
 /** The outside world as a fresh machine sees it: the project, and nothing of the user's. */
 export function homelessContext(host: Host, cwd = host.cwd): ScanContext {
   const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !/HOME|CONFIG|DIRS|APPDATA/.test(name)));
@@ -87,10 +90,13 @@ function asInstalled(context: ScanContext, judge: Judge, subjects: readonly Subj
   const found = judge.rules.inventory(context).entries.filter(({ scope }) => scope === "project");
   const real = new Map(found.map((entry) => [entry.path, entry]));
   const own = subjects.filter((one) => one.kind === "skill" && one.readers.includes(judge) && reaches(judge, one));
-  const entries = own.map(({ path }) => {
+  const entries = own.map(({ path, root }) => {
     const entry = real.get(path);
     if (entry && entry.status !== "shadowed") return entry;
-    return survey.entry({ path, realPath: context.reader.realPath(path) }, { scope: "project" });
+    const read = survey.entry({ path, realPath: context.reader.realPath(path) }, { scope: "project" });
+    const plugin = root && dirname(root);
+    const isPlugin = plugin && PLUGIN_MARKS.some((mark) => context.reader.exists(join(plugin, mark, "plugin.json")));
+    return isPlugin ? { ...read, name: `${basename(plugin)}:${read.name}` } : read;
   });
   const losesThere = (path: string) => Number(real.get(path)?.status === "shadowed");
   entries.sort((a, b) => losesThere(a.path) - losesThere(b.path));
