@@ -6,7 +6,7 @@ import { parkedIn, readParked } from "../store/parked";
 import type { PlanRequest, SwitchClaim } from "./plan";
 import { planMove } from "./plan-move";
 import { entriesOf, type Planner } from "./planner";
-import type { AgentView } from "./router-skill";
+import { type AgentView, routerSkillName } from "./router-skill";
 import { bystanders, pluginClaim, switchClaim } from "./switches";
 import { pickUnused } from "./unused";
 
@@ -50,9 +50,12 @@ function switchNamed(planner: Planner, views: readonly AgentView[], names: reado
 
 function switchAll(planner: Planner, view: AgentView, entries: readonly Entry[], mode: SwitchMode): void {
   const { agent } = view;
+  if (entries.length === 0) return;
+  const routerName = routerSkillName(planner.context, view);
   const isParked = parkedIn(readParked(planner.host), agent.id);
   const bystanderOf = bystanders(view);
   const meant = new Set(entries.map(({ realPath }) => realPath));
+  const routerIsOff = view.inventory.entries.some(({ name, status }) => name === routerName && status === "off");
   let needsWayBack = false;
 
   function switchOne(entry: Entry): string | undefined {
@@ -62,9 +65,11 @@ function switchAll(planner: Planner, view: AgentView, entries: readonly Entry[],
     if (reason) return reason;
     const claim = switchClaim(planner.context, view, entry, mode, standing?.statusBefore);
     if (typeof claim === "string") return claim;
+    if (routerIsOff && claim.kind === "parked" && claim.status === "off")
+      return "the router skill, its way back, is switched off there";
     needsWayBack ||= standing !== undefined && mode !== "disable";
     if (standing && (standing.key === claim.key || mode === "park")) return "it is parked already";
-    const bystander = bystanderOf(claim);
+    const bystander = bystanderOf(entry, claim);
     if (bystander && !meant.has(bystander.realPath))
       return `the switch would also hit ${shortPath(planner.host, bystander.path)}. Give both paths to switch both`;
     for (const old of earlier) if (old.key !== claim.key) planner.remove(old);

@@ -10,6 +10,9 @@ import type { State } from "./state";
 export class Draft {
   private readonly editors = new Map<string, Editor<Edit>>();
 
+  /** The places on the shelf that have been emptied. */
+  private readonly unshelved = new Set<string>();
+
   constructor(readonly scaffolds: Record<string, Scaffold[]> = {}) {}
 
   async has(change: Change): Promise<boolean> {
@@ -24,8 +27,10 @@ export class Draft {
   }
 
   async remove(change: Change): Promise<Change | undefined> {
-    if (change.kind === "move") return canUnshelve(change) ? change : undefined;
-    return (await this.editor(change)).remove(change);
+    if (change.kind !== "move") return (await this.editor(change)).remove(change);
+    if (this.unshelved.has(change.to) || !canUnshelve(change)) return undefined;
+    this.unshelved.add(change.to);
+    return change;
   }
 
   /** Prints each file, which settles its scaffolds and checks that it still parses. */
@@ -61,8 +66,11 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
     const outcomes = new Map<string, Change[]>();
     for (const change of changes) {
       const done = (await draft.has(change)) ? undefined : await draft.add(change);
-      if (done) made.push(done);
-      if (done) recorded.set(identity(done), done);
+      if (done) {
+        // Positions hold for this one run, and are no part of the claim.
+        made.push("positions" in change ? Object.assign({ positions: change.positions }, done) : done);
+        recorded.set(identity(done), done);
+      }
       // A setting that the user had already is not ours to take back later. What runs our launcher always is.
       const ours = recorded.get(identity(change)) ?? (["hook", "router", "command"].includes(claim.kind) ? change : []);
       outcomes.set(identity(change), [ours].flat());

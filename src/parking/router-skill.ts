@@ -22,8 +22,21 @@ export interface AgentView {
 const DESCRIPTION =
   "Finds installed skills that this list leaves out or gives only by name. Use it before a specialised task that no described skill covers.";
 
+export function routerClaim(context: AgentContext, view: AgentView): ConnectionClaim {
+  const { agent, control } = view;
+  const name = routerSkillName(context, view);
+  const file = join(control.skillsFolder(context), name, SKILL_FILE);
+  const text = routerText(name, launcherWord(context.host), control.skillsFolderReaders ?? [agent.id]);
+  return {
+    kind: "router",
+    key: `router ${agent.id} ${file}`,
+    agent: agent.id,
+    changes: [{ kind: "file", file, text }],
+  };
+}
+
 /** The user may have a `skill-router` of their own, from the Go tool. Ours then takes another name beside it. */
-export function routerClaim(context: AgentContext, { agent, control, inventory }: AgentView): ConnectionClaim {
+export function routerSkillName(context: AgentContext, { control, inventory }: AgentView): string {
   const isOurs = (file: string) => runsLauncher(context.reader.text(file) ?? "");
   const folder = control.skillsFolder(context);
   const fileOf = (name: string) => join(folder, name, SKILL_FILE);
@@ -39,14 +52,7 @@ export function routerClaim(context: AgentContext, { agent, control, inventory }
   const names = [ROUTER_SKILL, SECOND_ROUTER_SKILL];
   const name = names.find((each) => isOurs(fileOf(each))) ?? names.find(isFree);
   if (!name) throw new UserError(`Both ${names.join(" and ")} are taken in ${folder}. Rename one of them.`);
-  const file = fileOf(name);
-  const text = routerText(name, launcherWord(context.host), control.skillsFolderReaders ?? [agent.id]);
-  return {
-    kind: "router",
-    key: `router ${agent.id} ${file}`,
-    agent: agent.id,
-    changes: [{ kind: "file", file, text }],
-  };
+  return name;
 }
 
 export function routerEntry(name: string, path: string): Entry {

@@ -58,12 +58,16 @@ export function pluginClaim(
   };
 }
 
-/** Finds the project's skills that a switch by name would hit along with `claim`. Some agents ignore case. */
-export function bystanders({ inventory }: AgentView): (claim: SwitchClaim) => Entry | undefined {
-  const own = inventory.entries.filter(({ scope }) => scope === "project");
+/**
+ * Finds what a switch by name would hit along with `entry`: a project's skill beside the user's, or the reverse.
+ * Some agents ignore case.
+ */
+export function bystanders({ inventory }: AgentView): (entry: Entry, claim: SwitchClaim) => Entry | undefined {
   const byName = new Map<string, Entry[]>();
-  for (const entry of own)
+  for (const entry of inventory.entries)
     byName.set(entry.name.toLowerCase(), [...(byName.get(entry.name.toLowerCase()) ?? []), entry]);
-  return ({ byPath, name, path }) =>
-    byPath ? undefined : byName.get(name.toLowerCase())?.find(({ realPath }) => realPath !== path);
+  return ({ name, realPath, scope }, { byPath }) =>
+    byName
+      .get(name.toLowerCase())
+      ?.find((other) => !byPath && other.realPath !== realPath && [scope, other.scope].includes("project"));
 }

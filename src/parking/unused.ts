@@ -8,7 +8,7 @@ import { Reader } from "../skills/reader";
 import { statOf } from "../skills/trail";
 import type { Host } from "../store/host";
 import { effectOf, entriesAfter } from "./effects";
-import { adding, type Claim, type Effect } from "./plan";
+import { adding, type Claim, type Effect, type Step } from "./plan";
 import { type AgentView, routerClaim } from "./router-skill";
 import { bystanders, pluginClaim, switchClaim } from "./switches";
 
@@ -56,6 +56,7 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
   );
   const bystanderOf = bystanders(view);
   const entries: Entry[] = [];
+  const claims: Claim[] = [];
   const spared: Record<string, string[]> = {};
   const spare = (reason: string, { name }: Entry) => {
     spared[reason] ??= [];
@@ -70,10 +71,13 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
     if (pinned.has(entry.realPath)) spare("pinned", entry);
     else if (installedAt(context, entry) > start)
       spare(`installed or changed in the last ${question.days} days`, entry);
-    else if (bystanderOf(claim)) spare("named like a skill of this project", entry);
-    else entries.push(entry);
+    else if (bystanderOf(entry, claim)) spare("named like a skill of this project", entry);
+    else {
+      entries.push(entry);
+      claims.push(claim);
+    }
   }
-  return { entries, obstacle, spared, effect: (await whatIfParked(host, question, { entries })).effect };
+  return { entries, obstacle, spared, effect: effectOf(view, question.render, stepsFor(context, view, claims)) };
 }
 
 /** The entries after parking these, with the router skill that connecting adds, and what that saves. */
@@ -95,7 +99,7 @@ export async function whatIfParked(
           .map((entry) => switchClaim(context, view, entry, "park")),
     ),
   ].filter((claim) => typeof claim === "object");
-  const steps = claims.length > 0 ? [routerClaim(context, view), ...claims].map(adding) : [];
+  const steps = stepsFor(context, view, claims);
   return { entries: entriesAfter(view, steps), effect: effectOf(view, listing.render, steps) };
 }
 
@@ -117,6 +121,10 @@ async function open(
     context: { host, reader: new Reader(host.env) },
     view: { agent, inventory, control: await agent.control() },
   };
+}
+
+function stepsFor(context: AgentContext, view: AgentView, claims: readonly Claim[]): Step[] {
+  return claims.length > 0 ? [routerClaim(context, view), ...claims].map(adding) : [];
 }
 
 function obstacleTo(

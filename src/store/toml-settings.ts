@@ -14,10 +14,12 @@ interface Block {
 /** Adds our items to a list in a TOML file, and takes them out again. */
 export function tomlSettings(change: SettingChange, stored: string | undefined, scaffolds: Scaffold[]): Editor {
   const bom = stored?.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const text = stored?.slice(bom.length) ?? "";
+  const text = stored?.trim() ? stored.slice(bom.length) : "";
   const { cst, toJsObject: data } = parsed(change.file, text);
   const inline = isInline(cst, change.at);
-  const editor = inline ? inlineList(change, text, data, scaffolds) : tableList(text, cst);
+  const editor = inline
+    ? inlineList(change, text, data, scaffolds)
+    : tableList(text, cst, stored?.includes("\r\n") ? "\r\n" : "\n");
   return {
     ...editor,
     text() {
@@ -25,7 +27,7 @@ export function tomlSettings(change: SettingChange, stored: string | undefined, 
       if (edited === text) return stored;
       parsed(change.file, edited);
       if (inline) return bom + edited;
-      if (!text.trim()) scaffolds.splice(0, scaffolds.length, { at: [], bare: {}, was: stored });
+      if (!text) scaffolds.splice(0, scaffolds.length, { at: [], bare: {}, was: stored });
       const emptied = edited.trim() ? undefined : scaffolds.pop();
       return emptied ? emptied.was : bom + edited;
     },
@@ -38,8 +40,7 @@ type Cst = ReturnType<typeof parseDocument>["cst"];
  * The usual form, `[[a.b]]`, which other programs can append to. We place the tables ourselves, because `patch` starts
  * a new list inline and takes a neighbour's comments along with a removed table.
  */
-function tableList(text: string, cst: Cst): Editor {
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+function tableList(text: string, cst: Cst, eol: string): Editor {
   const blocks = splitBlocks(text, cst);
   const present = new Set(blocks.map((block) => block.identity));
   const isFirst = (index: number) => index === 1 && !blocks[0]?.body;

@@ -82,7 +82,7 @@ export function replaceFile(path: string, text: string | undefined, options: { m
 /** Clears the lock and the draft that a killed edit of `path` left behind. */
 export async function clearKilledEdit(path: string): Promise<void> {
   const draft = followLinks(path) + DRAFT;
-  if (existsSync(draft) || existsSync(`${path}.lock`)) await withLock(path, () => rmSync(draft, { force: true }));
+  if (existsSync(draft) || existsSync(path + LOCK)) await withLock(path, () => rmSync(draft, { force: true }));
 }
 
 /** An atomic write replaces the file, so it would succeed on one that its owner has made read-only. */
@@ -93,6 +93,8 @@ export function assertEditable(path: string): void {
   if (!isUtf8(readFileSync(path))) throw new UserError(`${path} is not UTF-8 text, so it is left alone.`);
 }
 
+/** Not `.lock`: Copilot CLI keeps a file of that name beside its settings. */
+const LOCK = ".skrt-lock";
 const DRAFT = ".skrt-draft";
 const MAX_ATTEMPTS = 5;
 const LOCK_STALE_MS = 5000;
@@ -103,7 +105,12 @@ async function acquire(path: string): Promise<() => Promise<void>> {
   for (const started = Date.now(); ; ) {
     try {
       mkdirSync(dirname(path), { recursive: true });
-      return await lock(path, { realpath: false, stale: LOCK_STALE_MS, onCompromised: () => {} });
+      return await lock(path, {
+        lockfilePath: path + LOCK,
+        realpath: false,
+        stale: LOCK_STALE_MS,
+        onCompromised: () => {},
+      });
     } catch (error) {
       if (codeOf(error) !== "ELOCKED" || Date.now() - started > LOCK_WAIT_MS)
         throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);

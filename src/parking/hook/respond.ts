@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { HookAdapter, PromptEvent } from "../../agents/hook";
 import { type Catalog, freshCatalog, openCatalog } from "../../catalog/catalog";
@@ -20,7 +20,8 @@ export async function respond(
   adapter: HookAdapter,
   event: PromptEvent,
 ): Promise<string | undefined> {
-  const host = event.cwd && isAbsolute(event.cwd) ? { ...outer, cwd: event.cwd } : outer;
+  const cwd = adapter.projectFolder?.(outer.env) || event.cwd;
+  const host = cwd && isAbsolute(cwd) && existsSync(cwd) ? { ...outer, cwd: realpathSync.native(cwd) } : outer;
   const { prompt, session: id, model } = event;
   const question: Question = { agent, prompt, session: id, model, typed: adapter.typedNames?.(prompt) ?? [] };
   const config = readConfig(host);

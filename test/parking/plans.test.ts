@@ -1,0 +1,353 @@
+import { existsSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { applyPlan, connectionStatus, makePlan, type PlanRequest } from "../../src/library/parking";
+import { AGENT_HOMES, backdate, claudeHistory, parkingHome, SKILLS } from "./support/parking-home";
+
+const park = (...names: string[]) => ({ action: "park", names }) as const;
+
+describe("park", () => {
+  it("uses each agent's own switch, connects it, and is undone to the byte", async () => {
+    const box = parkingHome();
+    box.find(...AGENT_HOMES);
+    box.install(".agents/skills");
+    box.install();
+    box.write(".gemini/settings.json", '\uFEFF{\r\n\t// mine\r\n\t"hooks": {"BeforeAgent": [{"hooks": []}]}\r\n}');
+    const before = box.files();
+    const plan = await box.run(park("pdf-forms"));
+
+    expect(box.settings().skillOverrides).toEqual({ "pdf-forms": "name-only" });
+    expect(box.read(".codex/config.toml")).toMatch(
+      /^\[\[skills.config]]\npath = ".*pdf-forms.*SKILL.md"\nenabled = false\n$/,
+    );
+    expect(box.read(".gemini/settings.json")).toMatch(
+      /\/\/ mine.*BeforeAgent.*--agent gemini.*"disabled": \[\s*"pdf-forms"/s,
+    );
+    expect(box.settings(".config/opencode/opencode.json").permission).toEqual({ skill: { "pdf-forms": "deny" } });
+    expect(box.settings(".copilot/settings.json")).toEqual({ disabledSkills: ["pdf-forms"] });
+    expect(box.settings(".qwen/settings.json").skills).toEqual({ disabled: ["pdf-forms"] });
+    expect(box.read(".qwen/skills/skill-router/SKILL.md")).toContain("query --agent qwen");
+    expect(plan.text).toMatch(/in Cursor, because .* --move/);
+
+    await box.run({ action: "undo" });
+    expect(box.files()).toEqual(before);
+    expect(existsSync(box.path(".skrt/program"))).toBe(false);
+  });
+
+  it("predicts the listing that the next plan starts from", async () => {
+    const box = parkingHome();
+    box.find(...AGENT_HOMES);
+    box.install(".agents/skills");
+    const totals = (
+      plan: { effects: { agent: string; tokensBefore: number; tokensAfter: number }[] },
+      key: "tokensBefore" | "tokensAfter",
+    ) => Object.fromEntries(plan.effects.map((effect) => [effect.agent, effect[key]]));
+    for (const request of [park("pdf-forms", "changelog"), { ...park("sql-review"), move: true }]) {
+      const plan = await box.run(request);
+      const undo = await box.run({ action: "undo" });
+      expect(totals(undo, "tokensBefore")).toEqual(totals(plan, "tokensAfter"));
+      expect(totals(undo, "tokensAfter")).toEqual(totals(plan, "tokensBefore"));
+    }
+  });
+
+  it("counts descriptions won back, not tokens saved, while the listing overflows", async () => {
+    const box = parkingHome();
+    const names = Array.from({ length: 120 }, (_, at) => `skill-${100 + at}`);
+    for (const name of names) box.skill(name, "word ".repeat(60));
+    const [effect] = (await makePlan(box.host, park(...names.slice(0, 10)))).effects;
+    // Some of the room goes to the router skill and to the built-ins that were cut.
+    expect(effect?.descriptionsWonBack).toBeGreaterThan(5);
+    expect(Math.abs((effect?.tokensBefore ?? 0) - (effect?.tokensAfter ?? 0))).toBeLessThan(120);
+  });
+
+  it("hides with a Read rule for that skill alone, and keeps a rule that the user had", async () => {
+    const box = parkingHome();
+    box.install();
+    const own = { permissions: { allow: ["Read(~/.claude/skills/changelog/**)"] } };
+    box.write(".claude/settings.json", own);
+    await box.run(park("pdf-forms"));
+    await box.run({ ...park("pdf-forms", "changelog"), hide: true });
+    expect(box.settings().skillOverrides).toEqual({
+      "pdf-forms": "user-invocable-only",
+      changelog: "user-invocable-only",
+    });
+    expect(box.settings().permissions.allow).toEqual([...own.permissions.allow, "Read(~/.claude/skills/pdf-forms/**)"]);
+    await box.run({ action: "disconnect" });
+    expect(box.settings()).toEqual(own);
+  });
+
+  it("changes nothing for a skill that is disabled or dormant, and says so", async () => {
+    const box = parkingHome();
+    box.install();
+    box.skill("manual", "By hand.", { extra: "disable-model-invocation: true\n" });
+    box.skill("sleeper", "Later.", { extra: "paths: src/*.rs\n" });
+    box.write(".claude/settings.json", { skillOverrides: { changelog: "off" } });
+    const before = box.files();
+    const { stdout, code } = await box.skrt(["park", "manual", "sleeper", "changelog", "--yes"]);
+    expect(stdout).toMatch(/manual .* disabled.*\n.*sleeper .* dormant.*\n.*changelog .* disabled/);
+    expect([code, box.files()]).toEqual([0, before]);
+  });
+
+  it("does not hit a project's skill by accident", async () => {
+    const box = parkingHome();
+    const [own = ""] = box.install();
+    box.skill("pdf-forms", "The project's own.", { root: "project/.claude/skills" });
+    box.skill("deploy", "Ship it.", { root: "project/.claude/skills" });
+    await expect(box.run(park("pdf-forms"))).rejects.toThrow(/2 different skills/);
+    expect((await box.run(park(own))).text).toMatch(/would also hit/);
+    await box.run(park("deploy"));
+    expect(box.settings().skillOverrides).toBeUndefined();
+    expect(box.settings("project/.claude/settings.local.json")).toEqual({ skillOverrides: { deploy: "name-only" } });
+  });
+
+  it("switches a plugin off, names what goes with it, and still offers its skills", async () => {
+    const box = parkingHome();
+    const folder = ".claude/plugins/cache/market/tools/1.0.0";
+    const [pdf = ""] = box.install(`${folder}/skills`);
+    box.write(`${folder}/hooks/hooks.json`, { hooks: { Stop: [] } });
+    box.write(`${folder}/.mcp.json`, { mcpServers: { tracker: {} } });
+    box.write(`${folder}/commands/ship.md`, "---\ndescription: Ship\n---\n");
+    box.write(".claude/plugins/installed_plugins.json", {
+      plugins: { "tools@market": [{ installPath: box.path(folder) }] },
+    });
+    box.write(".claude/settings.json", { enabledPlugins: { "tools@market": true, "other@market": true } });
+    const before = box.files();
+    expect((await box.run(park("tools:pdf-forms"))).text).toContain("park --plugin tools@market");
+    const plan = await box.run({ action: "park", plugins: ["tools"] });
+    expect(plan.text).toContain("hooks (Stop); MCP servers (tracker); commands (ship)");
+    expect(box.settings().enabledPlugins).toEqual({ "tools@market": false, "other@market": true });
+    expect(await box.hook("claude", "pdf-forms")).toContain(pdf);
+    await box.run({ action: "unpark", plugins: ["tools@market"] });
+    await box.run({ action: "disconnect" });
+    expect(box.files()).toEqual(before);
+  });
+
+  it("installs the router skill beside a skill-router of the user's", async () => {
+    const box = parkingHome();
+    box.skill("skill-router", "Mine, from the Go tool.");
+    const before = box.files();
+    await box.run({ action: "connect" });
+    expect(box.files()).toMatchObject(before);
+    expect(box.read(".claude/skills/skill-router-skrt/SKILL.md")).toContain("name: skill-router-skrt");
+    expect((await box.run(park("skill-router-skrt"))).steps).toEqual([]);
+    await box.run({ action: "disconnect" });
+    expect(box.files()).toEqual(before);
+  });
+
+  it("only shows the plan with --dry-run, or with no terminal and no --yes", async () => {
+    const box = parkingHome();
+    box.install();
+    const before = box.files();
+    const shown = await box.skrt(["park", "pdf-forms"], { input: "y\n" });
+    expect(shown.stdout).toMatch(/skillOverrides.pdf-forms = "name-only".*tokens before.*next session.*\/context/s);
+    expect(await box.json(["park", "pdf-forms", "--dry-run", "--yes", "--json"])).toMatchObject({
+      applied: false,
+      effects: [{ agent: "claude" }],
+    });
+    expect(box.files()).toEqual(before);
+  });
+});
+
+describe("park --unused", () => {
+  it("spares what is used, pinned, new, or named like a project's skill", async () => {
+    const box = parkingHome();
+    for (const file of [...box.install(), box.skill("deploy", "Mine."), box.skill("old", "Old.")]) backdate(file, 90);
+    box.skill("new", "New.");
+    backdate(box.skill("deploy", "The project's.", { root: "project/.claude/skills" }), 90);
+    backdate(box.skill("lint", "The project's.", { root: "project/.claude/skills" }), 90);
+    box.write(".skrt/config.json", { embedder: "off", pinned: ["changelog"] });
+    claudeHistory(box, 45, ["sql-review"]);
+    await box.run({ action: "park", unusedDays: 30 });
+    expect(Object.keys(box.settings().skillOverrides)).toEqual(["old", "pdf-forms"]);
+  });
+
+  it("needs history that covers the period", async () => {
+    const box = parkingHome();
+    for (const file of box.install()) backdate(file, 90);
+    expect((await box.run({ action: "park", unusedDays: 30 })).text).toContain("no history");
+    claudeHistory(box, 10, []);
+    expect(await box.run({ action: "park", unusedDays: 30 })).toMatchObject({
+      steps: [],
+      notes: [expect.stringContaining("--days 10")],
+    });
+    expect((await box.run({ action: "park", unusedDays: 10 })).title).toBe("Park 3 skills in Claude Code");
+  });
+});
+
+describe.skipIf(process.platform === "win32")("park --move", () => {
+  it("shelves a folder with its links, connects every agent that read it, and moves all back", async () => {
+    const box = parkingHome();
+    box.find(".cursor", ".claude/skills", ".vscode");
+    box.install(".agents/skills");
+    symlinkSync("../../.agents/skills/pdf-forms", box.path(".claude/skills/pdf-forms"));
+    const before = box.files();
+    const plan = await box.run({ ...park("pdf-forms"), move: true, agents: ["cursor"] });
+    expect(plan.text).toMatch(/Claude Code, Cursor and Copilot in VS Code.*best effort/s);
+    expect(existsSync(box.path(".agents/skills/pdf-forms"))).toBe(false);
+    expect(box.settings(".cursor/hooks.json").version).toBe(1);
+    expect(await box.hook("cursor", "pdf-forms")).toContain(box.path(".skrt/shelf/agents-skills/pdf-forms/SKILL.md"));
+    expect(await box.hook("vscode", "pdf-forms")).toContain("Steps.");
+    await box.run({ action: "unpark", names: ["pdf-forms"] });
+    expect(readlinkSync(box.path(".claude/skills/pdf-forms"))).toBe("../../.agents/skills/pdf-forms");
+    await box.run({ action: "disconnect" });
+    expect(box.files()).toEqual(before);
+  });
+
+  it("never moves a skill back onto one that has taken its place", async () => {
+    const box = parkingHome();
+    box.install(".cursor/skills");
+    await box.run({ ...park("pdf-forms"), move: true });
+    box.skill("pdf-forms", "Reinstalled.", { root: ".cursor/skills" });
+    expect((await box.run({ action: "undo" })).text).toContain("is taken");
+    expect(box.read(".cursor/skills/pdf-forms/SKILL.md")).toContain("Reinstalled.");
+    expect(box.read(".skrt/shelf/cursor-skills/pdf-forms/SKILL.md")).toContain(SKILLS["pdf-forms"]);
+  });
+
+  it("leaves a project's skill where it is", async () => {
+    const box = parkingHome();
+    box.find(".cursor");
+    box.install("project/.cursor/skills");
+    expect((await box.run({ ...park("pdf-forms"), move: true })).steps).toEqual([]);
+  });
+
+  it("leaves a skill of cc-switch to cc-switch, and offers it from the store once it is unticked", async () => {
+    const box = parkingHome();
+    const [stored = ""] = box.install(".cc-switch/skills");
+    box.find(".cursor/skills");
+    symlinkSync(box.path(".cc-switch/skills/pdf-forms"), box.path(".cursor/skills/pdf-forms"));
+    expect((await box.run({ ...park("pdf-forms"), move: true })).text).toMatch(/Untick it in cc-switch/);
+    expect(await box.hook("cursor", "pdf-forms")).toBe("");
+    rmSync(box.path(".cursor/skills/pdf-forms"));
+    expect(await box.hook("cursor", "pdf-forms")).toContain(stored);
+  });
+});
+
+describe("undo", () => {
+  it("gives each earlier state back, through any run of plans", async () => {
+    const box = parkingHome();
+    box.find(".codex", ".cursor", ".config/opencode");
+    box.install();
+    box.install(".codex/skills");
+    box.write(".claude/settings.json", { skillOverrides: { changelog: "on" }, model: "opus" });
+    const names = fc.subarray(Object.keys(SKILLS), { minLength: 1 });
+    const agents = fc.subarray(["claude", "codex", "opencode", "cursor"]);
+    const request = fc.oneof(
+      fc.record({
+        action: fc.constant("park"),
+        names,
+        agents,
+        hide: fc.boolean(),
+        move: fc.constantFrom(false, false, true),
+      }),
+      fc.record({ action: fc.constantFrom("disable", "unpark"), names, agents }),
+      fc.record({ action: fc.constantFrom("connect", "disconnect"), agents }),
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(request, { minLength: 3, maxLength: 6 }), async (requests) => {
+        const states = [];
+        for (const each of requests) {
+          const before = box.files();
+          if ((await box.run(each as PlanRequest)).steps.length > 0) states.unshift(before);
+        }
+        for (const state of states) {
+          await box.run({ action: "undo" });
+          expect(box.files()).toEqual(state);
+        }
+      }),
+      { seed: 6, numRuns: 25, endOnFailure: true },
+    );
+  });
+
+  it("works on the file as it is now", async () => {
+    const box = parkingHome();
+    box.install();
+    await box.run(park("pdf-forms", "changelog"));
+    const edited = box.settings();
+    edited.skillOverrides.changelog = "off";
+    edited.hooks.UserPromptSubmit.push({ hooks: [{ command: "mine" }] });
+    box.write(".claude/settings.json", edited);
+    await box.run({ action: "undo" });
+    expect(box.settings()).toEqual({
+      skillOverrides: { changelog: "off" },
+      hooks: { UserPromptSubmit: [{ hooks: [{ command: "mine" }] }] },
+    });
+  });
+
+  it("refuses a plan that is no longer the last", async () => {
+    const box = parkingHome();
+    box.install();
+    const { id } = await box.run(park("pdf-forms"));
+    await box.run(park("changelog"));
+    await expect(box.run({ action: "undo", id })).rejects.toThrow(/no longer the last/);
+  });
+});
+
+describe("disconnect", () => {
+  it("unparks, leaves what is disabled, and keeps a router skill that another agent still reads", async () => {
+    const box = parkingHome();
+    box.find(".vscode");
+    box.install(".copilot/skills");
+    await box.run({ action: "connect" });
+    await box.run(park("pdf-forms"));
+    await box.run({ action: "disable", names: ["changelog"] });
+    await box.run({ action: "disconnect", agents: ["copilot"] });
+    expect(box.settings(".copilot/settings.json")).toEqual({ disabledSkills: ["changelog"] });
+    expect([".copilot/skills/skill-router", ".skrt/bin/skrt"].map((path) => existsSync(box.path(path)))).toEqual([
+      true,
+      true,
+    ]);
+  });
+
+  it("refuses to strand a skill that was parked after its preview", async () => {
+    const box = parkingHome();
+    box.install();
+    await box.run({ action: "connect" });
+    const stale = await makePlan(box.host, { action: "disconnect" });
+    await box.run({ ...park("pdf-forms"), hide: true });
+    await expect(applyPlan(box.host, stale)).rejects.toThrow(/no way back/);
+  });
+});
+
+describe("drift", () => {
+  const kinds = async (box: ReturnType<typeof parkingHome>) =>
+    (await connectionStatus(box.host)).flatMap(({ drift }) => drift.map(({ kind }) => kind));
+
+  it("parks again after another program replaced the settings", async () => {
+    const box = parkingHome();
+    box.install();
+    await box.run(park("pdf-forms"));
+    expect(await kinds(box)).toEqual([]);
+    box.write(".claude/settings.json", { env: {} });
+    rmSync(box.path(".claude/skills/skill-router"), { recursive: true });
+    rmSync(box.path(".skrt/bin/skrt"));
+    expect(await kinds(box)).toEqual(["hook", "router", "launcher", "wiped"]);
+    await box.run({ action: "repair" });
+    expect([await kinds(box), box.settings().skillOverrides]).toEqual([[], { "pdf-forms": "name-only" }]);
+  });
+
+  it("lets go of a skill that was deleted, or switched by hand", async () => {
+    const box = parkingHome();
+    box.install();
+    await box.run(park(...Object.keys(SKILLS)));
+    rmSync(box.path(".claude/skills/changelog"), { recursive: true });
+    box.write(".claude/settings.json", box.read(".claude/settings.json").replace('"name-only"', '"off"'));
+    expect(await kinds(box)).toEqual(["deleted", "switched"]);
+    await box.run({ action: "connect" });
+    expect([await kinds(box), box.settings().skillOverrides]).toEqual([
+      [],
+      { "pdf-forms": "off", "sql-review": "name-only" },
+    ]);
+  });
+
+  it("reports that Codex awaits approval, which it never gives itself, and when the hook last ran", async () => {
+    const box = parkingHome();
+    box.find(".codex");
+    await box.run({ action: "connect" });
+    await box.run({ action: "repair" });
+    expect(await connectionStatus(box.host)).toMatchObject([
+      { connected: true, lastRun: null, drift: [{ kind: "approval" }] },
+    ]);
+    await box.hook("codex", "thanks");
+    expect((await connectionStatus(box.host))[0]?.lastRun).toBeGreaterThan(0);
+  });
+});

@@ -1,0 +1,20 @@
+// Preloaded into skrt: at the FAIL_AT-th change to the disk, it dies or finds the disk full. Caches do not count.
+const fs = require("node:fs");
+
+const CALLS = {
+  kill: ["writeFileSync", "renameSync", "symlinkSync", "unlinkSync", "rmdirSync", "rmSync"],
+  full: ["writeFileSync", "symlinkSync"],
+};
+const how = process.env.FAIL_HOW;
+let left = Number(process.env.FAIL_AT);
+
+for (const name of CALLS[how]) {
+  const real = fs[name];
+  fs[name] = (...args) => {
+    const counts = !/\.skrt[\\/]cache/.test(args[0]) && (name !== "rmSync" || fs.existsSync(args[0]));
+    if (!counts || --left !== 0) return real(...args);
+    if (name === "writeFileSync") real(args[0], args[1].slice(0, args[1].length / 2));
+    if (how === "kill") process.kill(process.pid, "SIGKILL");
+    throw Object.assign(new Error("ENOSPC: no space left on device"), { code: "ENOSPC" });
+  };
+}

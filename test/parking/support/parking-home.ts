@@ -1,0 +1,106 @@
+import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, utimesSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { applyPlan, describePlan, makePlan, type PlanRequest } from "../../../src/library/parking";
+import { DIST, type Scratch, scratch } from "../../support/scratch";
+
+export const DAY_MS = 86_400_000;
+
+export const SKILLS = {
+  "pdf-forms": "Fill in, flatten and sign PDF forms.",
+  "sql-review": "Review SQL queries for missing indexes and slow joins.",
+  changelog: "Write a changelog from the commits since the last release.",
+};
+
+export const AGENT_HOMES = [
+  ".claude",
+  ".codex",
+  ".gemini",
+  ".config/opencode",
+  ".copilot",
+  ".qwen",
+  ".cursor",
+  ".vscode",
+];
+
+/** A scratch home whose `skrt` has no model, so that connecting copies little and keywords rank. */
+export function parkingHome(homeName?: string) {
+  const box = scratch(homeName);
+  const installDir = join(box.root, "install");
+  cpSync(DIST, installDir, { recursive: true, filter: (path) => path === DIST || /^skrt.*\.js$/.test(basename(path)) });
+  const host = { ...box.host, installDir };
+  box.write(".skrt/config.json", { embedder: "off" });
+
+  async function run(request: PlanRequest) {
+    const plan = await makePlan(host, request);
+    await applyPlan(host, plan);
+    return { ...plan, text: describePlan(host, plan) };
+  }
+
+  /** What the built hook says, or "". */
+  async function hook(agent: string, prompt: string, extra: object = {}, env: Record<string, string> = {}) {
+    const input = JSON.stringify({ session_id: Math.random().toString(), cwd: box.cwd, prompt, ...extra });
+    const { stdout, stderr, code } = await box.skrt(["hook", "--agent", agent], { input, env });
+    if (code !== 0 || stderr) throw new Error(`The hook exited with ${code}: ${stderr}`);
+    const reply = JSON.parse(stdout || "{}");
+    return String(
+      reply.hookSpecificOutput?.additionalContext ?? reply.additionalContext ?? reply.additional_context ?? "",
+    );
+  }
+
+  return {
+    ...box,
+    host,
+    run,
+    hook,
+    settings: (file = ".claude/settings.json") => JSON.parse(box.read(file)),
+    install: (root = ".claude/skills") => Object.entries(SKILLS).map(([name, text]) => box.skill(name, text, { root })),
+    find: (...folders: string[]) => folders.map((folder) => mkdirSync(box.path(folder), { recursive: true })),
+    files: () => filesIn(box.home),
+  };
+}
+
+/** Every file, link and folder but our own, with its bytes and mode. */
+export function filesIn(home: string, folder = home, found: Record<string, string> = {}): Record<string, string> {
+  for (const name of readdirSync(folder)) {
+    const path = join(folder, name);
+    const stats = lstatSync(path);
+    if (name === ".skrt") continue;
+    if (stats.isDirectory()) filesIn(home, path, found);
+    const content = stats.isFile() ? `${stats.mode} ${readFileSync(path, "latin1")}` : "folder";
+    found[relative(home, path)] = stats.isSymbolicLink() ? `link to ${readlinkSync(path)}` : content;
+  }
+  return found;
+}
+
+export function backdate(file: string, days: number): string {
+  const then = new Date(Date.now() - days * DAY_MS);
+  for (const path of [file, dirname(file)]) utimesSync(path, then, then);
+  return file;
+}
+
+/** A Claude Code history that starts `days` ago, in which these skills were used yesterday. */
+export function claudeHistory(box: Pick<Scratch, "write" | "cwd">, days: number, used: readonly string[]): void {
+  const line = (age: number, rest: object) =>
+    JSON.stringify({
+      uuid: Math.random(),
+      sessionId: "s",
+      cwd: box.cwd,
+      timestamp: new Date(Date.now() - age * DAY_MS),
+      ...rest,
+    });
+  const uses = used.flatMap((skill) => [
+    line(1, {
+      type: "assistant",
+      message: { id: skill, content: [{ type: "tool_use", id: skill, name: "Skill", input: { skill } }] },
+    }),
+    line(1, {
+      type: "user",
+      message: { content: [{ type: "tool_result", tool_use_id: skill }] },
+      toolUseResult: { success: true, commandName: skill },
+    }),
+  ]);
+  box.write(
+    ".claude/projects/old/s.jsonl",
+    `${[line(days, { type: "user", message: { content: "hi" } }), ...uses].join("\n")}\n`,
+  );
+}
