@@ -1,0 +1,12 @@
+import type * as vscode from "vscode";
+import type { Indexing } from "./indexing";
+import type { LibraryClient } from "./library-client";
+import type { Model } from "./model";
+
+/** What every feature is given. */
+export interface App {
+  context: vscode.ExtensionContext;
+  library: LibraryClient;
+  model: Model;
+  indexing: Indexing;
+}

@@ -1,0 +1,43 @@
+import { homedir } from "node:os";
+import { isMainThread, parentPort, Worker } from "node:worker_threads";
+import { messageOf, UserError } from "../../store/errors";
+import type { Host } from "../../store/host";
+import type { Reply, Request } from "./messages";
+import * as routingCalls from "./routing-calls";
+
+// The main thread only routes and embeds, because onnxruntime is not safe in a worker. Everything else runs in a
+// worker thread of this same file, so that no keystroke waits for a transcript scan or a plan.
+if (isMainThread) serveExtension();
+else serveMainThread();
+
+function serveExtension(): void {
+  const send = (reply: Reply) => process.connected && process.send?.(reply);
+  const worker = new Worker(__filename).on("message", send);
+  process.on("message", async (request: Request) => {
+    if (request.name in routingCalls) send(await answer(routingCalls, request));
+    else worker.postMessage(request);
+  });
+  process.on("disconnect", () => process.exit());
+}
+
+function serveMainThread(): void {
+  parentPort?.on("message", async (request: Request) => {
+    parentPort?.postMessage(await answer(await import("./worker-calls"), request));
+  });
+}
+
+async function answer(calls: object, { id, name, args, projects }: Request): Promise<Reply> {
+  try {
+    return { kind: "result", id, value: await Reflect.get(calls, name)(hostFor(projects), ...args) };
+  } catch (error) {
+    const stack = error instanceof Error && !(error instanceof UserError) ? error.stack : undefined;
+    return { kind: "failure", id, message: messageOf(error), stack };
+  }
+}
+
+function hostFor([cwd = homedir(), ...otherProjects]: string[]): Host {
+  const { env, platform, execPath } = process;
+  const host: Host = { home: homedir(), cwd, env, platform, execPath, now: Date.now, installDir: __dirname };
+  // A window with one folder must look like a terminal in that folder, to share its index.
+  return otherProjects.length > 0 ? { ...host, otherProjects } : host;
+}

@@ -1,0 +1,86 @@
+import { basename, dirname } from "node:path";
+import type { AgentReport, ListingTotals, SkillRow } from "../../doctor/report";
+import { doctorReport } from "../../library/doctor";
+import { connectionStatus, describePlan, makePlan, type Plan } from "../../library/parking";
+import { providerStatus } from "../../library/provider";
+import { readSettings } from "../../library/settings";
+import { listSkills, type Problem, type Skill } from "../../library/skills";
+import { type Host, shortPath } from "../../store/host";
+
+/** All that the tree, the status bar, the picker and the CodeLens show, and small enough to send on each change. */
+export interface Overview {
+  skills: SkillInfo[];
+  /** The agents found, the most recently used first. */
+  agents: AgentInfo[];
+  /** Present while parked skills have lost their way back. */
+  stranded?: { reasons: string[]; repair: Plan; preview: string };
+  /** The endpoint that the user has agreed to send requests to. */
+  provider?: string;
+  warnings: string[];
+}
+
+export interface SkillInfo extends Pick<Skill, "name" | "description" | "path" | "realPath" | "source"> {
+  /** The pins that name it. */
+  pins: string[];
+  /** Why it could not be read. */
+  problem?: string;
+  /** One for each agent that finds it, in the order of `Overview.agents`. */
+  standings: Standing[];
+}
+
+/** How one agent treats one skill. */
+export interface Standing
+  extends Pick<SkillRow, "shown" | "reason" | "note" | "parked" | "plugin" | "tokens" | "uses" | "lastUsed"> {
+  agent: string;
+}
+
+export interface AgentInfo extends Pick<AgentReport, "agent" | "title" | "history" | "hook"> {
+  listing: ListingTotals;
+}
+
+/** The skills alone, which are ready long before a first scan of the agents' histories ends. */
+export async function skillsOverview(host: Host): Promise<Overview> {
+  const { skills, problems, warnings } = await listSkills(host);
+  const { pinned } = readSettings(host);
+  const readable = skills.map(({ name, folder, description, path, realPath, source }) => {
+    const pins = pinned.filter((pin) => pin === name || pin === folder);
+    return { name, description, path, realPath, source, pins, standings: [] };
+  });
+  const known = new Set(skills.flatMap(({ realPath, places }) => [realPath, ...places.map(({ path }) => path)]));
+  const broken = problems.filter(({ path }) => !known.has(path)).map((problem) => brokenSkill(host, problem));
+  const { consent, api } = providerStatus(host);
+  return { skills: [...readable, ...broken], agents: [], provider: consent ? api?.endpoint : undefined, warnings };
+}
+
+export async function fullOverview(host: Host): Promise<Overview> {
+  const overview = await skillsOverview(host);
+  const report = await doctorReport(host);
+  const byPath = new Map(overview.skills.map((skill) => [skill.realPath, skill]));
+  for (const { agent, skills } of report.agents) {
+    // An agent can reach one file by several paths, and lists it by at most one.
+    for (const row of skills.toSorted((a, b) => b.tokens - a.tokens)) {
+      const standings = (byPath.get(row.realPath) ?? byPath.get(row.path))?.standings;
+      const { shown, reason, note, parked, plugin, tokens, uses, lastUsed } = row;
+      if (standings?.at(-1)?.agent === agent) continue;
+      standings?.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed });
+    }
+  }
+  const agents = report.agents.map(({ agent, title, history, hook, listing }) => {
+    return { agent, title, history, hook, listing: { ...listing, text: "" } };
+  });
+  return { ...overview, agents, stranded: await findStranded(host) };
+}
+
+async function findStranded(host: Host): Promise<Overview["stranded"]> {
+  const drift = (await connectionStatus(host)).flatMap((status) => status.drift).filter(({ strands }) => strands);
+  if (drift.length === 0) return undefined;
+  const repair = await makePlan(host, { action: "repair" });
+  return { reasons: drift.map(({ message }) => message), repair, preview: describePlan(host, repair) };
+}
+
+function brokenSkill(host: Host, { path, message }: Problem): SkillInfo {
+  const folder = /^skill\.md$/i.test(basename(path)) ? dirname(path) : path;
+  const source = shortPath(host, dirname(folder));
+  const name = basename(folder);
+  return { name, description: "", path, realPath: path, source, pins: [], problem: message, standings: [] };
+}

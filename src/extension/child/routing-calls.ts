@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Answer, openSession, type Session, type SessionOptions } from "../../library/routing";
+import type { Host } from "../../store/host";
+import { type Reply, WITHOUT_MODEL } from "./messages";
+
+/** Indexing rests until this long after a keystroke. Much shorter, and it would start between two letters. */
+const TYPING_PAUSE_MS = 600;
+const MODEL_STOPPED = "Keywords alone answered, because the model kept stopping. Refresh tries it again.";
+
+const withoutModel = process.argv.includes(WITHOUT_MODEL);
+/** Kept open between keystrokes: one with the model, and one that answers while the model loads. */
+const sessions = new Map<SessionOptions["vectors"], Promise<Session>>();
+let sessionProjects = "";
+let lastKeystroke = 0;
+
+/** Always local, and from the open session, which `refreshSessions` keeps current. */
+export async function routeKeystroke(
+  host: Host,
+  request: string,
+  { top, keywords = false }: { top: number; keywords?: boolean },
+): Promise<Answer> {
+  lastKeystroke = performance.now();
+  const session = await sessionFor(host, keywords || withoutModel ? "off" : "read");
+  return withNotice(await session.route(request, { top }));
+}
+
+/** As `skrt query` would, so through the provider where the user has set one up. */
+export async function route(host: Host, request: string, options: { agent?: string; provider?: "api" }) {
+  const session = await openSession(host, { vectors: withoutModel ? "off" : "read", provider: options.provider });
+  return withNotice(await session.route(request, { agent: options.agent }));
+}
+
+/** Drops the sessions whose skills or settings have changed. */
+export async function refreshSessions(_host: Host): Promise<void> {
+  for (const [vectors, opening] of [...sessions]) {
+    const session = await opening.catch(() => undefined);
+    if (!session?.isCurrent() && sessions.get(vectors) === opening) sessions.delete(vectors);
+  }
+}
+
+/** Resolves to what the user should know about the index. */
+export async function finishIndex(host: Host, options: { force?: boolean; provider?: boolean }): Promise<string[]> {
+  if (withoutModel) return [MODEL_STOPPED];
+  const { buildIndex } = await import("../../library/indexing");
+  const { notices } = await buildIndex(host, { ...options, onProgress: reportAndGiveWay });
+  // Another process may have made vectors too, so the count of those made here says nothing.
+  sessions.delete("read");
+  return notices;
+}
+
+function sessionFor(host: Host, vectors: SessionOptions["vectors"]): Promise<Session> {
+  const projects = JSON.stringify([host.cwd, host.otherProjects]);
+  if (projects !== sessionProjects) sessions.clear();
+  sessionProjects = projects;
+  let session = sessions.get(vectors);
+  if (!session) {
+    session = openSession(host, { vectors, provider: "local" });
+    session.catch(() => sessions.delete(vectors));
+    sessions.set(vectors, session);
+  }
+  return session;
+}
+
+function withNotice(answer: Answer): Answer {
+  return withoutModel && !answer.semantic ? { ...answer, notices: [MODEL_STOPPED] } : answer;
+}
+
+async function reportAndGiveWay(done: number, total: number): Promise<void> {
+  if (process.connected) process.send?.({ kind: "indexing", done, total } satisfies Reply);
+  while (performance.now() - lastKeystroke < TYPING_PAUSE_MS) await sleep(TYPING_PAUSE_MS / 4);
+}

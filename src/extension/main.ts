@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+import type { App } from "./app";
+import { registerCommands } from "./commands";
+import { Indexing } from "./indexing";
+import { LibraryClient } from "./library-client";
+import { Model } from "./model";
+import { log, showError } from "./notices";
+import { onSettingChange } from "./settings";
+import { putSkrtOnPath } from "./setup/terminal";
+import { registerCodeLens } from "./skill-file/code-lens";
+import { SkillDiagnostics } from "./skill-file/diagnostics";
+import { createStatusBar } from "./status-bar";
+import { registerTool } from "./tool";
+import { SkillTree } from "./tree/view";
+
+export function activate(context: vscode.ExtensionContext): void {
+  const app = createApp(context);
+  const tree = new SkillTree(app);
+  const diagnostics = new SkillDiagnostics(app);
+  context.subscriptions.push(
+    app.library,
+    app.model,
+    app.indexing,
+    tree,
+    diagnostics,
+    createStatusBar(app.model),
+    registerCodeLens(app.model),
+    registerTool(app.library),
+    registerCommands(app, tree, diagnostics),
+    onSettingChange("terminalCommand", () => putSkrtOnPath(app).catch(showError)),
+  );
+  // Starting a process takes longer than all of the above, so the editor's other work goes first.
+  setTimeout(() => start(app).catch(showError));
+}
+
+function createApp(context: vscode.ExtensionContext): App {
+  const library = new LibraryClient({
+    script: context.asAbsolutePath("dist/child.js"),
+    env: process.env,
+    projects: () =>
+      (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? uri.fsPath : [])),
+    log: (line) => log().warn(line),
+    onIndexing: (progress) => indexing.showProgress(progress),
+    onDeath: () => model.refresh(),
+  });
+  const indexing = new Indexing(library);
+  const model = new Model(library, indexing.catchUp);
+  return { context, library, model, indexing };
+}
+
+async function start(app: App): Promise<void> {
+  await Promise.all([putSkrtOnPath(app), app.model.refresh()]);
+  await app.library.call("refreshRuntime");
+}

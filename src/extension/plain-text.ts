@@ -1,0 +1,26 @@
+// Skills come from strangers, and each surface of the editor gives meaning to different characters.
+
+/** One line of at most `limit` characters, without the control characters that hide or reorder text. */
+export function oneLine(text: string, limit = 300): string {
+  const line = text
+    .slice(0, limit * 4)
+    .replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ")
+    .trim();
+  const characters = [...line];
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : line;
+}
+
+/** For quick picks, the status bar and CodeLenses, where `$(pwd)` would become an icon. */
+export function withoutIcons(text: string): string {
+  return oneLine(text).replace(/\$\((?=[a-z0-9-]+(~[a-z]+)?\))/gi, "\\$(");
+}
+
+/** For notifications and dialogs, where `[text](command:…)` would become a live link. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "] (");
+}
+
+/** For Markdown. Unlike `appendText`, it leaves spaces alone so that lines wrap, and bare addresses stay text. */
+export function withoutMarkdown(text: string, limit?: number): string {
+  return oneLine(text, limit).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}

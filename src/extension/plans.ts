@@ -1,0 +1,75 @@
+import * as vscode from "vscode";
+import { changesNothing, type Plan, type PlanRequest } from "../parking/plan";
+import type { App } from "./app";
+import { confirm, inform, whileBusy } from "./notices";
+
+export interface Preview {
+  plan: Plan;
+  preview: string;
+}
+
+/** Other plans that the user may have meant, by the title of the button that shows them. */
+export type Alternatives = Record<string, () => Promise<void>>;
+
+/** A native dialog does not scroll, so a longer plan would push its buttons off the screen. */
+const DIALOG_LINES = 22;
+const SHOW_ALL = "Show all";
+
+export function makePreview({ library }: App, request: PlanRequest): Promise<Preview> {
+  return whileBusy("Planning", library.call("previewPlan", request));
+}
+
+/** Shows the plan, applies it if the user agrees, and offers Undo. */
+export async function propose(app: App, request: PlanRequest): Promise<void> {
+  await review(app, await makePreview(app, request));
+}
+
+export async function review(app: App, { plan, preview }: Preview, alternatives: Alternatives = {}): Promise<void> {
+  const others = Object.keys(alternatives);
+  if (changesNothing(plan)) {
+    const pressed = await confirm("Nothing to change.", shortened(plan.notes), ...others);
+    return pressed ? alternatives[pressed]?.() : undefined;
+  }
+  const lines = preview.replace(plan.title, "").trim().split("\n");
+  const isLong = lines.length > DIALOG_LINES;
+  const pressed = await confirm(`${plan.title}?`, shortened(lines), "Apply", ...others, ...(isLong ? [SHOW_ALL] : []));
+  if (pressed === "Apply") await apply(app, plan);
+  else if (pressed === SHOW_ALL) await showInFull(app, { plan, preview });
+  else if (pressed) await alternatives[pressed]?.();
+}
+
+export async function apply(app: App, plan: Plan): Promise<void> {
+  try {
+    await whileBusy(plan.title, app.library.callOnce("applyPlan", plan));
+  } finally {
+    void app.model.refresh();
+  }
+  inform(`Done: ${plan.title}.`, plan.undoes ? {} : { Undo: () => undo(app, plan) });
+}
+
+/** If another change has come since, that one would be undone, so the user sees it first. */
+async function undo(app: App, done: Plan): Promise<void> {
+  const last = await makePreview(app, { action: "undo" });
+  await (last.plan.undoes === done.id ? apply(app, last.plan) : review(app, last));
+}
+
+/** The end of a plan holds its effects and warnings, so lines go from the first half. */
+function shortened(lines: string[]): string[] {
+  if (lines.length <= DIALOG_LINES) return lines;
+  const [head, tail] = [3, DIALOG_LINES - 4];
+  return [...lines.slice(0, head), `… ${lines.length - head - tail} more lines …`, ...lines.slice(-tail)];
+}
+
+async function showInFull(app: App, { plan, preview }: Preview): Promise<void> {
+  const provider = vscode.workspace.registerTextDocumentContentProvider("skill-router-plan", {
+    provideTextDocumentContent: () => preview,
+  });
+  try {
+    await vscode.window.showTextDocument(
+      vscode.Uri.from({ scheme: "skill-router-plan", path: "Plan.txt", query: plan.id }),
+    );
+  } finally {
+    provider.dispose();
+  }
+  inform(`${plan.title}?`, { Apply: () => apply(app, plan), Cancel() {} });
+}

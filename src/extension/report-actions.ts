@@ -1,0 +1,35 @@
+import type { App } from "./app";
+import { showError } from "./notices";
+import { park, parkUnused, unpark } from "./parking";
+import { propose } from "./plans";
+import { createReportPanel, type ReportPanel } from "./report/panel";
+import { openSkill } from "./skill-actions";
+
+let panel: ReportPanel | undefined;
+
+export function showReport(app: App, agent?: unknown): void {
+  panel ??= createPanel(app);
+  panel.show(typeof agent === "string" ? agent : app.model.agent?.agent);
+}
+
+function createPanel(app: App): ReportPanel {
+  const { context, library, model } = app;
+  const selection = async (agent: string, paths: string[]) => {
+    await model.complete();
+    // The report also lists agents' commands, which are not in the overview.
+    return { agents: [agent], skills: paths.map((realPath) => model.skillAt(realPath) ?? { realPath, standings: [] }) };
+  };
+  const created = createReportPanel(context.extensionUri, {
+    report: () => library.call("doctorReport"),
+    saving: (agent, paths) => library.call("parkingSaving", { agent, paths }),
+    park: async (agent, paths) => park(app, await selection(agent, paths)),
+    unpark: async (agent, paths) => unpark(app, await selection(agent, paths)),
+    parkUnused: (agent) => parkUnused(app, agent),
+    parkPlugin: (agent, plugin) => propose(app, { action: "park", agents: [agent], plugins: [plugin] }),
+    repair: (agent) => propose(app, { action: "repair", agents: [agent] }),
+    open: openSkill,
+    showError,
+  });
+  context.subscriptions.push(created, model.onChange(created.refresh));
+  return created;
+}

@@ -1,0 +1,97 @@
+import * as vscode from "vscode";
+import type { Answer, Match } from "../../library/routing";
+import { NO_MATCH_BELOW } from "../../routing/score";
+import type { SkillInfo } from "../child/overview";
+import type { Model } from "../model";
+import { withoutIcons } from "../plain-text";
+import { ABILITIES, STATES, standingIn, stateOf, usage } from "../skill-state";
+
+export interface Row extends vscode.QuickPickItem {
+  /** Absent from headings and messages. */
+  skill?: SkillInfo;
+}
+
+export interface RowButton extends vscode.QuickInputButton {
+  action: "chat" | "copyPath" | "pin" | "unpin" | "park" | "unpark";
+}
+
+const RECENT_ROWS = 8;
+
+const button = (action: RowButton["action"], icon: string, tooltip: string): RowButton => ({
+  action,
+  iconPath: new vscode.ThemeIcon(icon),
+  tooltip,
+});
+const BUTTONS = {
+  chat: button("chat", "comment-discussion", "Put in chat"),
+  copyPath: button("copyPath", "copy", "Copy path"),
+  pin: button("pin", "pin", "Pin"),
+  unpin: button("unpin", "pinned", "Unpin"),
+  park: button("park", "archive", "Park"),
+  unpark: button("unpark", "reply", "Unpark"),
+};
+
+export function answerRows({ matches }: Answer, model: Model): Row[] {
+  const row = (match: Match) => {
+    // The overview can be a moment behind the index.
+    const skill = model.skillAt(match.skill.realPath) ?? { ...match.skill, pins: [], standings: [] };
+    return skillRow(skill, model, `${Math.round(match.score)}%`, match.evidence[0]);
+  };
+  const good = matches.filter(({ score }) => score >= NO_MATCH_BELOW).map(row);
+  const weak = section("unlikely", matches.filter(({ score }) => score < NO_MATCH_BELOW).map(row));
+  return [...(good.length > 0 ? good : [message("No skill matches this request")]), ...weak];
+}
+
+/** What an empty input shows. `picked` are the real paths last chosen here, which come before agents' own uses. */
+export function startRows(model: Model, picked: readonly string[]): Row[] {
+  const { skills, agents } = model.overview;
+  const lastUsed = (skill: SkillInfo) => Math.max(0, ...skill.standings.map(({ lastUsed }) => lastUsed ?? 0));
+  const used = skills.filter((skill) => lastUsed(skill) > 0).sort((a, b) => lastUsed(b) - lastUsed(a));
+  const recent = [...new Set([...picked.flatMap((path) => model.skillAt(path) ?? []), ...used])];
+  const row = (skill: SkillInfo) => {
+    const standing = skill.standings.find((standing) => standing.lastUsed === lastUsed(skill));
+    return skillRow(skill, model, standing && usage(standing, agents, Date.now()));
+  };
+  const rows = [
+    ...section("pinned", skills.filter(({ pins }) => pins.length > 0).map(row)),
+    ...section(
+      "recent",
+      recent
+        .filter(({ pins }) => pins.length === 0)
+        .slice(0, RECENT_ROWS)
+        .map(row),
+    ),
+  ];
+  if (rows.length > 0 || model.stage === "starting") return rows;
+  return [message(skills.length > 0 ? "Pinned and recent skills will show here" : "No skills were found")];
+}
+
+export function message(text: string): Row {
+  return { label: withoutIcons(text), iconPath: new vscode.ThemeIcon("info"), alwaysShow: true };
+}
+
+/** For an editor that insists on moving matching labels to the top: a label with no letters matches nothing. */
+export function withUnmatchableLabel(row: Row): Row {
+  if (row.kind === vscode.QuickPickItemKind.Separator) return row;
+  return { ...row, label: " ", description: [row.label, row.description].filter(Boolean).join(" · ") };
+}
+
+function skillRow(skill: SkillInfo, model: Model, lead: string | undefined, why?: string): Row {
+  const state = stateOf(skill, standingIn(skill, model.agent?.agent));
+  const pinned = skill.pins.length > 0;
+  const facts = [lead, model.stage === "complete" && state, pinned && why !== "pinned" && "pinned", why];
+  const changes = (["pin", "unpin", "park", "unpark"] as const).filter((change) => ABILITIES[change]({ skill, state }));
+  return {
+    skill,
+    label: withoutIcons(skill.name),
+    iconPath: new vscode.ThemeIcon(STATES[state].icon),
+    description: withoutIcons(facts.filter(Boolean).join(" · ")),
+    detail: withoutIcons(skill.description),
+    buttons: [BUTTONS.chat, BUTTONS.copyPath, ...changes.map((change) => BUTTONS[change])],
+    alwaysShow: true,
+  };
+}
+
+function section(label: string, rows: Row[]): Row[] {
+  return rows.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...rows] : [];
+}

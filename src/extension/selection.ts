@@ -1,0 +1,37 @@
+import * as vscode from "vscode";
+import type { App } from "./app";
+import type { SkillInfo } from "./child/overview";
+import type { Selection } from "./parking";
+import { withoutIcons } from "./plain-text";
+import { ABILITIES, type Ability, standingIn, stateOf } from "./skill-state";
+import type { TreeNode } from "./tree/groups";
+
+/**
+ * The skills that a command is for. The tree passes the clicked row and, if that is one of several selected, all of
+ * them. From the palette there are no arguments, and the user picks.
+ */
+export async function selectedSkills(
+  app: App,
+  ability: Ability,
+  args: unknown[],
+): Promise<Selection<SkillInfo> | undefined> {
+  const [clicked, selected = [clicked]] = args as [TreeNode | undefined, (TreeNode | undefined)[] | undefined];
+  if (!clicked?.kind) return pickSkills(app, ability);
+  const nodes = (selected.includes(clicked) ? selected : [clicked])
+    .flatMap((node) => (node?.kind === "group" ? node.children : (node ?? [])))
+    .filter(ABILITIES[ability]);
+  const agents = [...new Set(nodes.flatMap(({ groupAgent }) => groupAgent ?? []))];
+  return { skills: [...new Set(nodes.map(({ skill }) => skill))], agents: agents.length > 0 ? agents : undefined };
+}
+
+async function pickSkills({ model }: App, ability: Ability): Promise<Selection<SkillInfo> | undefined> {
+  const { skills } = await model.complete();
+  const agent = model.agent?.agent;
+  const stateIn = (skill: SkillInfo) => stateOf(skill, standingIn(skill, agent));
+  const items = skills
+    .filter((skill) => ABILITIES[ability]({ skill, state: stateIn(skill) }))
+    .map((skill) => ({ skill, label: withoutIcons(skill.name), description: withoutIcons(skill.source) }));
+  const placeHolder = items.length > 0 ? `Choose the skills to ${ability}` : `There is no skill to ${ability}`;
+  const chosen = await vscode.window.showQuickPick(items, { placeHolder, canPickMany: items.length > 0 });
+  return Array.isArray(chosen) && chosen.length > 0 ? { skills: chosen.map(({ skill }) => skill) } : undefined;
+}

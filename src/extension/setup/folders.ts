@@ -1,0 +1,77 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { count } from "../../doctor/wording";
+import type { SourceUpdate } from "../../library/sources";
+import type { App } from "../app";
+import { confirm, inform, warn, whileBusy } from "../notices";
+import { withoutIcons } from "../plain-text";
+
+export async function addFolder({ library, model }: App): Promise<void> {
+  const folder = await askFolder("Add skills folder");
+  if (!folder) return;
+  const { added } = await library.call("addDir", folder);
+  inform(added ? `Skills in ${folder} are now routed.` : `${folder} is searched already.`);
+  await model.refresh();
+}
+
+export async function removeFolder({ library, model }: App): Promise<void> {
+  const folders = (await library.call("listFolders")).filter(({ origin, exists }) => origin === "config" && exists);
+  const items = folders.map(({ path, label }) => ({ path, label: withoutIcons(label) }));
+  if (items.length === 0) return inform("Only the agents' own folders hold skills, and those are always searched.");
+  const choice = await vscode.window.showQuickPick(items, { title: "Stop searching which folder? Its files stay." });
+  if (!choice) return;
+  await library.call("removeDir", choice.path);
+  inform(`${choice.path} is no longer searched.`, {
+    Undo: () => library.call("addDir", choice.path).then(model.refresh),
+  });
+  await model.refresh();
+}
+
+export async function addSource({ library }: App): Promise<void> {
+  const path = await askFolder("Add git checkout");
+  const name = path && (await vscode.window.showInputBox({ prompt: "A name for this source", value: basename(path) }));
+  if (!path || !name) return;
+  const { added, problem } = await library.call("addSource", { name, path });
+  if (!added) warn(`There is already a source called ${name}.`);
+  else if (problem) warn(problem);
+  else inform(`“Update git sources” now pulls ${name}.`);
+}
+
+export async function removeSource({ library }: App): Promise<void> {
+  const items = (await library.call("listSources")).map(({ name, path }) => {
+    return { name, label: withoutIcons(name), description: withoutIcons(path) };
+  });
+  if (items.length === 0) return inform("There are no git sources.");
+  const choice = await vscode.window.showQuickPick(items, { title: "Remove which source? Its files stay." });
+  if (choice && (await library.call("removeSource", choice.name))) inform(`Removed the source ${choice.name}.`);
+}
+
+export async function updateSources(app: App): Promise<void> {
+  const { library, model } = app;
+  const sources = (await library.call("listSources")).filter(({ disabled }) => !disabled);
+  if (sources.length === 0) return inform("There are no git sources.", { "Add one": () => addSource(app) });
+  const plan = sources.map(({ name, path, install }) => `${name}: pull ${[path, ...install].join(", then run ")}`);
+  if (!(await confirm(`Update ${count(sources.length, "source")}?`, plan, "Update"))) return;
+  const updates = (await whileBusy("Updating sources", library.callOnce("updateSources"))).sources;
+  for (const { name, error } of updates) if (error) warn(`${name}: ${error}`);
+  const done = updates.filter(({ outcome }) => outcome !== "failed" && outcome !== "disabled");
+  if (done.length > 0) inform(done.map(describe).join(" "));
+  await model.refresh();
+}
+
+export async function askFolder(openLabel: string): Promise<string | undefined> {
+  const chosen = await vscode.window.showOpenDialog({
+    canSelectFolders: true,
+    canSelectFiles: false,
+    openLabel,
+    title: openLabel,
+  });
+  return chosen?.[0]?.fsPath;
+}
+
+function describe({ name, outcome, skills }: SourceUpdate): string {
+  const changes = Object.entries(skills).flatMap(([how, names]) =>
+    names.length > 0 ? `${how} ${names.join(", ")}` : [],
+  );
+  return `${name}: ${changes.join("; ") || (outcome === "current" ? "up to date" : "no skill changed")}.`;
+}

@@ -1,0 +1,44 @@
+import { realpath } from "node:fs/promises";
+import * as vscode from "vscode";
+import type { Model } from "../model";
+import { onSettingChange, setting } from "../settings";
+import { agentTitle, cost, stateOf, usage } from "../skill-state";
+import { SKILL_FILES } from "./diagnostics";
+
+/** More would run off the line. The report has the rest. */
+const MAX_AGENTS = 3;
+
+/** Above a `SKILL.md`: what it costs each agent on every turn, and how often each has used it. */
+export function registerCodeLens(model: Model): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  return vscode.Disposable.from(
+    changed,
+    model.onChange(() => changed.fire()),
+    onSettingChange("codeLens", () => changed.fire()),
+    vscode.languages.registerCodeLensProvider(SKILL_FILES, {
+      onDidChangeCodeLenses: changed.event,
+      provideCodeLenses: (document) => (setting("codeLens") ? lensesFor(model, document.uri.fsPath) : []),
+    }),
+  );
+}
+
+async function lensesFor(model: Model, path: string): Promise<vscode.CodeLens[]> {
+  const skill = model.skillAt(path) ?? model.skillAt(await realpath(path).catch(() => path));
+  const { agents } = model.overview;
+  const shown = model.agent?.agent;
+  if (!skill) return [];
+  return skill.standings
+    .toSorted((a, b) => Number(b.agent === shown) - Number(a.agent === shown))
+    .slice(0, MAX_AGENTS)
+    .map((standing) => {
+      const state = stateOf(skill, standing);
+      const facts = [
+        state !== "listed" && state,
+        `${cost(standing, agents)} a turn`,
+        usage(standing, agents, Date.now()),
+      ];
+      const title = `${agentTitle(standing.agent, agents)}: ${facts.filter(Boolean).join(" · ")}`;
+      const command = { title, command: "skillRouter.showReport", arguments: [standing.agent] };
+      return new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command);
+    });
+}

@@ -1,0 +1,124 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { count } from "../../doctor/wording";
+import type { Finding, Fix } from "../../library/check";
+import type { App } from "../app";
+import { inform, showErrorOnce, whileBusy } from "../notices";
+import { serial } from "../serial";
+
+const BOM = "\uFEFF";
+/** Waits out a burst of typing, so that half a word is not underlined. */
+const SETTLE_MS = 250;
+
+/** Any case, since a wrong one is among the things that we report. */
+export const SKILL_FILES = { scheme: "file", pattern: "**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]" };
+
+/** The findings of `skrt check` for each open skill file, as it stands in the editor, with their fixes. */
+export class SkillDiagnostics implements vscode.CodeActionProvider {
+  private readonly collection = vscode.languages.createDiagnosticCollection("skrt");
+  private readonly checked = new WeakMap<vscode.TextDocument, { version: number; findings: Finding[] }>();
+  private readonly checkOpenFiles = serial(() => this.checkEach().catch(showErrorOnce));
+  private readonly subscriptions: vscode.Disposable;
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly app: App) {
+    const { workspace, languages, CodeActionKind } = vscode;
+    this.subscriptions = vscode.Disposable.from(
+      this.collection,
+      workspace.onDidOpenTextDocument((document) => this.schedule(document, 0)),
+      workspace.onDidChangeTextDocument(({ document }) => this.schedule(document, SETTLE_MS)),
+      workspace.onDidCloseTextDocument(({ uri }) => this.collection.delete(uri)),
+      app.model.onChange(this.checkOpenFiles),
+      languages.registerCodeActionsProvider(SKILL_FILES, this, { providedCodeActionKinds: [CodeActionKind.QuickFix] }),
+    );
+  }
+
+  /** Fills the Problems panel with the findings for every installed skill. */
+  async checkAll(): Promise<void> {
+    const { skills, problems } = await whileBusy("Checking skills", this.app.library.call("checkSkills"));
+    this.collection.clear();
+    this.collection.set(problems.map((finding) => [vscode.Uri.file(finding.file), [diagnosticOf(finding)]]));
+    await this.checkOpenFiles();
+    if (problems.length === 0) inform(`No problems in ${count(skills, "skill")}.`);
+    else await vscode.commands.executeCommand("workbench.actions.view.problems");
+  }
+
+  async provideCodeActions(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.CodeAction[]> {
+    if (this.checked.get(document)?.version !== document.version) await this.checkOpenFiles();
+    const checked = this.checked.get(document);
+    // A fix's offsets hold only for the text that was checked.
+    if (checked?.version !== document.version) return [];
+    return checked.findings.flatMap((finding) => {
+      const line = finding.line - 1;
+      if (!finding.fix || line < range.start.line || line > range.end.line) return [];
+      const action = new vscode.CodeAction(finding.fix.title, vscode.CodeActionKind.QuickFix);
+      return Object.assign(
+        action,
+        { diagnostics: [diagnosticOf(finding)], isPreferred: true },
+        remedy(document, finding.fix),
+      );
+    });
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.subscriptions.dispose();
+  }
+
+  private schedule(document: vscode.TextDocument, delay: number): void {
+    if (!isSkillFile(document)) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(this.checkOpenFiles, delay);
+  }
+
+  private async checkEach(): Promise<void> {
+    for (const document of vscode.workspace.textDocuments.filter(isSkillFile)) {
+      const { uri, version } = document;
+      const findings = await this.app.library.call("checkText", uri.fsPath, bomOf(document) + document.getText());
+      if (document.isClosed || document.version !== version) continue;
+      this.checked.set(document, { version, findings });
+      this.collection.set(uri, findings.map(diagnosticOf));
+    }
+  }
+}
+
+/** The editor keeps a byte order mark out of the text, so only the file itself can lose it. */
+export async function removeBom(uri: vscode.Uri): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(uri);
+  if (document.isDirty && !(await document.save())) return;
+  const bytes = Buffer.from(await vscode.workspace.fs.readFile(uri));
+  const mark = Buffer.from(BOM);
+  if (bytes.subarray(0, mark.length).equals(mark))
+    await vscode.workspace.fs.writeFile(uri, bytes.subarray(mark.length));
+  // Or the next save would put it back.
+  await vscode.workspace.openTextDocument(uri, { encoding: "utf8" });
+}
+
+function isSkillFile({ uri }: vscode.TextDocument): boolean {
+  return uri.scheme === "file" && basename(uri.fsPath).toLowerCase() === "skill.md";
+}
+
+function bomOf(document: vscode.TextDocument): string {
+  return document.encoding === "utf8bom" ? BOM : "";
+}
+
+function diagnosticOf({ line, column, endColumn, message, severity, code }: Finding): vscode.Diagnostic {
+  const range = new vscode.Range(line - 1, column - 1, line - 1, endColumn - 1);
+  const { Error: error, Warning: warning } = vscode.DiagnosticSeverity;
+  return Object.assign(new vscode.Diagnostic(range, message, { error, warning }[severity]), { source: "skrt", code });
+}
+
+function remedy(document: vscode.TextDocument, fix: Fix): Pick<vscode.CodeAction, "edit" | "command"> {
+  const { uri } = document;
+  const edit = new vscode.WorkspaceEdit();
+  const hidden = bomOf(document).length;
+  if ("rename" in fix) {
+    edit.renameFile(uri, vscode.Uri.file(fix.rename));
+  } else if (fix.start < hidden) {
+    return { command: { title: fix.title, command: "skillRouter.removeBom", arguments: [uri] } };
+  } else {
+    const range = new vscode.Range(document.positionAt(fix.start - hidden), document.positionAt(fix.end - hidden));
+    edit.replace(uri, range, fix.text);
+  }
+  return { edit };
+}

@@ -1,0 +1,40 @@
+import * as vscode from "vscode";
+import type { Match } from "../library/routing";
+import { NO_MATCH_BELOW } from "../routing/score";
+import type { LibraryClient } from "./library-client";
+import { log } from "./notices";
+import { oneLine } from "./plain-text";
+
+/** Lets Copilot's agent mode ask the router. Cursor may lack the API, or refuse the call. */
+export function registerTool(library: LibraryClient): vscode.Disposable {
+  try {
+    return vscode.lm.registerTool<{ request?: unknown }>("route_skill", {
+      prepareInvocation: () => ({
+        invocationMessage: "Looking for a skill",
+        confirmationMessages: {
+          title: "Route skill",
+          message: "Search your installed skills? Nothing is run or changed.",
+        },
+      }),
+      async invoke({ input: { request } }) {
+        if (typeof request !== "string") throw new Error("Give the task as a string in `request`.");
+        const { matches } = await library.call("route", request, { agent: "vscode" });
+        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(describe(matches))]);
+      },
+    });
+  } catch {
+    log().info("This editor takes no language-model tools. Its agent can run skrt instead.");
+    return vscode.Disposable.from();
+  }
+}
+
+/** As JSON, so that a skill's text cannot pass for ours. */
+function describe(matches: readonly Match[]): string {
+  const skills = matches
+    .filter(({ score }) => score >= NO_MATCH_BELOW)
+    .map(({ skill: { name, description, path }, score }) => {
+      return { name: oneLine(name, 100), confidence: Math.round(score), description: oneLine(description, 500), path };
+    });
+  if (skills.length === 0) return "No installed skill fits this task. Go on without one.";
+  return `These skills may fit, best first. To use one, read the file at its path.\n${JSON.stringify(skills, null, 1)}`;
+}

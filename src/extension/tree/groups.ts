@@ -1,0 +1,73 @@
+import type { Overview, SkillInfo, Standing } from "../child/overview";
+import { STATES, type State, standingIn, stateOf } from "../skill-state";
+
+export type Grouping = "source" | "agent" | "state";
+export type Sorting = "name" | "cost" | "uses";
+
+export interface Arrangement {
+  grouping: Grouping;
+  sorting: Sorting;
+  filter: string;
+  /** Whose figures the rows show, unless they are grouped by agent. */
+  agent: string | undefined;
+}
+
+export interface GroupNode {
+  kind: "group";
+  id: string;
+  title: string;
+  children: SkillNode[];
+}
+
+export interface SkillNode {
+  kind: "skill";
+  /** Names repeat, and so does one skill under several agents. */
+  id: string;
+  skill: SkillInfo;
+  standing: Standing | undefined;
+  state: State;
+  /** The agent whose group it is in. A change to the row is then for that agent alone. */
+  groupAgent?: string;
+}
+
+export type TreeNode = GroupNode | SkillNode;
+
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+const ORDERS: Record<Sorting, (a: SkillNode, b: SkillNode) => number> = {
+  name: () => 0,
+  cost: (a, b) => (b.standing?.tokens ?? 0) - (a.standing?.tokens ?? 0),
+  uses: (a, b) => (b.standing?.uses ?? 0) - (a.standing?.uses ?? 0),
+};
+
+export function arrange({ skills, agents }: Overview, { grouping, sorting, filter, agent }: Arrangement): GroupNode[] {
+  const titles: Record<Grouping, [key: string, title: string][]> = {
+    source: [...new Set(skills.map(({ source }) => source))].sort(byName).map((source) => [source, source]),
+    agent: [...agents.map(({ agent, title }): [string, string] => [agent, title]), ["", STATES.unlisted.title]],
+    state: Object.entries(STATES).map(([state, { title }]) => [state, title]),
+  };
+  const groups = new Map<string, GroupNode>(
+    titles[grouping].map(([key, title]) => [key, { kind: "group", id: `${grouping}:${key}`, title, children: [] }]),
+  );
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  for (const skill of skills) {
+    const perAgent = grouping === "agent" && skill.standings.length > 0;
+    for (const standing of perAgent ? skill.standings : [standingIn(skill, agent)]) {
+      const state = stateOf(skill, standing);
+      if (!hasWords(skill, state, words)) continue;
+      const groupAgent = perAgent ? standing?.agent : undefined;
+      const group = groups.get({ source: skill.source, agent: groupAgent ?? "", state }[grouping]);
+      group?.children.push({ kind: "skill", id: `${group.id}:${skill.realPath}`, skill, standing, state, groupAgent });
+    }
+  }
+  for (const { children } of groups.values()) {
+    children.sort((a, b) => ORDERS[sorting](a, b) || byName(a.skill.name, b.skill.name));
+  }
+  return [...groups.values()].filter(({ children }) => children.length > 0);
+}
+
+function hasWords(skill: SkillInfo, state: State, words: readonly string[]): boolean {
+  if (words.length === 0) return true;
+  const text = [skill.name, skill.description, state, skill.pins.length > 0 ? "pinned" : ""].join("\n").toLowerCase();
+  return words.every((word) => text.includes(word));
+}

@@ -1,0 +1,51 @@
+import * as vscode from "vscode";
+import { count } from "../../doctor/wording";
+import type { AgentInfo, SkillInfo } from "../child/overview";
+import { oneLine, withoutMarkdown } from "../plain-text";
+import { ABILITIES, type Ability, agentTitle, cost, lastUseIn, STATES, stateOf, usage } from "../skill-state";
+import type { GroupNode, SkillNode } from "./groups";
+
+export function groupItem({ id, title, children }: GroupNode, expanded: boolean): vscode.TreeItem {
+  const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+  const item = new vscode.TreeItem(oneLine(title), expanded ? Expanded : Collapsed);
+  const tokens = children.reduce((sum, { standing }) => sum + (standing?.tokens ?? 0), 0);
+  item.id = id;
+  item.description = count(children.length, "skill") + (tokens > 0 ? ` · ${count(tokens, "token")}` : "");
+  item.tooltip = oneLine(title);
+  item.contextValue = abilities(children, ["park", "unpark"]);
+  return item;
+}
+
+export function skillItem(node: SkillNode, agents: readonly AgentInfo[]): vscode.TreeItem {
+  const { skill, standing, state } = node;
+  const item = new vscode.TreeItem(oneLine(skill.name, 100));
+  const marks = [skill.pins.length > 0 && "pinned", state !== "listed" && state !== "unlisted" && state];
+  const figures = standing ? [cost(standing, agents), lastUseIn(standing, agents, Date.now())] : [];
+  item.id = node.id;
+  item.description = [...marks, ...figures].filter(Boolean).join(" · ");
+  item.iconPath = new vscode.ThemeIcon(STATES[state].icon, new vscode.ThemeColor(STATES[state].color));
+  item.accessibilityInformation = { label: `${item.label}, ${item.description}` };
+  item.contextValue = abilities([node], Object.keys(ABILITIES) as Ability[]);
+  item.command = { title: "Open skill", command: "skillRouter.open", arguments: [node] };
+  return item;
+}
+
+export function skillTooltip(skill: SkillInfo, agents: readonly AgentInfo[]): vscode.MarkdownString {
+  const standings = skill.standings.map((standing) => {
+    const state = STATES[stateOf(skill, standing)].title.toLowerCase();
+    const facts = [state, cost(standing, agents), usage(standing, agents, Date.now()), standing.note];
+    return `- **${agentTitle(standing.agent, agents)}**: ${withoutMarkdown(facts.filter(Boolean).join(" · "))}`;
+  });
+  const paragraphs = [
+    `**${withoutMarkdown(skill.name, 100)}**`,
+    withoutMarkdown(skill.problem ?? skill.description, 600),
+    standings.join("\n"),
+    withoutMarkdown(skill.path, 600),
+  ];
+  return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
+}
+
+/** The words that the manifest's menus look for. */
+function abilities(nodes: readonly SkillNode[], wanted: Ability[]): string {
+  return wanted.filter((ability) => nodes.some(ABILITIES[ability])).join(" ");
+}
