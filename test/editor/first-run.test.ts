@@ -1,0 +1,143 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { KEY, providerServer } from "../support/provider-server";
+import { editorSuite, eventually, jsonIn, textOf, writeHistory } from "./support/suite";
+
+const { home, editor } = editorSuite(
+  (home) => {
+    home.write(".claude/settings.json", { model: "opus" });
+    mkdirSync(home.path("second"));
+    home.write("both.code-workspace", { folders: [{ path: "project" }, { path: "second" }] });
+  },
+  { open: "both.code-workspace", untrusted: true },
+);
+
+async function chooseFolder(path: string) {
+  await editor.quickInput.getByRole("button", { name: /^Add/ }).waitFor();
+  await eventually(() => editor.rows.count()).toBeGreaterThan(0);
+  await editor.input.fill(`${path}/`);
+  await editor.quickInput.getByRole("button", { name: /^Add/ }).click();
+}
+
+async function answerPrompt(prompt: string, text: string) {
+  await textOf(editor.quickInput).toContain(prompt);
+  await editor.input.fill(text);
+  await editor.input.press("Enter");
+}
+
+describe("a first run, in an untrusted workspace with two folders", () => {
+  it("welcomes someone with no skills, and has changed nothing outside its own storage", async () => {
+    await textOf(editor.page.locator(".statusbar")).toContain("Restricted Mode");
+    await editor.page.getByRole("tab", { name: "Skills" }).click();
+    await textOf(editor.page.locator(".welcome-view-content")).toContain("No skills found yet");
+    await textOf(editor.statusBar).toContain("Claude Code");
+    expect(readdirSync(home.path(".claude"))).toEqual(["settings.json"]);
+    expect(jsonIn(home, ".claude/settings.json")).toEqual({ model: "opus" });
+    expect(readdirSync(home.path("project"))).toEqual([".git"]);
+    for (const path of [".skrt/config.json", ".skrt/bin", ".local/bin"])
+      expect(existsSync(home.path(path))).toBe(false);
+  });
+
+  it("has a walkthrough of three steps", async () => {
+    await editor.page.getByText("Take the tour").click();
+    await textOf(editor.page.locator(".getting-started-step")).toMatch(
+      /skills cost.*Route a request.*Connect an agent/s,
+    );
+  });
+
+  it("adds a folder of skills from the welcome view", async () => {
+    home.skill("paperwork", "Fill in a PDF", { root: "mine" });
+    await editor.page.getByRole("button", { name: "Add a skills folder" }).click();
+    await chooseFolder(home.path("mine"));
+    await eventually(editor.treeLabels).toContain("paperwork");
+  });
+
+  it("finds skills as they appear in each folder of the workspace", async () => {
+    home.skill("in-first", "Debug a crash", { root: "project/.claude/skills" });
+    home.skill("in-second", "Write a newsletter", { root: "second/.claude/skills" });
+    await eventually(editor.treeLabels).toEqual(expect.arrayContaining(["in-first", "in-second"]));
+    await editor.run("Skill Router: Route skill");
+    await editor.quickInput.getByPlaceholder("Describe a task").fill("write a newsletter");
+    await eventually(async () => (await editor.rowLabels())[0]).toBe("in-second");
+  });
+
+  it("connects an agent and disconnects it", async () => {
+    await editor.run("Skill Router: Connect an agent…");
+    await textOf(editor.dialog).toContain("Connect Claude Code");
+    await editor.answer("Apply");
+    await editor.toast("Connect Claude Code").waitFor();
+    expect(jsonIn(home, ".claude/settings.json").hooks.UserPromptSubmit).toHaveLength(1);
+    await editor.run("Skill Router: Disconnect an agent…");
+    await editor.answer("Apply");
+    await editor.toast("Disconnect Claude Code").waitFor();
+    expect(jsonIn(home, ".claude/settings.json")).toEqual({ model: "opus" });
+  });
+
+  it("installs skrt for terminals outside the editor", async () => {
+    await editor.run("Skill Router: Install skrt for other terminals…");
+    await editor.answer("Apply");
+    await editor.toast("Install the skrt command").waitFor();
+    const output = execFileSync(home.path(".local/bin/skrt"), ["query", "paperwork"], { env: home.env, cwd: home.cwd });
+    expect(JSON.parse(String(output)).results[0].name).toBe("paperwork");
+  });
+
+  it("suggests pins from real uses", async () => {
+    writeHistory(home, { "in-first": 4 });
+    await editor.run("Skill Router: Suggest pins from usage…");
+    await textOf(editor.row("in-first")).toContain("4 uses in Claude Code");
+    await editor.quickInput.getByRole("button", { name: "OK" }).click();
+    await eventually(() => jsonIn(home, ".skrt/config.json").pinned).toEqual(["in-first"]);
+  });
+
+  it("adds a git source and pulls it", async () => {
+    const git = (...args: string[]) =>
+      execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
+        env: home.env,
+        cwd: home.home,
+        stdio: "ignore",
+      });
+    const commit = (name: string) => {
+      home.skill(name, "Prune a tree", { root: "origin" });
+      git("-C", "origin", "add", ".");
+      git("-C", "origin", "commit", "-m", name);
+    };
+    git("init", "origin");
+    commit("apples");
+    git("clone", "origin", "clone");
+    commit("pears");
+    await editor.run("Skill Router: Add a git source…");
+    await chooseFolder(home.path("clone"));
+    await answerPrompt("A name for this source", "orchard");
+    await editor.toast("now pulls orchard").waitFor();
+    await editor.run("Skill Router: Update git sources…");
+    await editor.answer("Update");
+    await editor.toast("orchard: added pears").waitFor();
+  });
+
+  it("sets up the provider that skrt uses, and never sends it a keystroke", async () => {
+    const server = await providerServer({ key: KEY });
+    await editor.run("Skill Router: Set up a provider…");
+    await editor.pick("Another endpoint…");
+    await answerPrompt("The endpoint's address", server.openai);
+    await answerPrompt("The embedding model", "test-model");
+    await textOf(editor.quickInput).toContain("The API key");
+    expect(await editor.input.getAttribute("type")).toBe("password");
+    await answerPrompt("The API key", KEY);
+    await textOf(editor.dialog).toContain(`will be sent to ${server.openai}`);
+    expect(server.received).toEqual([]);
+    await editor.answer("Test and save");
+    await editor.toast("The provider is set up").waitFor();
+    expect(statSync(home.path(".skrt/credentials")).mode & 0o777).toBe(0o600);
+    expect((await home.json(["query", "a deck"])).provider).toBe("api");
+
+    const sent = () => server.received.flatMap(({ texts }) => texts).join("\n");
+    await editor.run("Skill Router: Route skill");
+    await editor.quickInput.getByPlaceholder("Describe a task").fill("find the root cause");
+    await eventually(editor.rowLabels).toContain("in-first");
+    expect(sent()).not.toContain("root cause");
+    await editor.quickInput.getByLabel(`Rank with ${server.openai}`).click();
+    await textOf(editor.quickInput.locator(".quick-input-title")).toContain("ranked by the provider");
+    expect(sent()).toContain("find the root cause");
+  });
+});

@@ -1,0 +1,83 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { expect, it } from "vitest";
+import { editorSuite, eventually, textOf, writeHistory } from "./support/suite";
+
+const file = (folder: string, name = "SKILL.md") => `project/.agents/skills/${folder}/${name}`;
+const sound = (name: string) => `---\nname: ${name}\ndescription: Plan a trip by train\n---\nSteps.\n`;
+
+const { home, editor } = editorSuite(
+  (home) => {
+    home.skill("trips", "Plan a trip by train");
+    home.write(
+      file("colon"),
+      "---\r\nname: colon\r\ndescription: Use when: a trip needs planning\r\n---\r\nSteps.\r\n",
+    );
+    home.write(file("marked"), `\uFEFF${sound("marked")}`);
+    home.write(file("lower", "skill.md"), sound("lower"));
+    home.write(file("closed"), "---\nname: closed\n---\n");
+    home.write(".skrt/config.json", { embedder: "off" });
+    for (const agent of [".codex", ".copilot"]) mkdirSync(home.path(agent));
+    writeHistory(home, { trips: 3 });
+  },
+  { settings: { "files.autoSave": "off" } },
+);
+
+const problems = () => editor.page.locator(".markers-panel .monaco-list-row");
+const squiggles = (path: string) => editor.editorOf(home.path(path)).locator(".squiggly-error, .squiggly-warning");
+
+async function quickFix(path: string, line: number, title: string) {
+  await editor.openFile(home.path(path));
+  await squiggles(path).first().waitFor();
+  await editor.page.keyboard.press("Control+Home");
+  for (let at = 1; at < line; at++) await editor.page.keyboard.press("ArrowDown");
+  await editor.page.keyboard.press("Control+.");
+  await editor.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+  await editor.page.keyboard.press("Enter");
+}
+
+it("gives a skill's cost and uses in a CodeLens", async () => {
+  await editor.openFile(home.path(".claude/skills/trips/SKILL.md"));
+  await textOf(editor.page.locator(".codelens-decoration")).toMatch(
+    /Claude Code: \d+ tokens a turn · 3 uses, last 2 days ago/,
+  );
+});
+
+it("checks the text as it is typed, before it is saved", async () => {
+  await editor.run("View: Focus Problems (Errors, Warnings, Infos)");
+  await editor.openFile(home.path(".claude/skills/trips/SKILL.md"));
+  await editor.page.keyboard.press("Control+Home");
+  await editor.page.keyboard.press("ArrowDown");
+  await editor.page.keyboard.press("End");
+  await editor.page.keyboard.type("_X");
+  await textOf(problems()).toMatch(/skrt.*Ln 2/s);
+  await editor.run("File: Revert File");
+  await eventually(() => problems().count()).toBe(0);
+});
+
+it("quotes a colon that some agents cannot read, and keeps the line ends", async () => {
+  await quickFix(file("colon"), 3, "Put the description in quotes");
+  await eventually(() => squiggles(file("colon")).count()).toBe(0);
+  await editor.page.keyboard.press("Control+S");
+  await eventually(() => home.read(file("colon"))).toContain('description: "Use when: a trip needs planning"\r\n');
+});
+
+it("removes a byte order mark, which the editor hides, for good", async () => {
+  await quickFix(file("marked"), 1, "Remove the byte order mark");
+  await eventually(() => home.read(file("marked"))).toBe(sound("marked"));
+  await eventually(() => squiggles(file("marked")).count()).toBe(0);
+  await editor.page.keyboard.press("Control+End");
+  await editor.page.keyboard.type("!");
+  await editor.page.keyboard.press("Control+S");
+  await eventually(() => home.read(file("marked"))).toBe(`${sound("marked")}!`);
+});
+
+it("renames a file whose case is wrong", async () => {
+  await quickFix(file("lower", "skill.md"), 1, "Rename to SKILL.md");
+  await eventually(() => existsSync(home.path(file("lower")))).toBe(true);
+  expect(home.read(file("lower"))).toBe(sound("lower"));
+});
+
+it("lists the problems of files that are not open", async () => {
+  await editor.run("Skill Router: Check all skills");
+  await textOf(problems()).toMatch(/closed.*description/s);
+});

@@ -1,0 +1,72 @@
+import { existsSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { createScratch, type Scratch } from "../../support/create-scratch";
+import { claudeLines, daysAgo, jsonLines } from "../../support/transcripts";
+import { type Editor, type EditorOptions, openEditor, PATIENCE } from "./editor";
+
+/** Every way in which a skill's text might try to become an icon, a link or markup. */
+export const HOSTILE = {
+  name: "$(zap)[run](command:workbench.action.quit)<b>x</b>",
+  description:
+    'Zebra care. $(flame) [click](command:workbench.action.quit) <img src="x" onerror="alert(1)"> **bold** https://example.com',
+};
+
+/** One editor for all the tests of a file, since it takes seconds to start. They run in order and share the home. */
+export function editorSuite(prepare: (home: Scratch) => void, options: EditorOptions = {}) {
+  const home = createScratch("my home");
+  const editor = {} as Editor;
+  beforeAll(async () => {
+    prepare(home);
+    Object.assign(editor, await openEditor(home, options));
+  });
+  afterEach(async ({ task }) => {
+    if (task.result?.state === "fail") {
+      await editor.page.screenshot({ path: join("test-results", `${task.name.replace(/\W+/g, "-")}.png`) });
+    }
+    await editor.page.keyboard.press("Escape");
+    await editor.page.keyboard.press("Escape");
+    await editor.clearToasts();
+  });
+  afterAll(async () => {
+    await editor.close?.();
+    home.remove();
+  });
+  return { home, editor };
+}
+
+/** Retries until the expectation that follows holds. */
+export function eventually<T>(read: () => T | Promise<T>) {
+  return expect.poll(read, { timeout: PATIENCE, interval: 100 });
+}
+
+export function textOf(locator: Locator) {
+  return eventually(async () => (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " "));
+}
+
+/** A JSON file of the home, or nothing while it is missing. */
+export function jsonIn(home: Scratch, file: string) {
+  return existsSync(home.path(file)) ? JSON.parse(home.read(file)) : undefined;
+}
+
+export function writeHostileSkill(home: Scratch): string {
+  const { name, description } = HOSTILE;
+  const text = `---\nname: ${JSON.stringify(name)}\ndescription: ${JSON.stringify(description)}\n---\nSteps.\n`;
+  return home.write(".claude/skills/hostile/SKILL.md", text);
+}
+
+/** Two months of Claude Code's history, with these uses two days ago. */
+export function writeHistory(home: Scratch, uses: Record<string, number>): void {
+  const calls = Object.entries(uses).flatMap(([name, times]) =>
+    Array.from({ length: times }, () => claudeLines(daysAgo(2)).skillCall(name)),
+  );
+  home.write(".claude/projects/project/session.jsonl", jsonLines(claudeLines(daysAgo(60)).prompt("Hello"), ...calls));
+}
+
+/** A new skill is never called unused. */
+export function installedLongAgo(path: string): string {
+  const then = new Date(daysAgo(90));
+  utimesSync(path, then, then);
+  return path;
+}
