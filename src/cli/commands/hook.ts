@@ -32,15 +32,20 @@ export async function run(args: string[], host: Host): Promise<void> {
   clearTimeout(deadline);
 }
 
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin) {
-    bytes += chunk.length;
-    if (bytes <= MAX_INPUT_BYTES) chunks.push(chunk);
-  }
-  if (bytes > MAX_INPUT_BYTES) throw new Error(`The hook's input is over ${MAX_INPUT_BYTES / 1e6} MB.`);
-  return Buffer.concat(chunks).toString();
+/** As a stream, because no deadline could end a blocking read. */
+function readInput(): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    process.stdin.on("error", reject).on("data", (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes <= MAX_INPUT_BYTES) chunks.push(chunk);
+    });
+    process.stdin.on("end", () => {
+      if (bytes <= MAX_INPUT_BYTES) resolve(Buffer.concat(chunks).toString());
+      else reject(new Error(`The hook's input is over ${MAX_INPUT_BYTES / 1e6} MB.`));
+    });
+  });
 }
 
 function write(descriptor: 1 | 2, text: string): void {

@@ -1,19 +1,17 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { HookAdapter, PromptEvent } from "../../agents/hook";
-import { type Catalog, freshCatalog, openCatalog } from "../../catalog/catalog";
+import { freshCatalog, openCatalog } from "../../catalog/catalog";
 import { modelFolder, runtimeFolder } from "../../embedding/local/layout";
 import { type Config, readConfig } from "../../store/config";
 import { cachePath, type Host } from "../../store/host";
 import { type Candidate, findCandidates, type Question, sightFor } from "./choose";
+import { noteRanking, rankedLastTime } from "./last-run";
 import { Session } from "./session";
 
 const MAX_OFFERS = 3;
 
-/**
- * What to tell the agent about a request, if anything. The caller's deadline is a timer, and no timer can interrupt a
- * scan or a model, so work of unknown length goes to a child process. That also finishes the index for the next prompt.
- */
+/** What to tell the agent about a request, if anything. */
 export async function respond(
   outer: Host,
   agent: string,
@@ -24,15 +22,7 @@ export async function respond(
   const host = cwd && isAbsolute(cwd) && existsSync(cwd) ? { ...outer, cwd: realpathSync.native(cwd) } : outer;
   const { prompt, session: id, model } = event;
   const question: Question = { agent, prompt, session: id, model, typed: adapter.typedNames?.(prompt) ?? [] };
-  const config = readConfig(host);
-  const catalog = freshCatalog(host, config);
-  const sight = catalog?.summary.foundAgents.includes(agent) ? await sightFor(host, catalog, question) : undefined;
-  if (sight && Object.keys(sight.hidden).length === 0) return undefined;
-  const candidates =
-    catalog && sight && ranksQuickly(host, config, catalog)
-      ? await findCandidates(host, config, catalog, sight, question)
-      : await (await import("./ask-child")).askChild(host, question);
-
+  const candidates = await candidatesInTime(host, question);
   const session = new Session(host, agent, id);
   const offers: Candidate[] = [];
   // Only the best three count. Otherwise a repeated prompt would be offered ever worse ones.
@@ -50,9 +40,30 @@ export async function candidatesAtLeisure(host: Host, question: Question): Promi
   return findCandidates(host, config, catalog, await sightFor(host, catalog, question), question);
 }
 
-/** With its keywords indexed, and with no model or a bundled one on the native runtime. */
-function ranksQuickly(host: Host, { embedder }: Config, catalog: Catalog): boolean {
-  const native = runtimeFolder(host.installDir, `${host.platform}-${process.arch}`);
-  const model = embedder === "off" ? [] : [modelFolder(host.installDir, embedder), native];
-  return [cachePath(host, "keywords", catalog.summary.keywords), ...model].every((path) => existsSync(path));
+/**
+ * The caller's deadline is a timer, and no timer can interrupt a scan or a model, so work of unknown length goes to a
+ * child process.
+ */
+async function candidatesInTime(host: Host, question: Question): Promise<Candidate[]> {
+  const config = readConfig(host);
+  const quickModel = hasQuickModel(host, config);
+  const expectsRanking = rankedLastTime(host, question.agent);
+  // The model loads on another thread while the files are checked.
+  if (expectsRanking && quickModel) (await import("../../catalog/local-source")).localSource(host, config)?.load();
+  const catalog = freshCatalog(host, config);
+  if (catalog?.summary.foundAgents.includes(question.agent)) {
+    const sight = await sightFor(host, catalog, question);
+    const ranks = Object.keys(sight.hidden).length > 0;
+    if (ranks !== expectsRanking) noteRanking(host, question.agent, ranks);
+    if (!ranks) return [];
+    if (quickModel && existsSync(cachePath(host, "keywords", catalog.summary.keywords)))
+      return findCandidates(host, config, catalog, sight, question);
+  }
+  return (await import("./ask-child")).askChild(host, question);
+}
+
+/** None, or a bundled one on the native runtime. */
+function hasQuickModel({ installDir, platform }: Host, { embedder }: Config): boolean {
+  const parts = [modelFolder(installDir, embedder), runtimeFolder(installDir, `${platform}-${process.arch}`)];
+  return embedder === "off" || parts.every((path) => existsSync(path));
 }
