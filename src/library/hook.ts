@@ -2,6 +2,7 @@ import { agentById } from "../agents";
 import { isRequest, readEvent } from "../parking/hook/event";
 import { noteHookRun } from "../parking/hook/last-run";
 import type { Host } from "../store/host";
+import { hasParked, readParked } from "../store/parked";
 
 /** The reply to what an agent sent its prompt hook, or nothing. A prompt that is ignored loads no other code. */
 export async function answerHook(host: Host, agentId: string, sent: string): Promise<object | undefined> {
@@ -10,7 +11,7 @@ export async function answerHook(host: Host, agentId: string, sent: string): Pro
   if (adapter.isForeign?.(host.env, input)) return undefined;
   noteHookRun(host, agentId);
   const event = readEvent(input);
-  if (!isRequest(event.prompt)) return undefined;
+  if (!isRequest(event.prompt) || (adapter.listsEverything && !hasParked(readParked(host), agentId))) return undefined;
   const text = await (await import("../parking/hook/respond")).respond(host, agentId, adapter, event);
   return text === undefined ? undefined : adapter.reply(text);
 }

@@ -57,6 +57,13 @@ export function readParked(host: Host): Parked {
   }
 }
 
+export function hasParked({ skills, plugins, shelved, handed }: Parked, agent: string): boolean {
+  return (
+    [...skills, ...plugins].some((one) => one.agent === agent) ||
+    [...shelved, ...handed].some((one) => one.agents.includes(agent))
+  );
+}
+
 /** The part of an agent's entry that tells who switched it. */
 interface SwitchedEntry {
   name: string;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { cacheName } from "../../catalog/fingerprint";
 import { cachePath, type Host } from "../../store/host";
 
 export function noteHookRun(host: Host, agent: string): void {
@@ -15,13 +16,17 @@ export function lastHookRun(host: Host, agent: string): number | null {
   }
 }
 
-/** Whether the agent had hidden skills at its last request: a guess at whether this one needs the model. */
+/** Whether the agent had hidden skills at its last request here: a guess at whether this one needs the model. */
 export function rankedLastTime(host: Host, agent: string): boolean {
-  return existsSync(cachePath(host, "hook-runs", `${agent}.ranked`));
+  return existsSync(rankedPath(host, agent));
 }
 
 export function noteRanking(host: Host, agent: string, ranks: boolean): void {
-  note(cachePath(host, "hook-runs", `${agent}.ranked`), ranks ? "" : undefined);
+  note(rankedPath(host, agent), ranks ? "" : undefined);
+}
+
+function rankedPath(host: Host, agent: string): string {
+  return cachePath(host, "hook-runs", `${agent}.${cacheName([host.cwd])}`);
 }
 
 /** Not `writeCache`: every prompt would wait for its flush to disk. */
