@@ -4,7 +4,7 @@ import { crediting } from "./credit";
 import { DAY_MS, WEEK_MS } from "./ledger";
 import { eachRow, type UsageState } from "./state";
 
-export const RECENT_DAYS = 30;
+const RECENT_DAYS = 30;
 
 export interface SkillUsage {
   uses: number;

@@ -1,0 +1,82 @@
+import { expect, it } from "vitest";
+import { editorSuite, eventually, installedLongAgo, jsonIn, textOf, writeHistory } from "./support/suite";
+
+const SETTINGS = ".claude/settings.json";
+const MARKUP = '<img src="x" onerror="alert(1)"> <a href="command:workbench.action.quit">quit</a> $(flame)';
+
+const { home, editor } = editorSuite((home) => {
+  for (let index = 100; index < 400; index++) {
+    installedLongAgo(home.skill(`skill-${index}`, `Job ${index}. ${"Says at length when to choose it. ".repeat(6)}`));
+  }
+  installedLongAgo(home.skill("<b>markup", MARKUP));
+  home.skill("for-codex", "Only Codex has it", { root: ".codex/skills" });
+  writeHistory(home, { "skill-399": 5, "skill-200": 2 });
+  // Claude Code gives its budget first to the skills in its own counters.
+  const counter = { usageCount: 1, lastUsedAt: Date.now() };
+  home.write(".claude.json", { skillUsage: { "skill-399": counter, "skill-200": counter } });
+});
+
+const row = (name: string) =>
+  editor.webview.getByRole("row").filter({ has: editor.webview.getByText(name, { exact: true }) });
+const firstName = () => textOf(editor.webview.locator("#row-0 .name"));
+const search = (text: string) => editor.webview.getByLabel("Filter skills").fill(text);
+const listedTokens = async () => (await home.json(["doctor", "--json", "--agent", "claude"])).agents[0].listing.tokens;
+
+it("shows a budget bar for each agent, where the tokens go, and only the rows in view", async () => {
+  await editor.run("Skill Router: Show report");
+  await textOf(editor.webview.getByRole("tab", { selected: true })).toMatch(
+    /Claude Code.*Budget 10,000.*descriptions cut/s,
+  );
+  await textOf(editor.webview.locator(".legend")).toMatch(/Used \d+% 2 skills.*Never used \d+% 299 skills/s);
+  await eventually(() => editor.webview.locator(".tile.used").count()).toBe(2);
+  expect(await editor.webview.locator(".bar .limit").count()).toBe(2);
+  expect(await editor.webview.getByRole("row").count()).toBeLessThan(60);
+});
+
+it("keeps a skill's text as text", async () => {
+  await search("markup");
+  await textOf(row("<b>markup")).toContain(MARKUP);
+  expect(await editor.webview.locator("main img, main a, .row b").count()).toBe(0);
+  await search("");
+});
+
+it("sorts, and works by keyboard", async () => {
+  await editor.webview.getByRole("button", { name: "Uses" }).press("Enter");
+  await firstName().toBe("skill-399");
+  const grid = editor.webview.getByRole("grid");
+  for (const key of ["End", "Home", "ArrowDown", "Space"]) await grid.press(key);
+  await eventually(() => row("skill-200").getAttribute("aria-selected")).toBe("true");
+  await grid.press("Enter");
+  await textOf(editor.activeTab).toContain("SKILL.md");
+});
+
+it("keeps the ticks while hidden, and parks them for the saving that it showed", async () => {
+  await editor.run("Skill Router: Show report");
+  await row("skill-399").getByRole("checkbox").click();
+  const saving = editor.webview.locator(".saving[aria-busy=false]");
+  await textOf(saving).toMatch(/^Parking 2 skills .* → [\d,]+ tokens/);
+  const promised = Number(/→ ([\d,]+)/.exec(await saving.innerText())?.[1]?.replaceAll(",", ""));
+  await editor.webview.getByRole("button", { name: "Park 2…" }).click();
+  await editor.answer("Apply");
+  await textOf(row("skill-399")).toContain("name (parked)");
+  expect(await listedTokens()).toBe(promised);
+});
+
+it("offers to unpark what is used often", async () => {
+  await editor.webview.getByRole("button", { name: "Unpark…" }).click();
+  await editor.answer("Apply");
+  await eventually(() => jsonIn(home, SETTINGS).skillOverrides).toEqual({ "skill-200": "name-only" });
+  await textOf(row("skill-399")).toContain("full");
+});
+
+it("parks the unused with one button", async () => {
+  await editor.webview.getByRole("button", { name: "Park 299 unused skills…" }).click();
+  await editor.answer("Apply");
+  await textOf(editor.webview.getByRole("tab", { selected: true })).toContain("Nothing is cut");
+  expect(Object.keys(jsonIn(home, SETTINGS).skillOverrides)).toHaveLength(300);
+});
+
+it("turns to another agent with the arrow keys, and calls nothing unused without history", async () => {
+  await editor.webview.getByRole("tab", { selected: true }).press("ArrowRight");
+  await textOf(row("for-codex")).toContain("no history");
+});
