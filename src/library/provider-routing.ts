@@ -1,6 +1,6 @@
 import type { Catalog } from "../catalog/catalog";
 import { finishVectors, type OnProgress } from "../catalog/fill-vectors";
-import type { Keywords } from "../catalog/keywords";
+import { type Keywords, openKeywords } from "../catalog/keywords";
 import type { VectorEffort } from "../catalog/meaning";
 import { openRouter, type Routed, type RouteOptions, type Router } from "../catalog/router";
 import { Vectors } from "../catalog/vectors";
@@ -48,9 +48,11 @@ export class ProviderRouter {
     private readonly options: { vectors: VectorEffort; onProgress?: OnProgress },
   ) {}
 
-  /** Never throws for the provider's sake, and ends within `fusion.timeout_ms`. */
+  /** Never throws for the provider's sake, and waits for it no longer than `fusion.timeout_ms`. */
   async route(request: string, options: RouteOptions): Promise<ProviderAnswer> {
     const { host, resting } = this;
+    // A first keyword index of a large library takes seconds, which the provider must not be blamed for.
+    if (!this.router && this.catalog.stored) await openKeywords(host, this.catalog);
     const end = host.now() + this.config.fusion.timeoutMs;
     const answer =
       resting && host.now() < resting.until ? { notices: [resting.notice] } : await this.ask(request, options);
