@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync, type Stats } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import type { HistoryLog, Transcripts } from "../agents/history";
 import { embeddedJson } from "../agents/history-signs";
 import { hashOf } from "./hash";
@@ -13,13 +13,12 @@ const MAX_UNPACKED_BYTES = 2 ** 29;
 export function scanTranscript(
   format: Transcripts,
   log: HistoryLog,
-  file: { path: string; stats: Stats },
+  file: { path: string; created: number; modified: number },
   bookmark: Bookmark | undefined,
 ): Omit<Bookmark, "path" | "stamp"> {
-  const { path, stats } = file;
-  return withBytes(path, (read) => {
+  return withBytes(file.path, (read) => {
     const resumed = bookmark && bookmark.fingerprint === fingerprint(read, bookmark.offset) ? bookmark : undefined;
-    const reader = new TranscriptReader(format, log, { path, modified: Math.floor(stats.mtimeMs) }, resumed);
+    const reader = new TranscriptReader(format, log, file, resumed);
     let offset = resumed?.offset ?? 0;
     let torn: true | undefined;
     let began: number | undefined;
@@ -34,8 +33,7 @@ export function scanTranscript(
       if (bytes && start === 0) began = firstTime(bytes);
       offset = end;
     }
-    if (!resumed?.offset && offset > 0)
-      log.reaches(began ?? Math.floor(Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs)));
+    if (!resumed?.offset && offset > 0) log.reaches(began ?? file.created);
     const expected = reader.expected.size > 0 ? [...reader.expected] : undefined;
     return { offset, fingerprint: fingerprint(read, offset), skipped: reader.skipped || undefined, torn, expected };
   });

@@ -109,8 +109,11 @@ function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable:
   for (const path of format ? findTranscripts(format.places, unreadable) : []) {
     const stats = statFile(path, unreadable);
     if (!format || !stats) continue;
-    const scan: Source["scan"] = (ledger, bookmark) => scanTranscript(format, ledger, { path, stats }, bookmark);
-    sources.push({ path, stamp: stampOf(stats), modified: Math.floor(stats.mtimeMs), scan });
+    const modified = Math.floor(stats.mtimeMs);
+    const created = Math.min(Math.floor(stats.birthtimeMs) || modified, modified);
+    const scan: Source["scan"] = (ledger, bookmark) =>
+      scanTranscript(format, ledger, { path, created, modified }, bookmark);
+    sources.push({ path, stamp: stampOf(stats), modified, scan });
   }
   for (const { files, read } of adapter.stores?.(context) ?? []) {
     const [path] = files;

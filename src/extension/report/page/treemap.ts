@@ -4,8 +4,8 @@ import { box, element, fill, span, styled } from "./dom";
 import { type ShareTotal, sharesOf, tokensOf } from "./shares";
 import { type Rectangle, squarify } from "./squarify";
 
-/** A tile smaller than this could not be pointed at, so such skills share one. It also bounds the page's size. */
-const MIN_TILE_AREA = 90;
+/** For each share. More would be too small to point at, and slow to draw, so the cheapest skills get one between them. */
+const MAX_TILES = 1000;
 const SHARE_GAP = 2;
 
 /** One skill, or many small ones. */
@@ -61,7 +61,6 @@ export class Treemap {
   private draw(): void {
     const { clientWidth: width, clientHeight: height } = this.area;
     if (width * height === 0) return;
-    const minTokens = (MIN_TILE_AREA * tokensOf(this.shares)) / (width * height);
     this.tiles.clear();
     const drawn = squarify(this.shares, { x: 0, y: 0, width, height }).flatMap(([part, bounds]) => {
       const inner = {
@@ -69,7 +68,7 @@ export class Treemap {
         width: Math.max(bounds.width - SHARE_GAP, 1),
         height: Math.max(bounds.height - SHARE_GAP, 1),
       };
-      return squarify(tilesOf(part.rows, minTokens), inner).map(([tile, place]) => this.tile(tile, part, place));
+      return squarify(tilesOf(part.rows), inner).map(([tile, place]) => this.tile(tile, part, place));
     });
     fill(this.area, ...drawn);
     this.showTicked(this.ticked);
@@ -102,8 +101,8 @@ export class Treemap {
   }
 }
 
-function tilesOf(rows: SkillRow[], minTokens: number): Tile[] {
-  const small = rows.filter(({ tokens }) => tokens < minTokens);
-  const large = rows.filter(({ tokens }) => tokens >= minTokens).map((row) => ({ rows: [row], tokens: row.tokens }));
-  return small.length > 0 ? [...large, { rows: small, tokens: tokensOf(small) }] : large;
+function tilesOf(rows: SkillRow[]): Tile[] {
+  const sorted = rows.toSorted((a, b) => b.tokens - a.tokens);
+  const groups = [...sorted.slice(0, MAX_TILES).map((row) => [row]), sorted.slice(MAX_TILES)];
+  return groups.filter((group) => group.length > 0).map((group) => ({ rows: group, tokens: tokensOf(group) }));
 }
