@@ -29,3 +29,15 @@ jobs:
       - run: npm run types
       - run: npm test
       - run: npm run test:install
+
+  editor:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    env:
+      CHROMIUM: /usr/bin/google-chrome
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/setup
+      # The tests install code-server with it.
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm run test:editor

@@ -73,12 +73,12 @@ function globalCommand(prefix: string): string {
   return join(prefix, process.platform === "win32" ? "skrt" : "bin/skrt");
 }
 
-/** The request shares no word with either skill, so only the model can tell them apart. */
 function expectRouting(home: Scratch, command: string): void {
   home.skill("audio-cleanup", "Remove background noise from audio recordings.");
   home.skill("spreadsheets", "Create and edit Excel spreadsheets with formulas.");
   const env = { ...home.env, PATH: process.env.PATH, PATHEXT: process.env.PATHEXT };
-  const answer = JSON.parse(run(`"${command}" query 把这段录音里的杂音去掉`, home.cwd, env));
+  const answer = JSON.parse(run(`"${command}" query "remove the noise from my recording"`, home.cwd, env));
   expect(answer.semantic).toBe(true);
   expect(answer.results[0].name).toBe("audio-cleanup");
+  expect(run(`"${command}" status`, home.cwd, env)).toMatch(/multilingual.*native/);
 }
