@@ -5,9 +5,8 @@ import type { Use } from "./history";
 /** Which skill a line speaks of. */
 export type Sign = Pick<Use, "name" | "path">;
 
-export const SKILL_FILE_MARKER = "KILL.md";
 /** For whatever `shellReads` can find. */
-export const SHELL_MARKERS = [SKILL_FILE_MARKER, "krt sho", 'krt\\" s', "krt' sh", "krt.cmd"];
+export const SHELL_MARKERS = ["KILL.md", "krt sho", 'krt\\" s', "krt' sh", "krt.cmd"];
 export const BASE_DIRECTORY_MARKER = "Base di";
 
 const READERS = /^(cat|bat|head|tail|less|more|nl|sed|type|gc|get-content)$/i;
