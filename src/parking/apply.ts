@@ -5,6 +5,7 @@ import type { Host } from "../store/host";
 import { parkingStatePath } from "../store/parked";
 import { assertEditable, clearKilledEdit, replaceFile, updateFile, withLock } from "../store/update-file";
 import { type Edit, editorFor } from "./editors";
+import { groupBy } from "./group-by";
 import { clearKilledMove, move } from "./moves";
 import { agentsOf, changesNothing, isParking, type Plan, type Step } from "./plan";
 import { inverse, rehearse } from "./rehearsal";
@@ -120,15 +121,10 @@ interface FileEdit {
 }
 
 function editsByFile(steps: readonly Step[]): Map<string, FileEdit[]> {
-  const files = new Map<string, FileEdit[]>();
-  for (const { op, changes } of steps) {
-    for (const edit of op === "add" ? changes : changes.toReversed()) {
-      if (edit.kind === "move") continue;
-      if (!files.has(edit.file)) files.set(edit.file, []);
-      files.get(edit.file)?.push({ op, edit });
-    }
-  }
-  return files;
+  const edits = steps.flatMap(({ op, changes }) =>
+    (op === "add" ? changes : changes.toReversed()).flatMap((edit) => (edit.kind === "move" ? [] : { op, edit })),
+  );
+  return groupBy(edits, ({ edit }) => [edit.file]);
 }
 
 async function editFile(file: string, edits: readonly FileEdit[], scaffolds: Scaffold[]): Promise<void> {

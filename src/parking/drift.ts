@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import type { Change } from "../store/change";
 import { isTaken } from "./moves";
-import { type Claim, isParking } from "./plan";
+import { agentsOf, type Claim } from "./plan";
 import { Draft } from "./rehearsal";
 
 /**
@@ -12,42 +13,50 @@ export interface Lapse {
   kind: "lost" | "switched" | "deleted";
 }
 
-/** For the claims of one agent. Throws if a file does not parse. */
-export async function findLapses(claims: readonly Claim[]): Promise<Lapse[]> {
+/** Throws if one of the agent's files does not parse. */
+export async function findLapses(all: readonly Claim[], agent: string): Promise<Lapse[]> {
   const draft = new Draft();
-  const standing = new Map<Claim, boolean[]>();
-  for (const claim of claims) {
-    const made: boolean[] = [];
-    for (const change of claim.changes) made.push(await draft.has(change));
-    standing.set(claim, made);
+  const missing = new Map<Claim, Change[]>();
+  for (const claim of all.filter((each) => agentsOf(each).includes(agent))) {
+    const changes: Change[] = [];
+    for (const change of claim.changes) if (!(await draft.has(change))) changes.push(change);
+    missing.set(claim, changes);
   }
-  const isSwitch = (claim: Claim) => claim.kind === "parked" || claim.kind === "disabled" || claim.kind === "plugin";
-  const switches = claims.filter(isSwitch);
-  const hookLost = claims.some((claim) => claim.kind === "hook" && standing.get(claim)?.includes(false));
+  const lostSwitch = (claim: Claim) => missing.get(claim)?.find((change) => change === claim.changes[0]);
+  const switches = [...missing.keys()].filter(isSwitch);
+  const hookLost = [...missing].some(([{ kind }, changes]) => kind === "hook" && changes.length > 0);
   // A program that replaces the settings file, as cc-switch does, takes all at once. A person takes one at a time.
-  const wiped = switches.every((claim) => !standing.get(claim)?.[0]) && (hookLost || switches.length > 1);
+  const wiped = switches.every(lostSwitch) && (hookLost || switches.length > 1);
+  const shelved = new Set(
+    all.flatMap((claim) => (claim.kind === "shelved" ? claim.entries.map(({ entry }) => entry.realPath) : [])),
+  );
+
+  async function lapseOf(claim: Claim, changes: Change[]): Promise<Lapse["kind"] | undefined> {
+    const moves = claim.changes.filter((change) => change.kind === "move");
+    const isGone = "path" in claim && !existsSync(claim.path) && !shelved.has(claim.path);
+    if (isGone && !moves.some(({ from }) => isTaken(from))) return "deleted";
+    if (changes.length === 0) return undefined;
+    if (moves.length > 0) return moves.some(({ to }) => isTaken(to)) ? "lost" : "switched";
+    const lost = isSwitch(claim) && lostSwitch(claim);
+    return lost && (!wiped || (await holdsUsersValue(draft, lost))) ? "switched" : "lost";
+  }
 
   const lapses: Lapse[] = [];
-  for (const [claim, made] of standing) {
-    const [first] = claim.changes;
-    const moves = claim.changes.filter((change) => change.kind === "move");
-    if ("path" in claim && !existsSync(claim.path) && !moves.some(({ from }) => isTaken(from)))
-      lapses.push({ claim, kind: "deleted" });
-    else if (!made.includes(false)) continue;
-    else if (isSwitch(claim) && first && !made[0]) {
-      // Making the change again would replace this value, and the user chose it.
-      const redone = await draft.add(first);
-      const overwritten =
-        redone?.kind === "key" &&
-        first.kind === "key" &&
-        redone.earlier !== undefined &&
-        redone.earlier !== first.earlier;
-      lapses.push({ claim, kind: wiped && !overwritten ? "lost" : "switched" });
-    } else
-      lapses.push({
-        claim,
-        kind: isParking(claim) && moves.length > 0 && !moves.some(({ to }) => isTaken(to)) ? "switched" : "lost",
-      });
+  for (const [claim, changes] of missing) {
+    const kind = await lapseOf(claim, changes);
+    if (kind) lapses.push({ claim, kind });
   }
   return lapses;
+}
+
+function isSwitch({ kind }: Claim): boolean {
+  return kind === "parked" || kind === "disabled" || kind === "plugin";
+}
+
+/** Whether making the change again would replace a value that is neither ours nor the one that we found. */
+async function holdsUsersValue(draft: Draft, change: Change): Promise<boolean> {
+  const redone = await draft.add(change);
+  return (
+    change.kind === "key" && redone?.kind === "key" && redone.earlier !== undefined && redone.earlier !== change.earlier
+  );
 }

@@ -5,7 +5,7 @@ import { shortPath } from "../store/host";
 import { parkedIn, readParked } from "../store/parked";
 import type { PlanRequest, SwitchClaim } from "./plan";
 import { planMove } from "./plan-move";
-import { entriesOf, type Planner } from "./planner";
+import type { Planner } from "./planner";
 import { type AgentView, routerSkillName } from "./router-skill";
 import { bystanders, pluginClaim, switchClaim } from "./switches";
 import { pickUnused } from "./unused";
@@ -36,7 +36,7 @@ function switchNamed(planner: Planner, views: readonly AgentView[], names: reado
   const reached = new Set<string>();
   for (const view of views) {
     const entries = named.flatMap(({ typed, skills }) => {
-      const own = entriesOf(view, skills);
+      const own = planner.entriesOf(view, skills);
       if (own.length > 0) reached.add(typed);
       return own;
     });

@@ -1,25 +1,39 @@
 import { dirname } from "node:path";
 import { UserError } from "../store/errors";
 import { expandPath } from "../store/host";
+import { groupBy } from "./group-by";
 import { agentsOf, type Claim, isParking, type PlanRequest } from "./plan";
-import { entriesOf, type Planner } from "./planner";
+import type { Planner } from "./planner";
+import type { AgentView } from "./router-skill";
 
 export async function planUnpark(planner: Planner, request: Extract<PlanRequest, { action: "unpark" }>): Promise<void> {
   const { names = [], plugins = [], all } = request;
   if (names.length === 0 && plugins.length === 0 && !all)
     throw new UserError("Say what to unpark: names, --plugin ID or --all.");
   const claims = await claimsOf(planner, request.agents);
-  for (const claim of all ? claims.filter(isParking) : []) planner.remove(claim);
-  if (all && planner.steps.length === 0) planner.notes.add("Nothing is parked.");
-  for (const typed of [...names, ...plugins]) {
-    const isPlugin = plugins.includes(typed);
-    const ofPlugin = await pluginClaims(planner, claims, typed, request.agents);
-    const fitting =
-      isPlugin || (ofPlugin.length > 0 && typed.includes("@"))
-        ? ofPlugin
-        : await skillClaims(planner, claims, typed, request.agents, ofPlugin);
-    for (const claim of fitting) planner.remove(claim);
-    if (fitting.length === 0) planner.notes.add(`Nothing changes for ${typed}, because skrt has not parked it singly.`);
+  if (all) {
+    for (const claim of claims.filter(isParking)) planner.remove(claim);
+    if (planner.steps.length === 0) planner.notes.add("Nothing is parked.");
+    return;
+  }
+  const views = await planner.chosen(request.agents);
+  const onRecord = groupBy(claims, (claim) => spellingsOf(planner, claim));
+  const unpark = (typed: string, fitting: Claim[]) => {
+    // Where it is parked nowhere, a named skill comes back from our own `disable`.
+    const parked = fitting.filter(isParking);
+    for (const claim of parked.length > 0 ? parked : fitting) planner.remove(claim);
+    if (fitting.length === 0)
+      planner.notes.add(`Nothing changes for ${typed}, because skrt has not parked it on its own.`);
+  };
+  for (const typed of names) unpark(typed, skillClaims(planner, views, onRecord, typed));
+  for (const typed of plugins) {
+    const whole = onRecord.get(typed)?.filter(({ kind }) => kind === "plugin") ?? [];
+    const singly = views.flatMap(({ agent, inventory }) =>
+      inventory.entries
+        .filter(({ plugin }) => plugin && pluginSpellings(plugin).includes(typed))
+        .flatMap((entry) => planner.claimsOn(agent.id, entry)),
+    );
+    unpark(typed, [...whole, ...singly.filter(isParking)]);
   }
 }
 
@@ -39,51 +53,35 @@ async function claimsOf(planner: Planner, ids: string[] = []): Promise<Claim[]> 
   );
 }
 
-async function pluginClaims(
+/** The record counts as well as the catalog: the skill may have been deleted, or have left the path that the user knows. */
+function skillClaims(
   planner: Planner,
-  claims: readonly Claim[],
+  views: readonly AgentView[],
+  onRecord: Map<string, Claim[]>,
   typed: string,
-  ids: string[] | undefined,
-): Promise<Claim[]> {
-  const isMeant = (id: string | undefined) => id === typed || id?.split("@")[0] === typed;
-  const singly = (await planner.chosen(ids)).flatMap(({ agent, inventory }) =>
-    inventory.entries.filter(({ plugin }) => isMeant(plugin)).flatMap((entry) => planner.claimsOn(agent.id, entry)),
-  );
-  return [...claims.filter((claim) => claim.kind === "plugin" && isMeant(claim.id)), ...singly.filter(isParking)];
-}
-
-/** A named skill also comes back from our own `disable`. */
-async function skillClaims(
-  planner: Planner,
-  claims: readonly Claim[],
-  typed: string,
-  ids: string[] | undefined,
-  ofPlugin: Claim[],
-): Promise<Claim[]> {
-  // The record comes first, because the skill may have been deleted, or have left the path that the user knows.
-  const path = expandPath(planner.host, typed);
-  const isAt = (file: string) => file === path || dirname(file) === path;
-  const recorded = claims.filter(
-    (claim) =>
-      "name" in claim &&
-      (claim.name === typed ||
-        isAt(claim.path) ||
-        ("entries" in claim && claim.entries.some(({ entry }) => entry.name === typed || isAt(entry.path)))),
-  );
-  if (recorded.length === 0 && ofPlugin.length > 0) return ofPlugin;
-  const views = await planner.chosen(ids);
+): Claim[] {
+  const recorded = onRecord.get(typed) ?? onRecord.get(expandPath(planner.host, typed)) ?? [];
   try {
     const skills = planner.resolve(typed, views);
     const switched = views.flatMap((view) =>
-      entriesOf(view, skills).flatMap((entry) => planner.claimsOn(view.agent.id, entry)),
+      planner.entriesOf(view, skills).flatMap((entry) => planner.claimsOn(view.agent.id, entry)),
     );
-    const shelved = claims.filter(
-      (claim) =>
-        "entries" in claim && skills.some(({ realPath }) => realPath === planner.context.reader.realPath(claim.path)),
-    );
-    return [...recorded, ...switched, ...shelved];
+    return [...recorded, ...switched, ...skills.flatMap(({ realPath }) => onRecord.get(realPath) ?? [])];
   } catch (error) {
     if (recorded.length === 0) throw error;
     return recorded;
   }
+}
+
+/** The names and paths by which a user may mean this claim. */
+function spellingsOf({ context }: Planner, claim: Claim): string[] {
+  if (claim.kind === "plugin") return pluginSpellings(claim.id);
+  if (!("path" in claim)) return [];
+  const former = "entries" in claim ? claim.entries.map(({ entry }) => entry) : [];
+  const spellings = [claim, ...former].flatMap(({ name, path }) => [name, path, dirname(path)]);
+  return "entries" in claim ? [...spellings, context.reader.realPath(claim.path)] : spellings;
+}
+
+function pluginSpellings(id: string): string[] {
+  return [id, id.replace(/@.*/, "")];
 }

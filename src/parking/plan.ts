@@ -79,7 +79,9 @@ export interface ShelfClaim extends ClaimBase {
   path: string;
   /** The agents that used it, and are to get it back when a prompt needs it. */
   agents: string[];
-  /** How each of them listed it. */
+  /** The agents in which it was disabled, and still is. */
+  disabledIn: string[];
+  /** How each agent that read it listed it. */
   entries: { agent: string; entry: Entry }[];
 }
 

@@ -3,11 +3,12 @@ import type { Agent, AgentContext } from "../agents/agent";
 import type { Entry, Renderer } from "../agents/listing";
 import type { Catalog } from "../catalog/catalog";
 import { findSkill, skillsCalled } from "../catalog/find-skill";
-import type { Skill } from "../catalog/skill";
+import { groupNames, type Skill } from "../catalog/skill";
 import { Reader } from "../skills/reader";
 import type { Config } from "../store/config";
 import { UserError } from "../store/errors";
 import type { Host } from "../store/host";
+import { groupBy } from "./group-by";
 import { launcherPath } from "./launcher";
 import { adding, type Claim, removing, type Step, type SwitchClaim } from "./plan";
 import { type AgentView, routerClaim } from "./router-skill";
@@ -20,7 +21,9 @@ export class Planner {
   readonly notes = new Set<string>();
   private readonly gathered = new Map<string, Step>();
   private readonly views = new Map<string, AgentView>();
-  private readonly switches = new Map<string, SwitchClaim[]>();
+  private readonly entriesByFile = new Map<string, Map<string, Entry[]>>();
+  private readonly skillsByWord: Map<string, Skill[]>;
+  private readonly switches: Map<string, SwitchClaim[]>;
 
   constructor(
     readonly host: Host,
@@ -30,11 +33,9 @@ export class Planner {
   ) {
     this.context = { host, reader: new Reader(host.env) };
     this.skills = catalog.skills();
-    for (const claim of state.claims) {
-      if (claim.kind !== "parked" && claim.kind !== "disabled") continue;
-      const target = `${claim.agent} ${claim.byPath ? claim.path : claim.name}`;
-      this.switches.set(target, [...(this.switches.get(target) ?? []), claim]);
-    }
+    this.skillsByWord = groupBy(this.skills, (skill) => groupNames([skill]).map((name) => name.toLowerCase()));
+    const switches = state.claims.filter((claim) => "status" in claim);
+    this.switches = groupBy(switches, ({ agent, byPath, path, name }) => [`${agent} ${byPath ? path : name}`]);
   }
 
   get steps(): Step[] {
@@ -85,20 +86,33 @@ export class Planner {
 
   /** The skill that a NAME means, with its byte-equal copies. Skills that only other agents load do not compete. */
   resolve(typed: string, views: readonly AgentView[]): Skill[] {
-    const listedAs = views.flatMap(({ inventory }) => inventory.entries.filter(({ name }) => name === typed));
-    const called = skillsCalled(this.host, this.skills, typed);
-    if (called.length === 0 && listedAs.length > 0)
-      return this.skills.filter(({ realPath }) => listedAs.some((entry) => entry.realPath === realPath));
+    // The editor names thousands at once, so the search starts among those that share a word with the NAME.
+    const words = [typed, ...typed.split(/[:\\/]/).slice(-3)].map((word) => word.toLowerCase());
+    const likely = new Set(words.flatMap((word) => this.skillsByWord.get(word) ?? []));
+    let called = skillsCalled(this.host, [...likely], typed);
+    if (called.length === 0) called = skillsCalled(this.host, this.skills, typed);
+    if (called.length === 0) {
+      const listedAs = views.flatMap(({ inventory }) => inventory.entries.filter(({ name }) => name === typed));
+      const listed = this.skills.filter(({ realPath }) => listedAs.some((entry) => entry.realPath === realPath));
+      if (listed.length > 0) return listed;
+    }
     const loaded = called.filter(({ agents }) => views.some(({ agent }) => agents.includes(agent.id)));
     const fitting = loaded.length > 0 ? loaded : called;
     findSkill(this.host, fitting, typed);
     return fitting;
   }
-}
 
-/** The entries that stand for these skills. A second link to a file is shadowed, and is left out. */
-export function entriesOf({ inventory }: AgentView, skills: readonly Skill[]): Entry[] {
-  const entries = inventory.entries.filter((entry) => skills.some(({ realPath }) => realPath === entry.realPath));
-  const loaded = entries.filter(({ status }) => status !== "shadowed");
-  return loaded.length > 0 ? loaded : entries.slice(0, 1);
+  /** All of an agent's entries for one file. */
+  entriesAt({ agent, inventory }: AgentView, realPath: string): Entry[] {
+    const byFile = this.entriesByFile.get(agent.id) ?? groupBy(inventory.entries, (entry) => [entry.realPath]);
+    this.entriesByFile.set(agent.id, byFile);
+    return byFile.get(realPath) ?? [];
+  }
+
+  /** The entries that stand for these skills. A second link to a file is shadowed, and is left out. */
+  entriesOf(view: AgentView, skills: readonly Skill[]): Entry[] {
+    const entries = skills.flatMap(({ realPath }) => this.entriesAt(view, realPath));
+    const loaded = entries.filter(({ status }) => status !== "shadowed");
+    return loaded.length > 0 ? loaded : entries.slice(0, 1);
+  }
 }

@@ -57,13 +57,18 @@ export async function connectionStatus(host: Host, ids: readonly string[] = []):
       bestEffort: (await agent.control()).bestEffort ?? false,
       lastRun: lastHookRun(host, agent.id),
       parked: claims.filter(isParking).length,
-      drift: claims.length > 0 ? await driftOf(context, agent, claims) : damage.splice(0),
+      drift: claims.length > 0 ? await driftOf(context, agent, claims, all) : damage.splice(0),
     });
   }
   return rows;
 }
 
-async function driftOf(context: AgentContext, agent: Agent, claims: readonly Claim[]): Promise<Drift[]> {
+async function driftOf(
+  context: AgentContext,
+  agent: Agent,
+  claims: readonly Claim[],
+  all: readonly Claim[],
+): Promise<Drift[]> {
   const [{ findLapses }, { runtimeFault }, { launcherPath }] = await Promise.all([
     import("./drift"),
     import("./runtime-check"),
@@ -73,7 +78,7 @@ async function driftOf(context: AgentContext, agent: Agent, claims: readonly Cla
   const strands = claims.some(isParking);
   let lapses: Lapse[];
   try {
-    lapses = await findLapses(claims);
+    lapses = await findLapses(all, agent.id);
   } catch (error) {
     return [{ kind: "unreadable", message: messageOf(error), strands }];
   }

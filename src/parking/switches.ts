@@ -2,6 +2,7 @@ import type { AgentContext } from "../agents/agent";
 import type { SwitchMode } from "../agents/control";
 import type { Entry, EntryStatus, Plugin } from "../agents/listing";
 import { isRouterSkill } from "../store/parked";
+import { groupBy } from "./group-by";
 import type { PluginClaim, SwitchClaim } from "./plan";
 import type { AgentView } from "./router-skill";
 
@@ -63,9 +64,7 @@ export function pluginClaim(
  * Some agents ignore case.
  */
 export function bystanders({ inventory }: AgentView): (entry: Entry, claim: SwitchClaim) => Entry | undefined {
-  const byName = new Map<string, Entry[]>();
-  for (const entry of inventory.entries)
-    byName.set(entry.name.toLowerCase(), [...(byName.get(entry.name.toLowerCase()) ?? []), entry]);
+  const byName = groupBy(inventory.entries, ({ name }) => [name.toLowerCase()]);
   return ({ name, realPath, scope }, { byPath }) =>
     byName
       .get(name.toLowerCase())

@@ -54,8 +54,9 @@ export class JsonSettings implements Editor {
     if (change.earlier !== undefined) this.document.setText(change.at, change.earlier);
     for (let depth = keys.length; depth > 0; depth--) {
       const scaffold = this.takeIfBare(keys.slice(0, depth));
-      if (scaffold?.was !== undefined) this.document.setText(scaffold.at, scaffold.was);
-      else if (scaffold) this.document.set(scaffold.at, undefined);
+      if (!scaffold) break;
+      if (scaffold.was === undefined) this.document.set(scaffold.at, undefined);
+      else this.document.setText(scaffold.at, scaffold.was);
     }
     return { ...change, positions };
   }

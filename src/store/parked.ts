@@ -12,7 +12,7 @@ export interface Parked {
   /** `unlisted` names the entries that were not listed even while the plugin was on. */
   plugins: { agent: string; id: string; unlisted?: string[] }[];
   /** Skills moved to the shelf: where the `SKILL.md` is now, and the agents that used to read it. */
-  shelved: { path: string; agents: string[] }[];
+  shelved: { path: string; agents: string[]; disabledIn?: string[] }[];
   /** Skills that the user takes out through their manager: where its store has them, and the agents that read them. */
   handed: { path: string; agents: string[] }[];
 }
