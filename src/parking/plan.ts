@@ -90,7 +90,7 @@ export interface ConnectionClaim extends ClaimBase {
   agent: string;
 }
 
-export interface CommandClaim extends ClaimBase {
+interface CommandClaim extends ClaimBase {
   kind: "command";
 }
 

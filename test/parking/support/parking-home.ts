@@ -3,7 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { applyPlan, describePlan, makePlan, type PlanRequest } from "../../../src/library/parking";
 import { DIST, type Scratch, scratch } from "../../support/scratch";
 
-export const DAY_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 
 export const SKILLS = {
   "pdf-forms": "Fill in, flatten and sign PDF forms.",
