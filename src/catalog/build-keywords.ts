@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Profile, profileOf } from "../routing/profile";
-import { inDescription, inName, posting, skillOf } from "../routing/skill-index";
+import { type Profile, profileOf, type Stems } from "../routing/profile";
+import { posting, SPELLING_MARK, skillOf } from "../routing/skill-index";
 import { parseDocument, prose } from "../skills/document";
 import { newestCaches, pruneCaches } from "../store/cache-file";
 import { VERSION } from "../store/host";
 import { fingerprint } from "./fingerprint";
-import { bucketOf } from "./keywords";
+import { bucketOf, Keywords } from "./keywords";
 import { Pack, type Section } from "./pack";
 import { groupKey, groupNames, type Skill } from "./skill";
 
@@ -23,7 +23,7 @@ export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
   const keys = groups.map(groupKey);
   const postings: Postings = new Map();
   const carried = carryOver(dirname(path), keys, postings);
-  const stems = new Map<string, string>();
+  const stems: Stems = new Map();
   let settled = true;
   const outlines = groups.map((copies, skill): Outline => {
     const earlier = carried.get(skill);
@@ -37,8 +37,10 @@ export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
   const sections = {
     version: VERSION,
     keys: outlines.map(({ key }) => key),
-    descriptionLengths: Uint32Array.from(outlines, ({ descriptionLength }) => descriptionLength),
-    bodyLengths: Uint32Array.from(outlines, ({ bodyLength }) => bodyLength),
+    descriptionLengths: Uint16Array.from(outlines, ({ descriptionLength }) => descriptionLength),
+    bodyLengths: Uint16Array.from(outlines, ({ bodyLength }) => bodyLength),
+    scripts: Uint8Array.from(outlines, ({ script }) => script),
+    sequences: outlines.map(({ sequence }) => sequence),
     passages: outlines.map(({ passage }) => passage),
     passageKeys: Float64Array.from(outlines, ({ passage }) => fingerprint(passage)),
     ...termSections(postings),
@@ -49,7 +51,7 @@ export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
   return pack;
 }
 
-function readProfile(copies: readonly Skill[], stems: Map<string, string>): { profile: Profile; unchanged: boolean } {
+function readProfile(copies: readonly Skill[], stems: Stems): { profile: Profile; unchanged: boolean } {
   const [skill] = copies;
   const text = { names: groupNames(copies), description: skill?.description ?? "", whenToUse: "", body: "" };
   try {
@@ -74,12 +76,18 @@ function carryOver(folder: string, keys: readonly string[], postings: Postings):
   if (!best?.shared) return outlines;
 
   const { pack, moves } = best;
-  const descriptionLengths = pack.numbers("descriptionLengths", Uint32Array);
-  const bodyLengths = pack.numbers("bodyLengths", Uint32Array);
+  const index = new Keywords(pack);
   for (const [was, passage] of pack.rows("passages").entries()) {
     const skill = moves[was] ?? -1;
-    const lengths = { descriptionLength: descriptionLengths[was] ?? 0, bodyLength: bodyLengths[was] ?? 0 };
-    if (skill >= 0) outlines.set(skill, { key: keys[skill] ?? "", passage, ...lengths });
+    if (skill < 0) continue;
+    outlines.set(skill, {
+      key: keys[skill] ?? "",
+      passage,
+      sequence: index.sequence(was),
+      descriptionLength: index.descriptionLengths[was] ?? 0,
+      bodyLength: index.bodyLengths[was] ?? 0,
+      script: index.scripts[was] ?? 0,
+    });
   }
   const earlier = pack.numbers("postings", Uint32Array);
   for (const [, term = "", start, count] of pack.text("buckets").matchAll(/\n(\S+) (\d+) (\d+)/g)) {
@@ -111,8 +119,15 @@ function termSections(postings: Postings): Record<string, Section> {
     all.set(list, start);
     buckets[bucketOf(term, buckets.length)] += `\n${term} ${start} ${list.length}`;
     start += list.length;
-    if (list.some((held) => inName(held) || inDescription(held))) spellings.get(term.charAt(0))?.push(term);
+    if (term.startsWith(SPELLING_MARK)) spellings.get(term.charAt(1))?.push(term);
   }
-  const sorted = [...spellings.values()].map((terms) => terms.sort().join(" "));
+  const holders = (term: string) => postings.get(term)?.length ?? 0;
+  const sorted = [...spellings.values()].map((terms) =>
+    terms
+      .sort()
+      .sort((a, b) => holders(b) - holders(a))
+      .join(" ")
+      .replaceAll(SPELLING_MARK, ""),
+  );
   return { postings: all, buckets, bucketCount: String(buckets.length), spellings: sorted };
 }

@@ -12,13 +12,17 @@ const NO_POSTINGS = new Uint32Array();
  */
 export class Keywords implements SkillIndex {
   readonly size: number;
-  readonly descriptionLengths: Uint32Array;
-  readonly bodyLengths: Uint32Array;
+  readonly descriptionLengths: Uint16Array;
+  readonly bodyLengths: Uint16Array;
+  readonly scripts: Uint8Array;
+  private readonly sequenceEnds: Uint32Array;
   private readonly buckets: number;
 
   constructor(readonly pack: Pack) {
-    this.descriptionLengths = pack.numbers("descriptionLengths", Uint32Array);
-    this.bodyLengths = pack.numbers("bodyLengths", Uint32Array);
+    this.descriptionLengths = pack.numbers("descriptionLengths", Uint16Array);
+    this.bodyLengths = pack.numbers("bodyLengths", Uint16Array);
+    this.scripts = pack.numbers("scripts", Uint8Array);
+    this.sequenceEnds = pack.numbers("sequences.ends", Uint32Array);
     this.size = this.bodyLengths.length;
     this.buckets = pack.json("bucketCount");
   }
@@ -32,6 +36,11 @@ export class Keywords implements SkillIndex {
       .split(/[ \n]/, 4)
       .slice(1);
     return this.pack.numbers("postings", Uint32Array, Number(start), Number(count));
+  }
+
+  sequence(skill: number): Uint16Array {
+    const [start = 0, end = 0] = this.sequenceEnds.subarray(skill, skill + 2);
+    return this.pack.numbers("sequences", Uint16Array, start / 2, (end - start) / 2);
   }
 
   spellings(letter: string): string[] {

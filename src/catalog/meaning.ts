@@ -1,5 +1,6 @@
 import type { Embedder } from "../embedding/embedder";
-import type { Question } from "../routing/rank";
+import { aim, type Meaning } from "../routing/closeness";
+import { WEIGHTS } from "../routing/weights";
 import type { Host } from "../store/host";
 import type { OnProgress } from "./fill-vectors";
 import type { Keywords } from "./keywords";
@@ -18,9 +19,8 @@ export interface MeaningSource extends Pick<Embedder, "key" | "family"> {
   loadForIndexing(): Promise<Embedder>;
 }
 
-export type Meaning =
-  | { kind: "ready"; measure(request: string): Promise<NonNullable<Question["meaning"]>> }
-  | { kind: "unfinished"; notice: string };
+export type Measurer =
+  { kind: "ready"; measure(request: string): Promise<Meaning> } | { kind: "unfinished"; notice: string };
 
 /** Leaves room within two seconds for the last batch and for storing it. */
 const BRIEF_MS = 1700;
@@ -33,7 +33,7 @@ export async function openMeaning(
   keywords: Keywords,
   source: MeaningSource,
   options: { effort: VectorEffort; backgroundJob: boolean; onProgress?: OnProgress },
-): Promise<Meaning> {
+): Promise<Measurer> {
   const { effort, onProgress } = options;
   const vectors = new Vectors(host, source.key, keywords);
   let missing = vectors.missing().length;
@@ -54,9 +54,9 @@ export async function openMeaning(
   const embedder = await source.load();
   return {
     kind: "ready",
-    measure: async (request) => ({
-      family: source.family,
-      cosines: vectors.cosines(await embedder.embedRequest(request)),
-    }),
+    async measure(request) {
+      const { probe, ordinary } = aim(await embedder.embedRequest(request), WEIGHTS[source.family].ordinary);
+      return { family: source.family, cosines: vectors.cosines(probe), ordinary };
+    },
   };
 }

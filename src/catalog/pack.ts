@@ -1,8 +1,9 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { writeCache } from "../store/cache-file";
 
-/** Text, numbers, or rows of text that can be read one at a time. */
-export type Section = string | ArrayBufferView | string[];
+/** Text, numbers, or rows of either that can be read one at a time. */
+export type Section = Content | Content[];
+type Content = string | ArrayBufferView;
 
 interface Header {
   /** Offset and length in bytes, counted from the end of the header. */
@@ -118,12 +119,17 @@ function fileReader(descriptor: number): ReadBytes {
 }
 
 function encode(name: string, section: Section): [string, Uint8Array][] {
-  if (typeof section === "string") return [[name, Buffer.from(section)]];
-  if (!Array.isArray(section)) return [[name, new Uint8Array(section.buffer, section.byteOffset, section.byteLength)]];
-  const rows = section.map((row) => Buffer.from(row));
+  if (!Array.isArray(section)) return [[name, bytesOf(section)]];
+  const rows = section.map(bytesOf);
   const ends = new Uint32Array(rows.length + 1);
   for (const [at, row] of rows.entries()) ends[at + 1] = (ends[at] ?? 0) + row.length;
   return [[name, Buffer.concat(rows)], ...encode(`${name}.ends`, ends)];
+}
+
+function bytesOf(content: Content): Uint8Array {
+  return typeof content === "string"
+    ? Buffer.from(content)
+    : new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
 }
 
 function checksum(header: Header, body: Buffer): number {

@@ -1,12 +1,13 @@
 import type { Embedder } from "../embedding/embedder";
-import { excerptOf, type Question, rank } from "../routing/rank";
+import { type Question, rank } from "../routing/rank";
+import { readRequest } from "../routing/request";
 import type { Config } from "../store/config";
 import { messageOf } from "../store/errors";
 import type { Host } from "../store/host";
 import type { Catalog } from "./catalog";
 import type { OnProgress } from "./fill-vectors";
 import { type Keywords, openKeywords } from "./keywords";
-import type { Meaning, VectorEffort } from "./meaning";
+import type { Measurer, VectorEffort } from "./meaning";
 import { groupNames, offeredCopy, type Skill } from "./skill";
 
 export interface RouterOptions {
@@ -61,7 +62,7 @@ export async function openRouter(
   async function measure(text: string): Promise<Pick<Question, "meaning"> & { notice?: string }> {
     if (meaning?.kind !== "ready") return { notice: meaning?.notice ?? notice };
     try {
-      return { meaning: await meaning.measure(excerptOf(text)), notice };
+      return { meaning: await meaning.measure(text), notice };
     } catch (error) {
       if (options.embedder) throw error;
       return { notice: failureNotice(error) };
@@ -70,15 +71,19 @@ export async function openRouter(
 
   return {
     async route(request, { top, agent, translation, minScore = config.minScore }) {
-      const { meaning, notice } = await measure(translation ?? request);
+      const readings = [translation, request].flatMap((text) => (text ? [readRequest(keywords, text)] : []));
+      const { meaning, notice } = await measure(readings[0]?.text ?? request);
       const cardOf = (at: number) => {
         const copies = catalog.group(at);
         const skill = offeredCopy(copies, catalog.summary.foundAgents, [agent ?? []].flat());
         return skill && { skill, names: groupNames(copies), description: skill.description };
       };
       const { pinned, weights } = config;
-      const question = { request, translation, meaning, fusion: options.fusion, pinned, weights, top, minScore };
-      const matches = rank(keywords, cardOf, question).map(({ card, ...match }) => ({ skill: card.skill, ...match }));
+      const question = { readings, meaning, fusion: options.fusion, pinned, weights, top, minScore };
+      const matches = rank({ index: keywords, cardOf }, question).map(({ card, ...match }) => ({
+        skill: card.skill,
+        ...match,
+      }));
       return { semantic: meaning !== undefined, notice, matches };
     },
   };
@@ -89,7 +94,7 @@ async function modelFor(
   config: Config,
   keywords: Keywords,
   { vectors: effort, embedder, onProgress }: RouterOptions,
-): Promise<{ meaning?: Meaning; notice?: string }> {
+): Promise<{ meaning?: Measurer; notice?: string }> {
   if (effort === "off" || keywords.size === 0) return {};
   const { openMeaning } = await import("./meaning");
   if (embedder) {

@@ -1,5 +1,18 @@
-import { type Counts, nameTerm, packCounts } from "./skill-index";
-import { squash, termOf, wordsOf } from "./words";
+import { functionWords } from "./common-words";
+import { splitRefusals } from "./refusal";
+import {
+  IN_DESCRIPTION,
+  IN_NAME,
+  IN_REFUSAL,
+  inBody,
+  inDescription,
+  MAX_IN_BODY,
+  MAX_IN_DESCRIPTION,
+  NAME_MARK,
+  SPELLING_MARK,
+  termCode,
+} from "./skill-index";
+import { isLatin, scriptOf, squash, termOf, wordsOf } from "./words";
 
 export interface SkillText {
   /** Its own name first, then those of its folders. */
@@ -13,30 +26,66 @@ export interface SkillText {
 export interface Profile {
   /** Each term with its packed counts. */
   terms: Map<string, number>;
+  sequence: Uint16Array;
   descriptionLength: number;
   bodyLength: number;
+  script: number;
   /** What a model reads of it. */
   passage: string;
 }
 
-/** `stems` remembers each word's term from one skill to the next. */
-export function profileOf(text: SkillText, stems: Map<string, string>): Profile {
-  const counts = new Map<string, Counts>();
-  function count(field: keyof Counts, part: string): number {
-    const words = wordsOf(part);
-    for (const word of words) {
-      let term = stems.get(word);
-      if (term === undefined) stems.set(word, (term = termOf(word)));
-      let held = counts.get(term);
-      if (!held) counts.set(term, (held = { name: 0, description: 0, refused: 0, body: 0 }));
-      held[field]++;
-    }
-    return words.length;
+/** Each word's term, or nothing for a word that is not indexed. Sharing one between skills saves most stemming. */
+export type Stems = Map<string, string | null>;
+
+/** A body is indexed up to this many characters, several times what the specification advises. */
+const BODY_CHARACTERS = 64_000;
+const DESCRIPTION_CHARACTERS = 4000;
+
+export function profileOf(text: SkillText, stems: Stems): Profile {
+  const terms = new Map<string, number>();
+  const sequence: number[] = [];
+  const written = `${text.description} ${text.whenToUse}`.replace(/\s+/g, " ").slice(0, DESCRIPTION_CHARACTERS);
+  const { purpose, refusals } = splitRefusals(written);
+  const nameWords = wordsOf(text.names.join(" "));
+  const purposeWords = wordsOf(purpose);
+
+  const described = termsOf(purposeWords, stems);
+  for (const term of described) {
+    const counts = terms.get(term) ?? 0;
+    if (inDescription(counts) < MAX_IN_DESCRIPTION) terms.set(term, counts + IN_DESCRIPTION);
+    sequence.push(termCode(term));
   }
-  count("name", text.names.join(" "));
-  const descriptionLength = count("description", `${text.description} ${text.whenToUse}`);
-  const bodyLength = count("body", text.body);
-  const terms = new Map([...counts].map(([term, held]) => [term, packCounts(held)]));
-  for (const name of text.names) terms.set(nameTerm(squash(name)), 0);
-  return { terms, descriptionLength, bodyLength, passage: `${text.names[0]}: ${text.description}` };
+  for (const term of termsOf(nameWords, stems)) terms.set(term, (terms.get(term) ?? 0) | IN_NAME);
+  for (const term of termsOf(wordsOf(refusals), stems)) if (!terms.has(term)) terms.set(term, IN_REFUSAL);
+  const body = termsOf(wordsOf(text.body.slice(0, BODY_CHARACTERS)), stems);
+  for (const term of body) {
+    const counts = terms.get(term) ?? 0;
+    if (inBody(counts) < MAX_IN_BODY) terms.set(term, counts + 1);
+    sequence.push(termCode(term));
+  }
+  for (const name of text.names) terms.set(NAME_MARK + squash(name), 0);
+  for (const word of [...nameWords, ...purposeWords])
+    if (word.length > 2 && isLatin(word)) terms.set(SPELLING_MARK + word, 0);
+
+  return {
+    terms,
+    sequence: Uint16Array.from(sequence),
+    descriptionLength: described.length,
+    bodyLength: Math.min(body.length, 0xffff),
+    script: scriptOf(purposeWords),
+    passage: `${text.names[0]?.replaceAll("-", " ")}. ${purpose.trim()}`,
+  };
+}
+
+function termsOf(words: readonly string[], stems: Stems): string[] {
+  const terms: string[] = [];
+  for (const word of words) {
+    let term = stems.get(word);
+    if (term === undefined) {
+      term = functionWords.has(word) ? null : termOf(word);
+      stems.set(word, term);
+    }
+    if (term !== null) terms.push(term);
+  }
+  return terms;
 }

@@ -1,62 +1,93 @@
-import { inBody, inDescription, inName, nameTerm, type SkillIndex, skillOf } from "./skill-index";
-import { squash, termOf, wordsOf } from "./words";
+import { findCandidates, type Library } from "./candidates";
+import { type Meaning, trustIn } from "./closeness";
+import { onePerName, scoreCandidates } from "./confidence";
+import type { Card } from "./evidence";
+import { explain } from "./explain";
+import { rankingFeatures, weigh } from "./features";
+import { applyPreferences, type Preferences, type Ranked } from "./preferences";
+import type { Reading } from "./request";
+import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
+import { NAME_MARK, skillOf } from "./skill-index";
+import { WEIGHTS, type WeightTable } from "./weights";
+import { squash } from "./words";
 
-/** What ranking reads of a skill once it is among the best. */
-export interface Card {
-  names: readonly string[];
-  description: string;
-}
-
-export interface Question {
-  request: string;
-  translation?: string;
-  meaning?: { family: "multilingual" | "minilm" | "other"; cosines: Float32Array };
+export interface Question extends Preferences {
+  /** The request, and its translation if there is one. Each skill keeps its better score. */
+  readings: readonly Reading[];
+  meaning?: Meaning;
+  /** Shares that sum to 1. */
   fusion?: { keywordWeight: number; aiWeight: number };
-  pinned: readonly string[];
-  weights: Readonly<Record<string, number>>;
   top: number;
   minScore: number;
 }
 
-export interface Ranked<Held extends Card> {
-  card: Held;
-  score: number;
-  reason: string;
-  evidence: string[];
+/** How many skills are read closely. More would change about one first place in a thousand. */
+export const CANDIDATES = 20;
+/** The shares at which the fitted weights apply unchanged. */
+const FITTED_FUSION = { keywordWeight: 0.6, aiWeight: 0.4 };
+
+/** The skills that fit a request, best first, one for each name. */
+export function rank<Held extends Card>(library: Library<Held>, question: Question, table = WEIGHTS): Ranked<Held>[] {
+  const { readings, top, minScore, pinned } = question;
+  const exact = readings.flatMap(({ runs }) => cardsNamed(library, runs.join("")));
+  const matches = bestPerName([
+    ...exact.map((card) => ({ card, score: EXACT_NAME, reason: "exact_name", evidence: ["the request is its name"] })),
+    ...readings.flatMap((reading) => matchesFor(library, reading, question, table)),
+  ]);
+  const kept = bestPerName(applyPreferences(matches, question)).filter(({ score }) => score >= minScore);
+  const unmatchedPins = (kept.length < top ? pinned : [])
+    .flatMap((pin) => cardsNamed(library, squash(pin)).filter(({ names }) => names.includes(pin)))
+    .map((card) => ({
+      card,
+      score: Math.min(minScore, NO_MATCH_BELOW - 1),
+      reason: "pinned",
+      evidence: ["you pinned it"],
+    }));
+  return bestPerName([...kept, ...unmatchedPins]).slice(0, top);
 }
 
-export function excerptOf(request: string): string {
-  return request.slice(0, 2000);
-}
-
-export function rank<Held extends Card>(
-  index: SkillIndex,
-  cardOf: (skill: number) => Held | undefined,
+function matchesFor<Held extends Card>(
+  library: Library<Held>,
+  reading: Reading,
   question: Question,
+  table: WeightTable,
 ): Ranked<Held>[] {
-  const sums = new Float32Array(index.size);
-  const terms = new Set(wordsOf(excerptOf(question.request)).map(termOf));
-  for (const term of terms) {
-    const postings = index.postings(term);
-    const rarity = Math.log((index.size + 100) / (postings.length + 1));
-    for (const held of postings) {
-      const count = 3 * inName(held) + inDescription(held) + 0.1 * inBody(held);
-      sums[skillOf(held)] = (sums[skillOf(held)] ?? 0) + (rarity * count) / (count + 1.2) / Math.sqrt(terms.size);
-    }
-  }
-  const scores = sums.map(
-    (sum, at) => 99 / (1 + Math.exp(4 - 1.5 * sum - 20 * Math.max(0, (question.meaning?.cosines[at] || 0) - 0.8))),
-  );
-  for (const held of index.postings(nameTerm(squash(question.request)))) scores[skillOf(held)] = 100;
-  return [...scores.entries()]
-    .filter(([, score]) => score >= question.minScore)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, question.top + 20)
-    .flatMap(([at, score]) => {
-      const card = cardOf(at);
-      return card
-        ? [{ card, score: Math.round(score), reason: score === 100 ? "exact_name" : "keyword_match", evidence: [] }]
-        : [];
-    })
-    .slice(0, question.top);
+  const { keywordWeight, aiWeight } = question.fusion ?? FITTED_FUSION;
+  const meaning =
+    question.meaning && aiWeight > 0 && trustIn(question.meaning.family, reading) > 0 ? question.meaning : undefined;
+  const weights = table[meaning?.family ?? "keywords"];
+  const { setting, candidates } = findCandidates(library, {
+    reading,
+    meaning,
+    count: Math.max(CANDIDATES, question.top),
+    weights: weights.ranking,
+    keywordScale: meaning ? keywordWeight / FITTED_FUSION.keywordWeight : 1,
+    modelScale: aiWeight / FITTED_FUSION.aiWeight,
+  });
+  const meaningOnly = { ...setting, keywordScale: 0 };
+  return scoreCandidates(setting, onePerName(candidates), weights.confidence).map((scored) => {
+    const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameScript: 0 }), weights.ranking);
+    return { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };
+  });
+}
+
+/** In order of precedence, but a skill with that name comes before one whose folder has it. */
+function cardsNamed<Held extends Card>({ index, cardOf }: Library<Held>, squashed: string): Held[] {
+  const skills =
+    squashed === ""
+      ? []
+      : index
+          .postings(NAME_MARK + squashed)
+          .map(skillOf)
+          .sort();
+  const isOwn = (card: Held) => Number(squash(card.names[0] ?? "") === squashed);
+  return [...skills].flatMap((skill) => cardOf(skill) ?? []).sort((a, b) => isOwn(b) - isOwn(a));
+}
+
+/** Equal scores keep their order. */
+function bestPerName<Held extends Card>(rows: readonly Ranked<Held>[]): Ranked<Held>[] {
+  const seen = new Set<string | undefined>();
+  return rows
+    .toSorted((a, b) => b.score - a.score)
+    .filter(({ card }) => !seen.has(card.names[0]) && seen.add(card.names[0]));
 }

@@ -1,0 +1,84 @@
+// Fits the weights in src/routing/fitted.json, and prints what they reach under cross-validation.
+import { execSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { aim, type Family } from "../src/routing/closeness";
+import { rank } from "../src/routing/rank";
+import { readRequest } from "../src/routing/request";
+import { WEIGHTS, type WeightTable } from "../src/routing/weights";
+import { printCalibration } from "./routing/calibration";
+import { cachedModel, dot, type Embed } from "./routing/embeddings";
+import { fitWeights, type Seen, study } from "./routing/fitting";
+import { FOLDS, makeTrials } from "./routing/trials";
+import { benchHome } from "./support/home";
+
+const FITTED = "src/routing/fitted.json";
+
+async function main(benchFolder: string | undefined, only: string[]): Promise<void> {
+  if (!benchFolder) throw new Error("Usage: npm run fit -- BENCH_FOLDER [keywords|multilingual|minilm|other]...");
+  const trials = (await makeTrials(benchFolder)).map((trial) => ({
+    ...trial,
+    reading: readRequest(trial.installation.index, trial.query.query),
+  }));
+  const table = { ...WEIGHTS };
+  for (const family of ["keywords", "multilingual", "minilm", "other"] as const) {
+    if (only.length > 0 && !only.includes(family)) continue;
+    const { seen, ordinary } = await seenBy(family, trials);
+    const studied = study(seen, table[family].ranking);
+    const folds = Array.from({ length: FOLDS }, (_, fold) =>
+      fitWeights(studied.filter(({ trial }) => trial.fold !== fold)),
+    );
+    printCalibration(
+      family,
+      seen.map((trial) => ({ ...trial, results: resultsOf(trial, { ...table, [family]: folds[trial.fold] }) })),
+    );
+    table[family] = { ...fitWeights(studied), ordinary };
+  }
+  writeFileSync(
+    FITTED,
+    JSON.stringify(table, (_, value) => (typeof value === "number" ? Number(value.toFixed(4)) : value)),
+  );
+  execSync(`npx biome format --write ${FITTED}`);
+}
+
+/** Weights for an unknown model are fitted on both of ours, MiniLM on English alone, with nothing known of either. */
+async function seenBy(
+  family: Family | "keywords",
+  trials: readonly Seen[],
+): Promise<{ seen: readonly Seen[]; ordinary?: number[] }> {
+  if (family === "keywords") return { seen: trials };
+  const english = trials.filter(({ query }) => query.lang === "en");
+  const seen: Seen[] = [];
+  let ordinary: number[] | undefined;
+  const home = benchHome([]);
+  for (const name of family === "other" ? ["multilingual", "minilm"] : [family]) {
+    const { embed, save } = await cachedModel(home.host, name);
+    if (family !== "other") ordinary = await ordinaryVector(embed);
+    for (const trial of family === "other" && name === "minilm" ? english : trials) {
+      const aimed = aim(await embed(trial.reading.text), ordinary);
+      const cosines = new Float32Array(trial.installation.index.size);
+      for (const [skill, passage] of trial.installation.passages.entries())
+        cosines[skill] = dot(aimed.probe, await embed(passage));
+      seen.push({ ...trial, meaning: { family, cosines, ordinary: aimed.ordinary } });
+    }
+    save();
+  }
+  home.remove();
+  return { seen, ordinary };
+}
+
+async function ordinaryVector(embed: Embed): Promise<number[]> {
+  const vectors: Float32Array[] = [];
+  for (const prompt of readFileSync("bench/ordinary-prompts.txt", "utf8").trim().split("\n"))
+    vectors.push(await embed(prompt));
+  return Array.from(
+    vectors[0] ?? [],
+    (_, at) => vectors.reduce((sum, vector) => sum + (vector[at] ?? 0), 0) / vectors.length,
+  );
+}
+
+function resultsOf({ installation, reading, meaning }: Seen, table: WeightTable) {
+  const question = { readings: [reading], meaning, pinned: [], weights: {}, top: 5, minScore: 10 };
+  return rank(installation, question, table).map(({ card, score }) => ({ name: card.names[0] ?? "", score }));
+}
+
+main(process.argv[2], process.argv.slice(3));

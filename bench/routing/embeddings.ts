@@ -1,0 +1,39 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { cacheName } from "../../src/catalog/fingerprint";
+import { Pack } from "../../src/catalog/pack";
+import { localModel } from "../../src/embedding/local";
+import type { Host } from "../../src/store/host";
+
+export type Embed = (text: string) => Promise<Float32Array>;
+
+/** A bundled model whose vectors are kept between runs, since a fit embeds ten thousand texts. */
+export async function cachedModel(host: Host, name: string): Promise<{ embed: Embed; save(): void }> {
+  const embedder = await localModel(host, name)?.load({ threads: 2 });
+  if (embedder?.family !== name) throw new Error(`The model ${name} is not in this build`);
+  const path = join(tmpdir(), "skrt-bench-vectors", cacheName([embedder.key]));
+  const pack = Pack.open(path);
+  const texts = pack?.json<string[]>("texts") ?? [];
+  const values = pack?.numbers("vectors", Float32Array) ?? new Float32Array();
+  const size = values.length / texts.length;
+  const known = new Map<string, Float32Array>(
+    texts.map((text, at) => [text, values.subarray(at * size, (at + 1) * size)]),
+  );
+  return {
+    async embed(text) {
+      const vector = known.get(text) ?? (await embedder.embedRequest(text));
+      known.set(text, vector);
+      return vector;
+    },
+    save() {
+      if (known.size > texts.length)
+        Pack.write(path, { texts: JSON.stringify([...known.keys()]), vectors: [...known.values()] });
+    },
+  };
+}
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
+  return sum;
+}

@@ -1,0 +1,96 @@
+import { scoreKeywords } from "./bm25";
+import { closenessOf, type Meaning, trustIn } from "./closeness";
+import { type Card, type Evidence, gatherEvidence } from "./evidence";
+import { type Features, rankingFeatures, type Setting, type Signals, sum, weigh } from "./features";
+import type { Reading } from "./request";
+import type { SkillIndex } from "./skill-index";
+import { LATIN } from "./words";
+
+/** The index, and a way to read a skill. A skill that may not be offered has no card. */
+export interface Library<Held extends Card> {
+  index: SkillIndex;
+  cardOf(skill: number): Held | undefined;
+}
+
+export interface Candidate<Held extends Card> {
+  skill: number;
+  card: Held;
+  signals: Signals;
+  evidence: Evidence;
+  /** Its place in the ranking, as a logit. */
+  merit: number;
+}
+
+export interface Search {
+  reading: Reading;
+  meaning?: Meaning;
+  /** How many skills to look at closely. */
+  count: number;
+  weights: Features;
+  keywordScale: number;
+  modelScale: number;
+}
+
+/** Weighs every skill by its keywords and its vector, then reads the best for names, phrases and refusals. Best first. */
+export function findCandidates<Held extends Card>(
+  { index, cardOf }: Library<Held>,
+  { reading, meaning, count, weights, keywordScale, modelScale }: Search,
+): { setting: Setting; candidates: Candidate<Held>[] } {
+  const keywords = scoreKeywords(index, reading);
+  const closeness = meaning ? closenessOf(meaning, keywords.scores) : new Float32Array(index.size);
+  const setting: Setting = {
+    skills: index.size,
+    terms: reading.terms.length,
+    rarity: sum(keywords.rarities, (rarity) => rarity),
+    known: reading.known,
+    everydayShare: 1 - reading.terms.filter(({ everyday }) => !everyday).length / Math.max(reading.terms.length, 1),
+    ordinary: meaning?.ordinary ?? 0,
+    keywordScale,
+    modelScale: meaning ? modelScale * trustIn(meaning.family, reading) : 0,
+  };
+  const script = reading.script === LATIN ? -1 : reading.script;
+  const order = firstOrder(setting, weights, keywords.scores, closeness, (skill) => index.scripts[skill] === script);
+
+  const chosen: { skill: number; card: Held }[] = [];
+  for (let at = order.length - 1; at >= 0 && chosen.length < count; at--) {
+    const skill = 0xffff - ((order[at] as number) % 0x10000);
+    const hasEvidence = keywords.scores[skill] || (setting.modelScale > 0 && (closeness[skill] as number) > 0);
+    const card = hasEvidence ? cardOf(skill) : undefined;
+    if (card) chosen.push({ skill, card });
+  }
+  const candidates = gatherEvidence(index, reading, keywords, chosen).map((evidence, at) => {
+    const { skill, card } = chosen[at] as (typeof chosen)[number];
+    const signals = {
+      keywords: keywords.scores[skill] ?? 0,
+      closeness: closeness[skill] ?? 0,
+      cosine: meaning?.family === "other" ? 0 : meaning?.cosines[skill] || 0,
+      sameScript: Number(index.scripts[skill] === script),
+    };
+    return { skill, card, signals, evidence, merit: weigh(rankingFeatures(setting, signals, evidence), weights) };
+  });
+  return { setting, candidates: candidates.sort((a, b) => b.merit - a.merit || a.skill - b.skill) };
+}
+
+/** Each skill's merit without its evidence, joined with its position into one number, so that a native sort orders them. */
+function firstOrder(
+  setting: Setting,
+  weights: Features,
+  keywords: Float32Array,
+  closeness: Float32Array,
+  sharesScript: (skill: number) => boolean,
+): Float64Array {
+  const meritOf = (signals: Partial<Signals>) =>
+    weigh(rankingFeatures(setting, { keywords: 0, closeness: 0, cosine: 0, sameScript: 0, ...signals }), weights);
+  // Merit is linear in the keyword score and in its root, so two points give both slopes.
+  const perKeyword = meritOf({ keywords: 4 }) / 2 - meritOf({ keywords: 1 });
+  const perRoot = meritOf({ keywords: 1 }) - perKeyword;
+  const perCloseness = meritOf({ closeness: 1 });
+  const perScript = meritOf({ sameScript: 1 });
+  const order = new Float64Array(keywords.length);
+  for (let skill = 0; skill < order.length; skill++) {
+    const score = keywords[skill] as number;
+    const merit = perKeyword * score + perRoot * Math.sqrt(score) + perCloseness * (closeness[skill] as number);
+    order[skill] = Math.round((merit + (sharesScript(skill) ? perScript : 0) + 1e5) * 1e4) * 0x10000 + 0xffff - skill;
+  }
+  return order.sort();
+}

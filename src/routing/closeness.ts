@@ -1,0 +1,65 @@
+import type { Reading } from "./request";
+import { LATIN } from "./words";
+
+export type Family = "multilingual" | "minilm" | "other";
+
+/** What a model makes of a request. */
+export interface Meaning {
+  family: Family;
+  /** For each skill; NaN where it has no vector yet. */
+  cosines: Float32Array;
+  /** The cosine to prompts that need no skill, where the family knows them. */
+  ordinary: number;
+}
+
+/** How much of what ordinary prompts share is taken out of a request. Skills that resemble any prompt lose most by it. */
+const ORDINARY_SHARE = 0.6;
+/** With one skill, nothing shows what an unrelated skill would score. */
+const LONE_BASELINE: Record<Family, number> = { multilingual: 0.28, minilm: 0.03, other: 0.5 };
+
+/** `ordinary` is the mean vector of ordinary prompts. Gives the vector to compare skills with, and its cosine to that mean. */
+export function aim(
+  request: Float32Array,
+  ordinary: readonly number[] | undefined,
+): { probe: Float32Array; ordinary: number } {
+  if (!ordinary) return { probe: request, ordinary: 0 };
+  return {
+    probe: request.map((value, at) => value - ORDINARY_SHARE * (ordinary[at] ?? 0)),
+    ordinary: request.reduce((sum, value, at) => sum + value * (ordinary[at] ?? 0), 0),
+  };
+}
+
+/** How far each skill stands out from a typical one. */
+export function closenessOf({ family, cosines }: Meaning, keywords: Float32Array): Float32Array {
+  // NaN sorts last.
+  const sorted = cosines.toSorted();
+  let count = sorted.length;
+  while (count > 0 && Number.isNaN(sorted[count - 1])) count--;
+  const baseline = count > 1 ? (sorted[(count - 1) >> 1] as number) : LONE_BASELINE[family];
+  // Each model crowds its cosines into a range of its own. The share of the way from typical to identical is comparable.
+  const range = family === "other" ? Math.max(1 - baseline, 0.02) : 1;
+  const closeness = new Float32Array(cosines.length);
+  for (let skill = 0; skill < cosines.length; skill++) {
+    let cosine = cosines[skill] as number;
+    // A skill that was just edited has no vector. It is taken to stand where its keywords put it.
+    if (Number.isNaN(cosine))
+      cosine = keywords[skill] ? (sorted[count - 1 - placeOf(keywords, skill)] ?? baseline) : baseline;
+    closeness[skill] = (cosine - baseline) / range;
+  }
+  return closeness;
+}
+
+/** From 0 to 1. MiniLM knows only English, and its cosines for anything else are noise. */
+export function trustIn(family: Family, { script, runs, words }: Reading): number {
+  if (family !== "minilm") return 1;
+  if (script !== LATIN) return 0;
+  const unknown = words.filter(({ everyday, postings }) => !everyday && postings.length === 0).length;
+  return Math.min(Math.max((0.75 - unknown / Math.max(runs.length, 1)) / 0.35, 0), 1);
+}
+
+function placeOf(scores: Float32Array, skill: number): number {
+  let above = 0;
+  for (let other = 0; other < scores.length; other++)
+    if ((scores[other] as number) > (scores[skill] as number)) above++;
+  return above;
+}

@@ -1,0 +1,119 @@
+import { type KeywordScores, strengthOf } from "./bm25";
+import { everydayWords, functionWords } from "./common-words";
+import type { Reading, RequestWord } from "./request";
+import { inDescription, inName, inRefusal, type SkillIndex, skillOf, termCode } from "./skill-index";
+import { isUnspaced, runsOf } from "./words";
+
+/** What ranking reads of a skill once it is among the best. */
+export interface Card {
+  /** Its own name first, then those of its folders. */
+  names: readonly string[];
+  description: string;
+}
+
+/** What the words of one request say about one skill. */
+export interface Evidence {
+  /** The request's terms that the skill holds, the most telling first. */
+  hits: Hit[];
+  /** Its name, where the request holds it as whole words. `common` if those are everyday words. */
+  named?: { name: string; common: boolean };
+  /** Neighbouring words of the request that are neighbours in the skill too. */
+  phrases: Phrase[];
+}
+
+export interface Hit {
+  word: RequestWord;
+  place: "name" | "description" | "body" | "refusal";
+  rarity: number;
+  strength: number;
+}
+
+export interface Phrase {
+  words: [RequestWord, RequestWord];
+  inDescription: number;
+  inBody: number;
+}
+
+/** The evidence for each of these skills. */
+export function gatherEvidence(
+  index: SkillIndex,
+  reading: Reading,
+  { rarities }: KeywordScores,
+  skills: readonly { skill: number; card: Card }[],
+): Evidence[] {
+  const hits = new Array<Hit[] | undefined>(index.size);
+  for (const { skill } of skills) hits[skill] = [];
+  for (const [at, word] of reading.terms.entries()) addHits(index, word, rarities[at] ?? 0, hits);
+  const findPhrases = phraseFinder(index, reading.words);
+  return skills.map(({ skill, card }) => {
+    const found = (hits[skill] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
+    return { hits: found, named: nameIn(reading.runs, card), phrases: found.length > 1 ? findPhrases(skill) : [] };
+  });
+}
+
+function addHits(index: SkillIndex, word: RequestWord, rarity: number, hits: readonly (Hit[] | undefined)[]): void {
+  const { postings } = word;
+  for (let at = 0; at < postings.length; at++) {
+    const held = postings[at] as number;
+    hits[skillOf(held)]?.push({ word, rarity, place: placeOf(held), strength: strengthOf(index, held) });
+  }
+}
+
+function placeOf(held: number): Hit["place"] {
+  if (inName(held)) return "name";
+  if (inDescription(held)) return "description";
+  return inRefusal(held) ? "refusal" : "body";
+}
+
+function nameIn(runs: readonly string[], { names }: Card): Evidence["named"] {
+  for (const name of names) {
+    const parts = runsOf(name);
+    if (!spells(runs, parts.join(""))) continue;
+    return { name, common: parts.every((part) => everydayWords.has(part) || functionWords.has(part)) };
+  }
+  return undefined;
+}
+
+/** Whether some neighbouring words, joined, are `name`. A script without spaces has no word boundaries to respect. */
+function spells(runs: readonly string[], name: string): boolean {
+  if (name.length < 2) return false;
+  if (isUnspaced(name)) return runs.join("").includes(name);
+  for (let first = 0; first < runs.length; first++) {
+    let length = 0;
+    for (let at = first; at < runs.length && name.startsWith(runs[at] as string, length); at++) {
+      length += (runs[at] as string).length;
+      if (length === name.length) return true;
+    }
+  }
+  return false;
+}
+
+function phraseFinder(index: SkillIndex, words: readonly RequestWord[]): (skill: number) => Phrase[] {
+  const wanted = new Uint8Array(0x10000);
+  const pairs = new Map<number, Phrase["words"]>();
+  for (const [at, word] of words.entries()) {
+    const before = words[at - 1];
+    wanted[termCode(word.term)] = 1;
+    if (before && before.term !== word.term)
+      pairs.set(pairCode(termCode(before.term), termCode(word.term)), [before, word]);
+  }
+  return (skill) => {
+    const sequence = index.sequence(skill);
+    const described = index.descriptionLengths[skill] ?? 0;
+    const found = new Map<Phrase["words"], Phrase>();
+    for (let at = 1; at < sequence.length; at++) {
+      const code = sequence[at] as number;
+      const words = wanted[code] ? pairs.get(pairCode(sequence[at - 1] as number, code)) : undefined;
+      if (!words) continue;
+      const phrase = found.get(words) ?? { words, inDescription: 0, inBody: 0 };
+      phrase[at < described ? "inDescription" : "inBody"]++;
+      found.set(words, phrase);
+    }
+    return [...found.values()];
+  };
+}
+
+/** The same for either order, since "merge PDFs" and "PDF merge" are one phrase. */
+function pairCode(a: number, b: number): number {
+  return a < b ? (a << 16) | b : (b << 16) | a;
+}

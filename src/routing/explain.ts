@@ -1,0 +1,73 @@
+import type { Candidate } from "./candidates";
+import type { Card, Hit } from "./evidence";
+import type { Reading } from "./request";
+import { isUnspaced, squash } from "./words";
+
+export interface Explanation {
+  /** One word for programs. */
+  reason: string;
+  /** Plain words for people, the most telling first. */
+  evidence: string[];
+}
+
+const WORDS_SHOWN = 5;
+const PLACES: [Hit["place"], string][] = [
+  ["name", "its name has"],
+  ["description", "its description has"],
+  ["body", "its text mentions"],
+  ["refusal", "but it says that it is not for"],
+];
+
+/** `meaningMerit` is the part of the candidate's merit that the model gave. */
+export function explain(reading: Reading, { card, evidence }: Candidate<Card>, meaningMerit: number): Explanation {
+  const { hits, named } = evidence;
+  const phrases = evidence.phrases.filter(
+    ({ inDescription, words }) => inDescription > 0 && !isUnspaced(words[0].word),
+  );
+  const guesses = hits
+    .filter(({ word }) => word.word !== word.typed)
+    .map(({ word }) => `took “${word.typed}” for “${word.word}”`);
+  const places = PLACES.flatMap(([place, lead]) => {
+    const words = hits
+      .filter((hit) => hit.place === place && !(named && place === "name"))
+      .map(({ word }) => word.word);
+    return words.length > 0 ? [`${lead} ${quoted(words)}`] : [];
+  });
+  const meaning = meaningMerit > 1 ? [`${meaningMerit > 4 ? "very close" : "close"} in meaning`] : [];
+  const isDescribed = hits.some(({ place, word }) => (place === "name" || place === "description") && !word.everyday);
+  const lines = [
+    ...(named ? [`the request names it${named.common ? ", though that is a common word" : ""}`] : []),
+    ...(isDescribed ? [] : meaning),
+    ...(phrases.length > 0
+      ? [`its description says ${quoted(phrases.map(({ words }) => words.map(({ word }) => word).join(" ")))}`]
+      : []),
+    ...places,
+    ...guesses,
+    ...(isDescribed ? meaning : []),
+  ];
+  return {
+    reason: reasonFor(reading, card, evidence),
+    evidence: lines.length > 0 ? lines : ["a little close in meaning"],
+  };
+}
+
+function reasonFor({ runs, words }: Reading, card: Card, { hits, named }: Candidate<Card>["evidence"]): string {
+  const request = runs.join("");
+  const found = hits.filter(({ place }) => place !== "refusal");
+  const [best] = found;
+  if (named) return "name_in_query";
+  if (!best) return "semantic_match";
+  if (best.place === "name" && card.names.some((name) => squash(name).includes(request))) return "query_in_name";
+  if (found.some(({ place, word }) => place === "name" && word.word !== word.typed)) return "fuzzy_name";
+  if (words.length > 1 && squash(card.description).includes(request)) return "direct_desc_match";
+  if (isUnspaced(best.word.word)) return "cjk_match";
+  if (found.length > 1 || best.place === "body") return "keyword_match";
+  return best.place === "name" ? "name_substring" : "desc_substring";
+}
+
+function quoted(texts: readonly string[]): string {
+  return texts
+    .slice(0, WORDS_SHOWN)
+    .map((text) => `“${text}”`)
+    .join(", ");
+}

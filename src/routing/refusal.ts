@@ -1,0 +1,23 @@
+const VERB = "(?:use|trigger|invoke|activate|load|appl|fire)\\w*";
+const OPENINGS = [
+  `\\b(?:do not|don['’]t|does not|never|should not|must not|not to) (?:be )?${VERB}`,
+  "\\bnot (?:(?:intended|meant|suitable|designed|to be used) )?(?:for|when)\\b",
+  "\\bdoes(?: not|n['’]t) (?:cover|handle|support)",
+  "\\b(?:skip|avoid)(?: this(?: skill)?| it)? (?:for|when|if)\\b",
+  "不适用|不適用|不要用|不用于|不用於|不触发|не использ",
+];
+/** A refusal runs to the end of its sentence. A dot inside a word, as in a file name, does not end one. */
+const REST = "(?:[^.。\\n]|\\.(?=\\S))*";
+/** "For X, see another-skill." */
+const REFERRAL = "(?<=[.;] )(?:For|If) [^.]{1,200}?, (?:see|use) [\\w`/-]+(?: instead)?(?=\\.|$)";
+const REFUSAL = new RegExp(`(?:${OPENINGS.join("|")})${REST}|${REFERRAL}`, "gi");
+
+/** Separates what a description says that the skill is for from what it says that it is not for. */
+export function splitRefusals(description: string): { purpose: string; refusals: string } {
+  const refusals: string[] = [];
+  const purpose = description.replace(REFUSAL, (refusal) => {
+    refusals.push(refusal);
+    return "";
+  });
+  return { purpose, refusals: refusals.join(" ") };
+}
