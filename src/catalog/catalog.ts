@@ -42,6 +42,11 @@ export class Catalog {
     return this.summary.stamp;
   }
 
+  /** False where no cache can be written. */
+  get stored(): boolean {
+    return this.pack.stored;
+  }
+
   skills(): Skill[] {
     return this.groups().flat();
   }
