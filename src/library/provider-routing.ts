@@ -52,7 +52,7 @@ export class ProviderRouter {
   async route(request: string, options: RouteOptions): Promise<ProviderAnswer> {
     const { host, resting } = this;
     // A first keyword index of a large library takes seconds, which the provider must not be blamed for.
-    if (!this.router) await openKeywords(host, this.catalog);
+    if (!this.router && this.catalog.stored) await openKeywords(host, this.catalog);
     const end = host.now() + this.config.fusion.timeoutMs;
     const answer =
       resting && host.now() < resting.until ? { notices: [resting.notice] } : await this.ask(request, options);

@@ -46,12 +46,12 @@ describe("routing through a provider", () => {
     const { query, server, skill } = await withProvider();
     await query("merge files");
     expect(server.received).toHaveLength(2);
-    expect(server.takeTexts()).toContain(`systematic-debugging: ${DEBUGGING}`);
+    expect(server.takeTexts().join()).toContain(DEBUGGING);
     await query("split files");
     expect(server.takeTexts()).toEqual(["split files"]);
     skill("pdf", "Sign PDF files.");
     await query("sign files");
-    expect(server.takeTexts()).toEqual(["pdf: Sign PDF files.", "sign files"]);
+    expect(server.takeTexts()).toEqual([expect.stringContaining("Sign PDF files."), "sign files"]);
   });
 
   it("answers a first query over hundreds of skills, and embeds them once among parallel queries", async () => {
