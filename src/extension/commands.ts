@@ -71,8 +71,7 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
     chooseModel: async () => (await provider()).chooseModel(app),
     openConfig: async () => (await import("./setup/config-file")).openConfig(app),
     showLog: () => log().show(),
-    getStarted: () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${app.context.extension.id}#start`, false),
+    getStarted: async () => (await import("./setup/walkthrough")).openWalkthrough(app),
   };
 
   return vscode.Disposable.from(

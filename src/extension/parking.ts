@@ -72,8 +72,8 @@ export async function disconnect(app: App): Promise<void> {
 
 /** The status bar shows the plan in its tooltip, and says so with `previewed`. */
 export function repair(app: App, origin?: unknown): Promise<void> {
-  const plan = app.model.overview.stranded?.repair;
-  if (origin === "previewed" && plan && !changesNothing(plan)) return apply(app, plan);
+  const plan = app.model.overview.stranded?.repair?.plan;
+  if (origin === "previewed" && plan) return apply(app, plan);
   return propose(app, { action: "repair" });
 }
 

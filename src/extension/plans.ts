@@ -1,12 +1,8 @@
 import * as vscode from "vscode";
 import { changesNothing, type Plan, type PlanRequest } from "../parking/plan";
 import type { App } from "./app";
+import type { Preview } from "./child/preview";
 import { confirm, inform, whileBusy } from "./notices";
-
-export interface Preview {
-  plan: Plan;
-  preview: string;
-}
 
 /** Other plans that the user may have meant, by the title of the button that shows them. */
 export type Alternatives = Record<string, () => Promise<void>>;
@@ -24,17 +20,17 @@ export async function propose(app: App, request: PlanRequest): Promise<void> {
   await review(app, await makePreview(app, request));
 }
 
-export async function review(app: App, { plan, preview }: Preview, alternatives: Alternatives = {}): Promise<void> {
+export async function review(app: App, { plan, text }: Preview, alternatives: Alternatives = {}): Promise<void> {
   const others = Object.keys(alternatives);
   if (changesNothing(plan)) {
     const pressed = await confirm("Nothing to change.", shortened(plan.notes), ...others);
     return pressed ? alternatives[pressed]?.() : undefined;
   }
-  const lines = preview.replace(plan.title, "").trim().split("\n");
+  const lines = text.replace(plan.title, "").trim().split("\n");
   const isLong = lines.length > DIALOG_LINES;
   const pressed = await confirm(`${plan.title}?`, shortened(lines), "Apply", ...others, ...(isLong ? [SHOW_ALL] : []));
   if (pressed === "Apply") await apply(app, plan);
-  else if (pressed === SHOW_ALL) await showInFull(app, { plan, preview });
+  else if (pressed === SHOW_ALL) await showInFull(app, { plan, text });
   else if (pressed) await alternatives[pressed]?.();
 }
 
@@ -60,9 +56,9 @@ function shortened(lines: string[]): string[] {
   return [...lines.slice(0, head), `… ${lines.length - head - tail} more lines …`, ...lines.slice(-tail)];
 }
 
-async function showInFull(app: App, { plan, preview }: Preview): Promise<void> {
+async function showInFull(app: App, { plan, text }: Preview): Promise<void> {
   const provider = vscode.workspace.registerTextDocumentContentProvider("skill-router-plan", {
-    provideTextDocumentContent: () => preview,
+    provideTextDocumentContent: () => text,
   });
   try {
     await vscode.window.showTextDocument(

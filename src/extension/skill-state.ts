@@ -4,13 +4,13 @@ import type { AgentInfo, SkillInfo, Standing } from "./child/overview";
 /** In the order of the tree's groups: what needs attention comes first. */
 export const STATES = {
   broken: { title: "Broken", icon: "error", color: "list.errorForeground" },
-  cut: { title: "Cut by the budget", icon: "warning", color: "list.warningForeground" },
+  cut: { title: "Cut by the budget", icon: "circle-outline", color: "editorWarning.foreground" },
   listed: { title: "Listed in full", icon: "circle-filled", color: "charts.green" },
   parked: { title: "Parked", icon: "archive", color: "charts.blue" },
   disabled: { title: "Disabled", icon: "circle-slash", color: "disabledForeground" },
   shadowed: { title: "Shadowed", icon: "layers", color: "disabledForeground" },
   dormant: { title: "Dormant", icon: "watch", color: "disabledForeground" },
-  unlisted: { title: "Listed by no agent", icon: "circle-outline", color: "icon.foreground" },
+  unlisted: { title: "Listed by no agent", icon: "dash", color: "icon.foreground" },
 } as const;
 
 export type State = keyof typeof STATES;

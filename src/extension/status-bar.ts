@@ -60,10 +60,9 @@ function drawStranded(item: vscode.StatusBarItem, stranded: Overview["stranded"]
     return;
   }
   const reasons = stranded.reasons.map((reason) => withoutMarkdown(reason, 600));
-  item.tooltip = new vscode.MarkdownString([...reasons, "Click to apply:"].join("\n\n")).appendCodeblock(
-    stranded.preview,
-    "text",
-  );
+  const tooltip = new vscode.MarkdownString(reasons.join("\n\n"));
+  if (stranded.repair) tooltip.appendMarkdown("\n\nClick to apply:").appendCodeblock(stranded.repair.text, "text");
+  item.tooltip = tooltip;
   item.command = { title: "Repair", command: "skillRouter.repair", arguments: ["previewed"] };
   item.show();
 }

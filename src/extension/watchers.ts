@@ -1,10 +1,16 @@
+import { homedir } from "node:os";
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 
 /** Long enough to take a `git pull` or a copied folder as one change. */
 const SETTLE_MS = 300;
+/** A watcher misses what happens while it starts, so we look once more after this long. */
+const STARTING_MS = 2000;
 /** From this many linked skills in one folder, a single watcher on that folder is cheaper than one on each. */
 const MANY_SIBLINGS = 20;
+/** A skill's folder can be a whole repository, with builds and logs that change all day. */
+const NOISE = /[\\/](\.git|node_modules|__pycache__)[\\/]/;
+const READ_BY_US = /(\.(md|ya?ml|jsonc?|toml)|\/[^./]*)$/i;
 
 /** Calls back shortly after anything changes in the given folders, at any depth, or in the given files. */
 export class Watchers {
@@ -16,9 +22,10 @@ export class Watchers {
   watch({ folders, files }: { folders: string[]; files: string[] }): void {
     const wanted = new Map<string, () => vscode.Disposable>();
     for (const [parent, names] of byParent(folders)) {
-      const roots = names.size >= MANY_SIBLINGS ? [parent] : names.values();
+      const roots = names.size >= MANY_SIBLINGS && parent !== homedir() ? [parent] : names.values();
       // A deleted folder may be reported alone, so no pattern narrower than `**` will do.
-      for (const root of roots) wanted.set(root, () => this.start(root, "**", () => true));
+      for (const root of roots)
+        wanted.set(root, () => this.start(root, "**", ({ fsPath }) => !NOISE.test(fsPath.slice(root.length))));
     }
     for (const [parent, names] of byParent(files)) {
       const start = () => this.start(parent, "*", ({ fsPath }) => names.has(basename(fsPath)));
@@ -29,7 +36,9 @@ export class Watchers {
       watcher.dispose();
       this.active.delete(key);
     }
-    for (const [key, start] of wanted) if (!this.active.has(key)) this.active.set(key, start());
+    const added = [...wanted].filter(([key]) => !this.active.has(key));
+    for (const [key, start] of added) this.active.set(key, start());
+    if (added.length > 0) this.schedule(STARTING_MS);
   }
 
   dispose(): void {
@@ -41,18 +50,19 @@ export class Watchers {
     const watcher = vscode.workspace.createFileSystemWatcher(
       new vscode.RelativePattern(vscode.Uri.file(folder), pattern),
     );
-    const notice = (file: vscode.Uri) => {
-      // The timer is not restarted, so a file that never stops changing cannot put the refresh off for ever.
-      if (this.timer || !matters(file)) return;
-      this.timer = setTimeout(() => {
-        this.timer = undefined;
-        this.onChange();
-      }, SETTLE_MS);
-    };
+    const notice = (file: vscode.Uri) => matters(file) && this.schedule(SETTLE_MS);
     watcher.onDidCreate(notice);
-    watcher.onDidChange(notice);
+    watcher.onDidChange((file) => READ_BY_US.test(file.path) && notice(file));
     watcher.onDidDelete(notice);
     return watcher;
+  }
+
+  /** A running timer is not restarted, so a file that never stops changing cannot put the refresh off for ever. */
+  private schedule(delay: number): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.onChange();
+    }, delay);
   }
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { KEY, providerServer } from "../support/provider-server";
 import { editorSuite, eventually, jsonIn, textOf, writeHistory } from "./support/suite";
@@ -60,6 +60,13 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await editor.run("Skill Router: Route skill");
     await editor.quickInput.getByPlaceholder("Describe a task").fill("write a newsletter");
     await eventually(async () => (await editor.rowLabels())[0]).toBe("in-second");
+  });
+
+  it("notices a skills folder that did not exist when it started", async () => {
+    home.skill("newcomer", "Bake bread", { root: ".config/opencode/skills" });
+    await eventually(editor.treeLabels).toContain("newcomer");
+    rmSync(home.path(".config/opencode"), { recursive: true });
+    await eventually(editor.treeLabels).not.toContain("newcomer");
   });
 
   it("connects an agent and disconnects it", async () => {

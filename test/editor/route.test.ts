@@ -115,11 +115,6 @@ describe("Route skill", () => {
 describe("Put in chat", () => {
   const prompt = () => `Use the "pdf" skill: read ${home.path(".claude/skills/pdf/SKILL.md")}\n\n`;
 
-  async function switchChat(state: "on" | "off") {
-    editor.configure({ "chat.disableAIFeatures": state === "off" });
-    await editor.page.locator('[id="chat.statusBarEntry"]').waitFor({ state: state === "on" ? "visible" : "hidden" });
-  }
-
   it("fills the editor's chat, unsent", async () => {
     await route("merge PDF files");
     await press("pdf", "Put in chat");
@@ -129,7 +124,7 @@ describe("Put in chat", () => {
   });
 
   it("starts from the selection, and falls back to the clipboard", async () => {
-    await switchChat("off");
+    await editor.configure({ "chat.disableAIFeatures": true });
     await editor.openFile(home.path("project/request.txt"));
     await editor.page.keyboard.press("Control+A");
     await editor.run("Skill Router: Route skill");
@@ -141,7 +136,7 @@ describe("Put in chat", () => {
   });
 
   it("prefers Claude Code's chat while that is the agent in use", async () => {
-    await switchChat("on");
+    await editor.configure({ "chat.disableAIFeatures": false });
     await editor.run("Probe: Act as Claude Code");
     await editor.toast("Acting as Claude Code").waitFor();
     await route("merge A & B as PDF");
@@ -166,11 +161,8 @@ describe("the rest of the loop", () => {
     const real = home.skill("knitting", "Knit a scarf or a sweater", { root: "elsewhere" });
     symlinkSync(dirname(real), home.path(".claude/skills/knitting"));
     await eventually(first).toBe("knitting");
-    await eventually(async () => {
-      // The new link's watcher starts a moment after its row shows.
-      home.skill("knitting", "Knit a scarf from merino wool", { root: "elsewhere" });
-      return editor.row("knitting").innerText();
-    }).toContain("merino");
+    home.skill("knitting", "Knit a scarf from merino wool", { root: "elsewhere" });
+    await textOf(editor.row("knitting")).toContain("merino");
     rmSync(home.path(".claude/skills/knitting"));
     await eventually(editor.rowLabels).not.toContain("knitting");
   });

@@ -5,7 +5,10 @@ import { oneLine, withoutIcons, withoutLinks, withoutMarkdown } from "../../src/
 const pieces = ["$(", "zap", ")", "\\", "[", "]", "(", "command:x", "<b>", "*", "\n", "\u202e", "\u001b", "😀", " "];
 const hostile = fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));
 const holds = (property: (text: string) => void) =>
-  fc.assert(fc.property(hostile, property), { seed: 7, numRuns: 500 });
+  fc.assert(
+    fc.property(hostile, (text) => void property(text)),
+    { seed: 7, numRuns: 500 },
+  );
 
 it("cuts to one line without splitting a character", () => {
   expect(oneLine("a\r\n\tb\u202ec")).toBe("a b c");

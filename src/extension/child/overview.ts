@@ -1,11 +1,12 @@
 import { basename, dirname } from "node:path";
 import type { AgentReport, ListingTotals, SkillRow } from "../../doctor/report";
 import { doctorReport } from "../../library/doctor";
-import { connectionStatus, describePlan, makePlan, type Plan } from "../../library/parking";
+import { changesNothing, connectionStatus } from "../../library/parking";
 import { providerStatus } from "../../library/provider";
 import { readSettings } from "../../library/settings";
 import { listSkills, type Problem, type Skill } from "../../library/skills";
 import { type Host, shortPath } from "../../store/host";
+import { type Preview, previewPlan } from "./preview";
 
 /** All that the tree, the status bar, the picker and the CodeLens show, and small enough to send on each change. */
 export interface Overview {
@@ -13,7 +14,7 @@ export interface Overview {
   /** The agents found, the most recently used first. */
   agents: AgentInfo[];
   /** Present while parked skills have lost their way back. */
-  stranded?: { reasons: string[]; repair: Plan; preview: string };
+  stranded?: { reasons: string[]; repair?: Preview };
   /** The endpoint that the user has agreed to send requests to. */
   provider?: string;
   warnings: string[];
@@ -74,8 +75,10 @@ export async function fullOverview(host: Host): Promise<Overview> {
 async function findStranded(host: Host): Promise<Overview["stranded"]> {
   const drift = (await connectionStatus(host)).flatMap((status) => status.drift).filter(({ strands }) => strands);
   if (drift.length === 0) return undefined;
-  const repair = await makePlan(host, { action: "repair" });
-  return { reasons: drift.map(({ message }) => message), repair, preview: describePlan(host, repair) };
+  const reasons = drift.map(({ message }) => message);
+  // Asking for the repair shows why there is none, such as a settings file that does not parse.
+  const repair = await previewPlan(host, { action: "repair" }).catch(() => undefined);
+  return repair && !changesNothing(repair.plan) ? { reasons, repair } : { reasons };
 }
 
 function brokenSkill(host: Host, { path, message }: Problem): SkillInfo {

@@ -1,6 +1,7 @@
-import { DEFAULT_UNUSED_DAYS, describePlan, makePlan, type Plan, type PlanRequest } from "../../library/parking";
+import { DEFAULT_UNUSED_DAYS } from "../../library/parking";
 import { PROVIDER_MODELS } from "../../library/provider";
 import { watchedPaths } from "../../library/skills";
+import { readState } from "../../parking/state";
 import { configPath } from "../../store/config";
 import type { Host } from "../../store/host";
 import { parkingStatePath } from "../../store/parked";
@@ -13,11 +14,7 @@ export { planSetup, providerStatus, setProvider, setupProvider } from "../../lib
 export { addDir, addPins, readSettings, removeDir, removePins, setEmbedder } from "../../library/settings";
 export { addSource, listSources, removeSource, updateSources } from "../../library/sources";
 export { fullOverview, skillsOverview } from "./overview";
-
-export async function previewPlan(host: Host, request: PlanRequest): Promise<{ plan: Plan; preview: string }> {
-  const plan = await makePlan(host, request);
-  return { plan, preview: describePlan(host, plan) };
-}
+export { previewPlan } from "./preview";
 
 export function defaultUnusedDays(_host: Host): number {
   return DEFAULT_UNUSED_DAYS;
@@ -25,7 +22,7 @@ export function defaultUnusedDays(_host: Host): number {
 
 export async function pathsToWatch(host: Host): Promise<{ folders: string[]; files: string[] }> {
   const { folders, files } = await watchedPaths(host);
-  return { folders, files: [...files, configPath(host), parkingStatePath(host)] };
+  return { folders, files: [...files, configPath(host), parkingStatePath(host), ...hookFiles(host)] };
 }
 
 export function providerChoices(_host: Host) {
@@ -34,4 +31,15 @@ export function providerChoices(_host: Host) {
 
 export function configFile(host: Host): string {
   return configPath(host);
+}
+
+/** Parked skills lose their way back when one of these changes. */
+function hookFiles(host: Host): string[] {
+  try {
+    const hooks = readState(host).claims.filter(({ kind }) => kind === "hook");
+    return hooks.flatMap(({ changes }) => changes.flatMap((change) => ("file" in change ? change.file : [])));
+  } catch {
+    // The overview reports a damaged state.
+    return [];
+  }
 }

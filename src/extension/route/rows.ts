@@ -4,7 +4,7 @@ import { NO_MATCH_BELOW } from "../../routing/score";
 import type { SkillInfo } from "../child/overview";
 import type { Model } from "../model";
 import { withoutIcons } from "../plain-text";
-import { ABILITIES, STATES, standingIn, stateOf, usage } from "../skill-state";
+import { ABILITIES, standingIn, stateOf, usage } from "../skill-state";
 
 export interface Row extends vscode.QuickPickItem {
   /** Absent from headings and messages. */
@@ -84,7 +84,6 @@ function skillRow(skill: SkillInfo, model: Model, lead: string | undefined, why?
   return {
     skill,
     label: withoutIcons(skill.name),
-    iconPath: new vscode.ThemeIcon(STATES[state].icon),
     description: withoutIcons(facts.filter(Boolean).join(" · ")),
     detail: withoutIcons(skill.description),
     buttons: [BUTTONS.chat, BUTTONS.copyPath, ...changes.map((change) => BUTTONS[change])],

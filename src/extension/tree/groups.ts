@@ -16,6 +16,7 @@ export interface GroupNode {
   kind: "group";
   id: string;
   title: string;
+  icon: string;
   children: SkillNode[];
 }
 
@@ -41,13 +42,21 @@ const ORDERS: Record<Sorting, (a: SkillNode, b: SkillNode) => number> = {
 };
 
 export function arrange({ skills, agents }: Overview, { grouping, sorting, filter, agent }: Arrangement): GroupNode[] {
-  const titles: Record<Grouping, [key: string, title: string][]> = {
-    source: [...new Set(skills.map(({ source }) => source))].sort(byName).map((source) => [source, source]),
-    agent: [...agents.map(({ agent, title }): [string, string] => [agent, title]), ["", STATES.unlisted.title]],
-    state: Object.entries(STATES).map(([state, { title }]) => [state, title]),
+  const headings: Record<Grouping, { key: string; title: string; icon: string }[]> = {
+    source: [...new Set(skills.map(({ source }) => source))]
+      .sort(byName)
+      .map((key) => ({ key, title: key, icon: "folder-library" })),
+    agent: [
+      ...agents.map(({ agent, title }) => ({ key: agent, title, icon: "hubot" })),
+      { key: "", ...STATES.unlisted },
+    ],
+    state: Object.entries(STATES).map(([key, state]) => ({ key, ...state })),
   };
   const groups = new Map<string, GroupNode>(
-    titles[grouping].map(([key, title]) => [key, { kind: "group", id: `${grouping}:${key}`, title, children: [] }]),
+    headings[grouping].map(({ key, title, icon }) => [
+      key,
+      { kind: "group", id: `${grouping}:${key}`, title, icon, children: [] },
+    ]),
   );
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   for (const skill of skills) {

@@ -5,11 +5,12 @@ import { oneLine, withoutMarkdown } from "../plain-text";
 import { ABILITIES, type Ability, agentTitle, cost, lastUseIn, STATES, stateOf, usage } from "../skill-state";
 import type { GroupNode, SkillNode } from "./groups";
 
-export function groupItem({ id, title, children }: GroupNode, expanded: boolean): vscode.TreeItem {
+export function groupItem({ id, title, icon, children }: GroupNode, expanded: boolean): vscode.TreeItem {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(oneLine(title), expanded ? Expanded : Collapsed);
   const tokens = children.reduce((sum, { standing }) => sum + (standing?.tokens ?? 0), 0);
   item.id = id;
+  item.iconPath = new vscode.ThemeIcon(icon);
   item.description = count(children.length, "skill") + (tokens > 0 ? ` · ${count(tokens, "token")}` : "");
   item.tooltip = oneLine(title);
   item.contextValue = abilities(children, ["park", "unpark"]);

@@ -1,13 +1,20 @@
-const { readFileSync, writeFileSync } = require("node:fs");
+const { readFileSync, rmSync, writeFileSync } = require("node:fs");
 const { homedir } = require("node:os");
 const { join } = require("node:path");
 const vscode = require("vscode");
 
+const given = (name) => JSON.parse(readFileSync(join(homedir(), name), "utf8"));
 const record = (name, value) => writeFileSync(join(homedir(), name), JSON.stringify(value));
 
 exports.activate = () => {
+  vscode.commands.registerCommand("probe.configure", async () => {
+    for (const [key, value] of Object.entries(given("new-settings.json"))) {
+      await vscode.workspace.getConfiguration().update(key, value, true);
+    }
+    rmSync(join(homedir(), "new-settings.json"));
+  });
   vscode.commands.registerCommand("probe.askTool", async () => {
-    const input = JSON.parse(readFileSync(join(homedir(), "tool-input.json"), "utf8"));
+    const input = given("tool-input.json");
     const { content } = await vscode.lm.invokeTool("route_skill", { input });
     record("tool-result.json", content[0].value);
   });

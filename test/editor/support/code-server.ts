@@ -15,7 +15,6 @@ const EXTENSIONS = join(CHECKOUT, "test-results", "extensions");
 export interface CodeServer {
   url: string;
   pid: number;
-  writeSettings(settings: object): void;
   stop(): Promise<void>;
 }
 
@@ -30,9 +29,7 @@ export async function startCodeServer(
   // An empty gallery keeps it from contacting Open VSX.
   const fullEnv = { ...env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: join(folder, "data"), SHELL: "/bin/bash" };
   mkdirSync(join(folder, "User"), { recursive: true });
-  const writeSettings = (settings: object) =>
-    writeFileSync(join(folder, "User", "settings.json"), JSON.stringify(settings));
-  writeSettings(options.settings);
+  writeFileSync(join(folder, "User", "settings.json"), JSON.stringify(options.settings));
   writeFileSync(join(folder, "config"), "auth: none\nbind-addr: 127.0.0.1:0\n");
   await installVsix(args, fullEnv);
 
@@ -56,7 +53,6 @@ export async function startCodeServer(
   return {
     url,
     pid: server.pid ?? 0,
-    writeSettings,
     async stop() {
       process.off("exit", killGroup);
       killGroup();

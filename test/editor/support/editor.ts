@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { startCodeServer } from "./code-server";
 
@@ -61,8 +63,13 @@ export async function openEditor(
   return {
     ...parts,
     page,
-    /** Changes the user's settings. They take effect a moment later. */
-    configure: (changes: object) => server.writeSettings(Object.assign(settings, changes)),
+    /** Changes the user's settings, through the probe extension: code-server misses edits to the file. */
+    async configure(changes: object) {
+      const request = join(scratch.home, "new-settings.json");
+      writeFileSync(request, JSON.stringify(changes));
+      await parts.run("Probe: Configure");
+      for (const deadline = Date.now() + PATIENCE; existsSync(request) && Date.now() < deadline; ) await sleep(50);
+    },
     /** The process id of the extension's child process, if it is running. */
     childPid() {
       const processes = execFileSync("ps", ["-A", "-ww", "-o", "pid=,pgid=,args="], { encoding: "utf8" });

@@ -1,0 +1,171 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { figure } from "../src/doctor/wording";
+import { LibraryClient } from "../src/extension/library-client";
+import { arrange } from "../src/extension/tree/groups";
+import type { Host } from "../src/store/host";
+import { newestVsix } from "../test/editor/support/code-server";
+import { type Editor, openEditor } from "../test/editor/support/editor";
+import { firstSkills, readQueries, readSkills } from "./support/data";
+import { benchHome } from "./support/home";
+import { printTable } from "./support/table";
+import { median, timeJobs } from "./support/timing";
+
+const SIZES = [50, 500, 5000];
+const ROUNDS = 5;
+
+type Column = Map<string, string>;
+
+/** What the editor waits for, through the real child process and, once a VSIX is packaged, in code-server. */
+export async function run(benchFolder: string, sizes = SIZES): Promise<void> {
+  const skills = readSkills(benchFolder);
+  const typed = readQueries(benchFolder).filter(({ set }) => set === "typed");
+  const requests = typed.slice(0, 6).map(({ query }) => query);
+  const columns: Column[] = [];
+  for (const size of sizes) {
+    const home = benchHome(firstSkills(skills, size));
+    try {
+      const column = await measureChild(home.host, [...home.paths.values()][0] ?? "", requests);
+      columns.push(newestVsix() ? new Map([...column, ...(await measureEditor(home.host, requests))]) : column);
+    } finally {
+      home.remove();
+    }
+  }
+  const rows = [...(columns[0]?.keys() ?? [])].map((name) => [
+    name,
+    ...columns.map((column) => column.get(name) ?? ""),
+  ]);
+  printTable("The editor", ["", ...sizes.map((size) => `${figure(size)} skills`)], rows);
+  if (!newestVsix()) console.log("\nRun `npm run package` first to add the rows measured in code-server.");
+}
+
+async function measureChild(host: Host, skillFile: string, requests: string[]): Promise<Column> {
+  const start = () =>
+    new LibraryClient({
+      script: join(host.installDir, "child.js"),
+      env: host.env,
+      projects: () => [host.cwd],
+      log: console.error,
+      onIndexing() {},
+      onDeath() {},
+    });
+  const times = new Map<string, number>();
+  const first = start();
+  times.set("Tree's first rows, no cache", await timed(() => first.call("skillsOverview")));
+  times.set(
+    "First keyword rows, no cache",
+    await timed(() => first.call("routeKeystroke", "x", { top: 10, keywords: true })),
+  );
+  await first.call("finishIndex", {});
+  first.dispose();
+
+  const library = start();
+  times.set("Tree's first rows, new window", await timed(() => library.call("skillsOverview")));
+  times.set(
+    "First ranking, with the model's load",
+    await timed(() => library.call("routeKeystroke", "x", { top: 10 })),
+  );
+  const keystrokes: number[] = [];
+  for (const text of prefixesOf(requests))
+    keystrokes.push(await timed(() => library.call("routeKeystroke", text, { top: 10 })));
+  times.set("Keystroke to ranked rows, median", median(keystrokes));
+  times.set(
+    "Keystroke to ranked rows, 95th percentile",
+    keystrokes.toSorted((a, b) => a - b)[Math.floor(keystrokes.length * 0.95)] ?? 0,
+  );
+  const [nodeStart] = timeJobs(host, [{ args: ["-e", "0"] }], 15);
+
+  const overview = await library.call("fullOverview");
+  const views = {
+    "Tree, status bar and CodeLens data": () => library.call("fullOverview"),
+    "Grouping and sorting the tree": () =>
+      arrange(overview, { grouping: "state", sorting: "cost", filter: "", agent: undefined }),
+    "Report data": () => library.call("doctorReport"),
+    "Diagnostics of one file": () => library.call("checkText", skillFile, readFileSync(skillFile, "utf8")),
+    "Plan to park one skill": () => library.call("previewPlan", { action: "park", names: [skillFile] }),
+  };
+  for (const [name, view] of Object.entries(views)) {
+    const samples: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) samples.push(await timed(view));
+    times.set(name, median(samples));
+  }
+  library.dispose();
+  const unit = nodeStart?.ms ?? Number.NaN;
+  const cells = [...times].map(([name, ms]): [string, string] => [
+    name,
+    `${ms.toFixed(ms < 10 ? 1 : 0)} ms (${(ms / unit).toFixed(1)}×)`,
+  ]);
+  return new Map([["`node -e 0`", `${unit.toFixed(0)} ms`], ...cells]);
+}
+
+async function measureEditor({ home, cwd, env }: Host, requests: string[]): Promise<Column> {
+  const editor = await openEditor({ root: home, home, cwd, env });
+  try {
+    const activations: number[] = [];
+    for (let round = 0; round < 3; round++) {
+      if (round > 0) await editor.page.reload();
+      await editor.statusBar.filter({ hasText: "tokens" }).waitFor();
+      activations.push(await activationTime(editor));
+    }
+    await editor.run("Skill Router: Route skill");
+    await editor.quickInput.getByPlaceholder("Describe a task").waitFor();
+    await editor.page.waitForTimeout(5000);
+    const keystrokes: number[] = [];
+    for (const text of prefixesOf(requests.slice(0, 2))) keystrokes.push(await redrawTime(editor, text));
+    return new Map([
+      ["In code-server: activation, with loading our code", `${median(activations)} ms`],
+      ["In code-server: keystroke to rows in the page", `${median(keystrokes).toFixed(0)} ms`],
+      ["In code-server: the child's peak memory", peakMemory(editor.childPid())],
+    ]);
+  } finally {
+    await editor.close();
+  }
+}
+
+/** By the editor's own record. */
+async function activationTime({ run, page }: Editor): Promise<number> {
+  await run("Developer: Show Running Extensions");
+  const row = page.locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Skill Router" });
+  const text = await row.filter({ hasText: /Activation: \d+ms/ }).innerText();
+  await run("View: Close All Editors");
+  return Number(/Activation: (\d+)ms/.exec(text)?.[1]);
+}
+
+function redrawTime({ input }: Editor, text: string): Promise<number> {
+  return input.evaluate(
+    (box: HTMLInputElement, value) =>
+      new Promise<number>((resolve) => {
+        const started = performance.now();
+        box.value = value;
+        // The editor filters the old rows at once. Ours are the next change.
+        box.dispatchEvent(new InputEvent("input"));
+        setTimeout(() => {
+          const observer = new MutationObserver(() => {
+            observer.disconnect();
+            resolve(performance.now() - started);
+          });
+          observer.observe(document.querySelector(".quick-input-list .monaco-list-rows") ?? box, {
+            childList: true,
+            subtree: true,
+          });
+        });
+      }),
+    text,
+  );
+}
+
+function peakMemory(pid: number | undefined): string {
+  if (process.platform !== "linux") return "";
+  const kilobytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+  return `${(Number(kilobytes) / 1024).toFixed(0)} MB`;
+}
+
+function prefixesOf(requests: readonly string[]): string[] {
+  return requests.flatMap((request) => Array.from(request, (_, at) => request.slice(0, at + 1)));
+}
+
+async function timed(work: () => unknown): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
