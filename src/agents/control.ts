@@ -8,7 +8,10 @@ export interface ControlAdapter {
   /** Absent when the agent has no switch that we can edit. */
   switchOff?(context: AgentContext, entry: Entry, mode: SwitchMode): Switch | { refusal: string };
   /** For an agent whose switch does not reach a plugin's skills. `alsoStops` names what else the plugin brings. */
-  switchOffPlugin?(context: AgentContext, plugin: Plugin): { changes: Change[]; alsoStops: string[] };
+  switchOffPlugin?(
+    context: AgentContext,
+    plugin: Plugin,
+  ): { changes: Change[]; alsoStops: string[] } | { refusal: string };
   /** What lets the model read a folder without asking. */
   allowReading?(context: AgentContext, folder: string): Change[];
   /** Where the router skill goes. */

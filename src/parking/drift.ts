@@ -1,8 +1,12 @@
 import { existsSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import type { AgentContext } from "../agents/agent";
+import type { ControlAdapter } from "../agents/control";
 import type { Change } from "../store/change";
 import { isTaken } from "./moves";
 import { agentsOf, type Claim } from "./plan";
 import { Draft } from "./rehearsal";
+import { routerEntry } from "./router-skill";
 
 /**
  * How a claim differs from the files now. `lost`: its changes are missing, and should be made again. `switched`: the
@@ -47,6 +51,19 @@ export async function findLapses(all: readonly Claim[], agent: string): Promise<
     if (kind) lapses.push({ claim, kind });
   }
   return lapses;
+}
+
+/** Whether the user has turned our router skill off, with the switch that `disable` would use. */
+export async function routerIsOff(
+  context: AgentContext,
+  control: ControlAdapter,
+  claims: readonly Claim[],
+): Promise<boolean> {
+  const [router] = claims.find(({ kind }) => kind === "router")?.changes ?? [];
+  if (router?.kind !== "file") return false;
+  const outcome = control.switchOff?.(context, routerEntry(basename(dirname(router.file)), router.file), "disable");
+  const [change] = outcome && "changes" in outcome ? outcome.changes : [];
+  return change !== undefined && new Draft().has(change);
 }
 
 function isSwitch({ kind }: Claim): boolean {

@@ -119,6 +119,8 @@ function parkPlugin(planner: Planner, views: readonly AgentView[], typed: string
       planner.notes.add(
         `Nothing changes for ${plugin.id} in ${title}, because it is ${ours ? "parked already" : "disabled"}.`,
       );
+    } else if (typeof whole === "string") {
+      planner.notes.add(`Nothing changes for ${plugin.id} in ${title}, because ${whole}.`);
     } else if (whole) {
       planner.add(whole.claim);
       planner.connect(view);

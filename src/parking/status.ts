@@ -69,20 +69,27 @@ async function driftOf(
   claims: readonly Claim[],
   all: readonly Claim[],
 ): Promise<Drift[]> {
-  const [{ findLapses }, { runtimeFault }, { launcherPath }] = await Promise.all([
+  const [{ findLapses, routerIsOff }, { runtimeFault }, { launcherPath }] = await Promise.all([
     import("./drift"),
     import("./runtime-check"),
     import("./launcher"),
   ]);
   const command = `skrt connect --agent ${agent.id}`;
   const strands = claims.some(isParking);
+  const control = await agent.control();
+  const drift: Drift[] = [];
   let lapses: Lapse[];
   try {
     lapses = await findLapses(all, agent.id);
+    if (await routerIsOff(context, control, claims))
+      drift.push({
+        kind: "router",
+        message: `The router skill is switched off: switch it on in ${agent.title}.`,
+        strands,
+      });
   } catch (error) {
     return [{ kind: "unreadable", message: messageOf(error), strands }];
   }
-  const drift: Drift[] = [];
   const lost = (kind: Claim["kind"]) => lapses.some(({ claim }) => claim.kind === kind);
   if (lost("hook"))
     drift.push({ kind: "hook", message: `The hook is missing from ${agent.title}'s settings.`, command, strands });
@@ -90,9 +97,7 @@ async function driftOf(
   if (claims.some(({ kind }) => kind === "hook")) {
     const fault = runtimeFault(context.host);
     if (fault) drift.push({ kind: "launcher", message: fault.message, command, strands: strands && fault.broken });
-    const obstacle = lost("hook")
-      ? undefined
-      : await (await agent.control()).hookObstacle?.(context, launcherPath(context.host));
+    const obstacle = lost("hook") ? undefined : await control.hookObstacle?.(context, launcherPath(context.host));
     if (obstacle) drift.push({ kind: "approval", message: obstacle, strands });
   }
   const wording = {

@@ -39,14 +39,14 @@ export function switchClaim(
   };
 }
 
-/** Nothing for an agent that switches a plugin's skills singly. */
+/** Or why there can be none. Nothing for an agent that switches a plugin's skills singly. */
 export function pluginClaim(
   context: AgentContext,
   view: AgentView,
   plugin: Plugin,
-): { claim: PluginClaim; alsoStops: string[] } | undefined {
+): { claim: PluginClaim; alsoStops: string[] } | string | undefined {
   const outcome = view.control.switchOffPlugin?.(context, plugin);
-  if (!outcome) return undefined;
+  if (!outcome || "refusal" in outcome) return outcome?.refusal;
   const { id } = plugin;
   const agent = view.agent.id;
   const unlisted = view.inventory.entries

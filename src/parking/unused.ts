@@ -91,13 +91,12 @@ export async function whatIfParked(
   const plugins = inventory.plugins.filter(({ id }) => chosen.plugins?.includes(id));
   const claims = [
     ...(chosen.entries ?? []).map((entry) => switchClaim(context, view, entry, "park")),
-    ...plugins.flatMap(
-      (plugin): Claim | (Claim | string)[] =>
-        pluginClaim(context, view, plugin)?.claim ??
-        inventory.entries
-          .filter((entry) => entry.plugin === plugin.id)
-          .map((entry) => switchClaim(context, view, entry, "park")),
-    ),
+    ...plugins.flatMap((plugin): (Claim | string)[] => {
+      const whole = pluginClaim(context, view, plugin);
+      if (whole) return [typeof whole === "string" ? whole : whole.claim];
+      const own = inventory.entries.filter((entry) => entry.plugin === plugin.id);
+      return own.map((entry) => switchClaim(context, view, entry, "park"));
+    }),
   ].filter((claim) => typeof claim === "object");
   const steps = stepsFor(context, view, claims);
   return { entries: entriesAfter(view, steps), effect: effectOf(view, listing.render, steps) };

@@ -88,6 +88,16 @@ describe("park", () => {
     expect([code, box.files()]).toEqual([0, before]);
   });
 
+  it("promises no saving from a settings file that Claude Code skips", async () => {
+    const box = parkingHome();
+    box.install();
+    box.write(".claude/settings.json", { skillOverrides: { changelog: "hidden" } });
+    expect(await box.run(park("pdf-forms"))).toMatchObject({
+      steps: [],
+      notes: [expect.stringContaining("skips all of")],
+    });
+  });
+
   it("does not hit a project's skill by accident", async () => {
     const box = parkingHome();
     const [own = ""] = box.install();
@@ -337,6 +347,15 @@ describe("drift", () => {
       [],
       { "pdf-forms": "off", "sql-review": "name-only" },
     ]);
+  });
+
+  it("notices a router skill that was switched off, and then parks no more", async () => {
+    const box = parkingHome();
+    box.install(".copilot/skills");
+    await box.run(park("pdf-forms"));
+    box.write(".copilot/settings.json", { disabledSkills: ["pdf-forms", "skill-router"] });
+    expect(await kinds(box)).toEqual(["router"]);
+    expect((await box.run(park("changelog"))).steps).toEqual([]);
   });
 
   it("reports that Codex awaits approval, which it never gives itself, and when the hook last ran", async () => {

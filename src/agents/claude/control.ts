@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { Change } from "../../store/change";
-import { messageOf, UserError } from "../../store/errors";
+import { messageOf } from "../../store/errors";
 import { type Host, isInside, shortPath } from "../../store/host";
 import type { AgentContext } from "../agent";
 import { lastValueAt, readSettings, tableAt, valueAt } from "../common/settings";
@@ -30,6 +30,8 @@ export const control: ControlAdapter = {
     const file = local ? localFile(context) : userFile(context);
     const stronger = strongerFile(context, file, at);
     if (stronger) return { refusal: `${shortPath(context.host, stronger)} has its own setting for it` };
+    const invalid = invalidValue(context);
+    if (invalid) return { refusal: invalid };
     const setting = OVERRIDES[mode];
     const folders = mode === "hide" ? new Set([dirname(entry.path), dirname(entry.realPath)]) : [];
     const rules = local && isInside(context.host.cwd, entry.realPath) ? [] : [...folders];
@@ -48,7 +50,7 @@ export const control: ControlAdapter = {
     const at = ["enabledPlugins", plugin.id];
     const file = strongerFile(context, userFile(context), at) ? localFile(context) : userFile(context);
     const stronger = strongerFile(context, file, at);
-    if (stronger) throw new UserError(`${stronger} enables ${plugin.id}, and no setting of yours can override it.`);
+    if (stronger) return { refusal: `${stronger} enables it, and no setting of yours can override that` };
     // In the cache, the last folder is the version, which an update changes.
     const cached = isInside(join(claudeHome(context), "plugins", "cache"), plugin.path);
     const versioned = cached && basename(dirname(plugin.path)) === plugin.id.split("@")[0];
@@ -75,12 +77,8 @@ export const control: ControlAdapter = {
   },
 
   async hookObstacle(context) {
-    const file = userFile(context);
-    try {
-      parseClaudeSettings(context.reader.text(file)?.trim() || "{}");
-    } catch (error) {
-      return `Claude Code skips all of ${file}, hooks and switches included: ${messageOf(error)}.`;
-    }
+    const invalid = invalidValue(context);
+    if (invalid) return `${invalid}.`;
     const off =
       lastValueAt(
         settingsOf(context).map(({ settings }) => settings),
@@ -127,6 +125,18 @@ function strongerFile(context: AgentContext, file: string, at: string[]): string
 const settingsOf = oncePerPlan((context) => {
   const contents = readClaudeSettings(context);
   return claudeSettingsFiles(context).map((file, at) => ({ file, settings: contents[at] ?? {} }));
+});
+
+/** Bad syntax is not reported here: the edit itself refuses such a file, and names the line. */
+const invalidValue = oncePerPlan((context) => {
+  const file = userFile(context);
+  try {
+    parseClaudeSettings(context.reader.text(file)?.trim() || "{}");
+    return "";
+  } catch (error) {
+    if (error instanceof SyntaxError) return "";
+    return `Claude Code skips all of ${shortPath(context.host, file)}, where ${messageOf(error)}`;
+  }
 });
 
 function otherParts(context: AgentContext, plugin: Plugin): string[] {
