@@ -1,4 +1,5 @@
-// Preloaded into skrt: at the FAIL_AT-th change to the disk, it dies or finds the disk full. Caches do not count.
+// Preloaded into skrt: at the FAIL_AT-th change to the disk, it dies or finds the disk full.
+// Caches do not count, nor each of the many code files in the copy of skrt.
 const fs = require("node:fs");
 
 const CALLS = {
@@ -11,7 +12,7 @@ let left = Number(process.env.FAIL_AT);
 for (const name of CALLS[how]) {
   const real = fs[name];
   fs[name] = (...args) => {
-    const counts = !/\.skrt[\\/]cache/.test(args[0]) && (name !== "rmSync" || fs.existsSync(args[0]));
+    const counts = !/\.skrt[\\/](cache|program.*skrt-)/.test(args[0]) && (name !== "rmSync" || fs.existsSync(args[0]));
     if (!counts || --left !== 0) return real(...args);
     if (name === "writeFileSync") real(args[0], args[1].slice(0, args[1].length / 2));
     if (how === "kill") process.kill(process.pid, "SIGKILL");
