@@ -19,17 +19,18 @@ export async function run(args: string[], host: Host): Promise<void> {
     fail(error);
     process.exit(0);
   });
-  const deadline = isChild ? undefined : setTimeout(() => process.exit(0), DEADLINE_MS);
+  if (!isChild) setTimeout(() => process.exit(0), DEADLINE_MS);
   try {
     const agent = /(?:^| )--agent[ =](\S+)/.exec(args.join(" "))?.[1];
     if (!agent && !isChild) throw new Error("hook needs --agent ID.");
     const sent = await readInput();
     const reply = await (isChild ? answerHookParent(host, sent) : answerHook(host, agent ?? "", sent));
-    if (reply) write(1, `${JSON.stringify(reply)}\n`);
+    if (reply) await write(1, `${JSON.stringify(reply)}\n`);
   } catch (error) {
-    fail(error);
+    await fail(error);
   }
-  clearTimeout(deadline);
+  // The user's prompt waits for us, so it does not wait for the model to be taken apart as well.
+  process.exit(0);
 }
 
 /** As a stream, because no deadline could end a blocking read. */
@@ -48,6 +49,8 @@ function readInput(): Promise<string> {
   });
 }
 
-function write(descriptor: 1 | 2, text: string): void {
-  (descriptor === 1 ? process.stdout : process.stderr).on("error", () => {}).write(text);
+function write(descriptor: 1 | 2, text: string): Promise<unknown> {
+  return new Promise((written) =>
+    (descriptor === 1 ? process.stdout : process.stderr).on("error", written).write(text, written),
+  );
 }
