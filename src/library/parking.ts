@@ -10,7 +10,7 @@ export { applyPlan } from "../parking/apply";
 export { describePlan } from "../parking/describe";
 export { makePlan } from "../parking/make-plan";
 export { changesNothing, needsIndex, type Plan, type PlanRequest } from "../parking/plan";
-export { type ConnectionStatus, connectionStatus } from "../parking/status";
+export { connectionStatus } from "../parking/status";
 export { DEFAULT_UNUSED_DAYS } from "../parking/unused";
 
 /** Writes `skrt`, and on Windows `skrt.cmd`, into `folder`. They run the program in `host.installDir`. */

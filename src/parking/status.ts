@@ -23,7 +23,7 @@ export interface ConnectionStatus {
 }
 
 /** A difference between what we did and what the files say now. */
-export interface Drift {
+interface Drift {
   kind: "hook" | "router" | "launcher" | "approval" | "deleted" | "switched" | "wiped" | "unreadable";
   /** A whole sentence. */
   message: string;
