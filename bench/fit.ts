@@ -1,7 +1,8 @@
 // Fits the weights in src/routing/fitted.json, and prints what they reach under cross-validation.
 import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { aim, type Family } from "../src/routing/closeness";
+import { aim, type Family, type Landmarks } from "../src/routing/closeness";
+import { sum } from "../src/routing/features";
 import { rank } from "../src/routing/rank";
 import { readRequest } from "../src/routing/request";
 import { WEIGHTS, type WeightTable } from "../src/routing/weights";
@@ -22,7 +23,7 @@ async function main(benchFolder: string | undefined, only: string[]): Promise<vo
   const table = { ...WEIGHTS };
   for (const family of ["keywords", "multilingual", "minilm", "other"] as const) {
     if (only.length > 0 && !only.includes(family)) continue;
-    const { seen, ordinary } = await seenBy(family, trials);
+    const { seen, landmarks } = await seenBy(family, trials);
     const studied = study(seen, table[family].ranking);
     const folds = Array.from({ length: FOLDS }, (_, fold) =>
       fitWeights(studied.filter(({ trial }) => trial.fold !== fold)),
@@ -31,7 +32,7 @@ async function main(benchFolder: string | undefined, only: string[]): Promise<vo
       family,
       seen.map((trial) => ({ ...trial, results: resultsOf(trial, { ...table, [family]: folds[trial.fold] }) })),
     );
-    table[family] = { ...fitWeights(studied), ordinary };
+    table[family] = { ...fitWeights(studied), landmarks };
   }
   writeFileSync(
     FITTED,
@@ -44,36 +45,38 @@ async function main(benchFolder: string | undefined, only: string[]): Promise<vo
 async function seenBy(
   family: Family | "keywords",
   trials: readonly Seen[],
-): Promise<{ seen: readonly Seen[]; ordinary?: number[] }> {
+): Promise<{ seen: readonly Seen[]; landmarks?: Landmarks }> {
   if (family === "keywords") return { seen: trials };
   const english = trials.filter(({ query }) => query.lang === "en");
   const seen: Seen[] = [];
-  let ordinary: number[] | undefined;
+  let landmarks: Landmarks | undefined;
   const home = benchHome([]);
   for (const name of family === "other" ? ["multilingual", "minilm"] : [family]) {
     const { embed, save } = await cachedModel(home.host, name);
-    if (family !== "other") ordinary = await ordinaryVector(embed);
+    const embedded = new Map<object, Float32Array[]>();
+    if (family !== "other") landmarks = { ordinary: await meanVector(embed, "ordinary"), task: await meanVector(embed, "task") };
     for (const trial of family === "other" && name === "minilm" ? english : trials) {
-      const aimed = aim(await embed(trial.reading.text), ordinary);
-      const cosines = new Float32Array(trial.installation.index.size);
-      for (const [skill, passage] of trial.installation.passages.entries())
-        cosines[skill] = dot(aimed.probe, await embed(passage));
-      seen.push({ ...trial, meaning: { family, cosines, ordinary: aimed.ordinary } });
+      const { probe, ...standing } = aim(await embed(trial.reading.text), landmarks);
+      const vectors = embedded.get(trial.installation) ?? (await embedAll(embed, trial.installation.passages));
+      embedded.set(trial.installation, vectors);
+      const cosines = Float32Array.from(vectors, (vector) => dot(probe, vector));
+      seen.push({ ...trial, meaning: { family, cosines, ...standing } });
     }
     save();
   }
   home.remove();
-  return { seen, ordinary };
+  return { seen, landmarks };
 }
 
-async function ordinaryVector(embed: Embed): Promise<number[]> {
+async function meanVector(embed: Embed, prompts: keyof Landmarks): Promise<number[]> {
+  const vectors = await embedAll(embed, readFileSync(`bench/${prompts}-prompts.txt`, "utf8").trim().split("\n"));
+  return Array.from(vectors[0] ?? [], (_, at) => sum(vectors, (vector) => vector[at] ?? 0) / vectors.length);
+}
+
+async function embedAll(embed: Embed, texts: readonly string[]): Promise<Float32Array[]> {
   const vectors: Float32Array[] = [];
-  for (const prompt of readFileSync("bench/ordinary-prompts.txt", "utf8").trim().split("\n"))
-    vectors.push(await embed(prompt));
-  return Array.from(
-    vectors[0] ?? [],
-    (_, at) => vectors.reduce((sum, vector) => sum + (vector[at] ?? 0), 0) / vectors.length,
-  );
+  for (const text of texts) vectors.push(await embed(text));
+  return vectors;
 }
 
 function resultsOf({ installation, reading, meaning }: Seen, table: WeightTable) {

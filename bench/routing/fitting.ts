@@ -1,10 +1,9 @@
 import { findCandidates } from "../../src/routing/candidates";
 import { type Meaning, trustIn } from "../../src/routing/closeness";
-import { featuresOfBest, onePerName } from "../../src/routing/confidence";
-import { type Features, rankingFeatures, weigh } from "../../src/routing/features";
+import { featuresOfBest, onePerName, suitOf } from "../../src/routing/confidence";
+import { type Features, rankingFeatures, suitFeatures, weigh } from "../../src/routing/features";
 import { CANDIDATES } from "../../src/routing/rank";
 import type { Reading } from "../../src/routing/request";
-import { CONFIDENT_FROM } from "../../src/routing/score";
 import type { Weights } from "../../src/routing/weights";
 import { SILENT_SETS } from "./measures";
 import { type Choice, fitChoices } from "./regression";
@@ -16,10 +15,20 @@ export interface Seen extends Trial {
   meaning?: Meaning;
 }
 
-export type Studied = ReturnType<typeof study>[number];
+/** A trial's best candidate, and the place of the right one. */
+interface Judged {
+  trial: Trial;
+  suit: Features;
+  need: Features;
+  place: number;
+}
+
+type Studied = ReturnType<typeof study>[number];
 
 /** The share of prompts that need no skill which may reach 60 on the library. */
 const FALSE_ALARMS = 0.034;
+/** The share of requests for which one of five unrelated skills may reach 60. */
+const WRONG_OFFERS = 0.04;
 
 /** Finds each trial's candidates once, under earlier weights. They hardly change with the weights. */
 export function study(trials: readonly Seen[], weights: Features) {
@@ -35,25 +44,37 @@ export function study(trials: readonly Seen[], weights: Features) {
 
 export function fitWeights(studied: readonly Studied[]): Weights {
   const ranking = fitChoices(studied.flatMap(rankingChoice));
-  const judged = studied.flatMap(({ trial, setting, candidates, options }) => {
+  const judged = studied.flatMap(({ trial, setting, candidates, options }): Judged[] => {
     const weighed = candidates.map((candidate, at) => ({ ...candidate, merit: weigh(options[at] ?? {}, ranking) }));
     const ranked = onePerName(weighed.sort((a, b) => b.merit - a.merit));
-    const features = featuresOfBest(setting, ranked);
-    return features ? [{ trial, features, names: ranked.map(({ card }) => card.names[0] ?? "") }] : [];
+    const [best] = ranked;
+    const need = featuresOfBest(setting, ranked);
+    const place = ranked.findIndex(({ card }) => trial.query.right.includes(card.names[0] ?? ""));
+    return best && need ? [{ trial, need, suit: suitFeatures(setting, best.signals, best.evidence), place }] : [];
   });
-  const confidence = fitChoices(
-    judged.flatMap(({ trial, features, names }) => confidenceChoice(trial, features, names)),
+  const trials = studied.map(({ trial }) => trial);
+  /** Moves the constant until this share of those trials reach a logit of 0. */
+  const calibrated = (weights: Features, share: number, counts: (trial: Trial) => boolean, featuresOf: (one: Judged) => Features | undefined) => {
+    const logits = judged.flatMap((one) => {
+      const features = counts(one.trial) && featuresOf(one);
+      return features ? [weigh(features, weights)] : [];
+    });
+    const line = logits.sort((a, b) => b - a)[Math.round(share * trials.filter(counts).length)] ?? 0;
+    return { ...weights, constant: (weights.constant ?? 0) - line };
+  };
+  const suit = calibrated(
+    fitChoices(judged.flatMap(suitChoice)),
+    WRONG_OFFERS,
+    ({ kind, size, query }) => kind === "absent" && size === 5 && query.lang === "en",
+    (one) => one.suit,
   );
-
-  const isSilent = ({ trial }: { trial: Trial }) =>
-    trial.size === "library" && trial.kind === "plain" && SILENT_SETS.includes(trial.query.set);
-  const logits = judged
-    .filter(isSilent)
-    .map(({ features }) => weigh(features, confidence))
-    .sort((a, b) => b - a);
-  const line = logits[Math.round(FALSE_ALARMS * studied.filter(isSilent).length)] ?? 0;
-  const constant = (confidence.constant ?? 0) + Math.log((CONFIDENT_FROM - 0.5) / (100.5 - CONFIDENT_FROM)) - line;
-  return { ranking, confidence: { ...confidence, constant } };
+  const need = calibrated(
+    fitChoices(judged.flatMap(needChoice)),
+    FALSE_ALARMS,
+    ({ kind, size, query }) => kind === "plain" && size === "library" && SILENT_SETS.includes(query.set),
+    (one) => (suitOf({ skills: one.trial.installation.index.size }, one.suit, suit) >= 0 ? one.need : undefined),
+  );
+  return { ranking, suit, need };
 }
 
 function rankingChoice({ trial, candidates, options }: Studied): Choice[] {
@@ -71,13 +92,21 @@ function rankingChoice({ trial, candidates, options }: Studied): Choice[] {
   ];
 }
 
-function confidenceChoice({ query, size, kind }: Trial, features: Features, names: readonly string[]): Choice[] {
-  const choice = (fits: boolean, weight: number) => [{ options: [features, {}], right: [fits, !fits], weight }];
-  const isLarge = typeof size !== "number";
-  if (SILENT_SETS.includes(query.set)) return choice(false, isLarge ? 1.5 : 0.5);
-  if (query.wrong.includes(names[0] ?? "")) return choice(false, 0.1);
-  // With the right skill gone, a large library often holds another that will do.
-  if (kind === "absent") return isLarge ? [] : choice(false, size === 50 ? 0.05 : 0.15);
-  const isRight = names.slice(0, isLarge ? 3 : 1).some((name) => query.right.includes(name));
-  return isRight ? choice(true, size === "library" ? 1 : 0.35) : [];
+function suitChoice({ trial: { kind, size, query }, suit, place }: Judged): Choice[] {
+  // With the right skill gone, a large library often holds another that will do, so only small ones say no.
+  if (kind === "absent") return typeof size === "number" && size < 50 ? [yesOrNo(suit, false, 1)] : [];
+  if (SILENT_SETS.includes(query.set)) return typeof size === "number" && size < 50 ? [yesOrNo(suit, false, 0.3)] : [];
+  return place === 0 && size !== "pool" ? [yesOrNo(suit, true, kind === "search" ? 0.1 : 0.3)] : [];
+}
+
+function needChoice({ trial: { kind, size, query }, need, place }: Judged): Choice[] {
+  const weight = kind === "pasted" ? 0.4 : size === "library" ? 1 : size === "pool" ? 0.5 : 0.1;
+  if (SILENT_SETS.includes(query.set)) return [yesOrNo(need, false, weight)];
+  // In other languages the benchmark has many more requests for each idle prompt than it has in English.
+  const share = kind === "search" ? 0.2 : query.lang === "en" ? 1 : 0.15;
+  return place >= 0 && place < 3 ? [yesOrNo(need, true, weight * share)] : [];
+}
+
+function yesOrNo(features: Features, yes: boolean, weight: number): Choice {
+  return { options: [features, {}], right: [yes, !yes], weight };
 }

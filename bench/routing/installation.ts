@@ -20,10 +20,10 @@ export async function install({ host, paths }: BenchHome): Promise<Installation 
   const groups = catalog.groups().slice(0, keywords.size);
   const cards = groups.map((copies) => ({ names: groupNames(copies), description: copies[0]?.description ?? "" }));
   const byPath = new Map(groups.flatMap((copies, skill) => copies.map(({ path }) => [path, skill] as const)));
-  const { size, descriptionLengths, bodyLengths, scripts } = keywords;
+  const { size, descriptionLengths, bodyLengths, languages } = keywords;
   return {
     index: {
-      ...{ size, descriptionLengths, bodyLengths, scripts },
+      ...{ size, descriptionLengths, bodyLengths, languages },
       postings: remembered((term) => keywords.postings(term)),
       sequence: remembered((skill) => keywords.sequence(skill)),
       spellings: remembered((letter) => keywords.spellings(letter)),
@@ -44,7 +44,7 @@ export function subset(whole: Installation, skills: readonly number[]): Installa
     size: skills.length,
     descriptionLengths: Uint16Array.from(pick(whole.index.descriptionLengths)),
     bodyLengths: Uint16Array.from(pick(whole.index.bodyLengths)),
-    scripts: Uint8Array.from(pick(whole.index.scripts)),
+    languages: Uint8Array.from(pick(whole.index.languages)),
     postings: (term) =>
       whole.index
         .postings(term)

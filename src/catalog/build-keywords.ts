@@ -39,7 +39,7 @@ export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
     keys: outlines.map(({ key }) => key),
     descriptionLengths: Uint16Array.from(outlines, ({ descriptionLength }) => descriptionLength),
     bodyLengths: Uint16Array.from(outlines, ({ bodyLength }) => bodyLength),
-    scripts: Uint8Array.from(outlines, ({ script }) => script),
+    languages: Uint8Array.from(outlines, ({ language }) => language),
     sequences: outlines.map(({ sequence }) => sequence),
     passages: outlines.map(({ passage }) => passage),
     passageKeys: Float64Array.from(outlines, ({ passage }) => fingerprint(passage)),
@@ -86,7 +86,7 @@ function carryOver(folder: string, keys: readonly string[], postings: Postings):
       sequence: index.sequence(was),
       descriptionLength: index.descriptionLengths[was] ?? 0,
       bodyLength: index.bodyLengths[was] ?? 0,
-      script: index.scripts[was] ?? 0,
+      language: index.languages[was] ?? 0,
     });
   }
   const earlier = pack.numbers("postings", Uint32Array);

@@ -14,14 +14,14 @@ export class Keywords implements SkillIndex {
   readonly size: number;
   readonly descriptionLengths: Uint16Array;
   readonly bodyLengths: Uint16Array;
-  readonly scripts: Uint8Array;
+  readonly languages: Uint8Array;
   private readonly sequenceEnds: Uint32Array;
   private readonly buckets: number;
 
   constructor(readonly pack: Pack) {
     this.descriptionLengths = pack.numbers("descriptionLengths", Uint16Array);
     this.bodyLengths = pack.numbers("bodyLengths", Uint16Array);
-    this.scripts = pack.numbers("scripts", Uint8Array);
+    this.languages = pack.numbers("languages", Uint8Array);
     this.sequenceEnds = pack.numbers("sequences.ends", Uint32Array);
     this.size = this.bodyLengths.length;
     this.buckets = pack.json("bucketCount");

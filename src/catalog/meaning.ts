@@ -55,8 +55,8 @@ export async function openMeaning(
   return {
     kind: "ready",
     async measure(request) {
-      const { probe, ordinary } = aim(await embedder.embedRequest(request), WEIGHTS[source.family].ordinary);
-      return { family: source.family, cosines: vectors.cosines(probe), ordinary };
+      const { probe, ...standing } = aim(await embedder.embedRequest(request), WEIGHTS[source.family].landmarks);
+      return { family: source.family, cosines: vectors.cosines(probe), ...standing };
     },
   };
 }

@@ -4,7 +4,7 @@ import { type Card, type Evidence, gatherEvidence } from "./evidence";
 import { type Features, rankingFeatures, type Setting, type Signals, sum, weigh } from "./features";
 import type { Reading } from "./request";
 import type { SkillIndex } from "./skill-index";
-import { LATIN } from "./words";
+import { ENGLISH } from "./words";
 
 /** The index, and a way to read a skill. A skill that may not be offered has no card. */
 export interface Library<Held extends Card> {
@@ -31,6 +31,9 @@ export interface Search {
   modelScale: number;
 }
 
+/** The merit that a skill loses for saying that it is not for this. It lets a close rival pass. */
+const REFUSAL_COST = 2;
+
 /** Weighs every skill by its keywords and its vector, then reads the best for names, phrases and refusals. Best first. */
 export function findCandidates<Held extends Card>(
   { index, cardOf }: Library<Held>,
@@ -39,17 +42,15 @@ export function findCandidates<Held extends Card>(
   const keywords = scoreKeywords(index, reading);
   const closeness = meaning ? closenessOf(meaning, keywords.scores) : new Float32Array(index.size);
   const setting: Setting = {
+    reading,
+    meaning,
     skills: index.size,
-    terms: reading.terms.length,
     rarity: sum(keywords.rarities, (rarity) => rarity),
-    known: reading.known,
-    everydayShare: 1 - reading.terms.filter(({ everyday }) => !everyday).length / Math.max(reading.terms.length, 1),
-    ordinary: meaning?.ordinary ?? 0,
     keywordScale,
     modelScale: meaning ? modelScale * trustIn(meaning.family, reading) : 0,
   };
-  const script = reading.script === LATIN ? -1 : reading.script;
-  const order = firstOrder(setting, weights, keywords.scores, closeness, (skill) => index.scripts[skill] === script);
+  const language = reading.language === ENGLISH ? -1 : reading.language;
+  const order = firstOrder(setting, weights, keywords.scores, closeness, (skill) => index.languages[skill] === language);
 
   const chosen: { skill: number; card: Held }[] = [];
   for (let at = order.length - 1; at >= 0 && chosen.length < count; at--) {
@@ -64,9 +65,9 @@ export function findCandidates<Held extends Card>(
       keywords: keywords.scores[skill] ?? 0,
       closeness: closeness[skill] ?? 0,
       cosine: meaning?.family === "other" ? 0 : meaning?.cosines[skill] || 0,
-      sameScript: Number(index.scripts[skill] === script),
+      sameLanguage: Number(index.languages[skill] === language),
     };
-    return { skill, card, signals, evidence, merit: weigh(rankingFeatures(setting, signals, evidence), weights) };
+    return { skill, card, signals, evidence, merit: weigh(rankingFeatures(setting, signals, evidence), weights) - (evidence.refused.length > 0 ? REFUSAL_COST : 0) };
   });
   return { setting, candidates: candidates.sort((a, b) => b.merit - a.merit || a.skill - b.skill) };
 }
@@ -77,20 +78,25 @@ function firstOrder(
   weights: Features,
   keywords: Float32Array,
   closeness: Float32Array,
-  sharesScript: (skill: number) => boolean,
+  sharesLanguage: (skill: number) => boolean,
 ): Float64Array {
-  const meritOf = (signals: Partial<Signals>) =>
-    weigh(rankingFeatures(setting, { keywords: 0, closeness: 0, cosine: 0, sameScript: 0, ...signals }), weights);
-  // Merit is linear in the keyword score and in its root, so two points give both slopes.
-  const perKeyword = meritOf({ keywords: 4 }) / 2 - meritOf({ keywords: 1 });
-  const perRoot = meritOf({ keywords: 1 }) - perKeyword;
-  const perCloseness = meritOf({ closeness: 1 });
-  const perScript = meritOf({ sameScript: 1 });
+  const [unlike, alike] = [slopesOf(setting, weights, 0), slopesOf(setting, weights, 1)];
   const order = new Float64Array(keywords.length);
   for (let skill = 0; skill < order.length; skill++) {
+    const { start, perKeyword, perRoot, perCloseness } = sharesLanguage(skill) ? alike : unlike;
     const score = keywords[skill] as number;
-    const merit = perKeyword * score + perRoot * Math.sqrt(score) + perCloseness * (closeness[skill] as number);
-    order[skill] = Math.round((merit + (sharesScript(skill) ? perScript : 0) + 1e5) * 1e4) * 0x10000 + 0xffff - skill;
+    const merit = start + perKeyword * score + perRoot * Math.sqrt(score) + perCloseness * (closeness[skill] as number);
+    order[skill] = Math.round((merit + 1e5) * 1e4) * 0x10000 + 0xffff - skill;
   }
   return order.sort();
+}
+
+/** Merit is linear in closeness, in the keyword score and in its root, so a few points give every slope. */
+function slopesOf(setting: Setting, weights: Features, sameLanguage: number) {
+  const meritOf = (signals: Partial<Signals>) =>
+    weigh(rankingFeatures(setting, { keywords: 0, closeness: 0, cosine: 0, sameLanguage, ...signals }), weights);
+  const start = meritOf({});
+  const perKeyword = (meritOf({ keywords: 4 }) + start) / 2 - meritOf({ keywords: 1 });
+  const perRoot = meritOf({ keywords: 1 }) - start - perKeyword;
+  return { start, perKeyword, perRoot, perCloseness: meritOf({ closeness: 1 }) - start };
 }

@@ -1,5 +1,4 @@
 import type { Reading } from "./request";
-import { LATIN } from "./words";
 
 export type Family = "multilingual" | "minilm" | "other";
 
@@ -8,8 +7,15 @@ export interface Meaning {
   family: Family;
   /** For each skill; NaN where it has no vector yet. */
   cosines: Float32Array;
-  /** The cosine to prompts that need no skill, where the family knows them. */
+  /** The request's cosine to each landmark, or 0 where the family has none. */
   ordinary: number;
+  task: number;
+}
+
+/** The mean vectors of prompts that need no skill, and of prompts that set a task. */
+export interface Landmarks {
+  ordinary: readonly number[];
+  task: readonly number[];
 }
 
 /** How much of what ordinary prompts share is taken out of a request. Skills that resemble any prompt lose most by it. */
@@ -17,15 +23,14 @@ const ORDINARY_SHARE = 0.6;
 /** With one skill, nothing shows what an unrelated skill would score. */
 const LONE_BASELINE: Record<Family, number> = { multilingual: 0.28, minilm: 0.03, other: 0.5 };
 
-/** `ordinary` is the mean vector of ordinary prompts. Gives the vector to compare skills with, and its cosine to that mean. */
-export function aim(
-  request: Float32Array,
-  ordinary: readonly number[] | undefined,
-): { probe: Float32Array; ordinary: number } {
-  if (!ordinary) return { probe: request, ordinary: 0 };
+/** The vector to compare skills with, and where the request stands among the landmarks. */
+export function aim(request: Float32Array, landmarks: Landmarks | undefined): { probe: Float32Array } & Pick<Meaning, keyof Landmarks> {
+  if (!landmarks) return { probe: request, ordinary: 0, task: 0 };
+  const cosine = (landmark: readonly number[]) => request.reduce((sum, value, at) => sum + value * (landmark[at] ?? 0), 0);
   return {
-    probe: request.map((value, at) => value - ORDINARY_SHARE * (ordinary[at] ?? 0)),
-    ordinary: request.reduce((sum, value, at) => sum + value * (ordinary[at] ?? 0), 0),
+    probe: request.map((value, at) => value - ORDINARY_SHARE * (landmarks.ordinary[at] ?? 0)),
+    ordinary: cosine(landmarks.ordinary),
+    task: cosine(landmarks.task),
   };
 }
 
@@ -50,11 +55,8 @@ export function closenessOf({ family, cosines }: Meaning, keywords: Float32Array
 }
 
 /** From 0 to 1. MiniLM knows only English, and its cosines for anything else are noise. */
-export function trustIn(family: Family, { script, runs, words }: Reading): number {
-  if (family !== "minilm") return 1;
-  if (script !== LATIN) return 0;
-  const unknown = words.filter(({ everyday, postings }) => !everyday && postings.length === 0).length;
-  return Math.min(Math.max((0.75 - unknown / Math.max(runs.length, 1)) / 0.35, 0), 1);
+export function trustIn(family: Family, { foreign }: Reading): number {
+  return family === "minilm" ? 1 - foreign : 1;
 }
 
 function placeOf(scores: Float32Array, skill: number): number {

@@ -1,7 +1,8 @@
 import type { Candidate } from "./candidates";
 import type { Card } from "./evidence";
-import { confidenceFeatures, type Features, refusedShare, type Setting, sum, weigh } from "./features";
-import { CONFIDENT_FROM, EXACT_NAME } from "./score";
+import { type Features, needFeatures, suitFeatures, type Setting, sum, weigh } from "./features";
+import { CONFIDENT_FROM, EXACT_NAME, NO_MATCH_BELOW } from "./score";
+import type { Weights } from "./weights";
 
 export interface Scored<Held extends Card> extends Candidate<Held> {
   score: number;
@@ -10,11 +11,24 @@ export interface Scored<Held extends Card> extends Candidate<Held> {
 /** Of different skills with one name, the one with precedence stands for it unless another leads by this much merit. */
 const CLEAR_LEAD = 2;
 /** What a runner-up's logit loses for each point of merit behind the best. Lower lets more rivals pass 60 together. */
-const RUNNER_UP_SLOPE = 0.35;
+const RUNNER_UP_SLOPE = 0.5;
 /** However sure we are of the best skill, a runner-up starts from no higher than this logit. */
-const RUNNER_UP_START = 1.6;
-/** A skill is never confident of a request when this much of what they share is what it says it is not for. */
-const REFUSES_FROM = 0.4;
+const RUNNER_UP_START = 3;
+/** What a skill's suit gains as its library grows from 50 skills to 500. */
+const LARGE_LIBRARY_CREDIT = 1;
+/**
+ * Logits and their scores, joined by straight lines. The fit puts 0 where the hook should start to speak. Below "no
+ * match" the scale is stretched, so that a vague request still lists its nearest skills above the default `min_score`.
+ */
+const SCALE = [
+  [-16, 0],
+  [-10, 10],
+  [-1.8, NO_MATCH_BELOW],
+  [0, CONFIDENT_FROM],
+  [2, 76],
+  [5, 90],
+  [12, EXACT_NAME - 1],
+] as const;
 
 /** One candidate for each name, best first. */
 export function onePerName<Held extends Card>(candidates: readonly Candidate<Held>[]): Candidate<Held>[] {
@@ -33,20 +47,37 @@ export function featuresOfBest(setting: Setting, candidates: readonly Candidate<
   const [best] = candidates;
   if (!best) return undefined;
   const lead = 1 / sum(candidates, ({ merit }) => Math.exp(merit - best.merit));
-  return confidenceFeatures(setting, best.signals, best.evidence, lead);
+  return needFeatures(setting, suitFeatures(setting, best.signals, best.evidence), lead);
 }
 
-/** The best skill's score says whether anything fits. The others follow it at their distance in the ranking. */
+/**
+ * A score is high when the request wants a skill and this one suits it. Runners-up follow the best at their distance in
+ * the ranking, and scores never rise down the list.
+ */
 export function scoreCandidates<Held extends Card>(
   setting: Setting,
   candidates: readonly Candidate<Held>[],
-  weights: Features,
+  weights: Weights,
 ): Scored<Held>[] {
-  const logit = weigh(featuresOfBest(setting, candidates) ?? {}, weights);
+  const need = weigh(featuresOfBest(setting, candidates) ?? {}, weights.need);
+  let logit = need;
   return candidates.map((candidate, at) => {
-    const behind = (candidates[0]?.merit ?? 0) - candidate.merit;
-    const own = at === 0 ? logit : Math.min(logit, RUNNER_UP_START) - RUNNER_UP_SLOPE * behind;
-    const ceiling = refusedShare(candidate.evidence) >= REFUSES_FROM ? CONFIDENT_FROM - 1 : EXACT_NAME - 1;
-    return { ...candidate, score: Math.min(Math.round(100 / (1 + Math.exp(-own))), ceiling) };
+    const { signals, evidence, merit } = candidate;
+    const behind = (candidates[0]?.merit ?? 0) - merit;
+    const followed = at === 0 ? need : Math.min(need, RUNNER_UP_START) - RUNNER_UP_SLOPE * behind;
+    logit = Math.min(logit, followed, suitOf(setting, suitFeatures(setting, signals, evidence), weights.suit));
+    return { ...candidate, score: Math.min(scoreOf(logit), evidence.refused.length > 0 ? CONFIDENT_FROM - 1 : EXACT_NAME) };
   });
+}
+
+/** The larger a library, the likelier that some skill in it was made for the request. */
+export function suitOf({ skills }: Pick<Setting, "skills">, features: Features, weights: Features): number {
+  return weigh(features, weights) + LARGE_LIBRARY_CREDIT * Math.min(Math.max(Math.log10(skills / 50), 0), 1);
+}
+
+function scoreOf(logit: number): number {
+  const [lowLogit, lowScore] = SCALE.findLast(([from]) => from <= logit) ?? SCALE[0];
+  const high = SCALE.find(([from]) => from > logit);
+  if (!high || high[0] === lowLogit) return lowScore;
+  return Math.floor(lowScore + ((high[1] - lowScore) * (logit - lowLogit)) / (high[0] - lowLogit));
 }

@@ -1,8 +1,9 @@
 import { type KeywordScores, strengthOf } from "./bm25";
-import { everydayWords, functionWords } from "./common-words";
+import { functionWords, isEveryday } from "./common-words";
+import { refusedThings } from "./refusal";
 import type { Reading, RequestWord } from "./request";
 import { inDescription, inName, inRefusal, type SkillIndex, skillOf, termCode } from "./skill-index";
-import { isUnspaced, runsOf } from "./words";
+import { isUnspaced, runsOf, termOf } from "./words";
 
 /** What ranking reads of a skill once it is among the best. */
 export interface Card {
@@ -19,6 +20,8 @@ export interface Evidence {
   named?: { name: string; common: boolean };
   /** Neighbouring words of the request that are neighbours in the skill too. */
   phrases: Phrase[];
+  /** The request's words for a thing that the skill says it is not for. */
+  refused: string[];
 }
 
 export interface Hit {
@@ -34,6 +37,11 @@ export interface Phrase {
   inBody: number;
 }
 
+/** The share of a refused thing's words that a request must have. */
+const NEARLY_ALL = 0.66;
+/** Below this share of what a request and a description have in common, a refused thing is only mentioned in passing. */
+const CENTRAL = 0.22;
+
 /** The evidence for each of these skills. */
 export function gatherEvidence(
   index: SkillIndex,
@@ -47,7 +55,7 @@ export function gatherEvidence(
   const findPhrases = phraseFinder(index, reading.words);
   return skills.map(({ skill, card }) => {
     const found = (hits[skill] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
-    return { hits: found, named: nameIn(reading.runs, card), phrases: found.length > 1 ? findPhrases(skill) : [] };
+    return { hits: found, named: nameIn(reading.runs, card), refused: refusedIn(found, card), phrases: found.length > 1 ? findPhrases(skill) : [] };
   });
 }
 
@@ -65,11 +73,29 @@ function placeOf(held: number): Hit["place"] {
   return inRefusal(held) ? "refusal" : "body";
 }
 
+/** A request takes up a refused thing when it has nearly all of its words, one of which the skill has nowhere else. */
+function refusedIn(hits: readonly Hit[], { description }: Card): string[] {
+  if (!hits.some(isRefusal)) return [];
+  const rarityOf = (some: readonly Hit[]) => some.reduce((total, { rarity }) => total + rarity, 0);
+  const common = rarityOf(hits.filter(({ place }) => place !== "body"));
+  for (const thing of refusedThings(description)) {
+    const terms = new Set(thing.filter((word) => !functionWords.has(word) && !isEveryday(word)).map(termOf));
+    const shared = hits.filter(({ word }) => terms.has(word.term));
+    const isTakenUp = shared.some(isRefusal) && shared.length >= NEARLY_ALL * terms.size;
+    if (isTakenUp && rarityOf(shared) >= CENTRAL * common) return shared.map(({ word }) => word.word);
+  }
+  return [];
+}
+
+function isRefusal({ place }: Hit): boolean {
+  return place === "refusal";
+}
+
 function nameIn(runs: readonly string[], { names }: Card): Evidence["named"] {
   for (const name of names) {
     const parts = runsOf(name);
     if (!spells(runs, parts.join(""))) continue;
-    return { name, common: parts.every((part) => everydayWords.has(part) || functionWords.has(part)) };
+    return { name, common: parts.every((part) => isEveryday(part) || functionWords.has(part)) };
   }
   return undefined;
 }

@@ -15,12 +15,11 @@ const PLACES: [Hit["place"], string][] = [
   ["name", "its name has"],
   ["description", "its description has"],
   ["body", "its text mentions"],
-  ["refusal", "but it says that it is not for"],
 ];
 
 /** `meaningMerit` is the part of the candidate's merit that the model gave. */
 export function explain(reading: Reading, { card, evidence }: Candidate<Card>, meaningMerit: number): Explanation {
-  const { hits, named } = evidence;
+  const { hits, named, refused } = evidence;
   const phrases = evidence.phrases.filter(
     ({ inDescription, words }) => inDescription > 0 && !isUnspaced(words[0].word),
   );
@@ -36,6 +35,7 @@ export function explain(reading: Reading, { card, evidence }: Candidate<Card>, m
   const meaning = meaningMerit > 1 ? [`${meaningMerit > 4 ? "very close" : "close"} in meaning`] : [];
   const isDescribed = hits.some(({ place, word }) => (place === "name" || place === "description") && !word.everyday);
   const lines = [
+    ...(refused.length > 0 ? [`it says that it is not for ${quoted(refused)}`] : []),
     ...(named ? [`the request names it${named.common ? ", though that is a common word" : ""}`] : []),
     ...(isDescribed ? [] : meaning),
     ...(phrases.length > 0

@@ -1,18 +1,19 @@
+import type { Meaning } from "./closeness";
+import { replyWords } from "./common-words";
 import type { Evidence, Hit } from "./evidence";
+import type { Reading } from "./request";
+import { isUnspaced } from "./words";
 
 /** Named numbers: features, or the weights that they are multiplied by. */
 export type Features = Record<string, number>;
 
 /** What is true of the request, whichever the skill. */
 export interface Setting {
+  reading: Reading;
+  meaning?: Meaning;
   skills: number;
-  /** How many different words carry its subject. */
-  terms: number;
-  /** The sum of their rarities. */
+  /** The sum of its terms' rarities. */
   rarity: number;
-  known: number;
-  everydayShare: number;
-  ordinary: number;
   /** How much keywords and the model count: 1 as fitted, 0 not at all. */
   keywordScale: number;
   modelScale: number;
@@ -23,16 +24,20 @@ export interface Signals {
   keywords: number;
   closeness: number;
   cosine: number;
-  /** 1 if it shares a script other than Latin with the request. */
-  sameScript: number;
+  /** 1 if it shares a language other than English with the request. */
+  sameLanguage: number;
 }
+
+/** A request that says more is likelier to be a task, up to this many terms. Beyond them it is a pasted page. */
+const LONG_REQUEST = 20;
 
 /**
  * Orders the skills. `known` hands a request in another language to the model, and one in the library's own words to
- * the keywords. Sharing a script earns points from both that the subject has not earned, so it is weighed apart.
+ * the keywords. Sharing a language earns points from both that the subject has not earned, so it is weighed apart.
  */
 export function rankingFeatures(setting: Setting, signals: Signals, evidence?: Evidence): Features {
-  const { known, keywordScale, modelScale } = setting;
+  const { keywordScale, modelScale } = setting;
+  const { known, foreign } = setting.reading;
   const phrases = evidence?.phrases ?? [];
   const phraseWeight = sum(phrases, ({ inDescription, inBody }) => 1 - 1 / (1 + 2 * inDescription + inBody));
   return {
@@ -41,51 +46,58 @@ export function rankingFeatures(setting: Setting, signals: Signals, evidence?: E
     rootKeywords: keywordScale * Math.sqrt(signals.keywords),
     closeness: modelScale * signals.closeness,
     knownCloseness: modelScale * signals.closeness * known,
-    sameScript: signals.sameScript,
+    foreignCloseness: modelScale * signals.closeness * foreign,
+    sameLanguage: signals.sameLanguage,
+    sameLanguageKeywords: keywordScale * signals.keywords * signals.sameLanguage,
     phrases: (keywordScale * phraseWeight) / rootLength(setting),
     named: keywordScale * namedWeight(setting, evidence),
-    refused: keywordScale * refusedShare(evidence),
   };
 }
 
-/** Decides whether the best skill fits at all. `lead` is the share of the ranking's probability that it takes. */
-export function confidenceFeatures(setting: Setting, signals: Signals, evidence: Evidence, lead: number): Features {
-  const { keywordScale, modelScale } = setting;
-  const telling = evidence.hits.filter(({ word }) => !word.everyday);
-  const weight = (hits: readonly Hit[]) => sum(hits, ({ rarity, strength }) => rarity * strength);
-  const {
-    rootKeywords = 0,
-    closeness = 0,
-    phrases = 0,
-    named = 0,
-    refused = 0,
-  } = rankingFeatures(setting, signals, evidence);
+/** Decides whether a skill suits the request, by its own evidence alone, so that it holds whatever else is installed. */
+export function suitFeatures(setting: Setting, signals: Signals, evidence: Evidence): Features {
+  const { reading, keywordScale, modelScale } = setting;
+  const { terms, foreign, isSearch } = reading;
+  const { rootKeywords = 0, closeness = 0, phrases = 0, named = 0 } = rankingFeatures(setting, signals, evidence);
+  const coverage = (hits: readonly Hit[]) => (keywordScale * sum(hits, ({ rarity, strength }) => rarity * strength)) / Math.max(setting.rarity, 1);
+  // A pair of characters says about half as much as a word.
+  const length = Math.log(1 + Math.min(sum(terms, ({ word }) => (isUnspaced(word) ? 0.4 : 1)), LONG_REQUEST));
   return {
     constant: 1,
     rootKeywords,
-    tellingKeywords: keywordScale * Math.sqrt(weight(telling) / rootLength(setting)),
-    coverage: (keywordScale * weight(evidence.hits)) / Math.max(setting.rarity, 1),
     rootPhrases: Math.sqrt(phrases),
     named,
-    refused,
     closeness,
     cosine: modelScale * signals.cosine,
-    ordinary: setting.ordinary,
-    sameScript: signals.sameScript,
-    lead,
-    known: setting.known,
-    everydayShare: setting.everydayShare,
-    length: Math.log(1 + setting.terms),
-    skills: Math.log(setting.skills + 20),
+    sameLanguage: signals.sameLanguage,
+    length,
+    known: reading.known,
+    searchCoverage: isSearch ? coverage(evidence.hits.filter(({ word }) => !word.everyday)) : 0,
+    foreign,
+    foreignCloseness: foreign * closeness,
+    foreignKeywords: foreign * rootKeywords,
   };
 }
 
-/** From 0 to 1: how much of what the request shares with the description lies in what the skill is not for. */
-export function refusedShare(evidence: Evidence | undefined): number {
-  const hits = evidence?.hits ?? [];
-  const refused = sum(hits, ({ place, rarity, word }) => (place === "refusal" && !word.everyday ? rarity : 0));
-  const offered = sum(hits, ({ place, rarity }) => (place === "name" || place === "description" ? rarity : 0));
-  return refused > 0 ? refused / (refused + offered) : 0;
+/**
+ * Decides whether the request wants a skill at all, since a remark made in passing can share its subject with one.
+ * `best` is the best skill's suit features, and `lead` its share of the ranking's probability.
+ */
+export function needFeatures({ reading, meaning, skills, rarity }: Setting, best: Features, lead: number): Features {
+  const { terms, runs, text } = reading;
+  const { sameLanguage, known, rootPhrases, cosine, ...telling } = best;
+  return {
+    ...telling,
+    lead,
+    task: meaning ? meaning.task - meaning.ordinary : 0,
+    rarity: rarity / Math.max(terms.length, 1),
+    everyday: 1 - terms.filter(({ everyday }) => !everyday).length / Math.max(terms.length, 1),
+    reply: Number(replyWords.has(runs[0] ?? "")),
+    question: Number(/[?？]$/.test(text)),
+    // People say whose thing it is when they bring it up, not when they return to it.
+    introduces: Number(runs.includes("my") || runs.includes("our")),
+    skills: Math.log(skills + 20),
+  };
 }
 
 export function weigh(features: Features, weights: Features): number {
@@ -102,6 +114,6 @@ function namedWeight(setting: Setting, evidence: Evidence | undefined): number {
   return evidence?.named && !evidence.named.common ? 1 / Math.sqrt(rootLength(setting)) : 0;
 }
 
-function rootLength({ terms }: Setting): number {
-  return Math.sqrt(Math.max(terms, 1));
+function rootLength({ reading }: Setting): number {
+  return Math.sqrt(Math.max(reading.terms.length, 1));
 }

@@ -12,7 +12,7 @@ import {
   SPELLING_MARK,
   termCode,
 } from "./skill-index";
-import { isLatin, scriptOf, squash, termOf, wordsOf } from "./words";
+import { isLatin, languageOf, squash, termOf, wordsOf } from "./words";
 
 export interface SkillText {
   /** Its own name first, then those of its folders. */
@@ -29,7 +29,7 @@ export interface Profile {
   sequence: Uint16Array;
   descriptionLength: number;
   bodyLength: number;
-  script: number;
+  language: number;
   /** What a model reads of it. */
   passage: string;
 }
@@ -72,7 +72,7 @@ export function profileOf(text: SkillText, stems: Stems): Profile {
     sequence: Uint16Array.from(sequence),
     descriptionLength: described.length,
     bodyLength: Math.min(body.length, 0xffff),
-    script: scriptOf(purposeWords),
+    language: languageOf(purposeWords),
     passage: `${text.names[0]?.replaceAll("-", " ")}. ${purpose.trim()}`,
   };
 }

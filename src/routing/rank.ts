@@ -65,8 +65,8 @@ function matchesFor<Held extends Card>(
     modelScale: aiWeight / FITTED_FUSION.aiWeight,
   });
   const meaningOnly = { ...setting, keywordScale: 0 };
-  return scoreCandidates(setting, onePerName(candidates), weights.confidence).map((scored) => {
-    const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameScript: 0 }), weights.ranking);
+  return scoreCandidates(setting, onePerName(candidates), weights).map((scored) => {
+    const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameLanguage: 0 }), weights.ranking);
     return { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };
   });
 }

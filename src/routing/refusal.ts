@@ -1,3 +1,5 @@
+import { wordsOf } from "./words";
+
 const VERB = "(?:use|trigger|invoke|activate|load|appl|fire)\\w*";
 const OPENINGS = [
   `\\b(?:do not|don['’]t|does not|never|should not|must not|not to) (?:be )?${VERB}`,
@@ -19,5 +21,13 @@ export function splitRefusals(description: string): { purpose: string; refusals:
     refusals.push(refusal);
     return "";
   });
-  return { purpose, refusals: refusals.join(" ") };
+  return { purpose, refusals: refusals.join("; ") };
+}
+
+/** The things that a description says the skill is not for, each as its words. */
+export function refusedThings(description: string): string[][] {
+  const { refusals } = splitRefusals(description.replace(/\s+/g, " "));
+  // The opening words, and any advice on what to use instead, name nothing that is refused.
+  const listed = refusals.replace(new RegExp(OPENINGS.join("|"), "gi"), ",").replace(/\([^)]*\)|\b(?:use|see) [^,;]*/gi, ",");
+  return listed.split(/[,;:—，；、]|\b(?:or|nor)\b|或/).map(wordsOf);
 }

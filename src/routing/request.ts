@@ -1,8 +1,8 @@
-import { everydayWords, functionWords } from "./common-words";
+import { everydayWords, functionWords, isEveryday } from "./common-words";
 import { excerptOf } from "./excerpt";
 import type { SkillIndex } from "./skill-index";
 import { respell } from "./spelling";
-import { isLatin, runsOf, scriptOf, termOf, wordsOf } from "./words";
+import { isLatin, ENGLISH, runsOf, languageOf, termOf, wordsOf } from "./words";
 
 /** A request, as read against one library. */
 export interface Reading {
@@ -16,7 +16,11 @@ export interface Reading {
   terms: RequestWord[];
   /** The share of `terms` that are everyday words or that the library knows. It is low for another language. */
   known: number;
-  script: number;
+  language: number;
+  /** From 0 for English to 1 for another language. */
+  foreign: number;
+  /** A few words with no grammar, as typed into a search box. */
+  isSearch: boolean;
 }
 
 export interface RequestWord {
@@ -57,24 +61,22 @@ export function readRequest(index: SkillIndex, request: string): Reading {
     return functionWords.has(meant) ? [] : [{ ...lookUp(meant), typed: word }];
   });
   const terms = [...new Map(words.map((word) => [word.term, word])).values()];
+  const language = languageOf(typed);
+  const unknownShare = words.filter((word) => !isKnown(word)).length / Math.max(typed.length, 1);
   return {
     text: mended.size > 0 ? excerpt.replace(/[a-z]+/gi, (word) => mended.get(word.toLowerCase()) ?? word) : excerpt,
     runs: runsOf(excerpt),
     words,
     terms,
     known: terms.filter(isKnown).length / Math.max(terms.length, 1),
-    script: scriptOf(typed),
+    language,
+    foreign: language === ENGLISH ? Math.min(Math.max((unknownShare - 0.4) / 0.35, 0), 1) : 1,
+    isSearch: words.length <= SEARCH_WORDS && words.length === typed.length,
   };
 }
 
 function isKnown({ everyday, postings }: RequestWord): boolean {
   return everyday || postings.length > 0;
-}
-
-function isEveryday(word: string): boolean {
-  if (word.length === 1 || /^\d+$/.test(word)) return isLatin(word);
-  const bare = word.replace(/(ing|ed|es|s)$/, "");
-  return everydayWords.has(word) || everydayWords.has(bare) || everydayWords.has(`${bare}e`);
 }
 
 /** What the words that nobody knows were meant to be. */

@@ -4,8 +4,8 @@ export interface SkillIndex {
   /** For each skill, how many terms its description has, and its body. */
   descriptionLengths: Uint16Array;
   bodyLengths: Uint16Array;
-  /** For each skill, the script that its description is written in. */
-  scripts: Uint8Array;
+  /** For each skill, the language that its description is written in. */
+  languages: Uint8Array;
   /** One packed number for each skill that holds the term: see the functions below. */
   postings(term: string): Uint32Array;
   /** The codes of a skill's terms in the order written, description first, in which phrases are looked for. */

@@ -1,13 +1,13 @@
 import { distance } from "fastest-levenshtein";
 
 /** Two slips are forgiven in a word of this length. */
-const LONG_WORD = 9;
+const LONG_WORD = 11;
 
 /** The first of `known` that `typed` is a slip of the fingers for. */
 export function respell(typed: string, known: Iterable<string>): string | undefined {
   let twoSlips: string | undefined;
   for (const word of known) {
-    if (word[0] !== typed[0] || Math.abs(word.length - typed.length) > 2) continue;
+    if (word[0] !== typed[0] || Math.abs(word.length - typed.length) > 1) continue;
     const edits = distance(typed, word);
     if (edits > 2) continue;
     if (isSwap(typed, word) || (edits === 1 && isLikelySlip(typed, word))) return word;
@@ -18,7 +18,7 @@ export function respell(typed: string, known: Iterable<string>): string | undefi
 
 /** Among short words, most changes of one letter give another real word. Doubling a letter or mistaking a vowel seldom does. */
 function isLikelySlip(typed: string, word: string): boolean {
-  if (typed.length >= 7 || (typed.length >= 5 && typed.length < word.length)) return true;
+  if (typed.length >= 9 || (typed.length >= 5 && typed.length < word.length)) return true;
   const sound = (text: string) => text.replace(/(.)\1/g, "$1").replace(/[aeiou]/g, "a");
   return typed.length >= 5 && sound(typed) === sound(word);
 }

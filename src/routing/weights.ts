@@ -1,12 +1,13 @@
-import type { Family } from "./closeness";
+import type { Family, Landmarks } from "./closeness";
 import type { Features } from "./features";
 import fitted from "./fitted.json";
 
 export interface Weights {
   ranking: Features;
-  confidence: Features;
-  /** The mean vector of prompts that need no skill, for a bundled model. */
-  ordinary?: number[];
+  suit: Features;
+  need: Features;
+  /** Only a bundled model has them. */
+  landmarks?: Landmarks;
 }
 
 export type WeightTable = Record<Family | "keywords", Weights>;

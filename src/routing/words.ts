@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { foreignFunctionWords } from "./common-words";
 
 // Plain ranges, because compiling Unicode property classes would cost each query about a millisecond.
 const UNSPACED = "\\u0e01-\\u0e4e\\u3041-\\u30fa\\u30fc\\u3400-\\u9fff\\uac00-\\ud7a3";
@@ -10,9 +11,11 @@ const MAX_WORD = 40;
 /** Enough of an inflected word to tell it from others, in languages for which we have no stemmer. */
 const STEM_LETTERS = 6;
 
-export const LATIN = 0;
-const UNSPACED_SCRIPT = 1;
-const OTHER_SCRIPT = 2;
+/** Languages, as far as a glance at the words can tell them apart. */
+export const ENGLISH = 0;
+const OTHER_LATIN = 1;
+const UNSPACED_SCRIPT = 2;
+const OTHER_SCRIPT = 3;
 
 /** Lower-case words. Chinese, Japanese, Korean and Thai give overlapping pairs of characters instead. */
 export function wordsOf(text: string): string[] {
@@ -41,11 +44,12 @@ export function termOf(word: string): string {
   return isLatin(word) ? stemmer(plain) : plain.slice(0, STEM_LETTERS);
 }
 
-/** The script of a text, where a fair part of it is not in Latin letters. */
-export function scriptOf(words: readonly string[]): number {
+/** Technical text in any language is full of English words, so a fair part of another language decides. */
+export function languageOf(words: readonly string[]): number {
   const foreign = words.filter((word) => !isLatin(word));
-  if (foreign.length <= words.length / 4) return LATIN;
-  return foreign.filter(isUnspaced).length > foreign.length / 2 ? UNSPACED_SCRIPT : OTHER_SCRIPT;
+  if (foreign.length > words.length / 4) return foreign.filter(isUnspaced).length > foreign.length / 2 ? UNSPACED_SCRIPT : OTHER_SCRIPT;
+  const signs = words.filter((word) => foreignFunctionWords.has(word) || /[\u00df-\u024f]/.test(word));
+  return signs.length > Math.max(words.length / 8, 1) ? OTHER_LATIN : ENGLISH;
 }
 
 export function isLatin(word: string): boolean {
