@@ -54,7 +54,8 @@ async function seenBy(
   for (const name of family === "other" ? ["multilingual", "minilm"] : [family]) {
     const { embed, save } = await cachedModel(home.host, name);
     const embedded = new Map<object, Float32Array[]>();
-    if (family !== "other") landmarks = { ordinary: await meanVector(embed, "ordinary"), task: await meanVector(embed, "task") };
+    if (family !== "other")
+      landmarks = { ordinary: await meanVector(embed, "ordinary"), task: await meanVector(embed, "task") };
     for (const trial of family === "other" && name === "minilm" ? english : trials) {
       const { probe, ...standing } = aim(await embed(trial.reading.text), landmarks);
       const vectors = embedded.get(trial.installation) ?? (await embedAll(embed, trial.installation.passages));

@@ -54,7 +54,12 @@ export function fitWeights(studied: readonly Studied[]): Weights {
   });
   const trials = studied.map(({ trial }) => trial);
   /** Moves the constant until this share of those trials reach a logit of 0. */
-  const calibrated = (weights: Features, share: number, counts: (trial: Trial) => boolean, featuresOf: (one: Judged) => Features | undefined) => {
+  const calibrated = (
+    weights: Features,
+    share: number,
+    counts: (trial: Trial) => boolean,
+    featuresOf: (one: Judged) => Features | undefined,
+  ) => {
     const logits = judged.flatMap((one) => {
       const features = counts(one.trial) && featuresOf(one);
       return features ? [weigh(features, weights)] : [];

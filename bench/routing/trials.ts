@@ -40,13 +40,15 @@ export async function makeTrials(benchFolder: string): Promise<Trial[]> {
     const isAnswerable = HIT_SETS.includes(query.set);
     const without = (skills: number[], size: Trial["size"]) =>
       isAnswerable ? [trial(query, subset(whole, skills), "absent", size)] : [];
-    return sample(SUBSET_SIZES, 2, random).flatMap((size) => {
-      const drawn = sample(others, size, random);
-      return [
-        trial(query, subset(whole, [...own.slice(0, 1), ...drawn].slice(0, size)), "plain", size),
-        ...without(drawn, size),
-      ];
-    }).concat(random() < 0.3 ? without(others, "library") : []);
+    return sample(SUBSET_SIZES, 2, random)
+      .flatMap((size) => {
+        const drawn = sample(others, size, random);
+        return [
+          trial(query, subset(whole, [...own.slice(0, 1), ...drawn].slice(0, size)), "plain", size),
+          ...without(drawn, size),
+        ];
+      })
+      .concat(random() < 0.3 ? without(others, "library") : []);
   });
   return [
     ...asked.map((query) => trial(query, whole, "plain", "library")),

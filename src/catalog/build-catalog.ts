@@ -31,7 +31,7 @@ export async function buildCatalog(
   const context = scanContext(host, earlier);
   const { reader, documents } = context;
   const inventories = new Map<string, Inventory>();
-  for (const agent of AGENTS) inventories.set(agent.id, (await agent.listing()).inventory(context));
+  for (const agent of AGENTS) inventories.set(agent.id, await (await agent.listing()).inventory(context));
   const foundAgents = chooseAgents(context).map(({ id }) => id);
   const roots = skillRoots(context, config, [...inventories.values()]);
   reader.stat(parkingStatePath(host));

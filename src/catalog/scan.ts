@@ -60,6 +60,10 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
     }
   }
   for (const [agent, { entries }] of sources.inventories) noteAgent(skills, agent, entries, sources.parked);
+  // No agent reads the shelf, so a skill on it keeps the standing that it had before it moved.
+  for (const { path, agents, disabledIn = [] } of sources.parked.shelved) {
+    Object.assign(skills.get(reader.realPath(path)) ?? {}, { agents, disabledIn });
+  }
   return { skills: [...skills.values()], problems };
 }
 

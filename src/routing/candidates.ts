@@ -34,6 +34,9 @@ export interface Search {
 /** The merit that a skill loses for saying that it is not for this. It lets a close rival pass. */
 const REFUSAL_COST = 2;
 
+/** The merit that a skill gains when the request asks for it as a skill, by name. */
+const CALL_BONUS = 5;
+
 /** Weighs every skill by its keywords and its vector, then reads the best for names, phrases and refusals. Best first. */
 export function findCandidates<Held extends Card>(
   { index, cardOf }: Library<Held>,
@@ -50,7 +53,13 @@ export function findCandidates<Held extends Card>(
     modelScale: meaning ? modelScale * trustIn(meaning.family, reading) : 0,
   };
   const language = reading.language === ENGLISH ? -1 : reading.language;
-  const order = firstOrder(setting, weights, keywords.scores, closeness, (skill) => index.languages[skill] === language);
+  const order = firstOrder(
+    setting,
+    weights,
+    keywords.scores,
+    closeness,
+    (skill) => index.languages[skill] === language,
+  );
 
   const chosen: { skill: number; card: Held }[] = [];
   for (let at = order.length - 1; at >= 0 && chosen.length < count; at--) {
@@ -67,7 +76,13 @@ export function findCandidates<Held extends Card>(
       cosine: meaning?.family === "other" ? 0 : meaning?.cosines[skill] || 0,
       sameLanguage: Number(index.languages[skill] === language),
     };
-    return { skill, card, signals, evidence, merit: weigh(rankingFeatures(setting, signals, evidence), weights) - (evidence.refused.length > 0 ? REFUSAL_COST : 0) };
+    return {
+      skill,
+      card,
+      signals,
+      evidence,
+      merit: weigh(rankingFeatures(setting, signals, evidence), weights) + ruledMerit(evidence),
+    };
   });
   return { setting, candidates: candidates.sort((a, b) => b.merit - a.merit || a.skill - b.skill) };
 }
@@ -99,4 +114,10 @@ function slopesOf(setting: Setting, weights: Features, sameLanguage: number) {
   const perKeyword = (meritOf({ keywords: 4 }) + start) / 2 - meritOf({ keywords: 1 });
   const perRoot = meritOf({ keywords: 1 }) - start - perKeyword;
   return { start, perKeyword, perRoot, perCloseness: meritOf({ closeness: 1 }) - start };
+}
+
+/** What the user or the author said outright. The benchmark has too few such cases to fit. */
+function ruledMerit({ named, refused }: Evidence): number {
+  if (named?.called) return CALL_BONUS;
+  return refused.length > 0 ? -REFUSAL_COST : 0;
 }

@@ -24,9 +24,13 @@ const ORDINARY_SHARE = 0.6;
 const LONE_BASELINE: Record<Family, number> = { multilingual: 0.28, minilm: 0.03, other: 0.5 };
 
 /** The vector to compare skills with, and where the request stands among the landmarks. */
-export function aim(request: Float32Array, landmarks: Landmarks | undefined): { probe: Float32Array } & Pick<Meaning, keyof Landmarks> {
+export function aim(
+  request: Float32Array,
+  landmarks: Landmarks | undefined,
+): { probe: Float32Array } & Pick<Meaning, keyof Landmarks> {
   if (!landmarks) return { probe: request, ordinary: 0, task: 0 };
-  const cosine = (landmark: readonly number[]) => request.reduce((sum, value, at) => sum + value * (landmark[at] ?? 0), 0);
+  const cosine = (landmark: readonly number[]) =>
+    request.reduce((sum, value, at) => sum + value * (landmark[at] ?? 0), 0);
   return {
     probe: request.map((value, at) => value - ORDINARY_SHARE * (landmarks.ordinary[at] ?? 0)),
     ordinary: cosine(landmarks.ordinary),

@@ -60,4 +60,3 @@ export function isEveryday(word: string): boolean {
   const bare = word.replace(/(ing|ed|es|s)$/, "");
   return everydayWords.has(word) || everydayWords.has(bare) || everydayWords.has(`${bare}e`);
 }
-

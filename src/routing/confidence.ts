@@ -1,6 +1,6 @@
 import type { Candidate } from "./candidates";
 import type { Card } from "./evidence";
-import { type Features, needFeatures, suitFeatures, type Setting, sum, weigh } from "./features";
+import { type Features, needFeatures, type Setting, suitFeatures, sum, weigh } from "./features";
 import { CONFIDENT_FROM, EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import type { Weights } from "./weights";
 
@@ -14,6 +14,8 @@ const CLEAR_LEAD = 2;
 const RUNNER_UP_SLOPE = 0.5;
 /** However sure we are of the best skill, a runner-up starts from no higher than this logit. */
 const RUNNER_UP_START = 3;
+/** The least that a skill scores when the request asks for it as a skill, by name. */
+const CALLED_SCORE = 90;
 /** What a skill's suit gains as its library grows from 50 skills to 500. */
 const LARGE_LIBRARY_CREDIT = 1;
 /**
@@ -66,7 +68,11 @@ export function scoreCandidates<Held extends Card>(
     const behind = (candidates[0]?.merit ?? 0) - merit;
     const followed = at === 0 ? need : Math.min(need, RUNNER_UP_START) - RUNNER_UP_SLOPE * behind;
     logit = Math.min(logit, followed, suitOf(setting, suitFeatures(setting, signals, evidence), weights.suit));
-    return { ...candidate, score: Math.min(scoreOf(logit), evidence.refused.length > 0 ? CONFIDENT_FROM - 1 : EXACT_NAME) };
+    if (evidence.named?.called) return { ...candidate, score: Math.max(scoreOf(logit), CALLED_SCORE) };
+    return {
+      ...candidate,
+      score: Math.min(scoreOf(logit), evidence.refused.length > 0 ? CONFIDENT_FROM - 1 : EXACT_NAME),
+    };
   });
 }
 

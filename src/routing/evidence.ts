@@ -16,8 +16,8 @@ export interface Card {
 export interface Evidence {
   /** The request's terms that the skill holds, the most telling first. */
   hits: Hit[];
-  /** Its name, where the request holds it as whole words. `common` if those are everyday words. */
-  named?: { name: string; common: boolean };
+  /** Its name, where the request holds it as whole words. `common` if those are everyday words; `called` if it asks for "the X skill". */
+  named?: { name: string; common: boolean; called: boolean };
   /** Neighbouring words of the request that are neighbours in the skill too. */
   phrases: Phrase[];
   /** The request's words for a thing that the skill says it is not for. */
@@ -55,7 +55,12 @@ export function gatherEvidence(
   const findPhrases = phraseFinder(index, reading.words);
   return skills.map(({ skill, card }) => {
     const found = (hits[skill] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
-    return { hits: found, named: nameIn(reading.runs, card), refused: refusedIn(found, card), phrases: found.length > 1 ? findPhrases(skill) : [] };
+    return {
+      hits: found,
+      named: nameIn(reading.runs, card),
+      refused: refusedIn(found, card),
+      phrases: found.length > 1 ? findPhrases(skill) : [],
+    };
   });
 }
 
@@ -94,8 +99,10 @@ function isRefusal({ place }: Hit): boolean {
 function nameIn(runs: readonly string[], { names }: Card): Evidence["named"] {
   for (const name of names) {
     const parts = runsOf(name);
-    if (!spells(runs, parts.join(""))) continue;
-    return { name, common: parts.every((part) => isEveryday(part) || functionWords.has(part)) };
+    const whole = parts.join("");
+    if (!spells(runs, whole)) continue;
+    const called = spells(runs, `${whole}skill`) || spells(runs, `skill${whole}`);
+    return { name, called, common: !called && parts.every((part) => isEveryday(part) || functionWords.has(part)) };
   }
   return undefined;
 }

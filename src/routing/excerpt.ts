@@ -15,10 +15,15 @@ export function excerptOf(request: string): string {
   const text = request.trim();
   if (text.length <= SHORT) return text;
   const ends = endsOf(text, SEARCHED, SEARCHED);
-  const lines = ends.replace(/```[\s\S]*?```/g, "").split("\n").filter((line) => line.trim() !== "");
+  const lines = ends
+    .replace(/```[\s\S]*?```/g, "")
+    .split("\n")
+    .filter((line) => line.trim() !== "");
   const pasted = lines.map(isPasted);
   const [first, last] = [pasted.indexOf(true), pasted.lastIndexOf(true)];
-  const own = lines.filter((line, at) => !pasted[at] && (at < first || at > last || line.split(" ").length >= SENTENCE_WORDS));
+  const own = lines.filter(
+    (line, at) => !pasted[at] && (at < first || at > last || line.split(" ").length >= SENTENCE_WORDS),
+  );
   return endsOf((own.length > 0 ? own : lines).join("\n") || ends, START, END);
 }
 
@@ -28,8 +33,16 @@ function endsOf(text: string, start: number, end: number): string {
 
 /** Code and logs are indented, start like comments, imports or dates, end in brackets, or are thick with punctuation. */
 function isPasted(line: string): boolean {
-  if (/^(\t| {2}[^-*\d]|\/[/*]|-- |# |\W?\d+[-:/]\d|(import|package|from) \S+( |$))/.test(line) && line.length < 200) return true;
-  if (line.toLowerCase().split(" ").filter((word) => functionWords.has(word)).length >= 3 && !/[;{]\s*$/.test(line)) return false;
+  if (/^(\t| {2}[^-*\d]|\/[/*]|-- |# |\W?\d+[-:/]\d|(import|package|from) \S+( |$))/.test(line) && line.length < 200)
+    return true;
+  if (
+    line
+      .toLowerCase()
+      .split(" ")
+      .filter((word) => functionWords.has(word)).length >= 3 &&
+    !/[;{]\s*$/.test(line)
+  )
+    return false;
   const marks = line.replace(/[^\d(){}[\]<>=;:_/\\|$@]/g, "").length;
   return /[;{}(]\s*$/.test(line) || marks >= line.length / (line.length < 80 ? 10 : 6);
 }

@@ -59,9 +59,16 @@ export function suitFeatures(setting: Setting, signals: Signals, evidence: Evide
   const { reading, keywordScale, modelScale } = setting;
   const { terms, foreign, isSearch } = reading;
   const { rootKeywords = 0, closeness = 0, phrases = 0, named = 0 } = rankingFeatures(setting, signals, evidence);
-  const coverage = (hits: readonly Hit[]) => (keywordScale * sum(hits, ({ rarity, strength }) => rarity * strength)) / Math.max(setting.rarity, 1);
+  const coverage = (hits: readonly Hit[]) =>
+    (keywordScale * sum(hits, ({ rarity, strength }) => rarity * strength)) / Math.max(setting.rarity, 1);
   // A pair of characters says about half as much as a word.
-  const length = Math.log(1 + Math.min(sum(terms, ({ word }) => (isUnspaced(word) ? 0.4 : 1)), LONG_REQUEST));
+  const length = Math.log(
+    1 +
+      Math.min(
+        sum(terms, ({ word }) => (isUnspaced(word) ? 0.4 : 1)),
+        LONG_REQUEST,
+      ),
+  );
   return {
     constant: 1,
     rootKeywords,
@@ -83,14 +90,13 @@ export function suitFeatures(setting: Setting, signals: Signals, evidence: Evide
  * Decides whether the request wants a skill at all, since a remark made in passing can share its subject with one.
  * `best` is the best skill's suit features, and `lead` its share of the ranking's probability.
  */
-export function needFeatures({ reading, meaning, skills, rarity }: Setting, best: Features, lead: number): Features {
+export function needFeatures({ reading, meaning, skills }: Setting, best: Features, lead: number): Features {
   const { terms, runs, text } = reading;
-  const { sameLanguage, known, rootPhrases, cosine, ...telling } = best;
+  const { sameLanguage, known, rootPhrases, named, cosine, ...telling } = best;
   return {
     ...telling,
     lead,
     task: meaning ? meaning.task - meaning.ordinary : 0,
-    rarity: rarity / Math.max(terms.length, 1),
     everyday: 1 - terms.filter(({ everyday }) => !everyday).length / Math.max(terms.length, 1),
     reply: Number(replyWords.has(runs[0] ?? "")),
     question: Number(/[?？]$/.test(text)),

@@ -12,8 +12,9 @@ import { WEIGHTS, type WeightTable } from "./weights";
 import { squash } from "./words";
 
 export interface Question extends Preferences {
-  /** The request, and its translation if there is one. Each skill keeps its better score. */
+  /** The request's translation, if there is one, and the request. Each skill keeps its better score. */
   readings: readonly Reading[];
+  /** Of the first reading. */
   meaning?: Meaning;
   /** Shares that sum to 1. */
   fusion?: { keywordWeight: number; aiWeight: number };
@@ -32,7 +33,9 @@ export function rank<Held extends Card>(library: Library<Held>, question: Questi
   const exact = readings.flatMap(({ runs }) => cardsNamed(library, runs.join("")));
   const matches = bestPerName([
     ...exact.map((card) => ({ card, score: EXACT_NAME, reason: "exact_name", evidence: ["the request is its name"] })),
-    ...readings.flatMap((reading) => matchesFor(library, reading, question, table)),
+    ...readings.flatMap((reading, at) =>
+      matchesFor(library, reading, at === 0 ? question : { ...question, meaning: undefined }, table),
+    ),
   ]);
   const kept = bestPerName(applyPreferences(matches, question)).filter(({ score }) => score >= minScore);
   const unmatchedPins = (kept.length < top ? pinned : [])

@@ -28,6 +28,8 @@ export function splitRefusals(description: string): { purpose: string; refusals:
 export function refusedThings(description: string): string[][] {
   const { refusals } = splitRefusals(description.replace(/\s+/g, " "));
   // The opening words, and any advice on what to use instead, name nothing that is refused.
-  const listed = refusals.replace(new RegExp(OPENINGS.join("|"), "gi"), ",").replace(/\([^)]*\)|\b(?:use|see) [^,;]*/gi, ",");
+  const listed = refusals
+    .replace(new RegExp(OPENINGS.join("|"), "gi"), ",")
+    .replace(/\([^)]*\)|\b(?:use|see) [^,;]*/gi, ",");
   return listed.split(/[,;:—，；、]|\b(?:or|nor)\b|或/).map(wordsOf);
 }

@@ -2,7 +2,7 @@ import { everydayWords, functionWords, isEveryday } from "./common-words";
 import { excerptOf } from "./excerpt";
 import type { SkillIndex } from "./skill-index";
 import { respell } from "./spelling";
-import { isLatin, ENGLISH, runsOf, languageOf, termOf, wordsOf } from "./words";
+import { ENGLISH, isLatin, languageOf, runsOf, termOf, wordsOf } from "./words";
 
 /** A request, as read against one library. */
 export interface Reading {

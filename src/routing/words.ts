@@ -47,7 +47,8 @@ export function termOf(word: string): string {
 /** Technical text in any language is full of English words, so a fair part of another language decides. */
 export function languageOf(words: readonly string[]): number {
   const foreign = words.filter((word) => !isLatin(word));
-  if (foreign.length > words.length / 4) return foreign.filter(isUnspaced).length > foreign.length / 2 ? UNSPACED_SCRIPT : OTHER_SCRIPT;
+  if (foreign.length > words.length / 4)
+    return foreign.filter(isUnspaced).length > foreign.length / 2 ? UNSPACED_SCRIPT : OTHER_SCRIPT;
   const signs = words.filter((word) => foreignFunctionWords.has(word) || /[\u00df-\u024f]/.test(word));
   return signs.length > Math.max(words.length / 8, 1) ? OTHER_LATIN : ENGLISH;
 }

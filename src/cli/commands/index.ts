@@ -17,7 +17,12 @@ export async function run(args: string[], host: Host): Promise<void> {
   const { flags } = parseFlags(args, { force: { type: "boolean", short: "f" }, background: { type: "boolean" } }, 0);
   if (flags.background) setPriority(constants.priority.PRIORITY_LOW);
   const started = performance.now();
-  const result = await buildIndex(host, { ...flags, provider: !flags.background, onProgress: showProgress });
+  const result = await buildIndex(host, {
+    ...flags,
+    provider: !flags.background,
+    onProgress: showProgress,
+    onWait: (message) => warn(`skrt: ${message}`),
+  });
   for (const notice of result.notices) warn(`skrt: ${notice}`);
   for (const { path, message } of result.problems) warn(`skrt: ${path}: ${message}`);
   print(
