@@ -4,7 +4,7 @@ import type { App } from "./app";
 import type { SkillInfo } from "./child/overview";
 import { log, showError } from "./notices";
 import type { Selection } from "./parking";
-import { removeBom, type SkillDiagnostics } from "./skill-file/diagnostics";
+import type { SkillDiagnostics } from "./skill-file/diagnostics";
 import type { Ability } from "./skill-state";
 import { chooseAgent } from "./status-bar";
 import type { SkillTree } from "./tree/view";
@@ -36,7 +36,7 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
     },
     rebuildIndex: () => app.indexing.run({ force: true }).then(app.model.refresh),
     checkAll: () => diagnostics.checkAll(),
-    removeBom: (uri) => uri instanceof vscode.Uri && removeBom(uri),
+    removeBom: (uri) => uri instanceof vscode.Uri && diagnostics.removeBom(uri),
 
     groupBy: () => tree.chooseGrouping(),
     sortBy: () => tree.chooseSorting(),

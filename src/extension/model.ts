@@ -15,6 +15,7 @@ export class Model {
   /** `skills`: they are known, but not yet their costs and uses. */
   stage: "starting" | "skills" | "complete" = "starting";
   private byPath = new Map<string, SkillInfo>();
+  private stamp?: string;
   private refreshedAt = Date.now();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly watchers = new Watchers(() => this.refresh());
@@ -64,7 +65,10 @@ export class Model {
     await this.library.call("refreshSessions");
     if (this.stage !== "complete") this.publish(await this.library.call("skillsOverview"), "skills");
     this.onSkillsRead();
-    this.publish(await this.library.call("fullOverview"), "complete");
+    const news = await this.library.call("overviewSince", this.stamp);
+    if (!news) return;
+    this.stamp = news.stamp;
+    this.publish(news.overview, "complete");
   }
 
   private publish(overview: Overview, stage: Model["stage"]): void {

@@ -3,7 +3,7 @@ import { count } from "../doctor/wording";
 import { changesNothing, type PlanRequest } from "../parking/plan";
 import type { App } from "./app";
 import type { AgentInfo, SkillInfo } from "./child/overview";
-import { inform } from "./notices";
+import { inform, warn } from "./notices";
 import { withoutIcons } from "./plain-text";
 import { type Alternatives, apply, makePreview, propose, review } from "./plans";
 
@@ -71,10 +71,11 @@ export async function disconnect(app: App): Promise<void> {
 }
 
 /** The status bar shows the plan in its tooltip, and says so with `previewed`. */
-export function repair(app: App, origin?: unknown): Promise<void> {
-  const plan = app.model.overview.stranded?.repair?.plan;
-  if (origin === "previewed" && plan) return apply(app, plan);
-  return propose(app, { action: "repair" });
+export async function repair(app: App, origin?: unknown): Promise<void> {
+  const { stranded } = app.model.overview;
+  if (origin !== "previewed" || !stranded) await propose(app, { action: "repair" });
+  else if (stranded.repair) await apply(app, stranded.repair.plan);
+  else warn(stranded.reasons.join(" "));
 }
 
 /** What an agent's own switch cannot park goes with its plugin or to the shelf, and the user sees that plan too. */

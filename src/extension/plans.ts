@@ -3,12 +3,11 @@ import { changesNothing, type Plan, type PlanRequest } from "../parking/plan";
 import type { App } from "./app";
 import type { Preview } from "./child/preview";
 import { confirm, inform, whileBusy } from "./notices";
+import { summarise } from "./plan-summary";
 
 /** Other plans that the user may have meant, by the title of the button that shows them. */
 export type Alternatives = Record<string, () => Promise<void>>;
 
-/** A native dialog does not scroll, so a longer plan would push its buttons off the screen. */
-const DIALOG_LINES = 22;
 const SHOW_ALL = "Show all";
 
 export function makePreview({ library }: App, request: PlanRequest): Promise<Preview> {
@@ -23,12 +22,11 @@ export async function propose(app: App, request: PlanRequest): Promise<void> {
 export async function review(app: App, { plan, text }: Preview, alternatives: Alternatives = {}): Promise<void> {
   const others = Object.keys(alternatives);
   if (changesNothing(plan)) {
-    const pressed = await confirm("Nothing to change.", shortened(plan.notes), ...others);
+    const pressed = await confirm("Nothing to change.", [summarise(plan.notes.join("\n")).summary], ...others);
     return pressed ? alternatives[pressed]?.() : undefined;
   }
-  const lines = text.replace(plan.title, "").trim().split("\n");
-  const isLong = lines.length > DIALOG_LINES;
-  const pressed = await confirm(`${plan.title}?`, shortened(lines), "Apply", ...others, ...(isLong ? [SHOW_ALL] : []));
+  const { summary, isWhole } = summarise(text.replace(plan.title, "").trim());
+  const pressed = await confirm(`${plan.title}?`, [summary], "Apply", ...others, ...(isWhole ? [] : [SHOW_ALL]));
   if (pressed === "Apply") await apply(app, plan);
   else if (pressed === SHOW_ALL) await showInFull(app, { plan, text });
   else if (pressed) await alternatives[pressed]?.();
@@ -47,13 +45,6 @@ export async function apply(app: App, plan: Plan): Promise<void> {
 async function undo(app: App, done: Plan): Promise<void> {
   const last = await makePreview(app, { action: "undo" });
   await (last.plan.undoes === done.id ? apply(app, last.plan) : review(app, last));
-}
-
-/** The end of a plan holds its effects and warnings, so lines go from the first half. */
-function shortened(lines: string[]): string[] {
-  if (lines.length <= DIALOG_LINES) return lines;
-  const [head, tail] = [3, DIALOG_LINES - 4];
-  return [...lines.slice(0, head), `… ${lines.length - head - tail} more lines …`, ...lines.slice(-tail)];
 }
 
 async function showInFull(app: App, { plan, text }: Preview): Promise<void> {

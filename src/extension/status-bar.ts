@@ -14,7 +14,6 @@ export function createStatusBar(model: Model): vscode.Disposable {
   listing.command = "skillRouter.showReport";
   const stranded = vscode.window.createStatusBarItem("stranded", vscode.StatusBarAlignment.Right, 102);
   stranded.name = "Skill Router: repair";
-  stranded.text = "$(tools) Parked skills can't come back: Repair";
   stranded.backgroundColor = WARNING;
   return vscode.Disposable.from(
     listing,
@@ -62,6 +61,7 @@ function drawStranded(item: vscode.StatusBarItem, stranded: Overview["stranded"]
   const reasons = stranded.reasons.map((reason) => withoutMarkdown(reason, 600));
   const tooltip = new vscode.MarkdownString(reasons.join("\n\n"));
   if (stranded.repair) tooltip.appendMarkdown("\n\nClick to apply:").appendCodeblock(stranded.repair.text, "text");
+  item.text = stranded.repair ? "$(tools) Repair parked skills" : "$(warning) Parked skills need you";
   item.tooltip = tooltip;
   item.command = { title: "Repair", command: "skillRouter.repair", arguments: ["previewed"] };
   item.show();

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { basename, dirname } from "node:path";
 import type { AgentReport, ListingTotals, SkillRow } from "../../doctor/report";
 import { doctorReport } from "../../library/doctor";
@@ -72,11 +73,25 @@ export async function fullOverview(host: Host): Promise<Overview> {
   return { ...overview, agents, stranded: await findStranded(host) };
 }
 
+/** Nothing while `stamp` still holds, because a redraw closes the tooltip that the user is reading. */
+export async function overviewSince(
+  host: Host,
+  stamp?: string,
+): Promise<{ overview: Overview; stamp: string } | undefined> {
+  const overview = await fullOverview(host);
+  // Rows say "5 minutes ago", so they change with the clock too.
+  const minute = Math.floor(host.now() / 60_000);
+  const current = createHash("sha256")
+    .update(JSON.stringify([overview, minute]))
+    .digest("hex");
+  return current === stamp ? undefined : { overview, stamp: current };
+}
+
 async function findStranded(host: Host): Promise<Overview["stranded"]> {
   const drift = (await connectionStatus(host)).flatMap((status) => status.drift).filter(({ strands }) => strands);
   if (drift.length === 0) return undefined;
   const reasons = drift.map(({ message }) => message);
-  // Asking for the repair shows why there is none, such as a settings file that does not parse.
+  // Some causes only the user can mend, such as a hook awaiting approval or a settings file that does not parse.
   const repair = await previewPlan(host, { action: "repair" }).catch(() => undefined);
   return repair && !changesNothing(repair.plan) ? { reasons, repair } : { reasons };
 }

@@ -13,7 +13,7 @@ export { applyPlan, refreshRuntime, writeLaunchers } from "../../library/parking
 export { planSetup, providerStatus, setProvider, setupProvider } from "../../library/provider";
 export { addDir, addPins, readSettings, removeDir, removePins, setEmbedder } from "../../library/settings";
 export { addSource, listSources, removeSource, updateSources } from "../../library/sources";
-export { fullOverview, skillsOverview } from "./overview";
+export { fullOverview, overviewSince, skillsOverview } from "./overview";
 export { previewPlan } from "./preview";
 
 export function defaultUnusedDays(_host: Host): number {

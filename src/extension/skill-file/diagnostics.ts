@@ -27,6 +27,7 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
       this.collection,
       workspace.onDidOpenTextDocument((document) => this.schedule(document, 0)),
       workspace.onDidChangeTextDocument(({ document }) => this.schedule(document, SETTLE_MS)),
+      workspace.onDidSaveTextDocument((document) => this.schedule(document, 0)),
       workspace.onDidCloseTextDocument(({ uri }) => this.collection.delete(uri)),
       app.model.onChange(this.checkOpenFiles),
       languages.registerCodeActionsProvider(SKILL_FILES, this, { providedCodeActionKinds: [CodeActionKind.QuickFix] }),
@@ -60,6 +61,19 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
     });
   }
 
+  /** The editor keeps a byte order mark out of the text, so only the file itself can lose it. */
+  async removeBom(uri: vscode.Uri): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(uri);
+    if (document.isDirty && !(await document.save())) return;
+    const bytes = Buffer.from(await vscode.workspace.fs.readFile(uri));
+    const mark = Buffer.from(BOM);
+    if (bytes.subarray(0, mark.length).equals(mark))
+      await vscode.workspace.fs.writeFile(uri, bytes.subarray(mark.length));
+    // Or the next save would put it back.
+    await vscode.workspace.openTextDocument(uri, { encoding: "utf8" });
+    await this.checkOpenFiles();
+  }
+
   dispose(): void {
     clearTimeout(this.timer);
     this.subscriptions.dispose();
@@ -80,18 +94,6 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
       this.collection.set(uri, findings.map(diagnosticOf));
     }
   }
-}
-
-/** The editor keeps a byte order mark out of the text, so only the file itself can lose it. */
-export async function removeBom(uri: vscode.Uri): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(uri);
-  if (document.isDirty && !(await document.save())) return;
-  const bytes = Buffer.from(await vscode.workspace.fs.readFile(uri));
-  const mark = Buffer.from(BOM);
-  if (bytes.subarray(0, mark.length).equals(mark))
-    await vscode.workspace.fs.writeFile(uri, bytes.subarray(mark.length));
-  // Or the next save would put it back.
-  await vscode.workspace.openTextDocument(uri, { encoding: "utf8" });
 }
 
 function isSkillFile({ uri }: vscode.TextDocument): boolean {
