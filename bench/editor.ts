@@ -111,7 +111,11 @@ async function measureEditor({ home, cwd, env }: Host, requests: string[]): Prom
     await editor.quickInput.getByPlaceholder("Describe a task").waitFor();
     await editor.page.waitForTimeout(5000);
     const keystrokes: number[] = [];
-    for (const text of prefixesOf(requests.slice(0, 2))) keystrokes.push(await redrawTime(editor, text));
+    for (const text of prefixesOf(requests.slice(0, 2))) {
+      const ms = await redrawTime(editor, text);
+      if (ms !== undefined) keystrokes.push(ms);
+      await editor.page.waitForTimeout(100);
+    }
     return new Map([
       ["In code-server: activation, with loading our code", `${median(activations)} ms`],
       ["In code-server: keystroke to rows in the page", `${median(keystrokes).toFixed(0)} ms`],
@@ -131,24 +135,22 @@ async function activationTime({ run, page }: Editor): Promise<number> {
   return Number(/Activation: (\d+)ms/.exec(text)?.[1]);
 }
 
-function redrawTime({ input }: Editor, text: string): Promise<number> {
+/** Nothing when the new rows are the same as the old, since the page then stays as it is. */
+function redrawTime({ input }: Editor, text: string): Promise<number | undefined> {
   return input.evaluate(
     (box: HTMLInputElement, value) =>
-      new Promise<number>((resolve) => {
+      new Promise<number | undefined>((resolve) => {
+        const list = document.querySelector(".quick-input-list .monaco-list-rows") ?? box;
+        const before = list.textContent;
         const started = performance.now();
-        box.value = value;
-        // The editor filters the old rows at once. Ours are the next change.
-        box.dispatchEvent(new InputEvent("input"));
+        const observer = new MutationObserver(() => list.textContent !== before && resolve(performance.now() - started));
+        observer.observe(list, { childList: true, subtree: true, characterData: true });
         setTimeout(() => {
-          const observer = new MutationObserver(() => {
-            observer.disconnect();
-            resolve(performance.now() - started);
-          });
-          observer.observe(document.querySelector(".quick-input-list .monaco-list-rows") ?? box, {
-            childList: true,
-            subtree: true,
-          });
-        });
+          observer.disconnect();
+          resolve(undefined);
+        }, 500);
+        box.value = value;
+        box.dispatchEvent(new InputEvent("input"));
       }),
     text,
   );
