@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { figure } from "../src/doctor/wording";
 import { LibraryClient } from "../src/extension/library-client";
 import { arrange } from "../src/extension/tree/groups";
 import type { Host } from "../src/store/host";
-import { newestVsix } from "../test/editor/support/code-server";
+import { EXTENSIONS, newestVsix } from "../test/editor/support/code-server";
 import { type Editor, openEditor } from "../test/editor/support/editor";
 import { firstSkills, readQueries, readSkills } from "./support/data";
 import { benchHome } from "./support/home";
@@ -101,12 +101,7 @@ async function measureChild(host: Host, skillFile: string, requests: string[]): 
 async function measureEditor({ home, cwd, env }: Host, requests: string[]): Promise<Column> {
   const editor = await openEditor({ root: home, home, cwd, env });
   try {
-    const activations: number[] = [];
-    for (let round = 0; round < 3; round++) {
-      if (round > 0) await editor.page.reload();
-      await editor.statusBar.filter({ hasText: "tokens" }).waitFor();
-      activations.push(await activationTime(editor));
-    }
+    const activations = await activationTimes(editor, join(home, "activations"));
     await editor.run("Skill Router: Route skill");
     await editor.quickInput.getByPlaceholder("Describe a task").waitFor();
     await editor.page.waitForTimeout(5000);
@@ -117,7 +112,7 @@ async function measureEditor({ home, cwd, env }: Host, requests: string[]): Prom
       await editor.page.waitForTimeout(100);
     }
     return new Map([
-      ["In code-server: activation, with loading our code", `${median(activations)} ms`],
+      ["In code-server: loading and activation", `${median(activations).toFixed(1)} ms`],
       ["In code-server: keystroke to rows in the page", `${median(keystrokes).toFixed(0)} ms`],
       ["In code-server: the child's peak memory", peakMemory(editor.childPid())],
     ]);
@@ -126,13 +121,33 @@ async function measureEditor({ home, cwd, env }: Host, requests: string[]): Prom
   }
 }
 
-/** By the editor's own record. */
-async function activationTime({ run, page }: Editor): Promise<number> {
-  await run("Developer: Show Running Extensions");
-  const row = page.locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Skill Router" });
-  const text = await row.filter({ hasText: /Activation: \d+ms/ }).innerText();
-  await run("View: Close All Editors");
-  return Number(/Activation: (\d+)ms/.exec(text)?.[1]);
+/**
+ * The editor's own figure includes the other extensions that start in the same moment. So the installed copy is
+ * wrapped, for a few reloads, in a stopwatch around loading it and calling `activate`.
+ */
+async function activationTimes({ page, statusBar }: Editor, record: string): Promise<number[]> {
+  const installed = readdirSync(EXTENSIONS).find((name) => name.startsWith("skill-router.skill-router-")) ?? "";
+  const main = join(EXTENSIONS, installed, "dist", "extension.js");
+  const code = readFileSync(main, "utf8");
+  const stopwatch = `
+    const loading = performance.now(), real = {};
+    new Function("module", "require", ${JSON.stringify(code)})(real, require);
+    const loaded = performance.now() - loading;
+    exports.activate = (context) => {
+      const started = performance.now();
+      real.exports.activate(context);
+      require("node:fs").appendFileSync(${JSON.stringify(record)}, loaded + performance.now() - started + " ");
+    };`;
+  writeFileSync(main, stopwatch);
+  try {
+    for (let round = 0; round < 3; round++) {
+      await page.reload();
+      await statusBar.filter({ hasText: "tokens" }).waitFor();
+    }
+  } finally {
+    writeFileSync(main, code);
+  }
+  return readFileSync(record, "utf8").trim().split(" ").map(Number);
 }
 
 /** Nothing when the new rows are the same as the old, since the page then stays as it is. */
@@ -143,7 +158,9 @@ function redrawTime({ input }: Editor, text: string): Promise<number | undefined
         const list = document.querySelector(".quick-input-list .monaco-list-rows") ?? box;
         const before = list.textContent;
         const started = performance.now();
-        const observer = new MutationObserver(() => list.textContent !== before && resolve(performance.now() - started));
+        const observer = new MutationObserver(
+          () => list.textContent !== before && resolve(performance.now() - started),
+        );
         observer.observe(list, { childList: true, subtree: true, characterData: true });
         setTimeout(() => {
           observer.disconnect();

@@ -81,7 +81,7 @@ class Picker {
     const { value } = this.pick;
     if (this.closed) return;
     if (value.trim() === "") return this.show(value);
-    this.pick.busy = true;
+    if (this.modelIsSlow) this.pick.busy = true;
     try {
       if (this.modelIsSlow && this.shown?.value !== value) {
         this.show(value, await this.app.library.call("routeKeystroke", value, { top: TOP, keywords: true }), true);
@@ -115,7 +115,6 @@ class Picker {
     if (!this.isCurrent(value)) return;
     const { pick } = this;
     const { model, context } = this.app;
-    const { provider } = model.overview;
     // A redraw, as after a pin, leaves the user on the row that they had moved to.
     const moved = this.shown?.value === value && pick.activeItems[0] !== pick.items[0];
     const active = moved ? pick.activeItems[0]?.skill?.realPath : undefined;
@@ -123,24 +122,28 @@ class Picker {
     const rows = answer ? answerRows(answer, model) : startRows(model, stored(context, "recent"));
     // Keywords finding nothing does not mean that nothing matches.
     if (moreToCome && !rows[0]?.skill) return;
-    const notices = (answer?.notices ?? []).map(message);
-    const note =
-      answer?.provider === "api"
-        ? "ranked by the provider"
-        : notices.length > 0 && !answer?.semantic && "keywords only";
-    pick.title = note ? `${TITLE} (${note})` : TITLE;
-    pick.buttons = provider ? [{ iconPath: new vscode.ThemeIcon("cloud"), tooltip: `Rank with ${provider}` }] : [];
-    this.setRows([...rows, ...notices], moreToCome, active);
+    this.drawTitleBar(answer);
+    this.setRows([...rows, ...(answer?.notices ?? []).map(message)], moreToCome, active);
+  }
+
+  /** Each assignment makes the editor redraw, so only what differs is set. */
+  private drawTitleBar(answer: Answer | undefined): void {
+    const { pick } = this;
+    const { provider } = this.app.model.overview;
+    const title = titleFor(answer);
+    const tooltip = provider && `Rank with ${provider}`;
+    if (pick.title !== title) pick.title = title;
+    if (pick.buttons[0]?.tooltip !== tooltip)
+      pick.buttons = tooltip ? [{ iconPath: new vscode.ThemeIcon("cloud"), tooltip }] : [];
   }
 
   private setRows(rows: Row[], busy: boolean, active?: string): void {
     const items = this.keepsOrder ? rows : rows.map(withUnmatchableLabel);
     const choosable = items.filter(({ kind }) => kind !== vscode.QuickPickItemKind.Separator);
     this.pick.items = items;
-    this.pick.activeItems = [
-      choosable.find(({ skill }) => active && skill?.realPath === active) ?? choosable[0] ?? [],
-    ].flat();
-    this.pick.busy = busy;
+    const kept = choosable.filter(({ skill }) => active && skill?.realPath === active);
+    this.pick.activeItems = [...kept, ...choosable].slice(0, 1);
+    if (this.pick.busy !== busy) this.pick.busy = busy;
   }
 
   /** Enter can come before the answer to what was typed. */
@@ -171,6 +174,11 @@ class Picker {
     store(context, "recent", [...new Set([realPath, ...stored(context, "recent")])].slice(0, REMEMBERED));
     this.pick.hide();
   }
+}
+
+function titleFor(answer: Answer | undefined): string {
+  if (answer?.provider === "api") return `${TITLE} (ranked by the provider)`;
+  return answer && !answer.semantic && answer.notices.length > 0 ? `${TITLE} (keywords only)` : TITLE;
 }
 
 /** `alwaysShow` does not stop the editor from sorting. The switch that does is proposed API, so it may be refused. */

@@ -33,8 +33,6 @@ export interface SkillNode {
 
 export type TreeNode = GroupNode | SkillNode;
 
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
-
 const ORDERS: Record<Sorting, (a: SkillNode, b: SkillNode) => number> = {
   name: () => 0,
   cost: (a, b) => (b.standing?.tokens ?? 0) - (a.standing?.tokens ?? 0),
@@ -42,6 +40,8 @@ const ORDERS: Record<Sorting, (a: SkillNode, b: SkillNode) => number> = {
 };
 
 export function arrange({ skills, agents }: Overview, { grouping, sorting, filter, agent }: Arrangement): GroupNode[] {
+  // Made here and not on load, because the first collator of a process takes milliseconds.
+  const byName = new Intl.Collator(undefined, { numeric: true }).compare;
   const headings: Record<Grouping, { key: string; title: string; icon: string }[]> = {
     source: [...new Set(skills.map(({ source }) => source))]
       .sort(byName)

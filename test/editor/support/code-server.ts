@@ -10,7 +10,7 @@ const CHECKOUT = resolve(import.meta.dirname, "../../..");
 const PREFIX = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "skill-router", `code-server-${VERSION}`);
 const NODE = join(PREFIX, "bin", "node");
 const ENTRY = join(PREFIX, "share/code-server/out/node/entry.js");
-const EXTENSIONS = join(CHECKOUT, "test-results", "extensions");
+export const EXTENSIONS = join(CHECKOUT, "test-results", "extensions");
 
 export interface CodeServer {
   url: string;
