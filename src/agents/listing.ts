@@ -6,7 +6,21 @@ import type { Reading, SkillFile } from "./common/reading";
 
 /** Which skills an agent finds, and what it sends to its model about them. */
 export interface ListingAdapter {
-  /** How it searches below a skills folder. */
+  /** Loads on demand: rendering a cached inventory needs no parser. */
+  discovery(): Promise<Discovery>;
+  inventory(context: ScanContext): Promise<Inventory>;
+  /** Settles the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */
+  renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer;
+}
+
+export interface Discovery {
+  rules: SkillRules;
+  /** Discovery, precedence and switches. The result is cached, so it must not depend on files that change each turn. */
+  inventory(context: ScanContext): Inventory;
+}
+
+export interface SkillRules {
+  /** How the agent searches below a skills folder. */
   walk: WalkRules;
   /** Whether it passes over a `SKILL.md` that is itself a link. */
   skipsLinkedFiles?: boolean;
@@ -14,10 +28,6 @@ export interface ListingAdapter {
   listsNamesakes?: boolean;
   /** What it makes of one `SKILL.md`. */
   read(file: SkillFile): Reading;
-  /** Discovery, precedence and switches. The result is cached, so it must not depend on files that change each turn. */
-  inventory(context: ScanContext): Inventory;
-  /** Settles the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */
-  renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer;
 }
 
 export interface ScanContext extends AgentContext {
@@ -34,6 +44,8 @@ export interface Inventory {
   roots: { path: string; scope: Scope }[];
   plugins: Plugin[];
   problems: Problem[];
+  /** What the renderer needs from settings that are slow to parse. */
+  settings?: Record<string, string | number | string[] | undefined>;
 }
 
 export interface Entry {

@@ -30,6 +30,7 @@ describe("with no paths", () => {
     const box = scratch();
     box.write(".claude/skills/lower/skill.md", good("lower"));
     box.write(".claude/skills/group/deep/SKILL.md", good("deep"));
+    box.write(".claude/skills/.trash/old/SKILL.md", good("old"));
     box.write(".claude/skills/loose.md", good("loose"));
     box.write(".claude/skills/README.md", "# Notes");
     symlinkSync(box.path("nowhere"), box.path(".claude/skills/gone"), "junction");
@@ -39,6 +40,7 @@ describe("with no paths", () => {
     expect((await check(box)).rows).toEqual([
       ".agents/skills unread-folder warning claude",
       ".claude/settings.json unreadable error claude",
+      ".claude/skills/.trash/old/SKILL.md depth warning claude",
       ".claude/skills/gone broken-link error claude",
       ".claude/skills/group/deep/SKILL.md depth error claude",
       ".claude/skills/loose.md depth error claude",

@@ -60,11 +60,11 @@ const SETUPS: Record<Exclude<ClientId, "claude" | "codex">, (box: Scratch) => vo
 };
 
 /** The same skills, each of the same size, and so the whole well within 2%. */
-async function expectSameSize(id: ClientId, box: Scratch): Promise<void> {
+async function expectSameSize(id: ClientId, box: Scratch, cwd = box.cwd): Promise<void> {
   // Gemini CLI's built-ins name the folder that it is installed in.
   const env = { PATH: `${await installClient(id)}/.bin:${box.env.PATH}` };
-  const ours = (await predict(id, box, { env })).listing.text;
-  const sent = (await runClient(id, box)).listing;
+  const ours = (await predict(id, box, { env, cwd })).listing.text;
+  const sent = (await runClient(id, box, { cwd })).listing;
   expect(sizesByName(ours)).toEqual(sizesByName(sent));
   expect(Math.abs(ours.length / sent.length - 1)).toBeLessThan(0.02);
 }
@@ -89,9 +89,10 @@ describe.each(Object.keys(SETUPS) as (keyof typeof SETUPS)[])("%s, within 2%% of
     await expectSameSize(id, box);
   });
 
-  it("with hundreds of skills", async () => {
+  it("with hundreds of skills, outside a repository", async () => {
     const box = scratch();
     writeManySkills(box, ROOT, 600);
-    await expectSameSize(id, box);
+    box.write("notes/todo.txt", "");
+    await expectSameSize(id, box, box.path("notes"));
   });
 });

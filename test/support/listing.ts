@@ -8,7 +8,7 @@ export async function listingOf(id: string, host: Host, model?: string) {
   const reader = new Reader(host.env);
   const context = { host, reader, documents: new Documents(reader) };
   const adapter = await agentById(id).listing();
-  const inventory = adapter.inventory(context);
+  const inventory = await adapter.inventory(context);
   const render = adapter.renderer(context, inventory, { model });
   const listing = render(inventory.entries);
   const statuses = Object.fromEntries(inventory.entries.map(({ name, status }) => [name, status]));

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { foldersUpward, type WalkRules } from "../../skills/walk";
+import { foldersUpward } from "../../skills/walk";
 import { byLocale } from "../common/order";
 import { demote, Survey, shadowLater } from "../common/survey";
-import type { Entry, Inventory, ScanContext, Scope } from "../listing";
+import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { findCommands } from "./commands";
 import { claudeHome } from "./home";
 import { applyOverride } from "./overrides";
@@ -10,10 +10,13 @@ import { installedPlugins, pluginEntries } from "./plugins";
 import { readSkill } from "./reading";
 import { claudeManagedFolder, mergedTable, readClaudeSettings } from "./settings";
 
-export const walk: WalkRules = { depth: 1, nested: false, skipFolder: (name) => name === "synced" };
+export const rules: SkillRules = {
+  walk: { depth: 1, nested: false, skipFolder: (name) => name === "synced" },
+  read: readSkill,
+};
 
 export function inventory(context: ScanContext): Inventory {
-  const survey = new Survey(context, { walk, read: readSkill });
+  const survey = new Survey(context, rules);
   const settings = readClaudeSettings(context);
   const homes = configFolders(context);
   const byName = (a: Entry, b: Entry) => byLocale(a.name, b.name);

@@ -1,6 +1,4 @@
-import type { ListingAdapter } from "../listing";
-import { inventory, walk } from "./inventory";
-import { readSkill } from "./reading";
+import { listingAdapter } from "../common/adapter";
 import { renderer } from "./renderer";
 
-export const listing: ListingAdapter = { walk, read: readSkill, inventory, renderer };
+export const listing = listingAdapter(renderer, () => import("./inventory"));

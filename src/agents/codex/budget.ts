@@ -1,12 +1,10 @@
 import { join } from "node:path";
-import { foldersUpward } from "../../skills/walk";
 import type { AgentContext } from "../agent";
 import { byCodeUnits } from "../common/order";
-import { lastValueAt, listAt, positive, readSettings, type Settings, stringAt, valueAt } from "../common/settings";
+import { listAt, positive, readSettings, stringAt, valueAt } from "../common/settings";
 import { newestTranscripts, peek } from "../common/transcript-peek";
-import type { Listing } from "../listing";
+import type { Inventory, Listing } from "../listing";
 import { codexHome } from "./home";
-import { readCodexConfig } from "./settings";
 
 /** The most that `skills.max_context_tokens` can give. */
 export const MAX_BUDGET = 10_000;
@@ -22,26 +20,18 @@ const OTHER_WINDOW = { usual: 272_000, most: 272_000 };
 
 export function settleBudget(
   context: AgentContext,
-  config: Settings,
+  settings: Inventory["settings"],
   asked: string | undefined,
 ): { model: NonNullable<Listing["model"]>; tokens: number } {
-  const layers = [config, ...trustedProjectConfigs(context, config)];
   const named = (name: unknown, source: string) => (name && typeof name === "string" ? { name, source } : undefined);
   const model = named(asked, "--model") ??
-    named(lastValueAt(layers, "model"), "config.toml") ??
+    named(settings?.model, "config.toml") ??
     named(lastModel(context), "newest transcript") ?? { name: DEFAULT_MODEL, source: "assumed" };
-  const stated = positive(lastValueAt(layers, "skills", "max_context_tokens"));
+  const stated = positive(settings?.budget);
   if (stated) return { model, tokens: Math.min(stated, MAX_BUDGET) };
   const { usual, most } = windowOf(context, model.name);
-  const window = Math.min(positive(lastValueAt(layers, "model_context_window")) ?? usual, most);
+  const window = Math.min(positive(settings?.window) ?? usual, most);
   return { model, tokens: Math.max(1, Math.floor(window / 50)) };
-}
-
-function trustedProjectConfigs(context: AgentContext, config: Settings): Settings[] {
-  const { folders, inRepository } = foldersUpward(context.reader, context.host.cwd);
-  const projects = inRepository ? folders : [context.host.cwd];
-  if (!projects.some((folder) => valueAt(config, "projects", folder, "trust_level") === "trusted")) return [];
-  return projects.toReversed().map((folder) => readCodexConfig(context, join(folder, ".codex")));
 }
 
 /** Codex keeps the models that its server last announced, which can be newer than our table. */

@@ -1,19 +1,30 @@
 import { dirname, join, resolve } from "node:path";
-import { foldersUpward, type WalkRules } from "../../skills/walk";
+import { foldersUpward } from "../../skills/walk";
 import { expandPath } from "../../store/host";
 import type { AgentContext } from "../agent";
 import { tryYaml } from "../common/agent-yaml";
 import { byCodeUnits } from "../common/order";
-import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
+import {
+  lastValueAt,
+  listAt,
+  positive,
+  readSettings,
+  type Settings,
+  stringAt,
+  stringsAt,
+  tableAt,
+  valueAt,
+} from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
-import type { Entry, Inventory, ScanContext, Scope } from "../listing";
+import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
+import { standIns } from "./built-ins";
 import { codexHome } from "./home";
 import { readSkill } from "./reading";
 import { markUnreached } from "./search-limit";
 import { readCodexConfig } from "./settings";
 
-export const rules = {
-  walk: { depth: 6, nested: true, rootIsSkill: true, skipFolder: isHidden } satisfies WalkRules,
+export const rules: SkillRules = {
+  walk: { depth: 6, nested: true, rootIsSkill: true, skipFolder: isHidden },
   read: readSkill,
   skipsLinkedFiles: true,
   listsNamesakes: true,
@@ -46,12 +57,22 @@ export function inventory(context: ScanContext): Inventory {
   shadowLater(entries, "realPath", plugins);
   for (const entry of entries)
     if (forbidsImplicitUse(context, entry)) demote(entry, "manual", "its agents/openai.yaml forbids implicit use");
-  applySwitches(context, config, entries);
+  const builtIns = standIns();
+  applySwitches(context, config, [...entries, ...builtIns]);
+  const isTrusted = projects.some((folder) => valueAt(config, "projects", folder, "trust_level") === "trusted");
+  const trusted = isTrusted ? projects.toReversed() : [];
+  const layers = [config, ...trusted.map((folder) => readCodexConfig(context, join(folder, ".codex")))];
+  survey.inventory.settings = {
+    model: layers.map((layer) => stringAt(layer, "model")).findLast(Boolean),
+    window: positive(lastValueAt(layers, "model_context_window")),
+    budget: positive(lastValueAt(layers, "skills", "max_context_tokens")),
+    builtInsOff: builtIns.filter(({ status }) => status !== "on").map(({ name }) => name),
+  };
   return survey.inventory;
 }
 
 /** Applies `[[skills.config]]`, where the last table about a skill decides, and the switches for whole groups. */
-export function applySwitches(context: AgentContext, config: Settings, entries: Entry[]): void {
+function applySwitches(context: AgentContext, config: Settings, entries: Entry[]): void {
   const tables = listAt(config, "skills", "config");
   const lastAbout = new Map<string, number>();
   tables.forEach((table, at) => {

@@ -1,5 +1,4 @@
-import type { ListingAdapter } from "../listing";
-import { inventory, rules } from "./inventory";
+import { listingAdapter } from "../common/adapter";
 import { renderer } from "./renderer";
 
-export const listing: ListingAdapter = { ...rules, inventory, renderer };
+export const listing = listingAdapter(renderer, () => import("./inventory"));

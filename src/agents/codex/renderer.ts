@@ -2,34 +2,26 @@ import { dirname, join, sep } from "node:path";
 import type { AgentContext } from "../agent";
 import { byCodeUnits } from "../common/order";
 import { isLongerThan } from "../common/reading";
-import { builtInEntry, isListed, rowsFor, standIn, sum } from "../common/rows";
+import { isListed, rowsFor, sum } from "../common/rows";
+import { stringsAt } from "../common/settings";
+import { demote } from "../common/survey";
 import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../listing";
 import { MAX_BUDGET, settleBudget } from "./budget";
+import { standIns } from "./built-ins";
 import { fitToBudget, type Line, lineText, lineTokens } from "./fit";
 import { codexHome } from "./home";
-import { applySwitches } from "./inventory";
-import { readCodexConfig } from "./settings";
 
 const MAX_DESCRIPTION = 1024;
 const SCOPE_ORDER: Record<Scope, number> = { builtin: 0, admin: 1, project: 2, user: 3, plugin: 3 };
 /** The table of roots is charged only for what it adds to the wording that goes with absolute paths. */
 const FREE_TABLE_BYTES = 142;
-/** Codex writes its built-ins to disk when it starts. These are their descriptions' lengths in version 0.169.0. */
-const MEASURED = new Map([
-  ["imagegen", 570],
-  ["openai-docs", 624],
-  ["skill-creator", 106],
-  ["skill-installer", 225],
-]);
 
 export function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
-  const config = readCodexConfig(context);
-  const budget = settleBudget(context, config, options.model);
+  const budget = settleBudget(context, inventory.settings, options.model);
   const systemRoot = join(codexHome(context), "skills", ".system");
-  const unwritten = inventory.entries.some((entry) => entry.scope === "builtin")
-    ? []
-    : [...MEASURED].map(([name, length]) => builtInEntry(name, standIn(length)));
-  applySwitches(context, config, unwritten);
+  const unwritten = inventory.entries.some((entry) => entry.scope === "builtin") ? [] : standIns();
+  const off = stringsAt(inventory.settings, "builtInsOff");
+  for (const entry of unwritten) if (off.includes(entry.name)) demote(entry, "off", "config.toml switches it off");
   const pathOf = (entry: Entry) => entry.path || join(systemRoot, entry.name, "SKILL.md");
 
   return (given) => {

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { type FoundSkill, type WalkRules, walkSkills } from "../../skills/walk";
-import type { Entry, EntryStatus, Inventory, ListingAdapter, Plugin, ScanContext, Scope } from "../listing";
+import type { Entry, EntryStatus, Inventory, Plugin, ScanContext, Scope, SkillRules } from "../listing";
 import { FAULT_NOTES, type Reading } from "./reading";
 
 type Origin = Pick<Entry, "scope" | "plugin" | "pluginRoot">;
@@ -11,7 +11,7 @@ export class Survey {
 
   constructor(
     readonly context: ScanContext,
-    private readonly agent: Pick<ListingAdapter, "walk" | "read" | "skipsLinkedFiles">,
+    private readonly agent: SkillRules,
   ) {}
 
   /** The entries of a skills folder, not yet added. A folder named twice is searched once. */

@@ -1,6 +1,10 @@
 import { join } from "node:path";
+import { foldersUpward } from "../../skills/walk";
+import { expandPath } from "../../store/host";
 import type { AgentContext } from "../agent";
-import { jsonc, readSettings, type Settings } from "../common/settings";
+import { jsonc, readSettings, type Settings, stringsAt } from "../common/settings";
+import { demote } from "../common/survey";
+import type { Entry } from "../listing";
 import { copilotHome } from "./home";
 
 /** Skills are switched here alone: a repository's settings cannot do it. */
@@ -10,4 +14,24 @@ export function copilotSettingsFile(context: AgentContext): string {
 
 export function readCopilotSettings(context: AgentContext, path = copilotSettingsFile(context)): Settings {
   return readSettings(context, path, jsonc({ allowTrailingComma: true }));
+}
+
+/** The folders that `copilot skill add` recorded, and those in the environment. */
+export function customFolders({ host, reader }: AgentContext, settings: Settings): string[] {
+  const typed = [
+    ...stringsAt(settings, "skillDirectories"),
+    ...(reader.variable("COPILOT_SKILLS_DIRS")?.split(",") ?? []),
+  ];
+  return typed.filter((path) => path.trim()).map((path) => expandPath(host, path.trim()));
+}
+
+export function applySwitch(settings: Settings, entries: Entry[]): void {
+  const disabled = new Set(stringsAt(settings, "disabledSkills"));
+  for (const entry of entries) if (disabled.has(entry.name)) demote(entry, "off", "disabledSkills names it");
+}
+
+/** Nearest first, up to the repository's root. Outside a repository the home itself is the last of them. */
+export function projectFolders({ host, reader }: AgentContext): string[] {
+  const { folders } = foldersUpward(reader, host.cwd);
+  return folders.includes(host.home) ? folders.slice(0, folders.indexOf(host.home) + 1) : folders;
 }

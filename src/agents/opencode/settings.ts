@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
 import type { AgentContext } from "../agent";
-import { jsonc, readSettings, type Settings } from "../common/settings";
+import { jsonc, readSettings, type Settings, tableAt } from "../common/settings";
+import { demote } from "../common/survey";
+import { matchesWildcard } from "../common/wildcard";
+import type { Entry } from "../listing";
 import { opencodeHome } from "./home";
 
 const FILE_NAMES = ["opencode.json", "opencode.jsonc"];
@@ -34,4 +37,23 @@ export function readOpencodeSettings(context: AgentContext): Settings[] {
     ...folders.flatMap((folder) => FILE_NAMES.map((name) => join(folder, name))),
   ];
   return files.flat().map((path) => readSettings(context, path, jsonc({ allowTrailingComma: true })));
+}
+
+/** Files merge key by key, a key keeping its first position, and the last rule that matches a name decides. */
+export function applyPermissions(settings: Settings[], entries: Entry[]): void {
+  const asRules = (value: unknown) => (typeof value === "string" ? { "*": value } : tableAt(value));
+  const tools = new Map<string, Settings>();
+  for (const file of settings)
+    for (const [tool, value] of Object.entries(asRules(file.permission)))
+      tools.set(tool, { ...(typeof value === "string" ? {} : tools.get(tool)), ...asRules(value) });
+  const rules = [...tools].flatMap(([tool, table]) => (matchesWildcard(tool, "skill") ? Object.entries(table) : []));
+
+  // Hundreds of parked names are looked up, and only the few patterns are matched.
+  const positions = new Map(rules.map(([pattern], at) => [pattern, at]));
+  const wildcards = [...positions].filter(([pattern]) => pattern.includes("*"));
+  for (const entry of entries) {
+    const matching = wildcards.filter(([pattern]) => matchesWildcard(pattern, entry.name)).map(([, at]) => at);
+    const [pattern, action] = rules[Math.max(positions.get(entry.name) ?? -1, ...matching)] ?? [];
+    if (action === "deny") demote(entry, "off", `permission.skill denies "${pattern}"`);
+  }
 }

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import type { AgentContext } from "../agent";
-import { jsonc, readSettings, type Settings } from "../common/settings";
+import { jsonc, readSettings, type Settings, stringsAt } from "../common/settings";
+import { demote } from "../common/survey";
+import type { Entry, Scope } from "../listing";
 import { qwenHome } from "./home";
 
 /** The user's, then the project's. */
@@ -9,4 +11,29 @@ export function readQwenSettings(context: AgentContext): Settings[] {
   return [...folders].map((folder) =>
     readSettings(context, join(folder, "settings.json"), jsonc({ allowTrailingComma: false })),
   );
+}
+
+export const LEVELS: Record<Scope, string> = {
+  project: "project",
+  user: "user",
+  admin: "user",
+  plugin: "extension",
+  builtin: "bundled",
+};
+
+export function applySwitches(settings: Settings[], entries: Entry[]): void {
+  const namesIn = (key: string) => new Set(united(settings, key).map((name) => name.trim().toLowerCase()));
+  const [disabled, offByDefault, enabled] = [namesIn("disabled"), namesIn("defaultDisabled"), namesIn("enabled")];
+  const levels = namesIn("disabledLevels");
+  for (const entry of entries) {
+    const isIn = (names: Set<string>) =>
+      [entry.name, entry.alias].some((name) => name && names.has(name.toLowerCase()));
+    if (isIn(disabled)) demote(entry, "off", "skills.disabled names it");
+    if (isIn(offByDefault) && !isIn(enabled)) demote(entry, "off", "skills.defaultDisabled names it");
+    if (levels.has(LEVELS[entry.scope])) demote(entry, "off", "skills.disabledLevels names its level");
+  }
+}
+
+export function united(settings: Settings[], key: string): string[] {
+  return settings.flatMap((file) => stringsAt(file, "skills", key));
 }

@@ -35,7 +35,7 @@ export function conventionsOf(host: Host, judges: readonly Judge[]): Conventions
   const context = homelessContext(host, nowhere(host, "project"));
   const conventions: Conventions = new Map();
   for (const judge of judges) {
-    const { roots } = judge.rules.inventory(context);
+    const { roots } = judge.inventory(context);
     const endings = [context.host.home, context.host.cwd].flatMap((base) =>
       roots.flatMap(({ path }) => (path.startsWith(base + sep) ? path.slice(base.length) : [])),
     );
@@ -87,7 +87,8 @@ export function gatherGiven(
 function asInstalled(context: ScanContext, judge: Judge, subjects: readonly Subject[]): Inventory {
   const survey = new Survey(context, judge.rules);
   // The project's own settings may switch some off, and its folders have an order of precedence.
-  const found = judge.rules.inventory(context).entries.filter(({ scope }) => scope === "project");
+  const project = judge.inventory(context);
+  const found = project.entries.filter(({ scope }) => scope === "project");
   const real = new Map(found.map((entry) => [entry.path, entry]));
   const own = subjects.filter((one) => one.kind === "skill" && one.readers.includes(judge) && reaches(judge, one));
   const entries = own.map(({ path, root }) => {
@@ -103,7 +104,12 @@ function asInstalled(context: ScanContext, judge: Judge, subjects: readonly Subj
   shadowLater(entries, "realPath");
   if (!judge.rules.listsNamesakes) shadowLater(entries, "name");
   const roots = new Set(own.map(({ path, root }) => root ?? dirname(dirname(path))));
-  return { ...survey.inventory, entries, roots: [...roots].map((path) => ({ path, scope: "project" })) };
+  return {
+    ...survey.inventory,
+    settings: project.settings,
+    entries,
+    roots: [...roots].map((path) => ({ path, scope: "project" })),
+  };
 }
 
 /** The nearest folder called `skills` between a given path and a file below it. */

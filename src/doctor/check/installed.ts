@@ -26,7 +26,7 @@ export function gatherInstalled(
   const builtIn = new Set<string>();
   for (const judge of judges.everyone) {
     const known = reader.problems.length;
-    const inventory = judge.rules.inventory(context);
+    const inventory = judge.inventory(context);
     for (const { path, scope } of inventory.roots) if (scope === "builtin") builtIn.add(join(path, "/"));
     for (const folder of foldersOf(inventory)) searchers.set(folder, [...(searchers.get(folder) ?? []), judge]);
     if (!judges.chosen.includes(judge)) continue;

@@ -1,15 +1,20 @@
 import type { Agent } from "../../agents/agent";
-import type { ListingAdapter } from "../../agents/listing";
+import type { Discovery, ListingAdapter } from "../../agents/listing";
 
 /** An agent whose rules a skill is held to. */
-export interface Judge {
+export interface Judge extends Discovery, Pick<ListingAdapter, "renderer"> {
   id: string;
   title: string;
-  rules: ListingAdapter;
 }
 
 export function loadJudges(agents: readonly Agent[]): Promise<Judge[]> {
-  return Promise.all(agents.map(async ({ id, title, listing }) => ({ id, title, rules: await listing() })));
+  return Promise.all(
+    agents.map(async ({ id, title, listing }) => {
+      const { renderer, discovery } = await listing();
+      const { rules, inventory } = await discovery();
+      return { id, title, rules, inventory, renderer };
+    }),
+  );
 }
 
 export function idsOf(judges: readonly Judge[]): string[] {

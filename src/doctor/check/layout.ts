@@ -57,8 +57,9 @@ export function checkLayout(reader: Reader, subject: Subject): Finding[] {
   const missing = readers.filter((judge) => !reaches(judge, subject));
   if (root && missing.length > 0) {
     const finding = report("depth", whyMissed(subject, root, missing), missing);
-    // Skills often carry others as examples or templates.
-    findings.push(subject.nested ? { ...finding, severity: "warning" } : finding);
+    // Skills often carry others as examples, and a folder that is not searched is a common way to put some aside.
+    const isPutAside = foldersBetween(root, dirname(path)).some((name) => isSkipped(name, missing));
+    findings.push(subject.nested || isPutAside ? { ...finding, severity: "warning" } : finding);
   }
   return findings;
 }
@@ -75,11 +76,15 @@ function whyMissed({ path, nested }: Subject, root: string, missing: readonly Ju
   const folders = foldersBetween(root, path);
   if (folders.length === 0) return `${SKILL_FILE} lies in the skills folder itself, and needs a folder of its own.`;
   if (nested) return "The skill lies inside another skill.";
-  const skipped = folders.find((name) => missing.some(({ rules }) => rules.walk.skipFolder?.(name)));
+  const skipped = folders.find((name) => isSkipped(name, missing));
   if (skipped) return `The skill lies in ${skipped}, a folder that is not searched.`;
   return `The skill lies too deep: ${folders.length} folders below ${basename(root)}.`;
 }
 
 function foldersBetween(root: string, file: string): string[] {
   return relative(root, dirname(file)).split(sep).filter(Boolean);
+}
+
+function isSkipped(folder: string, judges: readonly Judge[]): boolean {
+  return folder.startsWith(".") || judges.some(({ rules }) => rules.walk.skipFolder?.(folder));
 }

@@ -49,7 +49,7 @@ export function checkBudgets(
   const report: Pick<CheckReport, "budgets" | "problems"> = { budgets: [], problems: [] };
   for (const [judge, inventory] of inventories) {
     const [first] = inventory.entries;
-    const listing = first && judge.rules.renderer(context, inventory, { model })(inventory.entries);
+    const listing = first && judge.renderer(context, inventory, { model })(inventory.entries);
     if (!listing || listing.budgetTokens === null) continue;
     const { uncutTokens: tokens, budgetTokens, budgetAdvice } = listing;
     const cut = listing.rows.filter((row) => row.overBudget).map(({ entry }) => entry);

@@ -1,0 +1,65 @@
+import { basename, join } from "node:path";
+import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
+import { byCodeUnits } from "../common/order";
+import { isHidden, Survey, shadowLater } from "../common/survey";
+import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
+import { copilotHome } from "./home";
+import { copilotPlugins } from "./plugins";
+import { readSkill } from "./reading";
+import { applySwitch, customFolders, projectFolders, readCopilotSettings } from "./settings";
+
+const walk: WalkRules = { depth: MAX_DEPTH, nested: false, skipFolder: isHidden };
+export const rules: SkillRules = { walk, read: readSkill };
+
+export function inventory(context: ScanContext): Inventory {
+  const { host } = context;
+  const survey = new Survey(context, rules);
+  const settings = readCopilotSettings(context);
+  const projects = projectFolders(context);
+  const outsideHome = projects.filter((folder) => folder !== host.home);
+
+  const addRoot = (path: string, scope: Scope) => survey.add(survey.root(path, scope).sort(byName));
+
+  for (const folder of [".github", ".agents", ".claude"])
+    for (const project of folder === ".claude" ? outsideHome : projects)
+      addRoot(join(project, folder, "skills"), project === host.home ? "user" : "project");
+  for (const folder of [copilotHome(context), join(host.home, ".agents")]) addRoot(join(folder, "skills"), "user");
+
+  const plugins = copilotPlugins(context);
+  const names = new Map<string, Entry[]>();
+  for (const { plugin, skillFolders } of plugins) {
+    const entries = skillFolders
+      .flatMap((folder) => survey.pluginRoot(folder, plugin, { ...walk, rootIsSkill: true }))
+      .sort(byName);
+    survey.addPlugin(plugin, entries);
+    for (const entry of plugin.enabled ? entries : []) names.set(entry.name, [...(names.get(entry.name) ?? []), entry]);
+  }
+  // A plugin's skill takes the plugin's name as a prefix only where another plugin has a skill of the same name.
+  for (const entry of [...names.values()].filter((clash) => clash.length > 1).flat())
+    entry.name = `${plugins.find(({ plugin }) => plugin.id === entry.plugin)?.name}:${entry.name}`;
+  for (const folder of customFolders(context, settings)) addRoot(folder, "user");
+
+  for (const project of outsideHome) survey.add(commands(survey, join(project, ".claude"), { scope: "project" }));
+  for (const { plugin } of plugins.filter(({ plugin }) => plugin.enabled))
+    survey.add(commands(survey, plugin.path, { scope: "plugin", plugin: plugin.id }));
+
+  shadowLater(survey.inventory.entries, "name", survey.inventory.plugins);
+  applySwitch(settings, survey.inventory.entries);
+  return survey.inventory;
+}
+
+/** Claude Code's command files are listed too. */
+function commands(survey: Survey, base: string, origin: Pick<Entry, "scope" | "plugin">): Entry[] {
+  const { reader } = survey.context;
+  return reader.list(join(base, "commands")).flatMap(({ name }) => {
+    if (!name.endsWith(".md")) return [];
+    const path = join(base, "commands", name);
+    const file = { path, realPath: reader.realPath(path) };
+    const entry = survey.entry(file, origin, (command) => readSkill({ ...command, folder: basename(name, ".md") }));
+    return { ...entry, kind: "command" as const };
+  });
+}
+
+function byName(a: Entry, b: Entry): number {
+  return byCodeUnits(a.name, b.name);
+}

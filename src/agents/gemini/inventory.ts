@@ -1,0 +1,45 @@
+import { dirname, join, sep } from "node:path";
+import type { WalkRules } from "../../skills/walk";
+import type { AgentContext } from "../agent";
+import { addExtensions } from "../common/extensions";
+import { readSettings } from "../common/settings";
+import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import type { Inventory, ScanContext, SkillRules } from "../listing";
+import { geminiHome } from "./home";
+import { readSkill } from "./reading";
+import { applySwitches, readGeminiSettings } from "./settings";
+
+const walk: WalkRules = {
+  depth: 1,
+  nested: true,
+  rootIsSkill: true,
+  skipFolder: (name) => isHidden(name) || name === "node_modules",
+};
+export const rules: SkillRules = { walk, read: readSkill };
+
+export function inventory(context: ScanContext): Inventory {
+  const survey = new Survey(context, rules);
+  const home = geminiHome(context);
+  addExtensions(survey, join(home, "extensions"), "gemini");
+  for (const [base, scope] of [
+    [dirname(home), "user"],
+    [context.host.cwd, "project"],
+  ] as const)
+    for (const folder of [".gemini", ".agents"]) survey.add(survey.root(join(base, folder, "skills"), scope).reverse());
+
+  const { entries, plugins } = survey.inventory;
+  const distrusted = isDistrusted(context) ? entries.filter((entry) => entry.scope === "project") : [];
+  for (const entry of distrusted) demote(entry, "dormant", "this folder is marked as not trusted");
+  shadowLater(entries.filter((entry) => entry.status !== "dormant").reverse(), "name", plugins);
+  applySwitches(readGeminiSettings(context), entries);
+  return survey.inventory;
+}
+
+/** A folder without a rule counts as trusted: the client asks about it before it sends anything. */
+function isDistrusted(context: AgentContext): boolean {
+  if (context.reader.variable("GEMINI_CLI_TRUST_WORKSPACE") === "true") return false;
+  const rules = Object.entries(readSettings(context, join(geminiHome(context), "trustedFolders.json"), JSON.parse))
+    .filter(([path, rule]) => (context.host.cwd + sep).startsWith(join(path, rule === "TRUST_PARENT" ? ".." : "", sep)))
+    .sort(([a], [b]) => b.length - a.length);
+  return rules[0]?.[1] === "DO_NOT_TRUST";
+}

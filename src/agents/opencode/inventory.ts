@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { foldersUpward, MAX_DEPTH, type WalkRules } from "../../skills/walk";
+import { expandPath } from "../../store/host";
+import { stringsAt, valueAt } from "../common/settings";
+import { isHidden, Survey, shadowLater } from "../common/survey";
+import type { Inventory, ScanContext, SkillRules } from "../listing";
+import { opencodeHome } from "./home";
+import { readSkill } from "./reading";
+import { applyPermissions, opencodeFolders, readOpencodeSettings } from "./settings";
+
+const walk: WalkRules = { depth: MAX_DEPTH, nested: true, rootIsSkill: true, skipFolder: isHidden };
+export const rules: SkillRules = { walk, read: readSkill };
+
+export function inventory(context: ScanContext): Inventory {
+  const { host, reader } = context;
+  const survey = new Survey(context, rules);
+  const settings = readOpencodeSettings(context);
+  const isSet = (name: string) => /^(1|true)$/i.test(reader.variable(`OPENCODE_DISABLE_${name}`) ?? "");
+  const skipsClaude = isSet("CLAUDE_CODE") || isSet("CLAUDE_CODE_SKILLS");
+  const external = isSet("EXTERNAL_SKILLS") ? [] : skipsClaude ? [".agents"] : [".claude", ".agents"];
+
+  for (const base of [host.home, ...foldersUpward(reader, host.cwd).folders])
+    for (const folder of external)
+      survey.add(survey.root(join(base, folder, "skills"), base === host.home ? "user" : "project"));
+  for (const { path, scope } of [{ path: opencodeHome(context), scope: "user" as const }, ...opencodeFolders(context)])
+    for (const folder of ["skill", "skills"]) survey.add(survey.root(join(path, folder), scope));
+  const naming = settings.findLast((file) => valueAt(file, "skills", "paths"));
+  for (const path of stringsAt(naming, "skills", "paths")) survey.add(survey.root(expandPath(host, path), "user"));
+
+  // The client reads them all at once and the last to finish wins, which is most often the last found.
+  shadowLater(survey.inventory.entries.toReversed(), "name");
+  applyPermissions(settings, survey.inventory.entries);
+  return survey.inventory;
+}
