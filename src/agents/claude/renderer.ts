@@ -32,7 +32,7 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
   const settings = readClaudeSettings(context);
   const sessions = lastSessions(context);
   const budget = settleBudget(context, settings, { asked: options.model, lastUsed: () => lastModel(sessions) });
-  const cap = positive(lastValueAt(settings, "skillListingMaxDescChars")) ?? DEFAULT_CAP;
+  const describe = describer(positive(lastValueAt(settings, "skillListingMaxDescChars")) ?? DEFAULT_CAP);
   const tokensOf = (line: string) => Math.round(line.length / budget.charactersPerToken);
 
   const overrides = mergedTable(settings, "skillOverrides");
@@ -48,7 +48,7 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
   return (entries) => {
     const loaded = new Set(entries.filter(isLoaded).map((entry) => entry.name));
     const added = bundled.filter(({ entry }) => !loaded.has(entry.name));
-    const lines = toLines(inDiscoveryOrder(entries, inventory), added, cap);
+    const lines = toLines(inDiscoveryOrder(entries, inventory), added, describe);
     const shortWidth = sum(lines, (line) => displayWidth(line.short) + 1) - 1;
     const fullWidth = shortWidth + sum(lines, (line) => line.extra);
 
@@ -94,7 +94,7 @@ function isLoaded({ status }: Entry): boolean {
   return !["unreadable", "shadowed", "plugin-off", "dormant"].includes(status);
 }
 
-function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], cap: number): Line[] {
+function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], describe: ReturnType<typeof describer>): Line[] {
   const pinned = new Set(bundled.filter((builtIn) => builtIn.pinned).map(({ entry }) => entry));
   const loaded = [...own.filter(isLoaded), ...bundled.map(({ entry }) => entry)];
   const taken = new Set([...CLIENT_COMMANDS, ...loaded.map((entry) => entry.name)]);
@@ -105,11 +105,24 @@ function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], cap: number
     if (entry.status === "name-only")
       return [{ entry, short: `- ${entry.name}`, full: `- ${entry.name}`, extra: 0, pinned: true }];
     const short = alias ? `- ${entry.name} (${alias})` : `- ${entry.name}`;
-    const escaped =
-      entry.scope === "builtin" ? entry.description : entry.description.replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-    const text = `: ${escaped.length > cap ? `${escaped.slice(0, cap - 1)}…` : escaped}`;
-    return [{ entry, short, full: short + text, extra: displayWidth(text), pinned: pinned.has(entry) }];
+    const { text, width } = describe(entry);
+    return [{ entry, short, full: short + text, extra: width, pinned: pinned.has(entry) }];
   });
+}
+
+/** What follows an entry's name. Each is worked out once, however many what-if listings are asked for. */
+function describer(cap: number): (entry: Entry) => { text: string; width: number } {
+  const known = new Map<string, { text: string; width: number }>();
+  return ({ description, scope }) => {
+    let described = known.get(description);
+    if (!described) {
+      const escaped = scope === "builtin" ? description : description.replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+      const capped = escaped.length > cap ? `${escaped.slice(0, cap - 1)}…` : escaped;
+      described = { text: `: ${capped}`, width: ": ".length + displayWidth(capped) };
+      known.set(description, described);
+    }
+    return described;
+  };
 }
 
 /** Over budget, descriptions go first to the skills used most and most recently. */

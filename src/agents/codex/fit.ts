@@ -53,8 +53,10 @@ function shareOut(lines: readonly Line[], tokens: number): Kept {
   return shares.map((share) => share.kept);
 }
 
-function lineBytes(line: Line, kept?: number): number {
-  return Buffer.byteLength(lineText(line, kept)) + "\n".length;
+/** The size of `lineText` and its line break, without building it. */
+function lineBytes({ name, description, path }: Line, kept = description.length): number {
+  const described = kept > 0 ? Buffer.byteLength(description.slice(0, kept)) + " ".length : 0;
+  return Buffer.byteLength(name) + described + Buffer.byteLength(path) + "- : (file: )\n".length;
 }
 
 function tokensOf(bytes: number): number {
