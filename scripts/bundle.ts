@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type BuildOptions, buildSync, transformSync } from "esbuild";
+import { sha256 } from "./cache";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 
@@ -10,7 +11,7 @@ const common = {
   target: "node20",
   mainFields: ["module", "main"],
   define: { SKRT_VERSION: JSON.stringify(version) },
-  external: ["vscode", "onnxruntime-node", "onnxruntime-web"],
+  external: ["vscode"],
   logLevel: "warning",
 } satisfies BuildOptions;
 
@@ -18,40 +19,51 @@ const common = {
 export function bundle(folder: string): void {
   mkdirSync(folder, { recursive: true });
   for (const file of readdirSync(folder)) if (file.endsWith(".js")) rmSync(join(folder, file));
-  bundleSplit(folder, { skrt: "src/cli/main.ts" });
-  if (existsSync("src/extension/main.ts")) {
-    bundleSplit(folder, { extension: "src/extension/main.ts" });
-    bundleSplit(folder, { child: "src/extension/child/main.ts" });
-  }
-  if (existsSync("src/extension/report/page/main.ts")) {
-    const entryPoints = { report: "src/extension/report/page/main.ts" };
-    buildSync({ ...common, entryPoints, outdir: folder, platform: "browser", target: "es2022", minify: true });
-  }
+  bundleLazily(folder, "skrt", "src/cli/main.ts");
+  bundleLazily(folder, "extension", "src/extension/main.ts");
+  bundleLazily(folder, "child", "src/extension/child/main.ts");
+  const entryPoints = { report: "src/extension/report/page/main.ts" };
+  buildSync({ ...common, entryPoints, outdir: folder, platform: "browser", target: "es2022", minify: true });
 }
 
 /**
- * A command should load only its own code, and Node starts CommonJS several milliseconds sooner than ES modules.
- * esbuild splits only ES modules, so we split first and convert each piece.
+ * A command should compile only its own code, so the program is split at each `import()`. Node's loaders would spend
+ * longer finding the pieces than a query spends ranking, so they go into one file, from which `chunk-loader.ts` reads.
  */
-function bundleSplit(folder: string, entryPoints: Record<string, string>): void {
-  const chunkNames = `${Object.keys(entryPoints)[0]}-[name]-[hash]`;
-  const pieces = buildSync({
+function bundleLazily(folder: string, name: string, source: string): void {
+  const entryPoints = { [name]: source };
+  const { outputFiles } = buildSync({
     ...common,
     entryPoints,
-    chunkNames,
     outdir: folder,
     format: "esm",
     splitting: true,
     write: false,
   });
-  for (const piece of pieces.outputFiles) {
-    const { code } = transformSync(piece.text, {
-      format: "cjs",
-      target: common.target,
-      supported: { "dynamic-import": false },
-      minifyWhitespace: true,
-      minifySyntax: true,
-    });
-    writeFileSync(join(folder, basename(piece.path)), code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
-  }
+  const places: Record<string, [number, number]> = {};
+  let start = 0;
+  const chunks = outputFiles.map(({ path, text }) => {
+    const chunk = Buffer.from(`{${asCommonJs(text)}}\n`);
+    places[`./${basename(path)}`] = [start, chunk.length];
+    start += chunk.length;
+    return chunk;
+  });
+  const file = `${name}-${sha256(...chunks).slice(0, 10)}.js`;
+  writeFileSync(join(folder, file), Buffer.concat(chunks));
+  const define = { PROGRAM: JSON.stringify({ file, entry: `./${name}.js`, places }) };
+  const [loader] = buildSync({
+    ...common,
+    define,
+    entryPoints: ["scripts/chunk-loader.ts"],
+    format: "cjs",
+    write: false,
+  }).outputFiles;
+  writeFileSync(join(folder, `${name}.js`), `#!/usr/bin/env node\n${loader?.text}`, { mode: 0o755 });
+}
+
+function asCommonJs(code: string): string {
+  const options = { format: "cjs", target: common.target, supported: { "dynamic-import": false } } as const;
+  // js-yaml would look on the user's disk for a JavaScript parser, which only unsafe YAML needs.
+  const safe = code.replace(/_require\d*\("esprima"\)/, "undefined");
+  return transformSync(safe, { ...options, minifyWhitespace: true, minifySyntax: true }).code;
 }

@@ -1,5 +1,5 @@
 import { findCandidates } from "../../src/routing/candidates";
-import { type Meaning, trustIn } from "../../src/routing/closeness";
+import { type Meaning, understands } from "../../src/routing/closeness";
 import { featuresOfBest, onePerName, suitOf } from "../../src/routing/confidence";
 import { type Features, rankingFeatures, suitFeatures, weigh } from "../../src/routing/features";
 import { CANDIDATES } from "../../src/routing/rank";
@@ -33,7 +33,7 @@ const WRONG_OFFERS = 0.04;
 /** Finds each trial's candidates once, under earlier weights. They hardly change with the weights. */
 export function study(trials: readonly Seen[], weights: Features) {
   return trials
-    .filter(({ meaning, reading }) => !meaning || trustIn(meaning.family, reading) > 0)
+    .filter(({ meaning, reading }) => !meaning || understands(meaning.family, reading))
     .map((trial) => {
       const search = { ...trial, count: CANDIDATES, weights, keywordScale: 1, modelScale: 1 };
       const { setting, candidates } = findCandidates(trial.installation, search);

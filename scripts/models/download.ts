@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../src/store/errors";
-import { cachedFolder, sha256 } from "./cache";
+import { cachedFolder, sha256 } from "../cache";
 import type { ModelSource } from "./sources";
 
 /** The hub could not be reached, or would not give a file. A wrong hash is not one of these. */

@@ -1,7 +1,7 @@
 import { onnx } from "onnx-proto";
 import { BUNDLED_FILES, MAX_TOKENS, type Manifest } from "../../src/embedding/local/layout";
 import { packVocabulary } from "../../src/embedding/local/vocabulary";
-import { type Files, sha256 } from "./cache";
+import { type Files, sha256 } from "../cache";
 import { download } from "./download";
 import { modernBert } from "./modernbert";
 import { readSafetensors } from "./safetensors";

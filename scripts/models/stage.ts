@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { modelFolder } from "../../src/embedding/local/layout";
+import { cachedFolder, sha256 } from "../cache";
 import { syncFile } from "../files";
-import { cachedFolder, sha256 } from "./cache";
 import { HubError } from "./download";
 import { MINILM, type ModelSource, MULTILINGUAL } from "./sources";
 

@@ -1,15 +1,31 @@
-import stringWidth from "string-width";
+import { displayWidth } from "../agents/common/width";
 
-/** Pads text to a number of terminal columns. Longer text is kept whole, or cut with an ellipsis. */
-export function fit(text: string, columns: number, longer: "keep" | "cut"): string {
-  let shown = text;
-  if (longer === "cut") {
-    const characters = [...text.slice(0, 2 * columns)].slice(0, columns);
-    shown = characters.join("");
-    if (shown !== text || stringWidth(shown) > columns) {
-      while (stringWidth(characters.join("")) >= columns) characters.pop();
-      shown = `${characters.join("")}…`;
+export function padded(text: string, width: number, right = false): string {
+  const padding = " ".repeat(Math.max(width - displayWidth(text), 0));
+  return right ? padding + text : text + padding;
+}
+
+export function shortened(text: string, width: number): string {
+  return displayWidth(text) <= width ? text : `${pieces(text.slice(0, 8 * width), width - 1)[0]}…`;
+}
+
+/** Breaks text that has no spaces, never inside a character. */
+export function pieces(text: string, width: number): string[] {
+  if (displayWidth(text) <= width) return [text];
+  const characters = /^[ -~]*$/.test(text)
+    ? text
+    : [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
+  const done: string[] = [];
+  let piece = "";
+  let used = 0;
+  for (const character of characters) {
+    const needed = displayWidth(character);
+    if (used + needed > width) {
+      done.push(piece);
+      [piece, used] = ["", 0];
     }
+    piece += character;
+    used += needed;
   }
-  return shown + " ".repeat(Math.max(columns - stringWidth(shown), 0));
+  return [...done, piece];
 }

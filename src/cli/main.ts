@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { homedir } from "node:os";
 import { UserError } from "../store/errors";
 import type { Host } from "../store/host";

@@ -1,5 +1,5 @@
 import { scoreKeywords } from "./bm25";
-import { closenessOf, type Meaning, trustIn } from "./closeness";
+import { closenessOf, type Meaning } from "./closeness";
 import { type Card, type Evidence, gatherEvidence } from "./evidence";
 import { type Features, rankingFeatures, type Setting, type Signals, sum, weigh } from "./features";
 import type { Reading } from "./request";
@@ -50,7 +50,7 @@ export function findCandidates<Held extends Card>(
     skills: index.size,
     rarity: sum(keywords.rarities, (rarity) => rarity),
     keywordScale,
-    modelScale: meaning ? modelScale * trustIn(meaning.family, reading) : 0,
+    modelScale: meaning ? modelScale : 0,
   };
   const language = reading.language === ENGLISH ? -1 : reading.language;
   const order = firstOrder(

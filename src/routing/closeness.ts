@@ -1,4 +1,5 @@
 import type { Reading } from "./request";
+import { ENGLISH } from "./words";
 
 export type Family = "multilingual" | "minilm" | "other";
 
@@ -58,9 +59,9 @@ export function closenessOf({ family, cosines }: Meaning, keywords: Float32Array
   return closeness;
 }
 
-/** From 0 to 1. MiniLM knows only English, and its cosines for anything else are noise. */
-export function trustIn(family: Family, { foreign }: Reading): number {
-  return family === "minilm" ? 1 - foreign : 1;
+/** MiniLM knows only English, and its cosines for anything else are noise. */
+export function understands(family: Family, { language }: Reading): boolean {
+  return family !== "minilm" || language === ENGLISH;
 }
 
 function placeOf(scores: Float32Array, skill: number): number {

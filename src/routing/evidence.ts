@@ -52,14 +52,14 @@ export function gatherEvidence(
   const hits = new Array<Hit[] | undefined>(index.size);
   for (const { skill } of skills) hits[skill] = [];
   for (const [at, word] of reading.terms.entries()) addHits(index, word, rarities[at] ?? 0, hits);
-  const findPhrases = phraseFinder(index, reading.words);
+  const pairs = pairsOf(reading.words);
   return skills.map(({ skill, card }) => {
     const found = (hits[skill] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
     return {
       hits: found,
       named: nameIn(reading.runs, card),
       refused: refusedIn(found, card),
-      phrases: found.length > 1 ? findPhrases(skill) : [],
+      phrases: phrasesIn(index, skill, pairs, found),
     };
   });
 }
@@ -121,32 +121,34 @@ function spells(runs: readonly string[], name: string): boolean {
   return false;
 }
 
-function phraseFinder(index: SkillIndex, words: readonly RequestWord[]): (skill: number) => Phrase[] {
-  const wanted = new Uint8Array(0x10000);
-  const pairs = new Map<number, Phrase["words"]>();
+/** Neighbouring words of the request, each pair once. "Merge PDFs" and "PDF merge" are one pair. */
+function pairsOf(words: readonly RequestWord[]): Phrase["words"][] {
+  const pairs = new Map<string, Phrase["words"]>();
   for (const [at, word] of words.entries()) {
     const before = words[at - 1];
-    wanted[termCode(word.term)] = 1;
-    if (before && before.term !== word.term)
-      pairs.set(pairCode(termCode(before.term), termCode(word.term)), [before, word]);
+    if (before && before.term !== word.term) pairs.set(String([before.term, word.term].sort()), [before, word]);
   }
-  return (skill) => {
-    const sequence = index.sequence(skill);
-    const described = index.descriptionLengths[skill] ?? 0;
-    const found = new Map<Phrase["words"], Phrase>();
-    for (let at = 1; at < sequence.length; at++) {
-      const code = sequence[at] as number;
-      const words = wanted[code] ? pairs.get(pairCode(sequence[at - 1] as number, code)) : undefined;
-      if (!words) continue;
-      const phrase = found.get(words) ?? { words, inDescription: 0, inBody: 0 };
-      phrase[at < described ? "inDescription" : "inBody"]++;
-      found.set(words, phrase);
-    }
-    return [...found.values()];
-  };
+  return [...pairs.values()];
 }
 
-/** The same for either order, since "merge PDFs" and "PDF merge" are one phrase. */
-function pairCode(a: number, b: number): number {
-  return a < b ? (a << 16) | b : (b << 16) | a;
+function phrasesIn(
+  index: SkillIndex,
+  skill: number,
+  pairs: readonly Phrase["words"][],
+  hits: readonly Hit[],
+): Phrase[] {
+  const held = new Set(hits.map(({ word }) => word.term));
+  const possible = pairs.filter((words) => held.has(words[0].term) && held.has(words[1].term));
+  if (possible.length === 0) return [];
+  const sequence = index.sequence(skill);
+  const described = index.descriptionLengths[skill] ?? 0;
+  return possible.flatMap((words) => {
+    const [first, second] = [termCode(words[0].term), termCode(words[1].term)];
+    const phrase = { words, inDescription: 0, inBody: 0 };
+    for (let at = sequence.indexOf(first); at >= 0; at = sequence.indexOf(first, at + 1)) {
+      if (sequence[at - 1] === second || sequence[at + 1] === second)
+        phrase[at < described ? "inDescription" : "inBody"]++;
+    }
+    return phrase.inDescription + phrase.inBody > 0 ? [phrase] : [];
+  });
 }

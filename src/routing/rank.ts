@@ -1,5 +1,5 @@
 import { findCandidates, type Library } from "./candidates";
-import { type Meaning, trustIn } from "./closeness";
+import { type Meaning, understands } from "./closeness";
 import { onePerName, scoreCandidates } from "./confidence";
 import type { Card } from "./evidence";
 import { explain } from "./explain";
@@ -57,7 +57,7 @@ function matchesFor<Held extends Card>(
 ): Ranked<Held>[] {
   const { keywordWeight, aiWeight } = question.fusion ?? FITTED_FUSION;
   const meaning =
-    question.meaning && aiWeight > 0 && trustIn(question.meaning.family, reading) > 0 ? question.meaning : undefined;
+    question.meaning && aiWeight > 0 && understands(question.meaning.family, reading) ? question.meaning : undefined;
   const weights = table[meaning?.family ?? "keywords"];
   const { setting, candidates } = findCandidates(library, {
     reading,

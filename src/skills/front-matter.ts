@@ -1,5 +1,7 @@
 import matter from "gray-matter";
 
+const yamlEngine = (matter as unknown as { engines: { yaml: { parse(text: string): unknown } } }).engines.yaml;
+
 export type Fields = Record<string, unknown>;
 
 /** Far above any real front matter. */
@@ -19,9 +21,9 @@ export function splitFrontMatter(text: string): { yaml: string | undefined; body
 
 /** Strict YAML. Throws the parser's error, whose `mark.line` counts the opening rule as line 0. */
 export function parseYaml(yaml: string): Fields {
-  // We write the opening rule ourselves, so a file can never pick gray-matter's JavaScript engine. Passing options
-  // turns off its unbounded cache.
-  const data: unknown = matter(`---\n${yaml}\n---`, {}).data;
+  // Only gray-matter's YAML engine is called. Its front door would run `---js` as code, cache every input for ever, and
+  // take quadratic time over blank lines. The first line break stands for the opening rule.
+  const data = yamlEngine.parse(`\n${yaml}`) ?? {};
   if (typeof data !== "object" || data === null || Array.isArray(data))
     throw new Error("not a list of keys and values");
   return data as Fields;

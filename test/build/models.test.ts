@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { basename, join } from "node:path";
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { buildCache, cachedFolder } from "../../scripts/models/cache";
+import { buildCache, cachedFolder } from "../../scripts/cache";
 import { rowsOf } from "../../scripts/models/matrix";
 import { quantizeRows } from "../../scripts/models/quantize";
 import { MINILM } from "../../scripts/models/sources";

@@ -1,6 +1,7 @@
 import { listSkills, type Skill } from "../../library/skills";
 import { type Host, shortPath } from "../../store/host";
 import { parseFlags } from "../command";
+import { padded, shortened } from "../fit-text";
 import { oneLine, print, printJson, warn } from "../terminal";
 
 export const usage = `Usage: skrt list [--agent ID]... [--json]
@@ -18,11 +19,10 @@ export async function run(args: string[], host: Host): Promise<void> {
   for (const warning of warnings) warn(`skrt: ${warning}`);
   if (flags.json) return printJson({ skills: skills.map(listed), problems });
 
-  const { fit } = await import("../fit-text");
   const room = Math.max((process.stdout.columns ?? 120) - NAME_COLUMNS - 4, 20);
   const lines = skills.flatMap(({ name, description, source }, at) => [
     ...(source === skills[at - 1]?.source ? [] : [oneLine(source)]),
-    `  ${fit(oneLine(name), NAME_COLUMNS, "keep")} ${fit(oneLine(description), room, "cut").trimEnd()}`,
+    `  ${padded(oneLine(name), NAME_COLUMNS)} ${shortened(oneLine(description), room)}`,
   ]);
   const troubles = problems.map(({ path, message }) => oneLine(`${shortPath(host, path)}: ${message}`));
   const total =
