@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { figure } from "../src/doctor/wording";
 import { LibraryClient } from "../src/extension/library-client";
 import { arrange } from "../src/extension/tree/groups";
@@ -56,7 +57,16 @@ async function measureChild(host: Host, skillFile: string, requests: string[]): 
     "First keyword rows, no cache",
     await timed(() => first.call("routeKeystroke", "x", { top: 10, keywords: true })),
   );
-  await first.call("finishIndex", {});
+  const indexed = first.call("finishIndex", {});
+  await sleep(1000);
+  const whileIndexing: number[] = [];
+  for (const text of prefixesOf(requests.slice(0, 1))) {
+    whileIndexing.push(await timed(() => first.call("routeKeystroke", text, { top: 10 })));
+    await sleep(100);
+  }
+  times.set("Keystroke while vectors are made, median", median(whileIndexing));
+  times.set("Keystroke while vectors are made, slowest", Math.max(...whileIndexing));
+  await indexed;
   first.dispose();
 
   const library = start();
@@ -130,8 +140,9 @@ async function activationTimes({ page, statusBar }: Editor, record: string): Pro
   const main = join(EXTENSIONS, installed, "dist", "extension.js");
   const code = readFileSync(main, "utf8");
   const stopwatch = `
-    const loading = performance.now(), real = {};
-    new Function("module", "require", ${JSON.stringify(code)})(real, require);
+    const loading = performance.now(), real = { exports: {} };
+    const load = new Function("module", "exports", "require", "__dirname", "__filename", ${JSON.stringify(code)});
+    load(real, real.exports, require, __dirname, __filename);
     const loaded = performance.now() - loading;
     exports.activate = (context) => {
       const started = performance.now();

@@ -10,6 +10,7 @@ import { claudeLines, codexLines, daysAgo, jsonLines } from "../../test/support/
 /** The made-up user's habits, most frequent first. Each stands for the skills that it routes to. */
 const HABITS = [
   "review my pull request",
+  "ship a release",
   "find the root cause of this failing test",
   "write tests first for this feature",
   "design a landing page in React",
@@ -17,14 +18,19 @@ const HABITS = [
   "tune a slow Postgres query",
   "draw an architecture diagram",
   "merge PDF files",
-  "write release notes",
   "deploy to Kubernetes",
   "check this code for security holes",
   "clean up a spreadsheet",
 ];
 /** Closer to a desktop's than the default of a bare Linux machine. */
 const FONT = "Inter, system-ui, sans-serif";
-const REQUEST = "our sql queries got slow after the last deploy";
+const REQUEST = "draw a diagram of our architecture";
+const OWN_SKILL = `# Ship a release
+
+1. Run the tests, and stop if one fails.
+2. Raise the version, and move the changelog's new entries under it.
+3. Tag the commit and push the tag.
+4. Watch the pipeline until the package is published.`;
 const THEMES = { light: "Light Modern", dark: "Dark Modern" };
 
 async function main(benchFolder: string, output: string): Promise<void> {
@@ -62,6 +68,9 @@ async function furnish(home: Scratch, benchFolder: string): Promise<void> {
     utimesSync(path, installed, installed);
     if (at % 16 === 7) symlinkSync(dirname(path), home.path(".codex/skills", `${folder}`));
   }
+  const description =
+    "Test, version, tag and publish a release of this project. Use when asked to ship or cut a release.";
+  home.skill("ship-release", description, { root: "project/.claude/skills", body: OWN_SKILL });
   const input = HABITS.map((query) => `${JSON.stringify({ query })}\n`).join("");
   const { stdout } = await home.skrt(["query", "--batch"], { input });
   const answers: { results: { name: string; path: string }[] }[] = stdout
@@ -94,6 +103,10 @@ async function arrangeTree(editor: Editor): Promise<void> {
   await page.getByRole("tab", { name: "Skills" }).click();
   await editor.run("Skill Router: Sort skills by…");
   await editor.pick("Uses");
+  await editor.run("Skill Router: Filter skills…");
+  await editor.quickInput.getByPlaceholder("Words from a name").fill("test");
+  await page.keyboard.press("Enter");
+  await editor.quickInput.waitFor({ state: "hidden" });
   const { x = 0, width = 0 } = (await page.locator(".part.sidebar").boundingBox()) ?? {};
   await page.mouse.move(x + width, 400);
   await page.mouse.down();
@@ -109,11 +122,13 @@ async function takeAll(editor: Editor, pathOf: (name: string) => string): Promis
     execFileSync("pngquant", ["--force", "--strip", "--nofs", "--output", pathOf(name), pathOf(name)]);
   };
 
-  await editor.treeRow((await editor.treeLabels())[2] ?? "").click();
+  await page.setViewportSize({ width: 1280, height: 620 });
+  await editor.treeRow("ship-release").click();
   await page.locator(".codelens-decoration").first().waitFor();
   await editor.statusBar.hover();
-  await editor.hover.waitFor();
+  await editor.hover.hover();
   await take("tree");
+  await page.setViewportSize({ width: 1280, height: 800 });
 
   await editor.run("View: Close All Editors");
   await editor.run("Skill Router: Route skill");

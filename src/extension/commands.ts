@@ -28,7 +28,7 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
 
   const commands: Record<string, Handler> = {
     route: async (request) => (await import("./route/picker")).routeSkill(app, request),
-    showReport: async (agent) => (await import("./report-actions")).showReport(app, agent),
+    showReport: async (agent) => (await import("./report/show-report")).showReport(app, agent),
     chooseAgent: () => chooseAgent(app),
     refresh() {
       app.library.retryModel();

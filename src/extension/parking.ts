@@ -4,7 +4,7 @@ import { changesNothing, type PlanRequest } from "../parking/plan";
 import type { App } from "./app";
 import type { AgentInfo, SkillInfo } from "./child/overview";
 import { inform, warn } from "./notices";
-import { withoutIcons } from "./plain-text";
+import { pickText } from "./plain-text";
 import { type Alternatives, apply, makePreview, propose, review } from "./plans";
 
 type Target = Pick<SkillInfo, "realPath" | "standings">;
@@ -49,7 +49,7 @@ export async function parkPlugin(app: App): Promise<void> {
   const listed = skills.filter(({ standings }) => standings.some(({ parked }) => !parked));
   const items = pluginsOf(listed).map((id) => {
     const own = listed.filter(({ standings }) => standings.some(({ plugin }) => plugin === id));
-    return { id, label: withoutIcons(id), description: count(own.length, "skill") };
+    return { id, label: pickText(id), description: count(own.length, "skill") };
   });
   if (items.length === 0) return inform("No plugin with skills is enabled.");
   const choice = await vscode.window.showQuickPick(items, { title: "Park which plugin?" });

@@ -10,14 +10,14 @@ export function oneLine(text: string, limit = 300): string {
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : line;
 }
 
-/** For quick picks, the status bar and CodeLenses, where `$(pwd)` would become an icon. */
-export function withoutIcons(text: string): string {
-  return oneLine(text).replace(/\$\((?=[a-z0-9-]+(~[a-z]+)?\))/gi, "\\$(");
+/** In a quick pick `$(pwd)` would become an icon, and its tooltips are Markdown, which would fetch an image. */
+export function pickText(text: string): string {
+  return withoutLinks(oneLine(text)).replace(/\$\((?=[a-z0-9-]+(~[a-z]+)?\))/gi, "\\$(");
 }
 
-/** For notifications and dialogs, where `[text](command:…)` would become a live link. */
+/** For notifications and dialogs, where `[text](command:…)` would become a live link. The break has no width. */
 export function withoutLinks(text: string): string {
-  return text.replaceAll("](", "] (");
+  return text.replaceAll("](", "]\u200b(");
 }
 
 /** For Markdown. Unlike `appendText`, it leaves spaces alone so that lines wrap, and bare addresses stay text. */

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { App } from "./app";
 import type { SkillInfo } from "./child/overview";
 import type { Selection } from "./parking";
-import { withoutIcons } from "./plain-text";
+import { pickText } from "./plain-text";
 import { ABILITIES, type Ability, standingIn, stateOf } from "./skill-state";
 import type { TreeNode } from "./tree/groups";
 
@@ -30,7 +30,7 @@ async function pickSkills({ model }: App, ability: Ability): Promise<Selection<S
   const stateIn = (skill: SkillInfo) => stateOf(skill, standingIn(skill, agent));
   const items = skills
     .filter((skill) => ABILITIES[ability]({ skill, state: stateIn(skill) }))
-    .map((skill) => ({ skill, label: withoutIcons(skill.name), description: withoutIcons(skill.source) }));
+    .map((skill) => ({ skill, label: pickText(skill.name), description: pickText(skill.source) }));
   const placeHolder = items.length > 0 ? `Choose the skills to ${ability}` : `There is no skill to ${ability}`;
   const chosen = await vscode.window.showQuickPick(items, { placeHolder, canPickMany: items.length > 0 });
   return Array.isArray(chosen) && chosen.length > 0 ? { skills: chosen.map(({ skill }) => skill) } : undefined;

@@ -3,7 +3,7 @@ import { count } from "../doctor/wording";
 import type { App } from "./app";
 import type { SkillInfo } from "./child/overview";
 import { confirm, inform, whileBusy } from "./notices";
-import { oneLine, withoutIcons } from "./plain-text";
+import { oneLine, pickText } from "./plain-text";
 
 export async function openSkill(path: string): Promise<void> {
   await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path));
@@ -33,7 +33,7 @@ export async function suggestPins(app: App): Promise<void> {
   const items = suggestions.map(({ name, uses, agents }) => {
     return {
       name,
-      label: withoutIcons(name),
+      label: pickText(name),
       description: `${count(uses, "use")} in ${agents.join(", ")}`,
       picked: true,
     };

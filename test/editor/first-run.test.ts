@@ -122,6 +122,24 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await editor.toast("orchard: added pears").waitFor();
   });
 
+  it("removes a git source and a skills folder, and leaves their files", async () => {
+    await editor.run("Skill Router: Remove a git source…");
+    await editor.pick("orchard");
+    await editor.toast("Removed the source orchard").waitFor();
+    await editor.run("Skill Router: Remove a skills folder…");
+    await editor.rows.filter({ hasText: "mine" }).click();
+    await eventually(editor.treeLabels).not.toContain("paperwork");
+    for (const path of ["clone/pears", "mine/paperwork"]) expect(existsSync(home.path(path, "SKILL.md"))).toBe(true);
+  });
+
+  it("chooses the local model in the config that skrt reads, and opens that file", async () => {
+    await editor.run("Skill Router: Choose the local model…");
+    await editor.pick("minilm");
+    await eventually(() => jsonIn(home, ".skrt/config.json").embedder).toBe("minilm");
+    await editor.run("Skill Router: Open config.json");
+    await textOf(editor.editorOf(home.path(".skrt/config.json"))).toContain('"embedder": "minilm"');
+  });
+
   it("sets up the provider that skrt uses, and never sends it a keystroke", async () => {
     const server = await providerServer({ key: KEY });
     await editor.run("Skill Router: Set up a provider…");

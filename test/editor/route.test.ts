@@ -77,9 +77,14 @@ describe("Route skill", () => {
 
   it("shows a skill's icons, links and markup as plain text", async () => {
     await route("zebra care");
-    await textOf(editor.row(HOSTILE.name)).toContain(HOSTILE.description);
+    const row = editor.rows.filter({ hasText: "Zebra care" });
+    await textOf(row).toContain(HOSTILE.name);
+    await textOf(row).toContain(HOSTILE.description);
     expect(await editor.rows.locator(".codicon-zap, .codicon-flame, img, b, a[href]").count()).toBe(0);
-    await press(HOSTILE.name, "Pin");
+    await row.getByText("$(flame)").hover();
+    await textOf(editor.hover).toContain("[site](https://example.com) ![picture](x.png) <img");
+    expect(await editor.hover.locator("img").count()).toBe(0);
+    await row.getByLabel("Pin", { exact: true }).click();
     await textOf(editor.toasts).toContain("Pinned $(zap)[run]");
     expect(await editor.toasts.locator(".notification-list-item-message a").count()).toBe(0);
   });

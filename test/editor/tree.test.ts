@@ -105,7 +105,7 @@ describe("the tree", () => {
     await filter.fill("nothing like it");
     await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “nothing like it”");
     await filter.fill("database");
-    await filter.press("Enter");
+    await editor.treeRow("for-codex").click();
     await eventually(editor.treeLabels).toEqual(["~/.codex/skills", "for-codex"]);
     await editor.run("Skill Router: Clear filter");
     await eventually(editor.treeLabels).toContain("alpha");
@@ -171,6 +171,35 @@ describe("changes", () => {
     await editor.menu("for-cursor", "Unpark…");
     await editor.answer("Apply");
     await eventually(() => existsSync(home.path(".cursor/skills/for-cursor/SKILL.md"))).toBe(true);
+  });
+
+  it("parks a plugin's skill with its plugin, and unparks it the same way", async () => {
+    const installPath = home.path(".claude/plugins/cache/market/tools/1.0.0");
+    home.skill("from-plugin", "Sharpen a saw", { root: `${installPath}/skills` });
+    home.write(".claude/plugins/installed_plugins.json", {
+      version: 2,
+      plugins: { "tools@market": [{ scope: "user", installPath, version: "1.0.0" }] },
+    });
+    home.write(SETTINGS, { ...jsonIn(home, SETTINGS), enabledPlugins: { "tools@market": true } });
+    await textOf(editor.treeRow("from-plugin")).toContain("tokens");
+    await editor.run("Skill Router: Park…");
+    await editor.pick("from-plugin");
+    await editor.quickInput.getByRole("button", { name: "OK" }).click();
+    await textOf(editor.dialog).toContain("Park 1 plugin");
+    await editor.answer("Apply");
+    await textOf(editor.treeRow("from-plugin")).toContain("parked");
+    expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": false });
+    await editor.menu("from-plugin", "Unpark…");
+    await editor.answer("Apply");
+    await eventually(() => jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": true });
+  });
+
+  it("undoes a change that was made with skrt", async () => {
+    await home.skrt(["disable", "alpha", "--agent", "claude", "--yes"]);
+    await textOf(editor.treeRow("alpha")).toContain("disabled");
+    await editor.run("Skill Router: Undo last change…");
+    await editor.answer("Apply");
+    await textOf(editor.treeRow("alpha")).not.toContain("disabled");
   });
 
   it("parks the unused, and keeps a skill's name plain in the plan", async () => {

@@ -3,7 +3,7 @@ import type { Answer, Match } from "../../library/routing";
 import { NO_MATCH_BELOW } from "../../routing/score";
 import type { SkillInfo } from "../child/overview";
 import type { Model } from "../model";
-import { withoutIcons } from "../plain-text";
+import { pickText } from "../plain-text";
 import { ABILITIES, standingIn, stateOf, usage } from "../skill-state";
 
 export interface Row extends vscode.QuickPickItem {
@@ -67,7 +67,7 @@ export function startRows(model: Model, picked: readonly string[]): Row[] {
 }
 
 export function message(text: string): Row {
-  return { label: withoutIcons(text), iconPath: new vscode.ThemeIcon("info"), alwaysShow: true };
+  return { label: pickText(text), iconPath: new vscode.ThemeIcon("info"), alwaysShow: true };
 }
 
 /** For an editor that insists on moving matching labels to the top: a label with no letters matches nothing. */
@@ -83,9 +83,9 @@ function skillRow(skill: SkillInfo, model: Model, lead: string | undefined, why?
   const changes = (["pin", "unpin", "park", "unpark"] as const).filter((change) => ABILITIES[change]({ skill, state }));
   return {
     skill,
-    label: withoutIcons(skill.name),
-    description: withoutIcons(facts.filter(Boolean).join(" · ")),
-    detail: withoutIcons(skill.description),
+    label: pickText(skill.name),
+    description: pickText(facts.filter(Boolean).join(" · ")),
+    detail: pickText(skill.description),
     buttons: [BUTTONS.chat, BUTTONS.copyPath, ...changes.map((change) => BUTTONS[change])],
     alwaysShow: true,
   };

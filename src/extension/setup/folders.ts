@@ -4,7 +4,7 @@ import { count } from "../../doctor/wording";
 import type { SourceUpdate } from "../../library/sources";
 import type { App } from "../app";
 import { confirm, inform, warn, whileBusy } from "../notices";
-import { withoutIcons } from "../plain-text";
+import { pickText } from "../plain-text";
 
 export async function addFolder({ library, model }: App): Promise<void> {
   const folder = await askFolder("Add skills folder");
@@ -16,7 +16,7 @@ export async function addFolder({ library, model }: App): Promise<void> {
 
 export async function removeFolder({ library, model }: App): Promise<void> {
   const folders = (await library.call("listFolders")).filter(({ origin, exists }) => origin === "config" && exists);
-  const items = folders.map(({ path, label }) => ({ path, label: withoutIcons(label) }));
+  const items = folders.map(({ path, label }) => ({ path, label: pickText(label) }));
   if (items.length === 0) return inform("Only the agents' own folders hold skills, and those are always searched.");
   const choice = await vscode.window.showQuickPick(items, { title: "Stop searching which folder? Its files stay." });
   if (!choice) return;
@@ -39,7 +39,7 @@ export async function addSource({ library }: App): Promise<void> {
 
 export async function removeSource({ library }: App): Promise<void> {
   const items = (await library.call("listSources")).map(({ name, path }) => {
-    return { name, label: withoutIcons(name), description: withoutIcons(path) };
+    return { name, label: pickText(name), description: pickText(path) };
   });
   if (items.length === 0) return inform("There are no git sources.");
   const choice = await vscode.window.showQuickPick(items, { title: "Remove which source? Its files stay." });

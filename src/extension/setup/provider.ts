@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { confirm, inform, warn, whileBusy } from "../notices";
-import { withoutIcons } from "../plain-text";
+import { pickText } from "../plain-text";
 import { askFolder } from "./folders";
 
 const TITLE = "Set up a provider";
@@ -73,7 +73,7 @@ export async function chooseModel({ library, model }: App): Promise<void> {
   const own = {
     label: "A model folder…",
     detail: "Laid out for Transformers.js",
-    description: embedder in choices ? "" : withoutIcons(embedder),
+    description: embedder in choices ? "" : pickText(embedder),
   };
   const choice = await vscode.window.showQuickPick([...items, own], { title: "Choose the local model" });
   const chosen = choice === own ? await askFolder("Use this model") : choice?.label;

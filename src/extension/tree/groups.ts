@@ -33,6 +33,9 @@ export interface SkillNode {
 
 export type TreeNode = GroupNode | SkillNode;
 
+/** A longer group would push those below it out of sight. So such a source comes last, and others start closed. */
+export const LONG_GROUP = 100;
+
 const ORDERS: Record<Sorting, (a: SkillNode, b: SkillNode) => number> = {
   name: () => 0,
   cost: (a, b) => (b.standing?.tokens ?? 0) - (a.standing?.tokens ?? 0),
@@ -43,19 +46,19 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
   // Made here and not on load, because the first collator of a process takes milliseconds.
   const byName = new Intl.Collator(undefined, { numeric: true }).compare;
   const headings: Record<Grouping, { key: string; title: string; icon: string }[]> = {
-    source: [...new Set(skills.map(({ source }) => source))]
-      .sort(byName)
-      .map((key) => ({ key, title: key, icon: "folder-library" })),
+    source: sourcesOf(skills, byName).map((key) => ({ key, title: key, icon: "folder-library" })),
     agent: [
       ...agents.map(({ agent, title }) => ({ key: agent, title, icon: "hubot" })),
       { key: "", ...STATES.unlisted },
     ],
     state: Object.entries(STATES).map(([key, state]) => ({ key, ...state })),
   };
+  // The editor remembers a closed group by its id, and that must not hide what a filter finds.
+  const prefix = filter === "" ? grouping : `${grouping} filtered`;
   const groups = new Map<string, GroupNode>(
     headings[grouping].map(({ key, title, icon }) => [
       key,
-      { kind: "group", id: `${grouping}:${key}`, title, icon, children: [] },
+      { kind: "group", id: `${prefix}:${key}`, title, icon, children: [] },
     ]),
   );
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
@@ -73,6 +76,13 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
     children.sort((a, b) => ORDERS[sorting](a, b) || byName(a.skill.name, b.skill.name));
   }
   return [...groups.values()].filter(({ children }) => children.length > 0);
+}
+
+function sourcesOf(skills: readonly SkillInfo[], byName: Intl.Collator["compare"]): string[] {
+  const sizes = new Map<string, number>();
+  for (const { source } of skills) sizes.set(source, (sizes.get(source) ?? 0) + 1);
+  const isLong = (source: string) => Number((sizes.get(source) ?? 0) > LONG_GROUP);
+  return [...sizes.keys()].sort((a, b) => isLong(a) - isLong(b) || byName(a, b));
 }
 
 function hasWords(skill: SkillInfo, state: State, words: readonly string[]): boolean {

@@ -3,11 +3,8 @@ import { count } from "../../doctor/wording";
 import type { App } from "../app";
 import { oneLine } from "../plain-text";
 import { setContext, store, stored } from "../settings";
-import { arrange, type Grouping, type GroupNode, type Sorting, type TreeNode } from "./groups";
+import { arrange, type Grouping, type GroupNode, LONG_GROUP, type Sorting, type TreeNode } from "./groups";
 import { groupItem, skillItem, skillTooltip } from "./items";
-
-/** A larger group starts closed when it has neighbours, which it would push out of sight. */
-const OPEN_GROUP_LIMIT = 200;
 
 export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
   private filter = "";
@@ -33,7 +30,7 @@ export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
     if (node.kind === "skill") return skillItem(node, this.app.model.overview.agents);
-    return groupItem(node, node.children.length <= OPEN_GROUP_LIMIT || node === this.arranged().at(-1));
+    return groupItem(node, node.children.length <= LONG_GROUP || node === this.arranged().at(-1));
   }
 
   resolveTreeItem(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
@@ -51,17 +48,17 @@ export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
     return this.choose("sorting", "Sort skills by", labels);
   }
 
-  /** Filters as the user types. Escape brings the earlier filter back. */
+  /** Filters as the user types. The filter stays when the box closes, so that a row can be clicked straight away. */
   async askFilter(): Promise<void> {
     await vscode.commands.executeCommand("skillRouter.skills.focus");
-    const before = this.filter;
-    const typed = await vscode.window.showInputBox({
-      title: "Filter skills",
-      placeHolder: "Words from a name or description, or a state such as cut, parked or pinned",
-      value: before,
-      validateInput: (value) => void this.setFilter(value),
-    });
-    this.setFilter(typed ?? before);
+    const box = vscode.window.createInputBox();
+    box.title = "Filter skills";
+    box.placeholder = "Words from a name or description, or a state such as cut, parked or pinned";
+    box.value = this.filter;
+    box.onDidChangeValue((value) => this.setFilter(value));
+    box.onDidAccept(() => box.hide());
+    box.onDidHide(() => box.dispose());
+    box.show();
   }
 
   setFilter(filter: string): void {

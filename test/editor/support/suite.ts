@@ -10,7 +10,7 @@ import { type Editor, type EditorOptions, openEditor, PATIENCE } from "./editor"
 export const HOSTILE = {
   name: "$(zap)[run](command:workbench.action.quit)<b>x</b>",
   description:
-    'Zebra care. $(flame) [click](command:workbench.action.quit) <img src="x" onerror="alert(1)"> **bold** https://example.com',
+    'Zebra care. $(flame) [click](command:workbench.action.quit) [site](https://example.com) ![picture](x.png) <img src="x" onerror="alert(1)"> **bold** https://example.com',
 };
 
 /** One editor for all the tests of a file, since it takes seconds to start. They run in order and share the home. */
@@ -42,7 +42,9 @@ export function eventually<T>(read: () => T | Promise<T>) {
 }
 
 export function textOf(locator: Locator) {
-  return eventually(async () => (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " "));
+  return eventually(async () =>
+    (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " ").replaceAll("\u200b", ""),
+  );
 }
 
 /** A JSON file of the home, or nothing while it is missing. */

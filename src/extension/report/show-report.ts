@@ -1,9 +1,9 @@
-import type { App } from "./app";
-import { showError } from "./notices";
-import { park, parkUnused, unpark } from "./parking";
-import { propose } from "./plans";
-import { createReportPanel, type ReportPanel } from "./report/panel";
-import { openSkill } from "./skill-actions";
+import type { App } from "../app";
+import { showError } from "../notices";
+import { park, parkUnused, unpark } from "../parking";
+import { propose } from "../plans";
+import { openSkill } from "../skill-actions";
+import { createReportPanel, type ReportPanel } from "./panel";
 
 let panel: ReportPanel | undefined;
 
