@@ -1,7 +1,7 @@
 // Fits the weights in src/routing/fitted.json, and prints what they reach under cross-validation.
 import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { aim, type Family, type Landmarks } from "../src/routing/closeness";
+import { aim, type Family, type Landmarks, understands } from "../src/routing/closeness";
 import { sum } from "../src/routing/features";
 import { rank } from "../src/routing/rank";
 import { readRequest } from "../src/routing/request";
@@ -24,7 +24,10 @@ async function main(benchFolder: string | undefined, only: string[]): Promise<vo
   for (const family of ["keywords", "multilingual", "minilm", "other"] as const) {
     if (only.length > 0 && !only.includes(family)) continue;
     const { seen, landmarks } = await seenBy(family, trials);
-    const studied = study(seen, table[family].ranking);
+    const studied = study(
+      seen.filter(({ meaning }) => meaning || family === "keywords"),
+      table[family].ranking,
+    );
     const folds = Array.from({ length: FOLDS }, (_, fold) =>
       fitWeights(studied.filter(({ trial }) => trial.fold !== fold)),
     );
@@ -57,6 +60,10 @@ async function seenBy(
     if (family !== "other")
       landmarks = { ordinary: await meanVector(embed, "ordinary"), task: await meanVector(embed, "task") };
     for (const trial of family === "other" && name === "minilm" ? english : trials) {
+      if (!understands(family, trial.reading)) {
+        seen.push(trial);
+        continue;
+      }
       const { probe, ...standing } = aim(await embed(trial.reading.text), landmarks);
       const vectors = embedded.get(trial.installation) ?? (await embedAll(embed, trial.installation.passages));
       embedded.set(trial.installation, vectors);

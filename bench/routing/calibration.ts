@@ -22,7 +22,7 @@ export function printCalibration(title: string, outcomes: readonly (Trial & Outc
     return [
       label,
       both(offered, wanted),
-      both(speaks, inSets(present, SILENT_SETS)),
+      both(speaks, inSets(present, [...SILENT_SETS, "gibberish"])),
       both(speaks, inSets(absent, ENGLISH_SETS)),
     ];
   };
@@ -38,6 +38,8 @@ export function printCalibration(title: string, outcomes: readonly (Trial & Outc
       row("library, beside a pasted page", of("pasted", "library")),
       row("library, search words", of("search", "library")),
       row("5 skills, search words", of("search", 5)),
+      row("library, gibberish", of("gibberish", "library")),
+      row("5 skills, gibberish", of("gibberish", 5)),
     ],
   );
 }

@@ -1,5 +1,5 @@
 import { findCandidates } from "../../src/routing/candidates";
-import { type Meaning, understands } from "../../src/routing/closeness";
+import type { Meaning } from "../../src/routing/closeness";
 import { featuresOfBest, onePerName, suitOf } from "../../src/routing/confidence";
 import { type Features, rankingFeatures, suitFeatures, weigh } from "../../src/routing/features";
 import { CANDIDATES } from "../../src/routing/rank";
@@ -32,14 +32,12 @@ const WRONG_OFFERS = 0.04;
 
 /** Finds each trial's candidates once, under earlier weights. They hardly change with the weights. */
 export function study(trials: readonly Seen[], weights: Features) {
-  return trials
-    .filter(({ meaning, reading }) => !meaning || understands(meaning.family, reading))
-    .map((trial) => {
-      const search = { ...trial, count: CANDIDATES, weights, keywordScale: 1, modelScale: 1 };
-      const { setting, candidates } = findCandidates(trial.installation, search);
-      const options = candidates.map(({ signals, evidence }) => rankingFeatures(setting, signals, evidence));
-      return { trial, setting, candidates, options };
-    });
+  return trials.map((trial) => {
+    const search = { ...trial, count: CANDIDATES, weights, keywordScale: 1, modelScale: 1 };
+    const { setting, candidates } = findCandidates(trial.installation, search);
+    const options = candidates.map(({ signals, evidence }) => rankingFeatures(setting, signals, evidence));
+    return { trial, setting, candidates, options };
+  });
 }
 
 export function fitWeights(studied: readonly Studied[]): Weights {
@@ -100,13 +98,14 @@ function rankingChoice({ trial, candidates, options }: Studied): Choice[] {
 function suitChoice({ trial: { kind, size, query }, suit, place }: Judged): Choice[] {
   // With the right skill gone, a large library often holds another that will do, so only small ones say no.
   if (kind === "absent") return typeof size === "number" && size < 50 ? [yesOrNo(suit, false, 1)] : [];
+  if (kind === "gibberish") return [yesOrNo(suit, false, 1)];
   if (SILENT_SETS.includes(query.set)) return typeof size === "number" && size < 50 ? [yesOrNo(suit, false, 0.3)] : [];
   return place === 0 && size !== "pool" ? [yesOrNo(suit, true, kind === "search" ? 0.1 : 0.3)] : [];
 }
 
 function needChoice({ trial: { kind, size, query }, need, place }: Judged): Choice[] {
   const weight = kind === "pasted" ? 0.4 : size === "library" ? 1 : size === "pool" ? 0.5 : 0.1;
-  if (SILENT_SETS.includes(query.set)) return [yesOrNo(need, false, weight)];
+  if (SILENT_SETS.includes(query.set) || kind === "gibberish") return [yesOrNo(need, false, weight)];
   // In other languages the benchmark has many more requests for each idle prompt than it has in English.
   const share = kind === "search" ? 0.2 : query.lang === "en" ? 1 : 0.15;
   return place >= 0 && place < 3 ? [yesOrNo(need, true, weight * share)] : [];

@@ -11,7 +11,7 @@ export interface Trial {
   query: Labelled;
   installation: Installation;
   /** `absent`: the right skill was taken out. `pasted` and `search` are made from the benchmark, on the library. */
-  kind: "plain" | "absent" | "pasted" | "search";
+  kind: "plain" | "absent" | "pasted" | "search" | "gibberish";
   size: number | "library" | "pool";
   /** Requests for one skill share a fold. */
   fold: number;
@@ -54,6 +54,10 @@ export async function makeTrials(benchFolder: string): Promise<Trial[]> {
     ...asked.map((query) => trial(query, whole, "plain", "library")),
     ...labelled(queries, pool).map((query) => trial(query, large, "plain", "pool")),
     ...subsets,
+    ...gibberish().flatMap((query) => {
+      const few = subset(whole, sample([...whole.passages.keys()], 5, seeded(query.id)));
+      return [trial(query, whole, "gibberish", "library"), trial(query, few, "gibberish", 5)];
+    }),
     ...withPastes(asked, pool).map((query) => trial(query, whole, "pasted", "library")),
     ...searches(library, whole).flatMap((query) => {
       const own = whole.positions.get(query.id) ?? 0;
@@ -89,5 +93,19 @@ function searches(library: readonly BenchSkill[], whole: Awaited<ReturnType<type
     );
     const query = sample([...new Set(words)].slice(0, 10), 1 + Math.floor(3 * random()), random).join(" ");
     return { id, set: "search", query, lang: "en", gold: [id], right: [name ?? folder], wrong: [] };
+  });
+}
+
+/** Fingers dragged over a keyboard. */
+function gibberish(): Labelled[] {
+  const keys = "qwertyuiopasdfghjklzxcvbnm";
+  return Array.from({ length: 150 }, (_, at) => {
+    const random = seeded(`gibberish ${at}`);
+    const word = () => {
+      const [start, length] = [Math.floor(20 * random()), 4 + Math.floor(4 * random())];
+      return random() < 0.5 ? keys.slice(start, start + length) : sample([...keys], length, random).join("");
+    };
+    const query = Array.from({ length: 1 + (at % 4) }, word).join(" ");
+    return { id: `gibberish ${at}`, set: "gibberish", query, lang: "en", gold: [], right: [], wrong: [] };
   });
 }

@@ -1,5 +1,5 @@
 import type { Embedder } from "../embedding/embedder";
-import { aim, type Meaning } from "../routing/closeness";
+import { aim, type Family, type Meaning } from "../routing/closeness";
 import { WEIGHTS } from "../routing/weights";
 import type { Host } from "../store/host";
 import type { OnProgress } from "./fill-vectors";
@@ -20,7 +20,8 @@ export interface MeaningSource extends Pick<Embedder, "key" | "family"> {
 }
 
 export type Measurer =
-  { kind: "ready"; measure(request: string): Promise<Meaning> } | { kind: "unfinished"; notice: string };
+  | { kind: "ready"; family: Family; measure(request: string): Promise<Meaning> }
+  | { kind: "unfinished"; notice: string };
 
 /** Leaves room within two seconds for the last batch and for storing it. */
 const BRIEF_MS = 1700;
@@ -54,6 +55,7 @@ export async function openMeaning(
   const embedder = await source.load();
   return {
     kind: "ready",
+    family: source.family,
     async measure(request) {
       const { probe, ...standing } = aim(await embedder.embedRequest(request), WEIGHTS[source.family].landmarks);
       return { family: source.family, cosines: vectors.cosines(probe), ...standing };

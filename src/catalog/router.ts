@@ -1,6 +1,9 @@
 import type { Embedder } from "../embedding/embedder";
+import { understands } from "../routing/closeness";
 import { type Question, rank } from "../routing/rank";
-import { readRequest } from "../routing/request";
+import { type Reading, readRequest } from "../routing/request";
+import { NO_MATCH_BELOW } from "../routing/score";
+import { ENGLISH } from "../routing/words";
 import type { Config } from "../store/config";
 import { messageOf } from "../store/errors";
 import type { Host } from "../store/host";
@@ -49,6 +52,9 @@ export interface Router {
   route(request: string, options: RouteOptions): Promise<Routed>;
 }
 
+const OTHER_LANGUAGE_HINT =
+  'Keywords match only skills written in the same language. The model "multilingual", the default embedder, matches across languages.';
+
 /** The one way in which anything ranks: the CLI, the hook and the editor. */
 export async function openRouter(
   host: Host,
@@ -59,10 +65,11 @@ export async function openRouter(
   const keywords = await openKeywords(host, catalog);
   const { meaning, notice } = await modelFor(host, config, keywords, options);
 
-  async function measure(text: string): Promise<Pick<Question, "meaning"> & { notice?: string }> {
+  async function measure(reading: Reading): Promise<Pick<Question, "meaning"> & { notice?: string }> {
     if (meaning?.kind !== "ready") return { notice: meaning?.notice ?? notice };
+    if (!understands(meaning.family, reading)) return { notice };
     try {
-      return { meaning: await meaning.measure(text), notice };
+      return { meaning: await meaning.measure(reading.text), notice };
     } catch (error) {
       if (options.embedder) throw error;
       return { notice: failureNotice(error) };
@@ -71,8 +78,9 @@ export async function openRouter(
 
   return {
     async route(request, { top, agent, translation, minScore = config.minScore }) {
-      const readings = [translation, request].flatMap((text) => (text ? [readRequest(keywords, text)] : []));
-      const { meaning, notice } = await measure(readings[0]?.text ?? request);
+      const reading = readRequest(keywords, translation ?? request);
+      const readings = translation ? [reading, readRequest(keywords, request)] : [reading];
+      const { meaning, notice } = await measure(reading);
       const cardOf = (at: number) => {
         const copies = catalog.group(at);
         const skill = offeredCopy(copies, catalog.summary.foundAgents, [agent ?? []].flat());
@@ -84,7 +92,8 @@ export async function openRouter(
         skill: card.skill,
         ...match,
       }));
-      return { semantic: meaning !== undefined, notice, matches };
+      const isLost = !meaning && reading.language !== ENGLISH && (matches[0]?.score ?? 0) < NO_MATCH_BELOW;
+      return { semantic: meaning !== undefined, notice: notice ?? (isLost ? OTHER_LANGUAGE_HINT : undefined), matches };
     },
   };
 }

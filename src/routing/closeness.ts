@@ -21,6 +21,8 @@ export interface Landmarks {
 
 /** How much of what ordinary prompts share is taken out of a request. Skills that resemble any prompt lose most by it. */
 const ORDINARY_SHARE = 0.6;
+/** For both bundled models, the way from a typical cosine to 1 is about ten times the scatter below it. */
+const SCATTERS_TO_A_MATCH = 10;
 /** With one skill, nothing shows what an unrelated skill would score. */
 const LONE_BASELINE: Record<Family, number> = { multilingual: 0.28, minilm: 0.03, other: 0.5 };
 
@@ -47,7 +49,9 @@ export function closenessOf({ family, cosines }: Meaning, keywords: Float32Array
   while (count > 0 && Number.isNaN(sorted[count - 1])) count--;
   const baseline = count > 1 ? (sorted[(count - 1) >> 1] as number) : LONE_BASELINE[family];
   // Each model crowds its cosines into a range of its own. The share of the way from typical to identical is comparable.
-  const range = family === "other" ? Math.max(1 - baseline, 0.02) : 1;
+  // A model whose cosines scatter widely must stand out by more, or chance would pass for a match.
+  const scatter = count > 3 ? baseline - (sorted[count >> 3] as number) : 0;
+  const range = family === "other" ? Math.max(1 - baseline, SCATTERS_TO_A_MATCH * scatter, 0.02) : 1;
   const closeness = new Float32Array(cosines.length);
   for (let skill = 0; skill < cosines.length; skill++) {
     let cosine = cosines[skill] as number;

@@ -16,8 +16,9 @@ export interface Card {
 export interface Evidence {
   /** The request's terms that the skill holds, the most telling first. */
   hits: Hit[];
-  /** Its name, where the request holds it as whole words. `common` if those are everyday words; `called` if it asks for "the X skill". */
-  named?: { name: string; common: boolean; called: boolean };
+  /** Set where the request holds its name as whole words. `common` if those are everyday words; `called` if it asks for "the X skill". */
+  named?: { common: boolean; called: boolean };
+  nameWords: number;
   /** Neighbouring words of the request that are neighbours in the skill too. */
   phrases: Phrase[];
   /** The request's words for a thing that the skill says it is not for. */
@@ -27,6 +28,8 @@ export interface Evidence {
 export interface Hit {
   word: RequestWord;
   place: "name" | "description" | "body" | "refusal";
+  /** Among the request's terms. */
+  position: number;
   rarity: number;
   strength: number;
 }
@@ -51,24 +54,32 @@ export function gatherEvidence(
 ): Evidence[] {
   const hits = new Array<Hit[] | undefined>(index.size);
   for (const { skill } of skills) hits[skill] = [];
-  for (const [at, word] of reading.terms.entries()) addHits(index, word, rarities[at] ?? 0, hits);
+  for (const [at, word] of reading.terms.entries())
+    addHits(index, { word, position: at, rarity: rarities[at] ?? 0 }, hits);
   const pairs = pairsOf(reading.words);
   return skills.map(({ skill, card }) => {
     const found = (hits[skill] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
+    const names = card.names.map((name) => runsOf(name));
     return {
       hits: found,
-      named: nameIn(reading.runs, card),
+      named: nameIn(reading.runs, names),
+      nameWords: names[0]?.length ?? 0,
       refused: refusedIn(found, card),
       phrases: phrasesIn(index, skill, pairs, found),
     };
   });
 }
 
-function addHits(index: SkillIndex, word: RequestWord, rarity: number, hits: readonly (Hit[] | undefined)[]): void {
+function addHits(
+  index: SkillIndex,
+  term: Pick<Hit, "word" | "position" | "rarity">,
+  hits: readonly (Hit[] | undefined)[],
+): void {
+  const { word, position, rarity } = term;
   const { postings } = word;
   for (let at = 0; at < postings.length; at++) {
     const held = postings[at] as number;
-    hits[skillOf(held)]?.push({ word, rarity, place: placeOf(held), strength: strengthOf(index, held) });
+    hits[skillOf(held)]?.push({ word, position, rarity, place: placeOf(held), strength: strengthOf(index, held) });
   }
 }
 
@@ -96,13 +107,12 @@ function isRefusal({ place }: Hit): boolean {
   return place === "refusal";
 }
 
-function nameIn(runs: readonly string[], { names }: Card): Evidence["named"] {
-  for (const name of names) {
-    const parts = runsOf(name);
+function nameIn(runs: readonly string[], names: readonly string[][]): Evidence["named"] {
+  for (const parts of names) {
     const whole = parts.join("");
     if (!spells(runs, whole)) continue;
     const called = spells(runs, `${whole}skill`) || spells(runs, `skill${whole}`);
-    return { name, called, common: !called && parts.every((part) => isEveryday(part) || functionWords.has(part)) };
+    return { called, common: !called && parts.every((part) => isEveryday(part) || functionWords.has(part)) };
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import type { Meaning } from "./closeness";
 import { replyWords } from "./common-words";
 import type { Evidence, Hit } from "./evidence";
 import type { Reading } from "./request";
-import { isUnspaced } from "./words";
+import { ENGLISH, isUnspaced } from "./words";
 
 /** Named numbers: features, or the weights that they are multiplied by. */
 export type Features = Record<string, number>;
@@ -30,6 +30,7 @@ export interface Signals {
 
 /** A request that says more is likelier to be a task, up to this many terms. Beyond them it is a pasted page. */
 const LONG_REQUEST = 20;
+const OPENING_TERMS = 5;
 
 /**
  * Orders the skills. `known` hands a request in another language to the model, and one in the library's own words to
@@ -37,7 +38,7 @@ const LONG_REQUEST = 20;
  */
 export function rankingFeatures(setting: Setting, signals: Signals, evidence?: Evidence): Features {
   const { keywordScale, modelScale } = setting;
-  const { known, foreign } = setting.reading;
+  const { known, language } = setting.reading;
   const phrases = evidence?.phrases ?? [];
   const phraseWeight = sum(phrases, ({ inDescription, inBody }) => 1 - 1 / (1 + 2 * inDescription + inBody));
   return {
@@ -46,18 +47,22 @@ export function rankingFeatures(setting: Setting, signals: Signals, evidence?: E
     rootKeywords: keywordScale * Math.sqrt(signals.keywords),
     closeness: modelScale * signals.closeness,
     knownCloseness: modelScale * signals.closeness * known,
-    foreignCloseness: modelScale * signals.closeness * foreign,
+    foreignCloseness: modelScale * signals.closeness * Number(language !== ENGLISH),
     sameLanguage: signals.sameLanguage,
     sameLanguageKeywords: keywordScale * signals.keywords * signals.sameLanguage,
     phrases: (keywordScale * phraseWeight) / rootLength(setting),
     named: keywordScale * namedWeight(setting, evidence),
+    opening: (keywordScale * sum(evidence?.hits ?? [], openingWeight)) / rootLength(setting),
+    // The more words in a name, the narrower the skill, and the less often it is the one.
+    nameLength: Math.log(1 + (evidence?.nameWords ?? 0)),
   };
 }
 
 /** Decides whether a skill suits the request, by its own evidence alone, so that it holds whatever else is installed. */
 export function suitFeatures(setting: Setting, signals: Signals, evidence: Evidence): Features {
   const { reading, keywordScale, modelScale } = setting;
-  const { terms, foreign, isSearch } = reading;
+  const { terms, isSearch } = reading;
+  const foreign = Number(reading.language !== ENGLISH);
   const { rootKeywords = 0, closeness = 0, phrases = 0, named = 0 } = rankingFeatures(setting, signals, evidence);
   const coverage = (hits: readonly Hit[]) =>
     (keywordScale * sum(hits, ({ rarity, strength }) => rarity * strength)) / Math.max(setting.rarity, 1);
@@ -114,6 +119,11 @@ export function weigh(features: Features, weights: Features): number {
 
 export function sum<T>(items: readonly T[], valueFor: (item: T) => number): number {
   return items.reduce((total, item) => total + valueFor(item), 0);
+}
+
+/** People say what they want first, and the circumstances after. */
+function openingWeight({ rarity, strength, position }: Hit): number {
+  return rarity * strength * Math.exp(-position / OPENING_TERMS);
 }
 
 function namedWeight(setting: Setting, evidence: Evidence | undefined): number {

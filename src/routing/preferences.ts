@@ -29,6 +29,10 @@ export function applyPreferences<Held extends Card>(
   });
 }
 
+export function isPreferred({ names }: Card, { pinned, weights }: Preferences): boolean {
+  return names.some((name) => pinned.includes(name) || Object.hasOwn(weights, name));
+}
+
 function adjust<Held extends Card>(row: Ranked<Held>, { pinned, weights }: Preferences, ceiling: number): Ranked<Held> {
   const { names } = row.card;
   const isMatch = row.score >= NO_MATCH_BELOW;

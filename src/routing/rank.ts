@@ -1,10 +1,10 @@
 import { findCandidates, type Library } from "./candidates";
-import { type Meaning, understands } from "./closeness";
+import type { Meaning } from "./closeness";
 import { onePerName, scoreCandidates } from "./confidence";
 import type { Card } from "./evidence";
 import { explain } from "./explain";
 import { rankingFeatures, weigh } from "./features";
-import { applyPreferences, type Preferences, type Ranked } from "./preferences";
+import { applyPreferences, isPreferred, type Preferences, type Ranked } from "./preferences";
 import type { Reading } from "./request";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import { NAME_MARK, skillOf } from "./skill-index";
@@ -22,7 +22,7 @@ export interface Question extends Preferences {
   minScore: number;
 }
 
-/** How many skills are read closely. More would change about one first place in a thousand. */
+/** How many skills are read closely. More costs time, and a skill further down seldom climbs to the first five. */
 export const CANDIDATES = 20;
 /** The shares at which the fitted weights apply unchanged. */
 const FITTED_FUSION = { keywordWeight: 0.6, aiWeight: 0.4 };
@@ -56,8 +56,7 @@ function matchesFor<Held extends Card>(
   table: WeightTable,
 ): Ranked<Held>[] {
   const { keywordWeight, aiWeight } = question.fusion ?? FITTED_FUSION;
-  const meaning =
-    question.meaning && aiWeight > 0 && understands(question.meaning.family, reading) ? question.meaning : undefined;
+  const meaning = aiWeight > 0 ? question.meaning : undefined;
   const weights = table[meaning?.family ?? "keywords"];
   const { setting, candidates } = findCandidates(library, {
     reading,
@@ -68,7 +67,16 @@ function matchesFor<Held extends Card>(
     modelScale: aiWeight / FITTED_FUSION.aiWeight,
   });
   const meaningOnly = { ...setting, keywordScale: 0 };
-  return scoreCandidates(setting, onePerName(candidates), weights).map((scored) => {
+  // Only rows that can be listed are explained. A weight or a refusal may lower one out, and a preference lift one in.
+  const room =
+    question.top +
+    Object.keys(question.weights).length +
+    candidates.filter(({ evidence }) => evidence.refused.length > 0).length;
+  const all = scoreCandidates(setting, onePerName(candidates), weights);
+  const listable = all.filter(
+    ({ card, evidence }, at) => at < room || evidence.named?.called || isPreferred(card, question),
+  );
+  return listable.map((scored) => {
     const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameLanguage: 0 }), weights.ranking);
     return { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };
   });

@@ -2,7 +2,7 @@ import { everydayWords, functionWords, isEveryday } from "./common-words";
 import { excerptOf } from "./excerpt";
 import type { SkillIndex } from "./skill-index";
 import { respell } from "./spelling";
-import { ENGLISH, isLatin, languageOf, runsOf, termOf, wordsOf } from "./words";
+import { isLatin, languageOf, runsOf, termOf, wordsOf } from "./words";
 
 /** A request, as read against one library. */
 export interface Reading {
@@ -16,9 +16,8 @@ export interface Reading {
   terms: RequestWord[];
   /** The share of `terms` that are everyday words or that the library knows. It is low for another language. */
   known: number;
+  /** One of the few that `languageOf` tells apart. */
   language: number;
-  /** From 0 for English to 1 for another language. */
-  foreign: number;
   /** A few words with no grammar, as typed into a search box. */
   isSearch: boolean;
 }
@@ -62,7 +61,6 @@ export function readRequest(index: SkillIndex, request: string): Reading {
   });
   const terms = [...new Map(words.map((word) => [word.term, word])).values()];
   const language = languageOf(typed);
-  const unknownShare = words.filter((word) => !isKnown(word)).length / Math.max(typed.length, 1);
   return {
     text: mended.size > 0 ? excerpt.replace(/[a-z]+/gi, (word) => mended.get(word.toLowerCase()) ?? word) : excerpt,
     runs: runsOf(excerpt),
@@ -70,7 +68,6 @@ export function readRequest(index: SkillIndex, request: string): Reading {
     terms,
     known: terms.filter(isKnown).length / Math.max(terms.length, 1),
     language,
-    foreign: language === ENGLISH ? Math.min(Math.max((unknownShare - 0.4) / 0.35, 0), 1) : 1,
     isSearch: words.length <= SEARCH_WORDS && words.length === typed.length,
   };
 }
