@@ -1,8 +1,8 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { cacheName } from "../../src/catalog/fingerprint";
 import { Pack } from "../../src/catalog/pack";
 import { localModel } from "../../src/embedding/local";
+import { cacheName } from "../../src/store/fingerprint";
 import type { Host } from "../../src/store/host";
 
 export type Embed = (text: string) => Promise<Float32Array>;

@@ -1,6 +1,6 @@
 import { openCatalog } from "../../src/catalog/catalog";
 import { openKeywords } from "../../src/catalog/keywords";
-import { groupNames } from "../../src/catalog/skill";
+import { groupCard } from "../../src/catalog/skill";
 import type { Library } from "../../src/routing/candidates";
 import type { Card } from "../../src/routing/evidence";
 import { posting, type SkillIndex, SPELLING_MARK, skillOf } from "../../src/routing/skill-index";
@@ -18,7 +18,7 @@ export async function install({ host, paths }: BenchHome): Promise<Installation 
   const catalog = await openCatalog(host, readConfig(host));
   const keywords = await openKeywords(host, catalog);
   const groups = catalog.groups().slice(0, keywords.size);
-  const cards = groups.map((copies) => ({ names: groupNames(copies), description: copies[0]?.description ?? "" }));
+  const cards = groups.map(groupCard);
   const byPath = new Map(groups.flatMap((copies, skill) => copies.map(({ path }) => [path, skill] as const)));
   const { size, descriptionLengths, bodyLengths, languages } = keywords;
   return {

@@ -7,10 +7,11 @@ import { Reader } from "../skills/reader";
 import { SKILL_FILE } from "../skills/walk";
 import { pruneCaches } from "../store/cache-file";
 import type { Config } from "../store/config";
-import { cachePath, type Host, VERSION } from "../store/host";
+import { cacheName } from "../store/fingerprint";
+import { type Host, VERSION } from "../store/host";
 import { isRouterSkill, parkingStatePath, readParked } from "../store/parked";
+import { indexPath } from "./cache-folders";
 import type { CatalogPlaces, CatalogSummary } from "./catalog";
-import { cacheName } from "./fingerprint";
 import { Pack } from "./pack";
 import { type Root, skillRoots } from "./roots";
 import { scanSkills } from "./scan";
@@ -77,7 +78,7 @@ function scanContext(host: Host, earlier: KnownDocuments): ScanContext {
 }
 
 function documentsPath(host: Host): string {
-  return cachePath(host, "documents");
+  return indexPath(host, "documents");
 }
 
 function knownDocuments(host: Host): KnownDocuments {

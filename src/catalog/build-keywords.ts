@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Profile, profileOf, type Stems } from "../routing/profile";
 import { posting, SPELLING_MARK, skillOf } from "../routing/skill-index";
-import { parseDocument, prose } from "../skills/document";
+import { parseDocument } from "../skills/document";
 import { newestCaches, pruneCaches } from "../store/cache-file";
+import { fingerprint } from "../store/fingerprint";
 import { VERSION } from "../store/host";
-import { fingerprint } from "./fingerprint";
 import { bucketOf, Keywords } from "./keywords";
 import { Pack, type Section } from "./pack";
-import { groupKey, groupNames, type Skill } from "./skill";
+import { groupCard, groupKey, type Skill } from "./skill";
 
 /** One for each different set of skills in recent use. */
 const INDEXES_KEPT = 8;
@@ -53,13 +53,13 @@ export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
 
 function readProfile(copies: readonly Skill[], stems: Stems): { profile: Profile; unchanged: boolean } {
   const [skill] = copies;
-  const text = { names: groupNames(copies), description: skill?.description ?? "", whenToUse: "", body: "" };
+  const card = groupCard(copies);
   try {
     const { document, body } = parseDocument(readFileSync(skill?.realPath ?? "", "utf8"));
-    const profile = profileOf({ ...text, whenToUse: prose(document.fields.when_to_use), body }, stems);
+    const profile = profileOf({ ...card, body }, stems);
     return { profile, unchanged: document.hash === skill?.hash };
   } catch {
-    return { profile: profileOf(text, stems), unchanged: false };
+    return { profile: profileOf({ ...card, body: "" }, stems), unchanged: false };
   }
 }
 

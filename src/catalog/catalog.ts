@@ -1,8 +1,9 @@
 import type { Inventory, Scope } from "../agents/listing";
 import type { Problem } from "../skills/problem";
 import type { Config } from "../store/config";
-import { cachePath, type Host, VERSION } from "../store/host";
-import { cacheName } from "./fingerprint";
+import { cacheName } from "../store/fingerprint";
+import { type Host, VERSION } from "../store/host";
+import { indexPath } from "./cache-folders";
 import { Pack } from "./pack";
 import type { Skill } from "./skill";
 import { isFresh } from "./trailed-pack";
@@ -108,5 +109,5 @@ function settingsOf(config: Config): string {
 }
 
 function catalogPath(host: Host): string {
-  return cachePath(host, "catalogs", cacheName([VERSION, host.home, host.cwd, ...(host.otherProjects ?? [])]));
+  return indexPath(host, "catalogs", cacheName([VERSION, host.home, host.cwd, ...(host.otherProjects ?? [])]));
 }

@@ -1,11 +1,11 @@
-import { spawn } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { setTimeout as sleep, setImmediate as yieldTurn } from "node:timers/promises";
 import { checkSync, lock } from "proper-lockfile";
 import type { Embedder } from "../embedding/embedder";
 import { codeOf } from "../store/errors";
 import type { Host } from "../store/host";
+import { spawnSkrt } from "../store/spawn-skrt";
 import type { Keywords } from "./keywords";
 import type { Vectors } from "./vectors";
 
@@ -79,15 +79,7 @@ export function isBeingFilled(vectors: Vectors): boolean {
 
 /** Leaves the remaining vectors to a process that ends when they are made. */
 export function startBackgroundJob(host: Host): void {
-  spawn(host.execPath, [join(host.installDir, "skrt.js"), "index", "--background"], {
-    cwd: host.cwd,
-    env: { ...host.env, ELECTRON_RUN_AS_NODE: "1" },
-    detached: true,
-    stdio: "ignore",
-    windowsHide: true,
-  })
-    .on("error", () => {})
-    .unref();
+  spawnSkrt(host, ["index", "--background"], { cwd: host.cwd, stdio: "ignore" }).unref();
 }
 
 /** Nothing while another process holds the lock. Where no lock can be made nothing is stored, so none is needed. */

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import type { SkillIndex } from "../routing/skill-index";
-import { cachePath, type Host } from "../store/host";
+import { fingerprint } from "../store/fingerprint";
+import type { Host } from "../store/host";
+import { indexPath } from "./cache-folders";
 import type { Catalog } from "./catalog";
-import { fingerprint } from "./fingerprint";
 import { Pack } from "./pack";
 
 const NO_POSTINGS = new Uint32Array();
@@ -59,8 +61,13 @@ export class Keywords implements SkillIndex {
   }
 }
 
+/** Whether opening them will be quick. */
+export function hasKeywords(host: Host, catalog: Catalog): boolean {
+  return existsSync(indexPath(host, "keywords", catalog.summary.keywords));
+}
+
 export async function openKeywords(host: Host, catalog: Catalog): Promise<Keywords> {
-  const path = cachePath(host, "keywords", catalog.summary.keywords);
+  const path = indexPath(host, "keywords", catalog.summary.keywords);
   return new Keywords(Pack.open(path) ?? (await import("./build-keywords")).buildKeywords(path, catalog.groups()));
 }
 

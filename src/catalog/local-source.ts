@@ -11,7 +11,7 @@ export interface LocalSource extends MeaningSource {
 /** More threads than this add little, and take the machine from its user. */
 const MAX_THREADS = 4;
 
-/** One model stays loaded in a process, for every router that it opens. */
+/** A loaded model is never freed, so every router of a process shares one. */
 let current: LocalSource | undefined;
 
 /** The configured local model, or nothing when it is off. */
@@ -19,21 +19,23 @@ export function localSource(host: Host, config: Config): LocalSource | undefined
   const model = localModel(host, config.embedder);
   if (!model) return undefined;
   if (current?.key === model.key) return current;
-  let loading: Promise<LocalEmbedder> | undefined;
-  const source: LocalSource = {
-    key: model.key,
-    family: model.family,
-    load() {
-      if (!loading) {
-        loading = model.load();
-        // The next router tries afresh, since the user may have mended the model.
-        loading.catch(() => {
-          current = undefined;
-        });
-      }
+  const loader = (threads: number) => {
+    let loading: Promise<LocalEmbedder> | undefined;
+    return () => {
+      loading ??= model.load({ threads });
+      // The next router tries afresh, since the user may have mended the model.
+      loading.catch(() => {
+        current = undefined;
+      });
       return loading;
-    },
-    loadForIndexing: () => model.load({ threads: Math.min(availableParallelism(), MAX_THREADS) }),
+    };
+  };
+  const { key, family } = model;
+  const source = {
+    key,
+    family,
+    load: loader(1),
+    loadForIndexing: loader(Math.min(availableParallelism(), MAX_THREADS)),
   };
   current = source;
   return source;

@@ -46,7 +46,8 @@ export async function openMeaning(
     if (effort === "finish") await finishVectors(await filling(), "follow");
     else if (effort === "brief" && !busy) await fillVectors(await filling(), deadline);
     missing = vectors.missing().length;
-    if (missing > 0 && options.backgroundJob && !busy) startBackgroundJob(host);
+    // A model that does not load here would not load there.
+    if (missing > 0 && options.backgroundJob && !busy && (await source.load())) startBackgroundJob(host);
   }
   if (keywords.size - missing < NEARLY_ALL * keywords.size) {
     const notice = `Keywords alone answered: ${missing} of ${keywords.size} skills are not embedded yet.`;

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { AgentContext } from "../agents/agent";
 import type { Inventory } from "../agents/listing";
 import { foldersUpward } from "../skills/walk";
@@ -33,11 +33,9 @@ const OTHER_HOME_FOLDERS = [
 ];
 const ANTIGRAVITY_PLUGINS = ".gemini/config/plugins";
 
-/** Searched from the working folder up to the project's root, even where their own agent looks at only one of those. */
-const PROJECT_FOLDERS = [
-  ...["claude", "agents", "codex", "gemini", "opencode", "github", "qwen", "cursor"],
-  ...["agent", "windsurf", "goose", "crush", "pi", ...SCANNED_AGENTS],
-].map((agent) => `.${agent}/skills`);
+const OTHER_PROJECT_FOLDERS = ["agent", "windsurf", "goose", "crush", "pi", ...SCANNED_AGENTS].map(
+  (agent) => `.${agent}/skills`,
+);
 
 /** Every folder to search, in order of precedence: the project's, nearest first, and then the user's. */
 export function skillRoots(context: AgentContext, config: Config, inventories: readonly Inventory[]): Root[] {
@@ -48,8 +46,11 @@ export function skillRoots(context: AgentContext, config: Config, inventories: r
   const as = (scope: Root["scope"]) => (path: string) => ({ path, scope });
   // An agent that walks up through the home folder meets the user's folders there. They stay the user's.
   const usersOwn = new Set(agentRoots.filter(({ scope }) => scope === "user").map(({ path }) => path));
+  // We search from the working folder up to the project's root, even where an agent looks at only one of those.
+  const agentsOwn = agentRoots.filter(({ path, scope }) => scope === "project" && dirname(dirname(path)) === host.cwd);
+  const inProjects = [...agentsOwn.map(({ path }) => relative(host.cwd, path)), ...OTHER_PROJECT_FOLDERS];
   const roots = [
-    ...projects.flatMap((project) => PROJECT_FOLDERS.map((folder) => join(project, folder))).map(as("project")),
+    ...projects.flatMap((project) => inProjects.map((folder) => join(project, folder))).map(as("project")),
     ...config.skillDirs.filter((path) => projects.some((project) => isInside(project, path))).map(as("project")),
     ...agentRoots.filter(({ path, scope }) => scope === "project" && !usersOwn.has(path)),
     ...agentRoots.filter(({ scope }) => scope !== "project"),

@@ -11,7 +11,7 @@ import type { Catalog } from "./catalog";
 import type { OnProgress } from "./fill-vectors";
 import { type Keywords, openKeywords } from "./keywords";
 import type { Measurer, VectorEffort } from "./meaning";
-import { groupNames, offeredCopy, type Skill } from "./skill";
+import { groupCard, offeredCopy, type Skill } from "./skill";
 
 export interface RouterOptions {
   /** `off` ranks by keywords alone. */
@@ -84,7 +84,7 @@ export async function openRouter(
       const cardOf = (at: number) => {
         const copies = catalog.group(at);
         const skill = offeredCopy(copies, catalog.summary.foundAgents, [agent ?? []].flat());
-        return skill && { skill, names: groupNames(copies), description: skill.description };
+        return skill && { skill, ...groupCard(copies) };
       };
       const { pinned, weights } = config;
       const question = { readings, meaning, fusion: options.fusion, pinned, weights, top, minScore };

@@ -74,6 +74,7 @@ function describe(document: SkillDocument, origin: Pick<Skill, "path" | "realPat
     name: textField(fields.name)?.trim() || folder,
     folder,
     description: prose(fields.description) || document.firstLine,
+    whenToUse: prose(fields.when_to_use),
     ...origin,
     hash,
     bytes,

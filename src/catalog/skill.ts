@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Scope } from "../agents/listing";
+import type { Card } from "../routing/evidence";
 
 /** One `SKILL.md`, however many links lead to it. Plain data. */
 export interface Skill {
@@ -8,6 +9,7 @@ export interface Skill {
   folder: string;
   /** From the front matter, or else the body's first line. */
   description: string;
+  whenToUse: string;
   /** Its first place. */
   path: string;
   realPath: string;
@@ -58,9 +60,14 @@ export function offeredCopy(
 }
 
 /** Every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */
-export function groupNames(copies: readonly Skill[]): string[] {
+function groupNames(copies: readonly Skill[]): string[] {
   const folders = copies.flatMap(({ places }) => places.map(({ path }) => basename(dirname(path))));
   return [...new Set([...copies.map(({ name }) => name), ...folders])];
+}
+
+/** What ranking reads of a group of byte-equal copies, apart from the body. */
+export function groupCard(copies: readonly Skill[]): Card {
+  return { names: groupNames(copies), description: `${copies[0]?.description} ${copies[0]?.whenToUse}` };
 }
 
 /** Equal keys give equal keywords. */

@@ -1,5 +1,6 @@
-import { cachePath, type Host } from "../store/host";
-import { cacheName } from "./fingerprint";
+import { cacheName } from "../store/fingerprint";
+import type { Host } from "../store/host";
+import { indexPath } from "./cache-folders";
 import type { Keywords } from "./keywords";
 import { Pack } from "./pack";
 
@@ -25,7 +26,7 @@ export class Vectors {
   private readonly unsaved = new Map<number, StoredVector>();
 
   constructor(host: Host, embedderKey: string, keywords: Keywords) {
-    this.path = cachePath(host, "vectors", cacheName([embedderKey]));
+    this.path = indexPath(host, "vectors", cacheName([embedderKey]));
     this.keys = keywords.passageKeys();
     this.reload();
   }

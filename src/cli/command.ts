@@ -11,6 +11,9 @@ export interface Command {
   run(args: string[], host: Host): Promise<number | void>;
 }
 
+/** No argument can hold this character. */
+const SHIELD = "\0";
+
 /** Splits flags from words. An unknown flag, or more than `maxWords` words, is an error. */
 export function parseFlags<const Options extends NonNullable<ParseArgsConfig["options"]>>(
   args: string[],
@@ -18,10 +21,25 @@ export function parseFlags<const Options extends NonNullable<ParseArgsConfig["op
   maxWords = Number.POSITIVE_INFINITY,
 ) {
   try {
-    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    const { values, positionals } = parseArgs({ args: args.map(shielded), options, allowPositionals: true });
     if (positionals.length > maxWords) throw new Error(`Unexpected argument '${positionals[maxWords]}'`);
-    return { flags: values, words: positionals };
+    return { flags: values, words: positionals.map((word) => word.replace(SHIELD, "")) };
   } catch (error) {
     throw new UserError(`${messageOf(error).split(/\.\s/)[0]}. Add --help to see the usage.`);
   }
+}
+
+export function oneOf<const Choice extends string>(
+  flag: string,
+  value: string | undefined,
+  choices: Choice[],
+): Choice | undefined {
+  const choice = choices.find((candidate) => candidate === value);
+  if (value !== undefined && !choice) throw new UserError(`${flag} takes ${choices.join(" or ")}, not "${value}".`);
+  return choice;
+}
+
+/** Pasted text may start with a dash, but no flag has a space in its name. */
+function shielded(arg: string): string {
+  return /^-[^=\s]*\s/.test(arg) ? SHIELD + arg : arg;
 }

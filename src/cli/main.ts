@@ -1,6 +1,5 @@
-import { homedir } from "node:os";
 import { UserError } from "../store/errors";
-import type { Host } from "../store/host";
+import { processHost } from "../store/host";
 import { findCommand } from "./command-table";
 import { print, warn } from "./terminal";
 
@@ -21,13 +20,16 @@ async function main([first = "help", ...rest]: string[]): Promise<number> {
     print(command.usage);
     return 0;
   }
-  const code = await command.run(args, thisHost());
+  const code = await command.run(args, processHost(workingFolder(), __dirname));
   return process.argv.length > 2 ? (code ?? 0) : 1;
 }
 
-function thisHost(): Host {
-  const { env, platform, execPath } = process;
-  return { home: homedir(), cwd: process.cwd(), env, platform, execPath, now: Date.now, installDir: __dirname };
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    throw new UserError("The working folder no longer exists.");
+  }
 }
 
 main(process.argv.slice(2)).then(

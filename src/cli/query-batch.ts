@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Session } from "../library/routing";
 import { messageOf, UserError } from "../store/errors";
+import { printableJson } from "../store/plain-text";
 import { printRaw, warn } from "./terminal";
 
 /** Answers each line of stdin with one line of stdout. A bad line gets an `error`, and the rest are still answered. */
@@ -22,12 +23,12 @@ export async function answerBatch(
     if (arrived && !session.isCurrent()) session = await open();
     arrived = false;
     try {
-      printRaw(`${JSON.stringify(await answer(session, queryIn(line)))}\n`);
+      printRaw(`${printableJson(await answer(session, queryIn(line)))}\n`);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       failed = true;
       warn(`skrt: line ${lineNumber}: ${error.message}`);
-      printRaw(`${JSON.stringify({ error: error.message, total: 0, results: [] })}\n`);
+      printRaw(`${printableJson({ error: error.message, total: 0, results: [] })}\n`);
     }
   }
   return failed ? 1 : 0;

@@ -1,11 +1,14 @@
 import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../store/errors";
+import { printable, printableJson } from "../store/plain-text";
+
+export { oneLine } from "../store/plain-text";
 
 const STDOUT = 1;
 
 /** Writes a line for people. Skill text is untrusted, so control characters never reach the terminal. */
 export function print(text = ""): void {
-  printRaw(`${harmless(text)}\n`);
+  printRaw(`${printable(text)}\n`);
 }
 
 /** Writes text that we made or escaped ourselves, such as JSON or colours, unchanged. */
@@ -19,7 +22,8 @@ export function printRaw(text: string): void {
     try {
       rest = rest.subarray(writeSync(STDOUT, rest));
     } catch (error) {
-      if (codeOf(error) === "EPIPE") process.exit();
+      // The reader has seen enough, but the command still has its work to do.
+      if (codeOf(error) === "EPIPE") return;
       if (codeOf(error) !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
@@ -31,20 +35,9 @@ export function onTerminal(): boolean {
 }
 
 export function printJson(value: unknown): void {
-  printRaw(`${JSON.stringify(value, null, 2)}\n`);
+  printRaw(`${printableJson(value, 2)}\n`);
 }
 
 export function warn(text: string): void {
-  process.stderr.write(`${harmless(text)}\n`);
-}
-
-/** Drops escape sequences' introducers and direction overrides, and keeps line breaks and tabs. */
-export function harmless(text: string): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what we look for
-  return text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "");
-}
-
-/** One line of harmless text. */
-export function oneLine(text: string): string {
-  return harmless(text.replace(/\s+/g, " ")).trim();
+  process.stderr.write(`${printable(text)}\n`);
 }

@@ -16,9 +16,16 @@ export async function listSkills(
 ): Promise<{ skills: Skill[]; problems: Problem[]; warnings: string[] }> {
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
-  const ids = agents.map((id) => agentById(id).id);
-  const skills = catalog.skills().filter((skill) => ids.length === 0 || ids.some((id) => skill.agents.includes(id)));
+  checkAgents(agents);
+  const skills = catalog
+    .skills()
+    .filter((skill) => agents.length === 0 || agents.some((id) => skill.agents.includes(id)));
   return { skills, problems: catalog.problems(), warnings: config.warnings };
+}
+
+/** Throws for an id that names no agent. */
+export function checkAgents(ids: readonly string[]): void {
+  for (const id of ids) agentById(id);
 }
 
 export async function showSkill(host: Host, name: string): Promise<{ skill: Skill; text: string }> {

@@ -17,6 +17,9 @@ const IMAGINED_SKILLS = 100;
 const IMAGINED_EVERYDAY = 20;
 const IMAGINED_OTHER = 0.7;
 
+/** What a word that no skill has adds to a request's length. It is little, so that one English term counts in a Chinese request. */
+const UNKNOWN_TERM = 0.3;
+
 export interface KeywordScores {
   /** Each skill's BM25F, divided by the root of the request's length so that long and short requests compare. */
   scores: Float32Array;
@@ -26,7 +29,8 @@ export interface KeywordScores {
 
 export function scoreKeywords(index: SkillIndex, { terms }: Reading): KeywordScores {
   const scores = new Float32Array(index.size);
-  const rarities = terms.map((term) => addTerm(index, term, scores, 1 / Math.sqrt(terms.length)));
+  const length = terms.reduce((total, { postings }) => total + (postings.length > 0 ? 1 : UNKNOWN_TERM), 0);
+  const rarities = terms.map((term) => addTerm(index, term, scores, 1 / Math.sqrt(Math.max(length, 1))));
   return { scores, rarities };
 }
 

@@ -37,6 +37,11 @@ const REFUSAL_COST = 2;
 /** The merit that a skill gains when the request asks for it as a skill, by name. */
 const CALL_BONUS = 5;
 
+/** For joining a merit and a position into one positive whole number, in which the earlier position wins a tie. */
+const MERIT_FLOOR = 1e5;
+const MERIT_STEPS = 1e4;
+const POSITIONS = 0x10000;
+
 /** Weighs every skill by its keywords and its vector, then reads the best for names, phrases and refusals. Best first. */
 export function findCandidates<Held extends Card>(
   { index, cardOf }: Library<Held>,
@@ -63,7 +68,7 @@ export function findCandidates<Held extends Card>(
 
   const chosen: { skill: number; card: Held }[] = [];
   for (let at = order.length - 1; at >= 0 && chosen.length < count; at--) {
-    const skill = 0xffff - ((order[at] as number) % 0x10000);
+    const skill = POSITIONS - 1 - ((order[at] as number) % POSITIONS);
     const hasEvidence = keywords.scores[skill] || (setting.modelScale > 0 && (closeness[skill] as number) > 0);
     const card = hasEvidence ? cardOf(skill) : undefined;
     if (card) chosen.push({ skill, card });
@@ -101,7 +106,7 @@ function firstOrder(
     const { start, perKeyword, perRoot, perCloseness } = sharesLanguage(skill) ? alike : unlike;
     const score = keywords[skill] as number;
     const merit = start + perKeyword * score + perRoot * Math.sqrt(score) + perCloseness * (closeness[skill] as number);
-    order[skill] = Math.round((merit + 1e5) * 1e4) * 0x10000 + 0xffff - skill;
+    order[skill] = Math.round((merit + MERIT_FLOOR) * MERIT_STEPS) * POSITIONS + POSITIONS - 1 - skill;
   }
   return order.sort();
 }

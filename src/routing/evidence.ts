@@ -9,6 +9,7 @@ import { isUnspaced, runsOf, termOf } from "./words";
 export interface Card {
   /** Its own name first, then those of its folders. */
   names: readonly string[];
+  /** With `when_to_use`. */
   description: string;
 }
 

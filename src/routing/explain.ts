@@ -10,6 +10,11 @@ export interface Explanation {
   evidence: string[];
 }
 
+/** The reason for a match that shares no word with the request. */
+export const BY_MEANING = "semantic_match";
+/** The merit that a model must give for us to speak of it. */
+export const CLOSE_FROM = 1;
+const VERY_CLOSE_FROM = 4;
 const WORDS_SHOWN = 5;
 const PLACES: [Hit["place"], string][] = [
   ["name", "its name has"],
@@ -32,15 +37,14 @@ export function explain(reading: Reading, { card, evidence }: Candidate<Card>, m
       .map(({ word }) => word.word);
     return words.length > 0 ? [`${lead} ${quoted(words)}`] : [];
   });
-  const meaning = meaningMerit > 1 ? [`${meaningMerit > 4 ? "very close" : "close"} in meaning`] : [];
+  const meaning =
+    meaningMerit > CLOSE_FROM ? [`${meaningMerit > VERY_CLOSE_FROM ? "very close" : "close"} in meaning`] : [];
   const isDescribed = hits.some(({ place, word }) => (place === "name" || place === "description") && !word.everyday);
   const lines = [
     ...(refused.length > 0 ? [`it says that it is not for ${quoted(refused)}`] : []),
     ...(named ? [`the request names it${named.common ? ", though that is a common word" : ""}`] : []),
     ...(isDescribed ? [] : meaning),
-    ...(phrases.length > 0
-      ? [`its description says ${quoted(phrases.map(({ words }) => words.map(({ word }) => word).join(" ")))}`]
-      : []),
+    ...phrases.slice(0, 1).map(({ words }) => `its description has “${words[0].word}” beside “${words[1].word}”`),
     ...places,
     ...guesses,
     ...(isDescribed ? meaning : []),
@@ -56,7 +60,7 @@ function reasonFor({ runs, words }: Reading, card: Card, { hits, named }: Candid
   const found = hits.filter(({ place }) => place !== "refusal");
   const [best] = found;
   if (named) return "name_in_query";
-  if (!best) return "semantic_match";
+  if (!best) return BY_MEANING;
   if (best.place === "name" && card.names.some((name) => squash(name).includes(request))) return "query_in_name";
   if (found.some(({ place, word }) => place === "name" && word.word !== word.typed)) return "fuzzy_name";
   if (words.length > 1 && squash(card.description).includes(request)) return "direct_desc_match";

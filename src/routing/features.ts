@@ -31,6 +31,17 @@ export interface Signals {
 /** A request that says more is likelier to be a task, up to this many terms. Beyond them it is a pasted page. */
 const LONG_REQUEST = 20;
 const OPENING_TERMS = 5;
+/** The features of the best skill's suit that also tell whether any skill is wanted. */
+const SUIT_FOR_NEED = [
+  "constant",
+  "rootKeywords",
+  "closeness",
+  "length",
+  "searchCoverage",
+  "foreign",
+  "foreignCloseness",
+  "foreignKeywords",
+];
 
 /**
  * Orders the skills. `known` hands a request in another language to the model, and one in the library's own words to
@@ -66,14 +77,7 @@ export function suitFeatures(setting: Setting, signals: Signals, evidence: Evide
   const { rootKeywords = 0, closeness = 0, phrases = 0, named = 0 } = rankingFeatures(setting, signals, evidence);
   const coverage = (hits: readonly Hit[]) =>
     (keywordScale * sum(hits, ({ rarity, strength }) => rarity * strength)) / Math.max(setting.rarity, 1);
-  // A pair of characters says about half as much as a word.
-  const length = Math.log(
-    1 +
-      Math.min(
-        sum(terms, ({ word }) => (isUnspaced(word) ? 0.4 : 1)),
-        LONG_REQUEST,
-      ),
-  );
+  const length = Math.log(1 + Math.min(lengthInWords(terms), LONG_REQUEST));
   return {
     constant: 1,
     rootKeywords,
@@ -97,9 +101,8 @@ export function suitFeatures(setting: Setting, signals: Signals, evidence: Evide
  */
 export function needFeatures({ reading, meaning, skills }: Setting, best: Features, lead: number): Features {
   const { terms, runs, text } = reading;
-  const { sameLanguage, known, rootPhrases, named, cosine, ...telling } = best;
   return {
-    ...telling,
+    ...Object.fromEntries(SUIT_FOR_NEED.map((name) => [name, best[name] ?? 0])),
     lead,
     task: meaning ? meaning.task - meaning.ordinary : 0,
     everyday: 1 - terms.filter(({ everyday }) => !everyday).length / Math.max(terms.length, 1),
@@ -124,6 +127,11 @@ export function sum<T>(items: readonly T[], valueFor: (item: T) => number): numb
 /** People say what they want first, and the circumstances after. */
 function openingWeight({ rarity, strength, position }: Hit): number {
   return rarity * strength * Math.exp(-position / OPENING_TERMS);
+}
+
+/** A pair of characters says less than half as much as a word. */
+function lengthInWords(terms: Reading["terms"]): number {
+  return sum(terms, ({ word }) => (isUnspaced(word) ? 0.4 : 1));
 }
 
 function namedWeight(setting: Setting, evidence: Evidence | undefined): number {

@@ -1,4 +1,5 @@
 import { functionWords } from "./common-words";
+import type { Card } from "./evidence";
 import { splitRefusals } from "./refusal";
 import {
   IN_DESCRIPTION,
@@ -14,11 +15,7 @@ import {
 } from "./skill-index";
 import { isLatin, languageOf, squash, termOf, wordsOf } from "./words";
 
-export interface SkillText {
-  /** Its own name first, then those of its folders. */
-  names: readonly string[];
-  description: string;
-  whenToUse: string;
+export interface SkillText extends Card {
   body: string;
 }
 
@@ -39,13 +36,11 @@ export type Stems = Map<string, string | null>;
 
 /** A body is indexed up to this many characters, several times what the specification advises. */
 const BODY_CHARACTERS = 64_000;
-const DESCRIPTION_CHARACTERS = 4000;
 
 export function profileOf(text: SkillText, stems: Stems): Profile {
   const terms = new Map<string, number>();
   const sequence: number[] = [];
-  const written = `${text.description} ${text.whenToUse}`.replace(/\s+/g, " ").slice(0, DESCRIPTION_CHARACTERS);
-  const { purpose, refusals } = splitRefusals(written);
+  const { purpose, refusals } = splitRefusals(text.description);
   const nameWords = wordsOf(text.names.join(" "));
   const purposeWords = wordsOf(purpose);
 

@@ -2,14 +2,14 @@ import { findCandidates, type Library } from "./candidates";
 import type { Meaning } from "./closeness";
 import { onePerName, scoreCandidates } from "./confidence";
 import type { Card } from "./evidence";
-import { explain } from "./explain";
+import { BY_MEANING, CLOSE_FROM, explain } from "./explain";
 import { rankingFeatures, weigh } from "./features";
 import { applyPreferences, isPreferred, type Preferences, type Ranked } from "./preferences";
 import type { Reading } from "./request";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import { NAME_MARK, skillOf } from "./skill-index";
 import { WEIGHTS, type WeightTable } from "./weights";
-import { squash } from "./words";
+import { ENGLISH, squash } from "./words";
 
 export interface Question extends Preferences {
   /** The request's translation, if there is one, and the request. Each skill keeps its better score. */
@@ -37,8 +37,11 @@ export function rank<Held extends Card>(library: Library<Held>, question: Questi
       matchesFor(library, reading, at === 0 ? question : { ...question, meaning: undefined }, table),
     ),
   ]);
-  const kept = bestPerName(applyPreferences(matches, question)).filter(({ score }) => score >= minScore);
-  const unmatchedPins = (kept.length < top ? pinned : [])
+  const isPinned = ({ card }: Ranked<Held>) => card.names.some((name) => pinned.includes(name));
+  const kept = bestPerName(applyPreferences(matches, question))
+    .filter((row) => row.score >= minScore && !(isGuess(row) && isPinned(row)))
+    .slice(0, top);
+  const pins = pinned
     .flatMap((pin) => cardsNamed(library, squash(pin)).filter(({ names }) => names.includes(pin)))
     .map((card) => ({
       card,
@@ -46,7 +49,14 @@ export function rank<Held extends Card>(library: Library<Held>, question: Questi
       reason: "pinned",
       evidence: ["you pinned it"],
     }));
-  return bestPerName([...kept, ...unmatchedPins]).slice(0, top);
+  // A row that only a guess fills is free for a pin.
+  const rows = onlyFirstOfName([...kept.filter((row) => !isGuess(row)), ...pins, ...kept.filter(isGuess)]);
+  return bestPerName(rows.slice(0, top));
+}
+
+/** Below "no match", and on the model's word alone. */
+function isGuess({ score, reason }: Ranked<Card>): boolean {
+  return score < NO_MATCH_BELOW && reason === BY_MEANING;
 }
 
 function matchesFor<Held extends Card>(
@@ -76,29 +86,32 @@ function matchesFor<Held extends Card>(
   const listable = all.filter(
     ({ card, evidence }, at) => at < room || evidence.named?.called || isPreferred(card, question),
   );
-  return listable.map((scored) => {
+  // Some skill is always nearest. That is not worth saying of words that nobody knows.
+  const isNoise = reading.known === 0 && reading.language === ENGLISH;
+  return listable.flatMap((scored) => {
     const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameLanguage: 0 }), weights.ranking);
-    return { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };
+    const row = { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };
+    return isGuess(row) && (isNoise || meaningMerit < CLOSE_FROM) ? [] : [row];
   });
 }
 
 /** In order of precedence, but a skill with that name comes before one whose folder has it. */
 function cardsNamed<Held extends Card>({ index, cardOf }: Library<Held>, squashed: string): Held[] {
-  const skills =
-    squashed === ""
-      ? []
-      : index
-          .postings(NAME_MARK + squashed)
-          .map(skillOf)
-          .sort();
+  if (squashed === "") return [];
+  const skills = index
+    .postings(NAME_MARK + squashed)
+    .map(skillOf)
+    .sort();
   const isOwn = (card: Held) => Number(squash(card.names[0] ?? "") === squashed);
   return [...skills].flatMap((skill) => cardOf(skill) ?? []).sort((a, b) => isOwn(b) - isOwn(a));
 }
 
 /** Equal scores keep their order. */
 function bestPerName<Held extends Card>(rows: readonly Ranked<Held>[]): Ranked<Held>[] {
+  return onlyFirstOfName(rows.toSorted((a, b) => b.score - a.score));
+}
+
+function onlyFirstOfName<Held extends Card>(rows: readonly Ranked<Held>[]): Ranked<Held>[] {
   const seen = new Set<string | undefined>();
-  return rows
-    .toSorted((a, b) => b.score - a.score)
-    .filter(({ card }) => !seen.has(card.names[0]) && seen.add(card.names[0]));
+  return rows.filter(({ card }) => !seen.has(card.names[0]) && seen.add(card.names[0]));
 }

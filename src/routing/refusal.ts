@@ -1,5 +1,7 @@
 import { wordsOf } from "./words";
 
+/** Four times what the specification allows. */
+const DESCRIPTION_CHARACTERS = 4000;
 const VERB = "(?:use|trigger|invoke|activate|load|appl|fire)\\w*";
 const OPENINGS = [
   `\\b(?:do not|don['’]t|does not|never|should not|must not|not to) (?:be )?${VERB}`,
@@ -17,7 +19,8 @@ const REFUSAL = new RegExp(`(?:${OPENINGS.join("|")})${REST}|${REFERRAL}`, "gi")
 /** Separates what a description says that the skill is for from what it says that it is not for. */
 export function splitRefusals(description: string): { purpose: string; refusals: string } {
   const refusals: string[] = [];
-  const purpose = description.replace(REFUSAL, (refusal) => {
+  const read = description.slice(0, DESCRIPTION_CHARACTERS).replace(/\s+/g, " ");
+  const purpose = read.replace(REFUSAL, (refusal) => {
     refusals.push(refusal);
     return "";
   });
@@ -26,10 +29,10 @@ export function splitRefusals(description: string): { purpose: string; refusals:
 
 /** The things that a description says the skill is not for, each as its words. */
 export function refusedThings(description: string): string[][] {
-  const { refusals } = splitRefusals(description.replace(/\s+/g, " "));
+  const { refusals } = splitRefusals(description);
   // The opening words, and any advice on what to use instead, name nothing that is refused.
   const listed = refusals
     .replace(new RegExp(OPENINGS.join("|"), "gi"), ",")
-    .replace(/\([^)]*\)|\b(?:use|see) [^,;]*/gi, ",");
+    .replace(/\([^()]*\)|\b(?:use|see) [^,;]*/gi, ",");
   return listed.split(/[,;:—，；、]|\b(?:or|nor)\b|或/).map(wordsOf);
 }

@@ -41,14 +41,10 @@ export function readRequest(index: SkillIndex, request: string): Reading {
   const typed = wordsOf(excerpt);
   const looked = new Map<string, RequestWord>();
   const lookUp = (word: string): RequestWord => {
-    const term = looked.has(word) ? "" : termOf(word);
-    const found = looked.get(word) ?? {
-      typed: word,
-      word,
-      term,
-      everyday: isEveryday(word),
-      postings: index.postings(term),
-    };
+    const known = looked.get(word);
+    if (known) return known;
+    const term = termOf(word);
+    const found = { typed: word, word, term, everyday: isEveryday(word), postings: index.postings(term) };
     looked.set(word, found);
     return found;
   };

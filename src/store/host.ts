@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 
 declare const SKRT_VERSION: string | undefined;
@@ -18,6 +19,12 @@ export interface Host {
   installDir: string;
   /** Runs a script when `ELECTRON_RUN_AS_NODE=1` is set: Node, or the editor itself. */
   execPath: string;
+}
+
+/** This process, working in `cwd`. */
+export function processHost(cwd: string, installDir: string): Host {
+  const { env, platform, execPath } = process;
+  return { home: homedir(), cwd, env, platform, execPath, now: Date.now, installDir };
 }
 
 export function skrtPath(host: Host, ...parts: string[]): string {

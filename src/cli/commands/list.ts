@@ -1,5 +1,6 @@
 import { listSkills, type Skill } from "../../library/skills";
 import { type Host, shortPath } from "../../store/host";
+import { count } from "../../store/plain-text";
 import { parseFlags } from "../command";
 import { padded, shortened } from "../fit-text";
 import { oneLine, print, printJson, warn } from "../terminal";
@@ -26,7 +27,7 @@ export async function run(args: string[], host: Host): Promise<void> {
   ]);
   const troubles = problems.map(({ path, message }) => oneLine(`${shortPath(host, path)}: ${message}`));
   const total =
-    skills.length === 0 ? "No skills found. Run skrt dir list to see where we looked." : `${skills.length} skills`;
+    skills.length === 0 ? "No skills found. Run skrt dir list to see where we looked." : count(skills.length, "skill");
   print([...lines, total, ...troubles].join("\n"));
 }
 

@@ -1,7 +1,8 @@
 import { type Answer, openSession, type Session } from "../../library/routing";
 import { UserError } from "../../store/errors";
 import type { Host } from "../../store/host";
-import { parseFlags } from "../command";
+import { count } from "../../store/plain-text";
+import { oneOf, parseFlags } from "../command";
 import { showProgress } from "../progress";
 import { queryResult } from "../query-result";
 import { onTerminal, printJson, warn } from "../terminal";
@@ -39,7 +40,7 @@ export async function run(args: string[], host: Host): Promise<number> {
   const format = oneOf("--format", flags.format, ["json", "text"]);
   const provider = oneOf("--provider", flags.provider, ["local", "api"]);
   const options = { top: topOf(flags.top), agent: flags.agent };
-  if (flags.agent) await checkAgents(flags.agent);
+  if (flags.agent) (await import("../../library/skills")).checkAgents(flags.agent);
   const request = words.join(" ");
   if (flags.batch && (words.length > 0 || format === "text"))
     throw new UserError("--batch reads stdin and prints JSON.");
@@ -79,18 +80,8 @@ function now(): number {
 }
 
 function verboseLine({ catalog }: Session, { provider, semantic }: Answer, elapsedMs: number): string {
-  const counts = `${catalog.summary.skills} skills from ${catalog.folders().length} directories`;
+  const counts = `${count(catalog.summary.skills, "skill")} from ${catalog.folders().length} directories`;
   return `Searched ${counts} in ${elapsedMs.toFixed(1)}ms (provider: ${provider}, ${semantic ? "model and keywords" : "keywords"})`;
-}
-
-function oneOf<const Choice extends string>(
-  flag: string,
-  value: string | undefined,
-  choices: Choice[],
-): Choice | undefined {
-  const choice = choices.find((candidate) => candidate === value);
-  if (value !== undefined && !choice) throw new UserError(`${flag} takes ${choices.join(" or ")}, not "${value}".`);
-  return choice;
 }
 
 /** Zero or less means the configured number. */
@@ -104,9 +95,4 @@ function topOf(value: string | undefined): number | undefined {
 function withNegativeTop(args: string[]): string[] {
   const at = args.findIndex((arg, position) => arg === "--top" && /^-\d+$/.test(args[position + 1] ?? ""));
   return at < 0 ? args : args.toSpliced(at, 2, `--top=${args[at + 1]}`);
-}
-
-async function checkAgents(ids: string[]): Promise<void> {
-  const { agentById } = await import("../../agents");
-  for (const id of ids) agentById(id);
 }

@@ -5,6 +5,6 @@ import { print } from "../terminal";
 export const usage = "Usage: skrt version";
 
 export async function run(args: string[]): Promise<void> {
-  parseFlags(args, {}, 0);
+  parseFlags(args, {});
   print(`skrt ${VERSION} (Skill Router, Node ${process.versions.node})`);
 }
