@@ -60,7 +60,7 @@ export function offeredCopy(
 }
 
 /** Every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */
-function groupNames(copies: readonly Skill[]): string[] {
+export function groupNames(copies: readonly Skill[]): string[] {
   const folders = copies.flatMap(({ places }) => places.map(({ path }) => basename(dirname(path))));
   return [...new Set([...copies.map(({ name }) => name), ...folders])];
 }
