@@ -1,5 +1,9 @@
 import { createHash } from "node:crypto";
 import { type Fields, MAX_FRONT_MATTER, parseLooseYaml, parseYaml, splitFrontMatter } from "./front-matter";
+import { MAX_FIRST_LINE, type Meant, readMeant } from "./meant";
+import { isScalar } from "./values";
+
+export { isYes, prose, textField } from "./values";
 
 /** Claude Code, the most generous agent with a limit, stops at 1,000,000 bytes. */
 export const MAX_SKILL_BYTES = 4_000_000;
@@ -17,9 +21,8 @@ export interface SkillDocument {
   fields: Fields;
   /** The body's first non-blank line, without leading `#`s. */
   firstLine: string;
+  meant: Meant;
 }
-
-const MAX_FIRST_LINE = 2000;
 
 /** Throws, with a message for the user, only for text that cannot be a skill at all. */
 export function parseDocument(text: string): { document: SkillDocument; body: string } {
@@ -29,33 +32,18 @@ export function parseDocument(text: string): { document: SkillDocument; body: st
   const body = text.slice(bodyStart);
   const line = /\S[^\r\n]*/.exec(body);
   const firstLine = line?.[0].slice(0, MAX_FIRST_LINE) ?? "";
+  const { form, fields } = readFields(yaml);
   const document: SkillDocument = {
     hash: createHash("sha1").update(text).digest("base64url").slice(0, 16),
     bytes: Buffer.byteLength(text),
     head: text.slice(0, bodyStart + (line?.index ?? 0) + firstLine.length),
-    ...readFields(yaml),
+    form,
+    fields,
     firstLine: firstLine.replace(/^#+/, "").trim(),
+    meant: readMeant(text, fields),
   };
-  return { document, body };
-}
-
-/** A scalar as text; a list, a map or nothing gives `undefined`. */
-export function textField(value: unknown): string | undefined {
-  return isScalar(value) && value !== null ? String(value) : undefined;
-}
-
-/** A field that holds prose, written as one value or as a list. */
-export function prose(value: unknown): string {
-  return [value]
-    .flat()
-    .flatMap((part) => textField(part) ?? [])
-    .join(", ")
-    .trim();
-}
-
-/** `true`, `"true"`, `yes` and `1`, as authors write them. */
-export function isYes(value: unknown): boolean {
-  return /^(true|yes|on|1)$/i.test(textField(value) ?? "");
+  // A slice of a string keeps all of it alive, so without a copy a scan would hold the text of every skill.
+  return { document: structuredClone(document), body };
 }
 
 function readFields(yaml: string | undefined): Pick<SkillDocument, "form" | "fields"> {
@@ -77,8 +65,4 @@ function flatten(fields: Fields): Fields {
   };
   const flat = (value: unknown) => (Array.isArray(value) && value.length < room ? value.map(scalar) : scalar(value));
   return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, flat(value)]));
-}
-
-function isScalar(value: unknown): boolean {
-  return value === null || ["string", "number", "boolean"].includes(typeof value);
 }

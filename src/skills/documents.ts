@@ -1,6 +1,7 @@
 import { MAX_SKILL_BYTES, parseDocument, type SkillDocument } from "./document";
 import type { Problem } from "./problem";
 import type { Reader } from "./reader";
+import { BROKEN_LINK } from "./walk";
 
 /** Documents by real path, each with the stamp that its file had. */
 export type KnownDocuments = Record<string, { stamp: number | undefined; document: SkillDocument }>;
@@ -34,7 +35,7 @@ export class Documents {
 
   private read(path: string): SkillDocument {
     const stats = this.reader.stat(path);
-    if (!stats) throw new Error("Broken link: its target is missing");
+    if (!stats) throw new Error(BROKEN_LINK);
     if (!stats.isFile()) throw new Error("Is not a regular file");
     if (stats.size > MAX_SKILL_BYTES) throw new Error(`Is over the limit of ${MAX_SKILL_BYTES / 1e6} MB`);
     const text = this.reader.text(path);

@@ -9,7 +9,8 @@ export const MAX_FRONT_MATTER = 64_000;
 
 const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*\r?$/m;
-const TOP_LEVEL_KEY = /^([A-Za-z_][\w-]*)[ \t]*:(?:[ \t]|$)/;
+/** People also leave out the space, or type a full-width colon. A line that starts with an address holds no key. */
+const KEY = /^(["']?)([A-Za-z_][\w-]*)\1[ \t]*[:：](?!\/\/)/;
 
 /** The YAML between the leading rules, and the offset at which the body starts. */
 export function splitFrontMatter(text: string): { yaml: string | undefined; bodyStart: number } {
@@ -31,25 +32,41 @@ export function parseYaml(yaml: string): Fields {
 
 /** Reads what the author meant from invalid YAML, key by key, so that one bad line costs no other key. */
 export function parseLooseYaml(yaml: string): Fields {
-  const fields: Fields = {};
-  for (const block of yaml.split(/\r?\n(?=[A-Za-z_][\w-]*[ \t]*:)/)) {
-    const key = TOP_LEVEL_KEY.exec(block.trimStart().replace(/\r?\n/, " \n"));
-    if (!key?.[1]) continue;
+  const entries = [...writtenValues(yaml)].map(([key, { block, written }]) => {
     let value: unknown;
     try {
-      value = parseYaml(block.replace(/^\t+/gm, "  "))[key[1]];
+      value = parseYaml(block.replace(/^\t+/gm, "  "))[key];
     } catch {
       value = undefined;
     }
-    const written = block.trimStart().slice(key[0].length).trim();
     // Prose with a colon on a later line parses as a map, which no author of a description meant.
-    const mistaken = key[1] === "description" && typeof value === "object" && value !== null;
-    fields[key[1]] = value === undefined || mistaken ? plainText(written) : value;
-  }
-  return fields;
+    const mistaken = key === "description" && typeof value === "object" && value !== null;
+    return [key, value === undefined || mistaken ? plainText(written) : value];
+  });
+  return Object.fromEntries(entries);
 }
 
-function plainText(written: string): string {
+/** Each top-level key's lines, and what follows its colon, unparsed. The first key says how far keys are indented. */
+export function writtenValues(yaml: string): Map<string, { block: string; written: string }> {
+  const lines = yaml.split(/\r?\n/);
+  const margin = lines.find((line) => KEY.test(line.trimStart()))?.search(/\S/) ?? 0;
+  const blocks: { key: string; start: number; lines: string[] }[] = [];
+  for (const stored of lines) {
+    const line = stored.slice(Math.min(margin, Math.max(stored.search(/\S/), 0)));
+    const key = KEY.exec(line);
+    if (key?.[2]) blocks.push({ key: key[2], start: key[0].length, lines: [] });
+    blocks.at(-1)?.lines.push(line);
+  }
+  return new Map(
+    blocks.map(({ key, start, lines }) => {
+      const block = lines.join("\n");
+      return [key, { block, written: block.slice(start).trim() }];
+    }),
+  );
+}
+
+/** A written value as one line, without the marks of a block or the quotes around it. */
+export function plainText(written: string): string {
   const text = written
     .replace(/^[|>][+-]?[ \t]*\r?\n/, "")
     .split("\n")

@@ -1,4 +1,4 @@
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { Problem } from "./problem";
 import type { Reader } from "./reader";
 
@@ -8,6 +8,9 @@ export const SKILL_FILE = "SKILL.md";
 export const MAX_DEPTH = 12;
 /** Folders below one root. Ten thousand skills with their scripts and references stay well under it. */
 export const MAX_FOLDERS = 100_000;
+
+export const BROKEN_LINK = "Broken link: its target is missing";
+const UNREACHABLE = "Cannot be opened: check its permissions, and that its name is UTF-8";
 
 /** How one program searches below a skills folder. */
 export interface WalkRules {
@@ -39,7 +42,7 @@ export function walkSkills(
   const entered = new Set<string>();
   let folders = 0;
 
-  function visit(folder: string, realFolder: string, level: number): void {
+  function visit(folder: string, realFolder: string, level: number, inSkill: boolean, placeOnly = false): void {
     if (++folders > MAX_FOLDERS) return;
     const entries = reader.list(folder);
     const file = level > 0 || rules.rootIsSkill ? entries.find((entry) => entry.name === SKILL_FILE) : undefined;
@@ -48,22 +51,27 @@ export function walkSkills(
       const linkedFile = file.isSymbolicLink();
       found.push({ path, realPath: linkedFile ? reader.realPath(path) : realFolder + sep + SKILL_FILE, linkedFile });
     }
+    if (level === MAX_DEPTH && !file && !inSkill && entries.some((entry) => entry.isDirectory()))
+      problems.push({ path: folder, message: `Is ${MAX_DEPTH} folders deep; those below it are not searched` });
     // A second link to a folder is another place for its skill, but what lies below is searched only once.
-    if (level >= rules.depth || (file && !rules.nested) || entered.has(realFolder)) return;
+    if (level >= rules.depth || (file && !rules.nested) || entered.has(realFolder) || placeOnly) return;
     entered.add(realFolder);
     for (const entry of entries) {
       if (entry.name === SKILL_FILE || entry.isFile() || rules.skipFolder?.(entry.name)) continue;
       const path = folder + sep + entry.name;
-      if (entry.isDirectory()) visit(path, realFolder + sep + entry.name, level + 1);
-      else if (!reader.exists(path)) problems.push({ path, message: "Broken link: its target is missing" });
+      const below = inSkill || file !== undefined;
+      if (!reader.exists(path)) problems.push({ path, message: entry.isSymbolicLink() ? BROKEN_LINK : UNREACHABLE });
+      else if (entry.isDirectory()) visit(path, realFolder + sep + entry.name, level + 1, below);
       else if (reader.stat(path)?.isDirectory()) {
         const target = reader.realPath(path);
-        if (!(realFolder + sep).startsWith(join(target, sep))) visit(path, target, level + 1);
+        // A chain of links could reach a folder first, and too deep to search it, so its own path is left to do that.
+        const hasOwnPath = entered.has(dirname(target)) && !rules.skipFolder?.(basename(target));
+        if (!(realFolder + sep).startsWith(join(target, sep))) visit(path, target, level + 1, below, hasOwnPath);
       }
     }
   }
 
-  visit(root, reader.realPath(root), 0);
+  visit(root, reader.realPath(root), 0, false);
   if (folders > MAX_FOLDERS)
     problems.push({ path: root, message: `Holds over ${MAX_FOLDERS} folders; the rest are not searched` });
   return { found, problems };
