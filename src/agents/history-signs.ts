@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { posix, win32 } from "node:path";
 import { listAt, stringAt, valueAt } from "./common/settings";
 import type { Use } from "./history";
@@ -25,6 +26,11 @@ export function embeddedJson(value: unknown): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Throws when the file cannot be read or parsed. */
+export function readJson(path: string): unknown {
+  return JSON.parse(readFileSync(path, "utf8").trim() || "{}");
 }
 
 /** The texts of a message whose content is a string or a list of blocks. */

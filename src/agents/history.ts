@@ -51,6 +51,8 @@ export interface HistoryLog {
   counter(name: string, total: number, lastUsed: number): void;
   /** History reaches back at least this far. */
   reaches(at: number): void;
+  /** The agent has worked in this folder. */
+  project(folder: string | undefined): void;
 }
 
 export interface TranscriptLog extends Pick<HistoryLog, "use" | "retract" | "spend"> {

@@ -32,7 +32,7 @@ export interface HiddenSkill {
   state: "listed" | "off" | "moved";
 }
 
-/** `tool` is the agent's tool that does it, in words that fit "with …". */
+/** `tool` is the agent's tool that does it, in words that can open a sentence. */
 export type WayBack =
   | { by: "name"; tool: string }
   | { by: "path"; tool: string; path: string }

@@ -27,7 +27,7 @@ export const PLAN_USAGE = `  -y, --yes      Apply the plan without asking
 
 export const AGENT_USAGE = "  --agent ID     This agent only; may repeat. By default, the agents found";
 
-/** Shows the plan, asks, and applies it. Exits 1 if there was no terminal to ask on. */
+/** Shows the plan, asks, and applies it. Exits 1 if there was no terminal to ask on, or an agent was left out. */
 export async function runPlan(
   host: Host,
   request: PlanRequest,
@@ -36,8 +36,9 @@ export async function runPlan(
   const plan = await makePlan(host, request);
   const proposes = !changesNothing(plan) && !flags["dry-run"];
   const asks = proposes && !flags.yes && process.stdin.isTTY;
-  if (!flags.json) print(describePlan(host, plan));
-  else if (asks) warn(describePlan(host, plan));
+  const preview = () => describePlan(host, plan, process.stdout.columns);
+  if (!flags.json) print(preview());
+  else if (asks) warn(preview());
   const applied = proposes && (asks ? await confirm("\nApply this plan?") : flags.yes === true);
   if (applied) await applyPlan(host, plan);
   if (needsIndex(plan) && (applied || (flags.yes && !flags["dry-run"]))) await finishIndex(host);
@@ -49,7 +50,8 @@ export async function runPlan(
         ? "Nothing was changed."
         : "\nNothing was changed: there is no terminal to ask on. Add --yes to apply the plan.",
     );
-  return proposes && !applied && !asks ? 1 : 0;
+  for (const failure of plan.failures) warn(`skrt: ${failure}`);
+  return plan.failures.length > 0 || (proposes && !applied && !asks) ? 1 : 0;
 }
 
 async function finishIndex(host: Host): Promise<void> {
@@ -57,7 +59,7 @@ async function finishIndex(host: Host): Promise<void> {
   for (const notice of (await buildIndex(host, { onProgress: showProgress })).notices) warn(`skrt: ${notice}`);
 }
 
-function planJson({ action, title, steps, runtime, effects, notes }: Plan) {
+function planJson({ action, title, steps, runtime, effects, notes, failures }: Plan) {
   return {
     action,
     title,
@@ -77,5 +79,6 @@ function planJson({ action, title, steps, runtime, effects, notes }: Plan) {
       estimated: effect.estimated,
     })),
     notes,
+    failures,
   };
 }

@@ -10,6 +10,7 @@ import { DEFAULT_UNUSED_DAYS, parkableIn, pickUnused, whatIfParked } from "../pa
 import { Reader } from "../skills/reader";
 import { type Host, isInside, shortPath } from "../store/host";
 import { isRouterSkill, type Parked, parkedIn } from "../store/parked";
+import { DAY_MS } from "../store/time";
 import { readUsage, type SkillUsage } from "../usage/usage";
 import { adviseOn } from "./advice";
 import { findDuplicates, findUnusedPlugins } from "./findings";
@@ -49,7 +50,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const shelved = shelvedRows(examination, agent);
   const rows = [...listed, ...shelved];
 
-  const { of: usageOf, ...history } = await readUsage(host, agent);
+  const { of: usageOf, projects, ...history } = await readUsage(host, agent);
   const tallies = usageOf(rows.map(({ entry }) => entry));
   const usage = new Map(rows.map(({ entry }, index) => [entry, tallies[index]]));
   const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;
@@ -70,7 +71,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     skills: known,
     pinned,
     days: DEFAULT_UNUSED_DAYS,
-    historySince: history.since,
+    history: { ...history, projects },
     lastUsed,
   };
   const unused = await pickUnused(host, question);
@@ -93,7 +94,9 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     advice: [],
   };
 
-  const plugins = report.unusedPlugins.slice(0, PLUGINS_ADVISED).map(async (plugin) => {
+  // A plugin that has lain idle for a few days is no waste yet.
+  const knownLongEnough = (history.since ?? host.now()) <= host.now() - DEFAULT_UNUSED_DAYS * DAY_MS;
+  const plugins = report.unusedPlugins.slice(0, knownLongEnough ? PLUGINS_ADVISED : 0).map(async (plugin) => {
     const { effect } = await whatIfParked(host, listing, { plugins: [plugin.id] });
     return { ...plugin, saving: savingOf(effect) };
   });
@@ -169,10 +172,10 @@ function skillRow(
   };
 }
 
-/** Another link to a file that the agent already has is the same skill, not a shadowed copy. */
+/** Another link to a file that the agent already has is the same skill, not a shadowed copy. So is another router skill. */
 function withoutSecondLinks(rows: SkillRow[]): SkillRow[] {
   const loaded = new Set(rows.filter((row) => row.reason !== "shadowed").map((row) => row.realPath));
-  return rows.filter((row) => row.reason !== "shadowed" || row.realPath === "" || !loaded.has(row.realPath));
+  return rows.filter((row) => row.reason !== "shadowed" || !(row.ours || (row.realPath && loaded.has(row.realPath))));
 }
 
 /** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */

@@ -1,4 +1,5 @@
 // Grouping and ordering of a report's rows, for the terminal and the report page. It also runs in the browser.
+import { byCodeUnits } from "../agents/common/order";
 import type { AgentReport, SkillRow } from "./report";
 
 /** Where a row's tokens go. */
@@ -61,6 +62,5 @@ export function chooseRows(agent: AgentReport, { only, sort, reversed }: RowChoi
 }
 
 function compareText(first: string, second: string): number {
-  const [a, b] = [first.toLowerCase(), second.toLowerCase()];
-  return a < b ? -1 : Number(a > b);
+  return byCodeUnits(first.toLowerCase(), second.toLowerCase());
 }

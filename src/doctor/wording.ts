@@ -1,28 +1,24 @@
 // How the terminal, the tree and the report page say the same things. It also runs in the browser.
+
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../store/time";
+import { count, figure } from "../store/wording";
 import type { AgentReport, ListingTotals, Saving, SkillRow } from "./report";
+
+export { count, figure };
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 const TIME_UNITS = [
-  ["year", 365 * 86_400_000],
-  ["month", 30 * 86_400_000],
-  ["day", 86_400_000],
-  ["hour", 3_600_000],
-  ["minute", 60_000],
+  ["year", 365 * DAY_MS],
+  ["month", 30 * DAY_MS],
+  ["day", DAY_MS],
+  ["hour", HOUR_MS],
+  ["minute", MINUTE_MS],
 ] as const;
-
-/** With thousands separators. `toLocaleString` would first load locale data, which takes longer than the report. */
-export function figure(value: number): string {
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function count(value: number, noun: string, plural = `${noun}s`): string {
-  return `${figure(value)} ${value === 1 ? noun : plural}`;
-}
 
 /** Such as "3 December". The year is added once it could be mistaken. */
 export function day(at: number, now: number): string {
   const date = new Date(at);
-  const year = now - at > 300 * 86_400_000 ? ` ${date.getFullYear()}` : "";
+  const year = now - at > 300 * DAY_MS ? ` ${date.getFullYear()}` : "";
   return `${date.getDate()} ${MONTHS[date.getMonth()]}${year}`;
 }
 

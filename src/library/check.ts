@@ -1,2 +1,2 @@
 export type { CheckReport, Finding, Fix } from "../doctor/check/finding";
-export { type CheckOptions, checkSkills, checkText } from "../doctor/check/run";
+export { checkSkills, checkText } from "../doctor/check/run";

@@ -18,15 +18,17 @@ export async function doctorReport(
   const agents = chooseAgents({ host, reader: new Reader(host.env) }, options.agents);
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
+  const skills = catalog.skills();
   const examination = {
     host,
     catalog,
-    skills: catalog.skills(),
+    skills,
     parked: readParked(host),
     pinned: config.pinned,
     connections: await connectionStatus(
       host,
       agents.map(({ id }) => id),
+      skills,
     ),
     model: options.model,
   };

@@ -17,7 +17,7 @@ export async function answerHook(host: Host, agentId: string, sent: string): Pro
 }
 
 /** The slow part of a hook's work, which it hands to a child process. */
-export async function answerHookParent(host: Host, sent: string): Promise<object> {
+export async function answerAsHookChild(host: Host, sent: string): Promise<object> {
   const { cwd, question } = JSON.parse(sent);
   return (await import("../parking/hook/respond")).candidatesAtLeisure({ ...host, cwd }, question);
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { launchers } from "../parking/launcher";
 import { installRuntime, thisRuntime, writeScripts } from "../parking/runtime";
 import { readManifest } from "../parking/runtime-check";
+import { readState } from "../parking/state";
 import type { Host } from "../store/host";
 import { parkingStatePath } from "../store/parked";
 import { withLock } from "../store/update-file";
@@ -24,4 +25,14 @@ export async function writeLaunchers(host: Host, folder: string): Promise<void> 
 /** Brings the copy that hooks run up to this version, if there is one. It touches only `~/.skrt`. */
 export async function refreshRuntime(host: Host): Promise<void> {
   if (readManifest(host)) await withLock(parkingStatePath(host), () => readManifest(host) && installRuntime(host));
+}
+
+/** Parked skills lose their way back when one of these changes. A damaged state has none: `connectionStatus` reports it. */
+export function hookFiles(host: Host): string[] {
+  try {
+    const hooks = readState(host).claims.filter(({ kind }) => kind === "hook");
+    return hooks.flatMap(({ changes }) => changes.flatMap((change) => ("file" in change ? change.file : [])));
+  } catch {
+    return [];
+  }
 }

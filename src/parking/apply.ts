@@ -1,11 +1,11 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { canonical, type Scaffold } from "../store/change";
 import { codeOf, messageOf, UserError } from "../store/errors";
+import { groupBy } from "../store/group-by";
 import type { Host } from "../store/host";
-import { parkingStatePath } from "../store/parked";
+import { parkingStatePath, spareStatePath } from "../store/parked";
 import { assertEditable, clearKilledEdit, replaceFile, updateFile, withLock } from "../store/update-file";
 import { type Edit, editorFor } from "./editors";
-import { groupBy } from "./group-by";
 import { clearKilledMove, move } from "./moves";
 import { agentsOf, changesNothing, isParking, type Plan, type Step } from "./plan";
 import { inverse, rehearse } from "./rehearsal";
@@ -18,7 +18,6 @@ import {
   recordPath,
   recordText,
   type State,
-  spareStatePath,
   stateText,
 } from "./state";
 

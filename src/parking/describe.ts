@@ -1,15 +1,17 @@
 import { agentById } from "../agents";
 import { type Change, runsLauncher } from "../store/change";
+import { groupBy } from "../store/group-by";
 import { type Host, shortPath } from "../store/host";
+import { andList, count, figure } from "../store/wording";
 import { agentsOf, type Claim, changesNothing, type Effect, isParking, nameOf, type Plan, type Step } from "./plan";
 import { runtimePath } from "./runtime-check";
 
-const WIDTH = 100;
+const MAX_WIDTH = 100;
 /** Of like changes to one file. The skills are all named above them, and `--json` has every key. */
 const CHANGES_SHOWN = 6;
 
 /** The preview, as plain text. It holds skills' names, which are untrusted. */
-export function describePlan(host: Host, plan: Plan): string {
+export function describePlan(host: Host, plan: Plan, columns = MAX_WIDTH): string {
   if (changesNothing(plan)) return [...plan.notes, "Nothing to change."].join("\n");
   const runtime = {
     install: `${shortPath(host, runtimePath(host))}: copy skrt and its models here, so that hooks outlive an update`,
@@ -17,7 +19,7 @@ export function describePlan(host: Host, plan: Plan): string {
   };
   const sections = [
     [plan.title],
-    skillLines(plan.steps),
+    skillLines(plan.steps, Math.min(columns || MAX_WIDTH, MAX_WIDTH)),
     [...fileLines(host, plan.steps), ...(plan.runtime ? [runtime[plan.runtime]] : [])],
     plan.effects.map(effectLine),
     plan.notes,
@@ -33,13 +35,13 @@ export function titleOf(action: Plan["action"], steps: readonly Step[]): string 
   const agents = titles(steps.flatMap(({ claim }) => agentsOf(claim)));
   if (!agents) return "Update the copy of skrt that hooks run";
   const main = steps.filter(({ op, claim }) => op === (action === "unpark" ? "remove" : "add") && isAboutSkills(claim));
-  const count = (noun: string, plugins: boolean) => {
+  const counted = (noun: string, plugins: boolean) => {
     const { size } = new Set(
       main.flatMap(({ claim }) => (isAboutSkills(claim) && (claim.kind === "plugin") === plugins ? nameOf(claim) : [])),
     );
-    return size === 0 ? [] : `${size} ${noun}${size === 1 ? "" : "s"}`;
+    return size === 0 ? [] : count(size, noun);
   };
-  const what = [count("skill", false), count("plugin", true)].flat().join(" and ");
+  const what = [counted("skill", false), counted("plugin", true)].flat().join(" and ");
   if (action === "disconnect")
     return `Disconnect ${titles(steps.flatMap(({ claim }) => (claim.kind === "hook" ? claim.agent : [])))}`;
   if (action === "connect" || action === "repair" || !what)
@@ -52,37 +54,40 @@ function isAboutSkills(claim: Claim): claim is Parameters<typeof nameOf>[0] {
 }
 
 function titles(agents: readonly string[]): string {
-  return [...new Set(agents)]
-    .map((id) => agentById(id).title)
-    .join(", ")
-    .replace(/, (?=[^,]*$)/, " and ");
+  return andList([...new Set(agents)].map((id) => agentById(id).title));
 }
 
 const VERBS = {
-  parked: ["Park in", "Unpark in"],
-  disabled: ["Disable in", "Enable in"],
-  plugin: ["Park the plugin in", "Unpark the plugin in"],
-  shelved: ["Move to the shelf, from", "Move back, for"],
-  handed: ["Keep routing in", "Stop routing in"],
+  parked: { add: "Park in", remove: "Unpark in" },
+  disabled: { add: "Disable in", remove: "Enable in" },
+  plugin: { add: "Park the plugin in", remove: "Unpark the plugin in" },
+  shelved: { add: "Move to the shelf, from", remove: "Move back, for" },
+  handed: { add: "Keep routing in", remove: "Stop routing in" },
 };
 
-function skillLines(steps: readonly Step[]): string[] {
+function skillLines(steps: readonly Step[], width: number): string[] {
   const replaced = new Set(
     steps.flatMap(({ op, claim }) => (op === "add" && "status" in claim ? `${claim.agent} ${claim.path}` : [])),
   );
-  const groups = new Map<string, string[]>();
-  for (const { op, claim, changes } of steps) {
+  const listed = steps.flatMap(({ op, claim, changes }) => {
     if (!isAboutSkills(claim) || (op === "remove" && "status" in claim && replaced.has(`${claim.agent} ${claim.path}`)))
-      continue;
+      return [];
     const forgets = op === "remove" && changes.length === 0 && claim.kind !== "handed";
-    const verb = forgets ? "Forget, as changed since in" : VERBS[claim.kind][op === "add" ? 0 : 1];
-    append(groups, `${verb} ${titles(agentsOf(claim))}:`, nameOf(claim));
-  }
-  return [...groups].flatMap(([heading, names]) => [heading, ...wrapped(names)]);
+    const verb = forgets ? "Forget, as changed since in" : VERBS[claim.kind][op];
+    return { verb, agents: agentsOf(claim), name: nameOf(claim) };
+  });
+  // Each skill is named once, under all the agents in which the same happens to it.
+  const alike = groupBy(listed, ({ verb, name }) => [`${verb} ${name}`]);
+  const agentsFor = (key: string) => titles(alike.get(key)?.flatMap(({ agents }) => agents) ?? []);
+  const groups = groupBy(listed, ({ verb, name }) => [`${verb} ${agentsFor(`${verb} ${name}`)}:`]);
+  return [...groups].flatMap(([heading, items]) => [
+    heading,
+    ...wrapped([...new Set(items.map(({ name }) => name))], width),
+  ]);
 }
 
 function fileLines(host: Host, steps: readonly Step[]): string[] {
-  const files = new Map<string, Map<string, string[]>>();
+  const settings: { file: string; kind: string; line: string }[] = [];
   const lines: string[] = [];
   for (const { op, claim, changes } of steps) {
     for (const change of changes) {
@@ -94,18 +99,14 @@ function fileLines(host: Host, steps: readonly Step[]): string[] {
       } else if (change.kind === "file") {
         const what = claim.kind === "router" ? "router skill" : claim.kind;
         lines.push(`${shortPath(host, change.file)}: ${op === "add" ? "write" : "remove"} the ${what}`);
-      } else {
-        const groups = files.get(change.file) ?? new Map<string, string[]>();
-        files.set(change.file, groups);
-        append(groups, `${op} ${change.at[0]}`, settingLine(op, change));
-      }
+      } else settings.push({ file: change.file, kind: `${op} ${change.at[0]}`, line: settingLine(op, change) });
     }
   }
-  const settings = [...files].flatMap(([file, groups]) => [
+  const byFile = [...groupBy(settings, ({ file }) => [file])].flatMap(([file, own]) => [
     `${shortPath(host, file)}:`,
-    ...[...groups.values()].flatMap(firstFew),
+    ...[...groupBy(own, ({ kind }) => [kind]).values()].flatMap((alike) => firstFew(alike.map(({ line }) => line))),
   ]);
-  return [...settings, ...lines];
+  return [...byFile, ...lines];
 }
 
 function settingLine(op: Step["op"], change: Extract<Change, { at: string[] }>): string {
@@ -120,11 +121,10 @@ function settingLine(op: Step["op"], change: Extract<Change, { at: string[] }>):
 }
 
 function effectLine({ title, tokensBefore, tokensAfter, descriptionsWonBack: won, estimated }: Effect): string {
-  const number = (value: number) => Math.abs(value).toLocaleString("en");
   const saved = tokensBefore - tokensAfter;
-  const difference = saved === 0 ? "no change" : `${number(saved)} ${saved > 0 ? "fewer" : "more"} a turn`;
-  const descriptions = `${number(won)} description${Math.abs(won) === 1 ? "" : "s"} ${won < 0 ? "lost" : "won back"}`;
-  return `${title}: ${number(tokensBefore)} tokens before, ${number(tokensAfter)} after (${difference}${estimated ? ", an estimate" : ""}); ${descriptions}.`;
+  const difference = saved === 0 ? "no change" : `${figure(Math.abs(saved))} ${saved > 0 ? "fewer" : "more"} a turn`;
+  const descriptions = `${count(Math.abs(won), "description")} ${won < 0 ? "lost" : "won back"}`;
+  return `${title}: ${figure(tokensBefore)} tokens before, ${figure(tokensAfter)} after (${difference}${estimated ? ", an estimate" : ""}); ${descriptions}.`;
 }
 
 function firstFew(lines: readonly string[]): string[] {
@@ -132,12 +132,12 @@ function firstFew(lines: readonly string[]): string[] {
   return [...lines.slice(0, CHANGES_SHOWN), `    and ${lines.length - CHANGES_SHOWN} more like these`];
 }
 
-function wrapped(names: readonly string[]): string[] {
+function wrapped(names: readonly string[], width: number): string[] {
   const lines: string[] = [];
   for (const [at, name] of names.entries()) {
     const word = at < names.length - 1 ? `${name},` : name;
     const last = lines.at(-1);
-    if (last !== undefined && last.length + word.length < WIDTH) lines[lines.length - 1] = `${last} ${word}`;
+    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(`  ${word}`);
   }
   return lines;
@@ -146,8 +146,4 @@ function wrapped(names: readonly string[]): string[] {
 /** A name with a line break in it could pass for another line of the plan. */
 function singleLine(line: string): string {
   return line.replace(/[\r\n\u2028\u2029]+/g, " ");
-}
-
-function append(groups: Map<string, string[]>, key: string, item: string): void {
-  if (!groups.get(key)?.push(item)) groups.set(key, [item]);
 }

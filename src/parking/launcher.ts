@@ -1,6 +1,7 @@
 import { posix, win32 } from "node:path";
 import { shellWord } from "../agents/control";
 import type { Host } from "../store/host";
+import { slashed } from "../store/slashed";
 
 type System = Pick<Host, "home" | "platform">;
 
@@ -134,8 +135,4 @@ function cmdLauncher(system: System, script: string, runtimes: readonly string[]
 function cmdPath({ home }: System, path: string): string {
   const inHome = path.toLowerCase().startsWith(`${home.toLowerCase()}\\`);
   return (inHome ? "%USERPROFILE%" : "") + path.slice(inHome ? home.length : 0).replaceAll("%", "%%");
-}
-
-function slashed(path: string): string {
-  return path.replaceAll("\\", "/");
 }

@@ -3,12 +3,12 @@ import { agentById } from "../agents";
 import { openCatalog } from "../catalog/catalog";
 import { readConfig } from "../store/config";
 import { UserError } from "../store/errors";
-import { type Host, shortPath } from "../store/host";
+import { groupBy } from "../store/group-by";
+import type { Host } from "../store/host";
 import { assertAllEditable } from "./apply";
 import { titleOf } from "./describe";
 import { effectOf } from "./effects";
-import { launcherPath } from "./launcher";
-import { isTaken } from "./moves";
+import { addNotes } from "./notes";
 import { agentsOf, type Effect, type Plan, type PlanRequest, type Step } from "./plan";
 import { planCommand, planConnect } from "./plan-connect";
 import { planDisable, planPark } from "./plan-park";
@@ -28,10 +28,10 @@ export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> 
   if (request.action === "undo" && !undone) planner.notes.add("There is no plan to undo.");
   await gather(planner, request);
 
-  const { steps, after } = await rehearse(planner.state, undone ? inverse(undone.steps) : planner.steps);
-  assertAllEditable(steps);
+  const { steps, after } = await (undone ? tryOut(planner, inverse(undone.steps)) : tryOutByAgent(planner));
+  const failures = [...planner.failures].map(([id, { message }]) => `${agentById(id).title} is left out: ${message}`);
   const effects = await effectsOf(planner, steps);
-  await addNotes(planner, request, steps, effects);
+  await addNotes(planner, steps, effects);
   return {
     id: randomUUID(),
     action: request.action,
@@ -40,7 +40,8 @@ export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> 
     steps,
     runtime: runtimeChange(host, after.claims),
     effects,
-    notes: [...planner.notes],
+    notes: [...failures, ...planner.notes],
+    failures,
     undoes: undone?.id,
   };
 }
@@ -66,6 +67,27 @@ async function gather(planner: Planner, request: PlanRequest): Promise<void> {
   }
 }
 
+async function tryOut({ state }: Planner, wanted: readonly Step[]): ReturnType<typeof rehearse> {
+  const outcome = await rehearse(state, wanted);
+  assertAllEditable(outcome.steps);
+  return outcome;
+}
+
+/** One agent's broken file does not hold up the others, unless they share a step with it, as in a move. */
+async function tryOutByAgent(planner: Planner): ReturnType<typeof rehearse> {
+  const { steps, failures } = planner;
+  const whole = await tryOut(planner, steps).catch(() => undefined);
+  if (whole && failures.size === 0) return whole;
+  const byAgent = groupBy(steps, ({ claim }) => agentsOf(claim));
+  for (const [id, own] of byAgent) await planner.attempt(id, () => tryOut(planner, own));
+  const fails = (id: string) => failures.has(id);
+  const left = steps.filter(({ claim }) => !agentsOf(claim).some(fails));
+  const isShared = steps.some(({ claim }) => agentsOf(claim).some(fails) && !agentsOf(claim).every(fails));
+  const [failure] = failures.values();
+  if (failure && (isShared || left.length === 0)) throw failure;
+  return tryOut(planner, left);
+}
+
 async function effectsOf(planner: Planner, steps: readonly Step[]): Promise<Effect[]> {
   const effects: Effect[] = [];
   for (const id of new Set(steps.flatMap(({ claim }) => agentsOf(claim)))) {
@@ -73,54 +95,4 @@ async function effectsOf(planner: Planner, steps: readonly Step[]): Promise<Effe
     effects.push(effectOf(view, await planner.renderer(view), steps));
   }
   return effects;
-}
-
-async function addNotes(
-  planner: Planner,
-  request: PlanRequest,
-  steps: readonly Step[],
-  effects: readonly Effect[],
-): Promise<void> {
-  const { host, notes } = planner;
-  for (const { op, claim, changes } of steps) {
-    if (claim.kind === "hook" && op === "add") {
-      const { agent, control } = await planner.view(agentById(claim.agent));
-      if (control.bestEffort)
-        notes.add(
-          `The hook is best effort in ${agent.title}, which does not promise to pass it on. The router skill is the dependable way back.`,
-        );
-      if (control.hookNote) notes.add(control.hookNote);
-    }
-    for (const change of op === "remove" ? claim.changes : []) {
-      if (change.kind === "move" && isTaken(change.to) && !changes.includes(change))
-        notes.add(
-          `${shortPath(host, change.from)} is taken, so the parked copy stays at ${shortPath(host, change.to)}.`,
-        );
-      if (
-        change.kind === "file" &&
-        changes.length === 0 &&
-        (planner.context.reader.text(change.file) ?? change.text) !== change.text
-      )
-        notes.add(`${shortPath(host, change.file)} was changed by hand, so it stays.`);
-    }
-  }
-  for (const id of request.action === "park" || request.action === "connect" || request.action === "repair"
-    ? connectedIn(planner)
-    : []) {
-    const { agent, control } = await planner.view(agentById(id));
-    const obstacle = await control.hookObstacle?.(planner.context, launcherPath(host));
-    const saidAlready = control.hookNote && notes.has(control.hookNote);
-    if (obstacle && !saidAlready) notes.add(`${agent.title}: ${obstacle}`);
-  }
-  if (effects.length === 0) return;
-  const views = await Promise.all(effects.map(({ agent }) => planner.view(agentById(agent))));
-  const checks = views.flatMap(({ agent, control }) =>
-    control.confirmWith ? ` In ${agent.title}, ${control.confirmWith} confirms it.` : [],
-  );
-  const what = effects.some(({ tokensAfter, tokensBefore }) => tokensAfter < tokensBefore) ? "saving" : "change";
-  notes.add(`The ${what} starts with the agent's next session.${checks.join("")}`);
-}
-
-function connectedIn({ steps }: Planner): string[] {
-  return steps.flatMap(({ op, claim }) => (op === "add" && claim.kind === "hook" ? claim.agent : []));
 }

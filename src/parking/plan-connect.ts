@@ -19,7 +19,8 @@ export async function planConnect(
     const claims = planner.state.claims.filter((claim) => agentsOf(claim).includes(view.agent.id));
     if (only === "all" || claims.some(({ kind }) => kind === "hook")) planner.connect(view);
     const planned = new Set(planner.steps.map(({ claim }) => claim.key));
-    for (const { claim, kind } of await findLapses(planner.state.claims, view.agent.id)) {
+    const lapses = await planner.attempt(view.agent.id, () => findLapses(planner.state.claims, view.agent.id));
+    for (const { claim, kind } of lapses ?? []) {
       if (planned.has(claim.key)) continue;
       // A router skill that was not just planned again has given its place to a skill of the user's.
       if (kind === "lost" && claim.kind !== "router") planner.add(claim);

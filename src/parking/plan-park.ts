@@ -3,6 +3,9 @@ import type { Entry } from "../agents/listing";
 import { UserError } from "../store/errors";
 import { shortPath } from "../store/host";
 import { parkedIn, readParked } from "../store/parked";
+import { someOf } from "../store/wording";
+import { readUsage } from "../usage/usage";
+import { namesakesIn } from "./other-projects";
 import type { PlanRequest, SwitchClaim } from "./plan";
 import { planMove } from "./plan-move";
 import type { Planner } from "./planner";
@@ -11,6 +14,8 @@ import { bystanders, pluginClaim, switchClaim } from "./switches";
 import { pickUnused } from "./unused";
 
 type ParkRequest = Extract<PlanRequest, { action: "park" }>;
+
+const GAPS_SHOWN = 3;
 
 export async function planPark(planner: Planner, request: ParkRequest): Promise<void> {
   const { names = [], plugins = [], unusedDays, move } = request;
@@ -21,17 +26,22 @@ export async function planPark(planner: Planner, request: ParkRequest): Promise<
   const views = await planner.chosen(request.agents);
   const mode = request.hide ? "hide" : "park";
   if (move) await planMove(planner, views, names);
-  else switchNamed(planner, views, names, mode);
+  else await switchNamed(planner, views, names, mode);
   for (const id of plugins) parkPlugin(planner, views, id);
   for (const view of unusedDays === undefined ? [] : views) await parkUnused(planner, view, unusedDays ?? 0, mode);
 }
 
 export async function planDisable(planner: Planner, request: { names: string[]; agents?: string[] }): Promise<void> {
   if (request.names.length === 0) throw new UserError("Name the skills to disable.");
-  switchNamed(planner, await planner.chosen(request.agents), request.names, "disable");
+  await switchNamed(planner, await planner.chosen(request.agents), request.names, "disable");
 }
 
-function switchNamed(planner: Planner, views: readonly AgentView[], names: readonly string[], mode: SwitchMode): void {
+async function switchNamed(
+  planner: Planner,
+  views: readonly AgentView[],
+  names: readonly string[],
+  mode: SwitchMode,
+): Promise<void> {
   const named = names.map((typed) => ({ typed, skills: planner.resolve(typed, views) }));
   const reached = new Set<string>();
   for (const view of views) {
@@ -41,6 +51,7 @@ function switchNamed(planner: Planner, views: readonly AgentView[], names: reado
       return own;
     });
     switchAll(planner, view, entries, mode);
+    await noteOtherProjects(planner, view, entries);
   }
   const titles = views.map(({ agent }) => agent.title).join(" or ");
   for (const typed of names)
@@ -101,6 +112,23 @@ function noteReach(planner: Planner, { agent }: AgentView, entry: Entry, claim: 
     );
 }
 
+/** The user named the skill, so it is switched all the same. */
+async function noteOtherProjects(planner: Planner, { agent }: AgentView, entries: readonly Entry[]): Promise<void> {
+  const claims = new Map(
+    planner.steps.flatMap(({ op, claim }) =>
+      op === "add" && "status" in claim && claim.agent === agent.id && !claim.byPath ? [[claim.path, claim]] : [],
+    ),
+  );
+  if (claims.size === 0) return;
+  const namesakeOf = namesakesIn(planner.context, (await readUsage(planner.host, agent)).projects);
+  const hit = entries.flatMap((entry) => {
+    const claim = claims.get(entry.realPath);
+    const path = claim && namesakeOf(entry, claim);
+    return path && !claims.has(path) ? shortPath(planner.host, path) : [];
+  });
+  if (hit.length > 0) planner.notes.add(`${agent.title} switches by name, so this also reaches ${someOf(hit)}.`);
+}
+
 function parkPlugin(planner: Planner, views: readonly AgentView[], typed: string): void {
   const all = views.flatMap((view) => view.inventory.plugins.map((plugin) => ({ view, plugin })));
   const fitting = all.filter(({ plugin }) => plugin.id === typed || plugin.id.split("@")[0] === typed);
@@ -139,7 +167,7 @@ function parkPlugin(planner: Planner, views: readonly AgentView[], typed: string
 async function parkUnused(planner: Planner, view: AgentView, days: number, mode: SwitchMode): Promise<void> {
   const { host, skills, config } = planner;
   const { agent, inventory } = view;
-  const usage = await (await import("../usage/usage")).readUsage(host, agent);
+  const usage = await readUsage(host, agent);
   const uses = usage.of(inventory.entries);
   const lastUsed = new Map(inventory.entries.map((entry, at) => [entry, uses[at]?.lastUsed ?? null]));
   const isParked = parkedIn(readParked(host), agent.id);
@@ -149,7 +177,7 @@ async function parkUnused(planner: Planner, view: AgentView, days: number, mode:
     skills,
     pinned: config.pinned,
     days,
-    historySince: usage.since,
+    history: usage,
     lastUsed: (entry) => lastUsed.get(entry) ?? null,
     isCandidate: (entry) =>
       entry.status === "on" || (mode === "hide" && entry.status === "name-only" && isParked(entry)),
@@ -157,15 +185,8 @@ async function parkUnused(planner: Planner, view: AgentView, days: number, mode:
   if (obstacle || entries.length === 0)
     planner.notes.add(obstacle ?? `No more unused skills to park in ${agent.title}.`);
   for (const [reason, names] of Object.entries(spared))
-    planner.notes.add(`Spared in ${agent.title}, as ${reason}: ${someOf(names)}.`);
-  for (const { path, message } of usage.gaps.filter(({ wholeFile }) => wholeFile).slice(0, NAMES_SHOWN))
+    planner.notes.add(`Spared in ${agent.title}, as ${reason}: ${someOf(names, 8)}.`);
+  for (const { path, message } of usage.gaps.filter(({ wholeFile }) => wholeFile && !obstacle).slice(0, GAPS_SHOWN))
     planner.notes.add(`Uses may be missing. ${shortPath(host, path)}: ${message}.`);
   switchAll(planner, view, entries, mode);
-}
-
-const NAMES_SHOWN = 8;
-
-function someOf(names: readonly string[]): string {
-  const rest = names.length - NAMES_SHOWN;
-  return names.slice(0, NAMES_SHOWN).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { UserError } from "../store/errors";
+import { groupBy } from "../store/group-by";
 import { expandPath } from "../store/host";
-import { groupBy } from "./group-by";
 import { agentsOf, type Claim, isParking, type PlanRequest } from "./plan";
 import type { Planner } from "./planner";
 import type { AgentView } from "./router-skill";

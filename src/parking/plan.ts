@@ -36,6 +36,8 @@ export interface Plan {
   runtime?: "install" | "remove";
   effects: Effect[];
   notes: string[];
+  /** Why some agents are left out of the plan: a file of theirs must be left alone. The notes say so too. */
+  failures: string[];
   /** For an undo: the record that it takes back. */
   undoes?: string;
 }
@@ -61,6 +63,7 @@ export interface SwitchClaim extends ClaimBase, ParkedSkill {
   kind: "parked" | "disabled";
   status: EntryStatus;
   statusBefore: EntryStatus;
+  scope: Entry["scope"];
 }
 
 export interface PluginClaim extends ClaimBase {

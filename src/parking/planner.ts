@@ -7,8 +7,8 @@ import { groupNames, type Skill } from "../catalog/skill";
 import { Reader } from "../skills/reader";
 import type { Config } from "../store/config";
 import { UserError } from "../store/errors";
+import { groupBy } from "../store/group-by";
 import type { Host } from "../store/host";
-import { groupBy } from "./group-by";
 import { launcherPath } from "./launcher";
 import { adding, type Claim, removing, type Step, type SwitchClaim } from "./plan";
 import { type AgentView, routerClaim } from "./router-skill";
@@ -19,6 +19,8 @@ export class Planner {
   readonly context: AgentContext;
   readonly skills: Skill[];
   readonly notes = new Set<string>();
+  /** By agent: why its files cannot be edited. */
+  readonly failures = new Map<string, UserError>();
   private readonly gathered = new Map<string, Step>();
   private readonly views = new Map<string, AgentView>();
   private readonly entriesByFile = new Map<string, Map<string, Entry[]>>();
@@ -48,6 +50,17 @@ export class Planner {
 
   remove(claim: Claim): void {
     this.gathered.set(claim.key, removing(claim));
+  }
+
+  /** Gives nothing, and records the failure, if `work` meets a file of this agent that must be left alone. */
+  async attempt<T>(agent: string, work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.failures.set(agent, error);
+      return undefined;
+    }
   }
 
   /** The agents named, or else those found. */

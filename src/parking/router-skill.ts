@@ -3,6 +3,7 @@ import { agentById } from "../agents";
 import type { Agent, AgentContext } from "../agents/agent";
 import type { ControlAdapter } from "../agents/control";
 import type { Entry, Inventory } from "../agents/listing";
+import { CONFIDENT_FROM } from "../routing/score";
 import { SKILL_FILE } from "../skills/walk";
 import { runsLauncher } from "../store/change";
 import { UserError } from "../store/errors";
@@ -77,7 +78,7 @@ function routerText(name: string, skrt: string, [owner, ...others]: readonly str
     "",
     ...(skrt.startsWith('"') ? ["   In PowerShell, put `&` before it."] : []),
     ...(ids.length > 0 ? [`   Use ${ids.join(", ")}.`] : []),
-    "2. Choose among the results by their descriptions. A score of 60 or more is a likely fit. If none fits, go on without one.",
+    `2. Choose among the results by their descriptions. A score of ${CONFIDENT_FROM} or more is a likely fit. If none fits, go on without one.`,
     `3. Read the file at the result's \`path\`, and follow it. If you may not read it, run \`${skrt} show PATH\`.`,
     "",
     "`skrt connect` wrote this file, and `skrt disconnect` removes it.",

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Scaffold } from "../store/change";
 import { UserError } from "../store/errors";
 import { type Host, skrtPath } from "../store/host";
-import { parkingStatePath } from "../store/parked";
+import { parkingStatePath, spareStatePath } from "../store/parked";
 import { readIfPresent } from "../store/read-file";
 import type { Claim, PlanRequest, Step } from "./plan";
 
@@ -73,7 +73,10 @@ const RecordShape = v.looseObject({
 export function readState(host: Host): State {
   const path = parkingStatePath(host);
   const spare = spareStatePath(host);
-  const stored = load(path, StateShape, existsSync(spare) ? `Copy ${spare} over it.` : "Restore it or move it away.");
+  const advice = "Restore it or move it away.";
+  const stored =
+    load(path, StateShape, existsSync(spare) ? `Delete it to go on from ${spare}.` : advice) ??
+    load(spare, StateShape, advice);
   if (!stored) return { claims: [], scaffolds: {}, folders: [] };
   const { skills, plugins, shelved, handed, others, ...rest } = stored;
   return { ...rest, claims: [...others, ...skills, ...plugins, ...shelved, ...handed] } as unknown as State;
@@ -92,11 +95,6 @@ export function stateText({ claims, scaffolds, folders }: State): string {
     scaffolds: Object.fromEntries(Object.entries(scaffolds).filter(([, list]) => list.length > 0)),
     folders,
   });
-}
-
-/** A second copy. Without the state, parked skills could not be told from disabled ones. */
-export function spareStatePath(host: Host): string {
-  return `${parkingStatePath(host)}.spare`;
 }
 
 export function lastRecord(host: Host): PlanRecord | undefined {

@@ -1,10 +1,14 @@
 import { existsSync } from "node:fs";
 import { AGENTS, chooseAgents } from "../agents";
 import type { Agent, AgentContext } from "../agents/agent";
+import { freshCatalog } from "../catalog/catalog";
+import type { Skill } from "../catalog/skill";
 import { Reader } from "../skills/reader";
+import { readConfig } from "../store/config";
 import { messageOf } from "../store/errors";
 import type { Host } from "../store/host";
-import { parkingStatePath } from "../store/parked";
+import { parkingStatePath, spareStatePath } from "../store/parked";
+import { someOf } from "../store/wording";
 import type { Lapse } from "./drift";
 import { lastHookRun } from "./hook/last-run";
 import { agentsOf, type Claim, isParking, nameOf } from "./plan";
@@ -24,7 +28,7 @@ export interface ConnectionStatus {
 
 /** A difference between what we did and what the files say now. */
 interface Drift {
-  kind: "hook" | "router" | "launcher" | "approval" | "deleted" | "switched" | "wiped" | "unreadable";
+  kind: "hook" | "router" | "launcher" | "approval" | "deleted" | "switched" | "wiped" | "unrouted" | "unreadable";
   /** A whole sentence. */
   message: string;
   /** The command that mends it, as a `repair` plan does. Absent when only the user can. */
@@ -33,20 +37,24 @@ interface Drift {
   strands: boolean;
 }
 
-const NAMES_SHOWN = 5;
-
-/** One row for each agent named, or by default each that is found or connected. */
-export async function connectionStatus(host: Host, ids: readonly string[] = []): Promise<ConnectionStatus[]> {
+/** One row for each agent named, or by default each that is found or connected. It never rebuilds the catalog. */
+export async function connectionStatus(
+  host: Host,
+  ids: readonly string[] = [],
+  skills?: readonly Skill[],
+): Promise<ConnectionStatus[]> {
   const context = { host, reader: new Reader(host.env) };
   let all: Claim[] = [];
   const damage: Drift[] = [];
   try {
-    if (existsSync(parkingStatePath(host))) all = (await import("./state")).readState(host).claims;
+    if (existsSync(parkingStatePath(host)) || existsSync(spareStatePath(host)))
+      all = (await import("./state")).readState(host).claims;
   } catch (error) {
     damage.push({ kind: "unreadable", message: messageOf(error), strands: true });
   }
   const chosen = chooseAgents(context, ids);
   const claimed = new Set(ids.length > 0 ? [] : all.flatMap(agentsOf));
+  const routed = all.some(isParking) ? (skills ?? freshCatalog(host, readConfig(host))?.skills()) : undefined;
   const rows: ConnectionStatus[] = [];
   for (const agent of AGENTS.filter((each) => chosen.includes(each) || claimed.has(each.id))) {
     const claims = all.filter((claim) => agentsOf(claim).includes(agent.id));
@@ -57,7 +65,10 @@ export async function connectionStatus(host: Host, ids: readonly string[] = []):
       bestEffort: (await agent.control()).bestEffort ?? false,
       lastRun: lastHookRun(host, agent.id),
       parked: claims.filter(isParking).length,
-      drift: claims.length > 0 ? await driftOf(context, agent, claims, all) : damage.splice(0),
+      drift:
+        claims.length > 0
+          ? [...(await driftOf(context, agent, claims, all)), ...unrouted(claims, routed)]
+          : damage.splice(0),
     });
   }
   return rows;
@@ -109,14 +120,25 @@ async function driftOf(
     const names = lapses.flatMap(({ claim, kind }) =>
       kind === lapse && ("name" in claim || "id" in claim) ? nameOf(claim) : [],
     );
-    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
     if (names.length > 0)
       drift.push({
         kind,
-        message: `${heading}: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`,
+        message: `${heading}: ${someOf(names)}.`,
         command,
         strands: false,
       });
   }
   return drift;
+}
+
+/** Parked skills that the config has since excluded from the search: neither listed nor offered. A project's skill is only out of view. */
+function unrouted(claims: readonly Claim[], skills: readonly Skill[] | undefined): Drift[] {
+  const routed = new Set(skills?.map(({ realPath }) => realPath));
+  const names = claims.flatMap((claim) =>
+    skills && claim.kind === "parked" && claim.scope === "user" && !routed.has(claim.path) && existsSync(claim.path)
+      ? claim.name
+      : [],
+  );
+  const message = `Parked, but no longer routed: ${someOf(names)}. Unpark them, or stop excluding their folder.`;
+  return names.length > 0 ? [{ kind: "unrouted", message, strands: true }] : [];
 }

@@ -1,8 +1,8 @@
 import type { AgentContext } from "../agents/agent";
 import type { SwitchMode } from "../agents/control";
 import type { Entry, EntryStatus, Plugin } from "../agents/listing";
+import { groupBy } from "../store/group-by";
 import { isRouterSkill } from "../store/parked";
-import { groupBy } from "./group-by";
 import type { PluginClaim, SwitchClaim } from "./plan";
 import type { AgentView } from "./router-skill";
 
@@ -36,6 +36,7 @@ export function switchClaim(
     name: entry.name,
     path: entry.realPath,
     statusBefore,
+    scope: entry.scope,
   };
 }
 

@@ -6,8 +6,11 @@ import { skillsCalled } from "../catalog/find-skill";
 import type { Skill } from "../catalog/skill";
 import { Reader } from "../skills/reader";
 import { statOf } from "../skills/trail";
-import type { Host } from "../store/host";
+import { type Host, shortPath } from "../store/host";
+import { DAY_MS, HOUR_MS } from "../store/time";
+import type { Usage } from "../usage/usage";
 import { effectOf, entriesAfter } from "./effects";
+import { namesakesIn } from "./other-projects";
 import { adding, type Claim, type Effect, type Step } from "./plan";
 import { type AgentView, routerClaim } from "./router-skill";
 import { bystanders, pluginClaim, switchClaim } from "./switches";
@@ -25,8 +28,7 @@ export interface UnusedQuestion extends AgentListing {
   skills: readonly Skill[];
   pinned: readonly string[];
   days: number;
-  /** Since when this agent's history is known, in epoch milliseconds. */
-  historySince: number | null;
+  history: Pick<Usage, "since" | "gaps" | "projects">;
   lastUsed(entry: Entry): number | null;
   /** By default, those that are listed in full. */
   isCandidate?(entry: Entry): boolean;
@@ -41,20 +43,18 @@ export interface UnusedAnswer {
   effect: Effect;
 }
 
-const DAY_MS = 86_400_000;
-const HOUR_MS = 3_600_000;
-
 /** What `park --unused` parks in one agent, and what that saves. */
 export async function pickUnused(host: Host, question: UnusedQuestion): Promise<UnusedAnswer> {
   const { context, view } = await open(host, question);
   const { skills, isCandidate = ({ status }) => status === "on" } = question;
   const start = host.now() - question.days * DAY_MS;
-  const obstacle = obstacleTo(view, question, start);
+  const obstacle = obstacleTo(host, view, question, start);
   const routed = new Set(skills.map(({ realPath }) => realPath));
   const pinned = new Set(
     question.pinned.flatMap((pin) => skillsCalled(host, skills, pin)).map(({ realPath }) => realPath),
   );
   const bystanderOf = bystanders(view);
+  const namesakeOf = namesakesIn(context, obstacle ? [] : question.history.projects);
   const entries: Entry[] = [];
   const claims: Claim[] = [];
   const spared: Record<string, string[]> = {};
@@ -65,13 +65,14 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
   for (const entry of obstacle ? [] : view.inventory.entries) {
     if (entry.kind !== "skill" || entry.scope !== "user" || !routed.has(entry.realPath) || !isCandidate(entry))
       continue;
-    const claim =
-      (question.lastUsed(entry) ?? Number.NEGATIVE_INFINITY) < start && switchClaim(context, view, entry, "park");
+    const lastUsed = question.lastUsed(entry);
+    const claim = (lastUsed === null || lastUsed < start) && switchClaim(context, view, entry, "park");
     if (typeof claim !== "object") continue;
     if (pinned.has(entry.realPath)) spare("pinned", entry);
-    else if (installedAt(context, entry) > start)
+    // One that was used before the period is not new, however lately it was updated.
+    else if (lastUsed === null && installedAt(context, entry) > start)
       spare(`installed or changed in the last ${question.days} days`, entry);
-    else if (bystanderOf(entry, claim)) spare("named like a skill of this project", entry);
+    else if (bystanderOf(entry, claim) || namesakeOf(entry, claim)) spare("named like a project's skill", entry);
     else {
       entries.push(entry);
       claims.push(claim);
@@ -127,14 +128,17 @@ function stepsFor(context: AgentContext, view: AgentView, claims: readonly Claim
 }
 
 function obstacleTo(
+  host: Host,
   { agent, control }: AgentView,
-  { historySince, days }: UnusedQuestion,
+  { history: { since, gaps }, days }: UnusedQuestion,
   start: number,
 ): string | undefined {
   if (!control.switchOff) return `${agent.title} has no switch that skrt can edit. Name the skills, and add --move.`;
-  if (historySince === null) return `There is no history for ${agent.title}, so no skill counts as unused there.`;
-  if (historySince <= start) return undefined;
-  const known = Math.floor(days - (historySince - start) / DAY_MS);
+  const gap = gaps.find(({ modified = 0 }) => modified > start);
+  if (gap) return `Part of ${agent.title}'s history is missing. ${shortPath(host, gap.path)}: ${gap.message}.`;
+  if (since === null) return `There is no history for ${agent.title}, so no skill counts as unused there.`;
+  if (since <= start) return undefined;
+  const known = Math.floor(days - (since - start) / DAY_MS);
   const retry = known >= 1 ? ` Try --days ${known}.` : "";
   return `${agent.title}'s history covers ${known >= 1 ? `only ${known}` : "less than 1"} of the ${days} days.${retry}`;
 }

@@ -37,24 +37,25 @@ export function parkingStatePath(host: Host): string {
   return skrtPath(host, "state", "parking.json");
 }
 
+/** A second copy. Without the state, parked skills could not be told from disabled ones. */
+export function spareStatePath(host: Host): string {
+  return `${parkingStatePath(host)}.spare`;
+}
+
 export function shelfPath(host: Host): string {
   return skrtPath(host, "shelf");
 }
 
-/** A damaged record counts as empty, so that routing goes on. Plans and `status` report the damage. */
+/** A damaged or missing record gives way to its spare, so that no skill is stranded. Plans and `status` report the damage. */
 export function readParked(host: Host): Parked {
-  try {
-    const stored = JSON.parse(readIfPresent(parkingStatePath(host))?.trim() ?? "{}");
-    const list = (value: unknown) => (Array.isArray(value) ? value.filter(Boolean) : []);
-    return {
-      skills: list(stored.skills),
-      plugins: list(stored.plugins),
-      shelved: list(stored.shelved),
-      handed: list(stored.handed),
-    };
-  } catch {
-    return { skills: [], plugins: [], shelved: [], handed: [] };
-  }
+  const stored = readRecord(parkingStatePath(host)) ?? readRecord(spareStatePath(host));
+  const list = (value: unknown) => (Array.isArray(value) ? value.filter(Boolean) : []);
+  return {
+    skills: list(stored?.skills),
+    plugins: list(stored?.plugins),
+    shelved: list(stored?.shelved),
+    handed: list(stored?.handed),
+  };
 }
 
 export function hasParked({ skills, plugins, shelved, handed }: Parked, agent: string): boolean {
@@ -84,4 +85,12 @@ export function parkedIn(parked: Parked, agent: string): (entry: SwitchedEntry) 
     const ours = switches.get(entry.realPath) ?? switches.get(entry.name);
     return ours !== undefined && (!ours.setting || !entry.setting || ours.setting === entry.setting);
   };
+}
+
+function readRecord(path: string): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(readIfPresent(path)?.trim() ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,8 @@
 import { readFileSync, realpathSync } from "node:fs";
+import { bareName } from "../agents/common/rows";
 import type { Entry } from "../agents/listing";
 import { statOf } from "../skills/trail";
+import { groupBy } from "../store/group-by";
 import { expandPath, type Host } from "../store/host";
 
 /** Makes a function that finds the entry that a recorded name or path stands for, if it is one of these. */
@@ -15,11 +17,7 @@ export function crediting(host: Host, entries: readonly Entry[]) {
     bareName,
     (entry) => folderOf(entry.path),
   ]);
-  const byFolder = new Map<string, Entry[]>();
-  for (const entry of ranked) {
-    const folder = folderOf(entry.path);
-    if (folder) byFolder.set(folder, [...(byFolder.get(folder) ?? []), entry]);
-  }
+  const byFolder = groupBy(ranked, ({ path }) => [folderOf(path) ?? []].flat());
 
   return ({ name, path }: { name?: string; path?: string }): Entry | undefined => {
     if (!path) return byName.get(name ?? "");
@@ -49,10 +47,6 @@ function firstBy(entries: Entry[], keys: ((entry: Entry) => string | undefined)[
     }
   }
   return found;
-}
-
-function bareName({ name, plugin }: Entry): string | undefined {
-  return plugin && name.slice(name.indexOf(":") + 1);
 }
 
 function folderOf(path: string): string | undefined {

@@ -1,12 +1,11 @@
 import type { HistoryLog, Use } from "../agents/history";
+import { WEEK_MS } from "../store/time";
 import { hashOf } from "./hash";
 import { type Bookmark, eachRow, type Subject, type UsageState } from "./state";
 
-export const DAY_MS = 86_400_000;
-export const WEEK_MS = 7 * DAY_MS;
-
 /** Longer than any skill's name: such a "name" is text that we must not keep. */
 const MAX_NAME = 200;
+const PROJECTS_KEPT = 500;
 
 interface Row {
   subject: Subject;
@@ -21,6 +20,7 @@ export class Ledger implements HistoryLog {
   private readonly spends = new Map<number, Row>();
   private readonly retracted = new Set<number>();
   private readonly counters = new Map<string, UsageState["counters"][number]>();
+  private readonly projects = new Set<string>();
   private since: number | null = null;
   private lastActive: number | null = null;
 
@@ -35,6 +35,7 @@ export class Ledger implements HistoryLog {
       eachRow(spends, (id, at, tokens) => this.addSpend(id, at, name, tokens));
     }
     for (const { name, total, lastUsed } of state.counters) this.counter(name, total, lastUsed);
+    for (const folder of state.projects) this.project(folder);
     this.reaches(state.since ?? 0);
     this.activeAt(state.lastActive ?? 0);
   }
@@ -68,6 +69,12 @@ export class Ledger implements HistoryLog {
     if (at > 0) this.since = Math.min(at, this.since ?? at);
   }
 
+  project(folder: string | undefined): void {
+    if (!folder) return;
+    this.projects.delete(folder);
+    this.projects.add(folder);
+  }
+
   activeAt(at: number): void {
     if (at > (this.lastActive ?? 0)) this.lastActive = at;
   }
@@ -78,7 +85,8 @@ export class Ledger implements HistoryLog {
     for (const [id, { subject, at, value }] of this.spends) subject.spends.push(id, at, value);
     const subjects = [...this.subjects.values()].filter(({ uses, spends }) => uses.length + spends.length > 0);
     const { since, lastActive } = this;
-    return { format: 1, since, lastActive, subjects, counters: [...this.counters.values()], bookmarks };
+    const projects = [...this.projects].slice(-PROJECTS_KEPT);
+    return { format: 1, since, lastActive, projects, subjects, counters: [...this.counters.values()], bookmarks };
   }
 
   private addUse(id: number, { name, path, at, counted }: Omit<Use, "id">): void {

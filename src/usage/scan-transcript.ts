@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { stringAt } from "../agents/common/settings";
 import type { HistoryLog, Transcripts } from "../agents/history";
 import { embeddedJson } from "../agents/history-signs";
 import { hashOf } from "./hash";
@@ -7,6 +8,7 @@ import type { Bookmark } from "./state";
 import { TranscriptReader } from "./transcript-reader";
 
 const FINGERPRINT_BYTES = 512;
+const MAX_TEXT_BYTES = 1024;
 const MAX_UNPACKED_BYTES = 2 ** 29;
 
 /** Reads what was added to a transcript since `bookmark`, and says how far it got. Throws if it cannot be read. */
@@ -30,7 +32,10 @@ export function scanTranscript(
       }
       if (bytes) reader.readLines(bytes, start);
       else reader.skipped++;
-      if (bytes && start === 0) began = firstTime(bytes);
+      if (bytes && start === 0) {
+        began = Date.parse(firstText(bytes, "timestamp", "startTime") ?? "") || undefined;
+        log.project(firstText(bytes, "cwd"));
+      }
       offset = end;
     }
     if (!resumed?.offset && offset > 0) log.reaches(began ?? file.created);
@@ -39,12 +44,11 @@ export function scanTranscript(
   });
 }
 
-function firstTime(bytes: Buffer): number | undefined {
-  const at = Math.min(
-    ...['"timestamp":', '"startTime":'].map((key) => bytes.indexOf(key)).filter((index) => index >= 0),
-  );
-  const time = at < bytes.length ? /:\s*"([^"]+)"/.exec(bytes.toString("latin1", at, at + 64))?.[1] : undefined;
-  return Date.parse(time ?? "") || undefined;
+/** The first string under any of these keys, found without parsing lines that may be megabytes long. */
+function firstText(bytes: Buffer, ...keys: string[]): string | undefined {
+  const at = Math.min(...keys.map((key) => bytes.indexOf(`"${key}":`)).filter((index) => index >= 0));
+  const member = at < bytes.length ? bytes.toString("utf8", at, at + MAX_TEXT_BYTES) : "";
+  return stringAt(embeddedJson(/^"\w+":\s*("(?:[^"\\]|\\.)*")/.exec(member)?.[1]));
 }
 
 function fingerprint(read: ReadBytes, offset: number): number {

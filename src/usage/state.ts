@@ -47,6 +47,7 @@ const StateSchema = v.object({
   format: v.literal(FORMAT),
   since: v.nullable(v.number()),
   lastActive: v.nullable(v.number()),
+  projects: v.optional(v.array(v.string()), []),
   subjects: v.array(SubjectSchema),
   counters: v.array(v.object({ name: v.string(), total: v.number(), lastUsed: v.number() })),
   /** They sit beside the counts so that the two can never disagree. */
@@ -67,7 +68,7 @@ export function usageStatePath(host: Host, agent: string): string {
 
 export function parseState(text: string | undefined): UsageState {
   if (text === undefined) {
-    return { format: FORMAT, since: null, lastActive: null, subjects: [], counters: [], bookmarks: [] };
+    return { format: FORMAT, since: null, lastActive: null, projects: [], subjects: [], counters: [], bookmarks: [] };
   }
   const stored = JSON.parse(text);
   if (stored?.format > FORMAT) throw new UserError("a newer version of Skill Router wrote it");

@@ -1,7 +1,7 @@
 import type { Entry } from "../agents/listing";
 import type { Host } from "../store/host";
+import { DAY_MS, WEEK_MS } from "../store/time";
 import { crediting } from "./credit";
-import { DAY_MS, WEEK_MS } from "./ledger";
 import { eachRow, type UsageState } from "./state";
 
 const RECENT_DAYS = 30;

@@ -8,7 +8,9 @@ import { stampOf, statOf } from "../skills/trail";
 import { codeOf, messageOf } from "../store/errors";
 import type { Host } from "../store/host";
 import { readIfPresent } from "../store/read-file";
+import { count } from "../store/wording";
 import { findTranscripts } from "./find-transcripts";
+import { inlinedUses } from "./inlined";
 import { Ledger } from "./ledger";
 import { MAX_LINE_BYTES } from "./line-blocks";
 import { scanTranscript } from "./scan-transcript";
@@ -22,6 +24,8 @@ export interface Usage {
   /** Since when uses are known, or null with no history at all. */
   since: number | null;
   lastActive: number | null;
+  /** The folders that it has worked in. */
+  projects: string[];
   /** History that could not be read, so uses may be missing. */
   gaps: Gap[];
   /** One result for each entry, in order. Pass the whole inventory: a use is credited to the entry that fits best. */
@@ -31,6 +35,8 @@ export interface Usage {
 export interface Gap extends Problem {
   /** False when only single lines are missing, as after any crash of the agent. */
   wholeFile: boolean;
+  /** For history that is there but unread: when it was last written. */
+  modified?: number;
 }
 
 /** A transcript or a store, and how to read what is new in it. */
@@ -45,9 +51,9 @@ interface Source {
 export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
   const adapter = await agent.history();
   const gaps: Gap[] = [];
-  const unreadable = (path: string, error: unknown) => {
+  const unreadable = (path: string, error: unknown, modified?: number) => {
     const cause = error instanceof SyntaxError ? "not valid JSON" : (codeOf(error) ?? messageOf(error));
-    gaps.push({ path, message: `Cannot be read (${cause})`, wholeFile: true });
+    gaps.push({ path, message: `Cannot be read (${cause})`, wholeFile: true, modified });
   };
   const path = usageStatePath(host, agent.id);
   const stored = load(path, unreadable);
@@ -67,7 +73,7 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
         bookmarks.set(source.path, { path: source.path, stamp: source.stamp, ...reached });
         progressed = true;
       } catch (error) {
-        unreadable(source.path, error);
+        unreadable(source.path, error, source.modified);
       }
     }
     state = ledger.toState(sources.flatMap((source) => bookmarks.get(source.path) ?? []));
@@ -86,8 +92,9 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
     if (gap) gaps.push(gap);
   }
   const withTokens = adapter.attributesTokens === true && state.bookmarks.some((bookmark) => bookmark.offset > 0);
-  const { since, lastActive } = state;
-  return { since, lastActive, gaps, of: (entries) => tally(host, state, entries, withTokens) };
+  const { since, lastActive, projects } = state;
+  const all = { ...state, subjects: [...state.subjects, ...inlinedUses(host, agent.id)] };
+  return { since, lastActive, projects, gaps, of: (entries) => tally(host, all, entries, withTokens) };
 }
 
 /** Nothing when the file is damaged or newer than we are, and must then be left as it is. */
@@ -101,12 +108,13 @@ function load(path: string, unreadable: Report): { text: string | undefined; sta
   }
 }
 
-type Report = (path: string, error: unknown) => void;
+type Report = (path: string, error: unknown, modified?: number) => void;
 
 function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable: Report): Source[] {
   const sources: Source[] = [];
   const format = adapter.transcripts?.(context);
-  for (const path of format ? findTranscripts(format.places, unreadable) : []) {
+  const unlisted = (folder: string, error: unknown) => unreadable(folder, error, statOf(folder)?.mtimeMs);
+  for (const path of format ? findTranscripts(format.places, unlisted) : []) {
     const stats = statFile(path, unreadable);
     if (!format || !stats) continue;
     const modified = Math.floor(stats.mtimeMs);
@@ -144,6 +152,6 @@ function statFile(path: string, unreadable: Report): Stats | undefined {
 function lineGap(bookmark: Bookmark | undefined): Gap | undefined {
   const lines = (bookmark?.skipped ?? 0) + (bookmark?.torn ? 1 : 0);
   if (!bookmark || lines === 0) return undefined;
-  const message = `Skipped ${lines === 1 ? "1 line that is" : `${lines} lines that are`} torn or over ${MAX_LINE_BYTES / 2 ** 20} MB`;
+  const message = `Skipped ${count(lines, "line that is", "lines that are")} torn or over ${MAX_LINE_BYTES / 2 ** 20} MB`;
   return { path: bookmark.path, message, wholeFile: false };
 }

@@ -22,13 +22,13 @@ function library() {
   return home;
 }
 
-it("suggests the installed skills that are really used, the most used first (fault 43)", async () => {
+it("suggests the installed skills that are really used, the most used first", async () => {
   const { stdout } = await library().skrt(["sp"]);
   expect(stdout).toMatch(/1\. seo-audit .* 50 uses in Codex.*\n.*2\. pdf .* 1 use in Claude Code/);
   expect(stdout).not.toContain("uninstalled");
 });
 
-it("guesses nothing from a description, and takes the end of input for no (fault 44)", async () => {
+it("guesses nothing from a description, and takes the end of input for no", async () => {
   const home = library();
   expect(await home.skrt(["smart-pin"])).toMatchObject({ code: 0, stdout: expect.not.stringContaining("charity") });
   await home.skrt(["smart-pin"], { input: "n\n" });

@@ -2,6 +2,7 @@ import { existsSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { applyPlan, connectionStatus, makePlan, type PlanRequest } from "../../src/library/parking";
+import { daysAgo } from "../support/transcripts";
 import { AGENT_HOMES, backdate, claudeHistory, parkingHome, SKILLS } from "./support/parking-home";
 
 const park = (...names: string[]) => ({ action: "park", names }) as const;
@@ -110,6 +111,38 @@ describe("park", () => {
     expect(box.settings("project/.claude/settings.local.json")).toEqual({ skillOverrides: { deploy: "name-only" } });
   });
 
+  it.skipIf(process.platform === "win32")("opens no folder that a linked SKILL.md merely leads into", async () => {
+    const box = parkingHome();
+    const notes = box.write("private/notes.md", "---\ndescription: Notes.\n---\n");
+    box.find(".claude/skills/mine", "project/.claude/skills/theirs");
+    symlinkSync(notes, box.path(".claude/skills/mine/SKILL.md"));
+    symlinkSync(box.write("private/diary.md", "Dear diary"), box.path("project/.claude/skills/theirs/SKILL.md"));
+    expect((await box.run({ ...park("mine", "theirs"), hide: true })).text).toContain("links out of the project");
+    expect(box.settings().permissions.allow).toEqual(["Read(~/.claude/skills/mine/**)", "Read(~/private/notes.md)"]);
+  });
+
+  it("goes on with the other agents when one's file is broken, names it, and exits 1", async () => {
+    const box = parkingHome();
+    box.install(".agents/skills");
+    box.find(".qwen");
+    box.write(".gemini/settings.json", '{"skills": ');
+    const before = box.files();
+    const { code, stderr } = await box.skrt(["park", "pdf-forms", "--yes"]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/Gemini CLI is left out: .*settings\.json/)]);
+    expect(box.settings(".qwen/settings.json").skills.disabled).toEqual(["pdf-forms"]);
+    await expect(box.run({ ...park("changelog"), agents: ["gemini"] })).rejects.toThrow(/settings\.json/);
+    await box.run({ action: "undo" });
+    expect(box.files()).toEqual(before);
+  });
+
+  it("leaves nothing for check or doctor to fault in the router skills of agents that share folders", async () => {
+    const box = parkingHome();
+    box.find(...AGENT_HOMES);
+    await box.run({ action: "connect" });
+    expect((await box.json(["check", "--json"])).problems).toEqual([]);
+    expect((await box.skrt(["doctor"])).stdout).not.toMatch(/Duplicates|Shadowed/);
+  });
+
   it("switches a plugin off, names what goes with it, and still offers its skills", async () => {
     const box = parkingHome();
     const folder = ".claude/plugins/cache/market/tools/1.0.0";
@@ -169,6 +202,35 @@ describe("park --unused", () => {
     claudeHistory(box, 45, ["sql-review"]);
     await box.run({ action: "park", unusedDays: 30 });
     expect(Object.keys(box.settings().skillOverrides)).toEqual(["old", "pdf-forms"]);
+  });
+
+  it("spares a skill named like one of another project that the agent works in, and warns when it is named", async () => {
+    const box = parkingHome();
+    for (const file of box.install()) backdate(file, 90);
+    box.skill("changelog", "That project's.", { root: "other/.claude/skills" });
+    claudeHistory({ ...box, cwd: box.path("other") }, 45, []);
+    await box.run({ action: "park", unusedDays: 30 });
+    expect(Object.keys(box.settings().skillOverrides)).toEqual(["pdf-forms", "sql-review"]);
+    expect((await box.run(park("changelog"))).text).toMatch(/also reaches ~.other.*changelog/);
+  });
+
+  it("does not take an updated skill for a new one, if it was used before the period", async () => {
+    const box = parkingHome();
+    box.install();
+    box.write(".claude.json", { skillUsage: { changelog: { usageCount: 1, lastUsedAt: Date.parse(daysAgo(50)) } } });
+    await box.run({ action: "park", unusedDays: 30 });
+    expect(Object.keys(box.settings().skillOverrides)).toEqual(["changelog"]);
+  });
+
+  it("parks nothing while history of the period cannot be read", async () => {
+    const box = parkingHome();
+    for (const file of box.install()) backdate(file, 90);
+    claudeHistory(box, 45, []);
+    box.write(".claude.json", '{"skillUsage": {"changelog": ');
+    expect(await box.run({ action: "park", unusedDays: 30 })).toMatchObject({
+      steps: [],
+      notes: [expect.stringContaining(".claude.json")],
+    });
   });
 
   it("needs history that covers the period", async () => {
@@ -347,6 +409,28 @@ describe("drift", () => {
       [],
       { "pdf-forms": "off", "sql-review": "name-only" },
     ]);
+  });
+
+  it("goes on from the spare when its record is damaged or deleted", async () => {
+    const box = parkingHome();
+    box.install();
+    await box.run(park("pdf-forms"));
+    const record = box.write(".skrt/state/parking.json", '{"format": 1, "ski');
+    expect([await kinds(box), await box.hook("claude", "pdf-forms")]).toEqual([
+      ["unreadable"],
+      expect.stringContaining("pdf-forms"),
+    ]);
+    rmSync(record);
+    await box.run({ action: "unpark", all: true });
+    expect(box.settings().skillOverrides).toBeUndefined();
+  });
+
+  it("notices a parked skill that the config has since excluded", async () => {
+    const box = parkingHome();
+    box.install();
+    await box.run(park("pdf-forms"));
+    box.write(".skrt/config.json", { embedder: "off", ignore_dir_names: ["pdf-forms"] });
+    expect((await box.skrt(["doctor"])).stdout).toContain("no longer routed: pdf-forms");
   });
 
   it("notices a router skill that was switched off, and then parks no more", async () => {

@@ -3,6 +3,7 @@ import { chmodSync, copyFileSync, existsSync, readdirSync, symlinkSync, utimesSy
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { connectionStatus, type PlanRequest } from "../../src/library/parking";
+import { agentsOf } from "../../src/parking/plan";
 import { parkingHome, SKILLS } from "./support/parking-home";
 
 type Box = ReturnType<typeof parkingHome>;
@@ -139,14 +140,17 @@ it.each([
     /hooks\.json, "hooks" is not an object/,
   ],
   ["read-only", (box: Box) => chmodSync(box.path(".codex/config.toml"), 0o444), /config\.toml is read-only/],
-])("changes no file at all when one is %s", async (_, spoil, message) => {
+])("changes no file of an agent when one is %s", async (_, spoil, message) => {
   const box = parkingHome();
   box.install();
   box.install(".codex/skills");
   box.write(".codex/config.toml", "");
   spoil(box);
   const before = box.files();
-  await expect(box.run({ action: "park", names: ["pdf-forms"] })).rejects.toThrow(message);
+  const { failures, steps } = await box.run({ action: "park", names: ["pdf-forms"] });
+  expect(failures).toEqual([expect.stringMatching(message)]);
+  expect(new Set(steps.flatMap(({ claim }) => agentsOf(claim))).size).toBe(1);
+  await box.run({ action: "undo" });
   expect(box.files()).toEqual(before);
 });
 
@@ -164,7 +168,8 @@ it("never overwrites a damaged or newer state, and can be mended from its spare"
     box.write(state, text);
     await expect(box.run({ action: "disconnect" })).rejects.toThrow(message);
     expect(await connectionStatus(box.host)).toMatchObject([{ drift: [{ kind: "unreadable" }] }]);
-    expect([await box.hook("claude", "pdf-forms"), box.read(state)]).toEqual(["", text]);
+    await box.hook("claude", "pdf-forms");
+    expect(box.read(state)).toBe(text);
   }
   copyFileSync(box.path(`${state}.spare`), box.path(state));
   await box.run({ action: "disconnect" });

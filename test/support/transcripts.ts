@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
+import { DAY_MS } from "../../src/store/time";
 
-const DAY_MS = 86_400_000;
 let made = 0;
 
 export const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS).toISOString();

@@ -39,6 +39,20 @@ describe("Claude Code's history", () => {
     expect(await uses()).toEqual({});
   });
 
+  it("counts a call whose result is lost, and once one whose body does not name it", async () => {
+    const { record, uses, pdf, sql } = library("claude");
+    const lines = claudeLines();
+    const unnamed = lines.skillCall("sql", sql).map((line) => ({ ...line, sourceToolUseID: undefined }));
+    record(
+      SESSION,
+      lines.skillCall("pdf", pdf).slice(0, 1),
+      unnamed,
+      lines.skillCall("deploy"),
+      lines.typed("pdf", pdf),
+    );
+    expect(await uses()).toEqual({ pdf: 2, sql: 1, deploy: 1 });
+  });
+
   it("counts a skill printed by a shell command", async () => {
     const { record, uses, pdf } = library("claude");
     const { toolCall } = claudeLines();

@@ -1,5 +1,5 @@
 import type { AgentContext } from "../agent";
-import { lastValueAt, positive, type Settings } from "../common/settings";
+import { lastValueAt, namedModel, positive, type Settings } from "../common/settings";
 import type { Listing } from "../listing";
 import { mergedTable } from "./settings";
 
@@ -25,11 +25,10 @@ export function settleBudget(
 ): Budget {
   const fromSettings = mergedTable(settings, "env");
   const variable = (name: string) => String(fromSettings.get(name) ?? context.reader.variable(name) ?? "");
-  const named = (name: unknown, source: string) => (name && typeof name === "string" ? { name, source } : undefined);
-  const model = named(sources.asked, "--model") ??
-    named(variable("ANTHROPIC_MODEL"), "ANTHROPIC_MODEL") ??
-    named(lastValueAt(settings, "model"), "settings") ??
-    named(sources.lastUsed(), "newest transcript") ?? { name: "default", source: "assumed" };
+  const model = namedModel(sources.asked, "--model") ??
+    namedModel(variable("ANTHROPIC_MODEL"), "ANTHROPIC_MODEL") ??
+    namedModel(lastValueAt(settings, "model"), "settings") ??
+    namedModel(sources.lastUsed(), "newest transcript") ?? { name: "default", source: "assumed" };
 
   const family = /^(opus|sonnet|haiku)(\[1m\])?$/i.exec(model.name);
   const pointedAt = family && variable(`ANTHROPIC_DEFAULT_${family[1]?.toUpperCase()}_MODEL`);

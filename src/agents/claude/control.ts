@@ -2,10 +2,11 @@ import { basename, dirname, join } from "node:path";
 import type { Change } from "../../store/change";
 import { messageOf } from "../../store/errors";
 import { type Host, isInside, shortPath } from "../../store/host";
+import { slashed } from "../../store/slashed";
 import type { AgentContext } from "../agent";
 import { lastValueAt, readSettings, tableAt, valueAt } from "../common/settings";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, oncePerPlan } from "../control";
-import type { Plugin } from "../listing";
+import type { Entry, Plugin } from "../listing";
 import { claudeHome } from "./home";
 import { claudeSettingsFiles, parseClaudeSettings, readClaudeSettings } from "./settings";
 
@@ -33,12 +34,13 @@ export const control: ControlAdapter = {
     const invalid = invalidValue(context);
     if (invalid) return { refusal: invalid };
     const setting = OVERRIDES[mode];
-    const folders = mode === "hide" ? new Set([dirname(entry.path), dirname(entry.realPath)]) : [];
-    const rules = local && isInside(context.host.cwd, entry.realPath) ? [] : [...folders];
+    const needsRules = mode === "hide" && !(local && isInside(context.host.cwd, entry.realPath));
+    if (needsRules && local && !hasOwnFolder(context, entry))
+      return { refusal: "it links out of the project, to a place that --hide would have to open to the model" };
     return {
       changes: [
         { kind: "key", file, syntax: "json", at, value: setting },
-        ...rules.map((folder) => readRule(context, folder)),
+        ...(needsRules ? readRules(context, entry) : []),
       ],
       status: mode === "park" ? "name-only" : "off",
       byPath: local,
@@ -90,17 +92,32 @@ export const control: ControlAdapter = {
 };
 
 /** Permission rules take gitignore patterns, in which an absolute path starts with two slashes. */
-export function readPattern({ home, platform }: Pick<Host, "home" | "platform">, folder: string): string {
-  const slashed = (path: string) => (platform === "win32" ? path.replaceAll("\\", "/") : path);
-  const [path, homePrefix] = [slashed(folder), `${slashed(home)}/`];
+export function readPattern({ home, platform }: Pick<Host, "home" | "platform">, place: string, below = "/**"): string {
+  const [path, homePrefix] = platform === "win32" ? [slashed(place), `${slashed(home)}/`] : [place, `${home}/`];
   const anchored = path.startsWith(homePrefix)
     ? `~/${path.slice(homePrefix.length)}`
     : `/${path.replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)}`;
-  return `Read(${anchored.replace(/[\\*?[\]]/g, "\\$&")}/**)`;
+  return `Read(${anchored.replace(/[\\*?[\]]/g, "\\$&")}${below})`;
 }
 
-function readRule(context: AgentContext, folder: string): Change {
-  const value = readPattern(context.host, folder);
+/** A link needs a rule for both of its ends. */
+function readRules(context: AgentContext, entry: Entry): Change[] {
+  const own = readRule(context, dirname(entry.path));
+  if (entry.path === entry.realPath) return [own];
+  return [
+    own,
+    hasOwnFolder(context, entry) ? readRule(context, dirname(entry.realPath)) : readRule(context, entry.realPath, ""),
+  ];
+}
+
+/** A `SKILL.md` that is itself a link may lead into any folder, and that is not the skill's to open. */
+function hasOwnFolder({ host, reader }: AgentContext, { path, realPath }: Entry): boolean {
+  const folder = dirname(realPath);
+  return reader.realPath(dirname(path)) === folder && !isInside(folder, reader.realPath(host.home));
+}
+
+function readRule(context: AgentContext, place: string, below?: string): Change {
+  const value = readPattern(context.host, place, below);
   return { kind: "item", file: userFile(context), syntax: "json", at: ["permissions", "allow"], value };
 }
 

@@ -1,21 +1,23 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listAt, stringAt, valueAt } from "../common/settings";
+import { listAt, stringAt, tableAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import {
   BASE_DIRECTORY_MARKER,
   baseDirectoryFile,
   fileRead,
   numberAt,
+  readJson,
   SHELL_MARKERS,
   type Sign,
   shellReads,
   textsOf,
   usesOf,
 } from "../history-signs";
-import { claudeHome } from "./home";
+import { claudeHome, claudeStateFile } from "./home";
 
 const TOKEN_FIELDS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
+/** Holds a Skill call for the body that follows it, which in older versions does not name its call. */
+const NEXT_BODY = BASE_DIRECTORY_MARKER;
 
 export const history: HistoryAdapter = {
   attributesTokens: true,
@@ -30,8 +32,8 @@ export const history: HistoryAdapter = {
       else if (type === "user") readUserTurn(line, log);
     },
   }),
-  stores({ host, reader }) {
-    const path = join(reader.variable("CLAUDE_CONFIG_DIR") ?? host.home, ".claude.json");
+  stores(context) {
+    const path = claudeStateFile(context);
     return [{ files: [path], read: (log) => readCounters(path, log) }];
   },
 };
@@ -48,8 +50,12 @@ function readReply(line: unknown, log: TranscriptLog): void {
     const id = stringAt(block, "id");
     if (!id || stringAt(block, "type") !== "tool_use") continue;
     const skill = stringAt(block, "name") === "Skill" && stringAt(block, "input", "skill");
-    if (skill) log.expect(id, [{ id, at: log.at, name: skill.replace(/^\//, ""), counted: true }]);
-    else log.expect(id, usesOf(readsOf(block, stringAt(line, "cwd")), id, log.at));
+    const uses = skill
+      ? [{ id, at: log.at, name: skill.replace(/^\//, ""), counted: true }]
+      : usesOf(readsOf(block, stringAt(line, "cwd")), id, log.at);
+    // A call counts from its start, as the line with its result may be torn, and is taken back if it fails.
+    for (const use of uses) log.use(use);
+    log.expect(id, uses);
   }
 }
 
@@ -64,21 +70,28 @@ function readUserTurn(line: unknown, log: TranscriptLog): void {
   const content = valueAt(line, "message", "content");
   const [text = ""] = textsOf(content);
   // Built-in commands look alike, so a typed command counts only once a body follows it.
-  const name = text.startsWith("<command-message>") && commandName(text);
-  if (name) log.expect(stringAt(line, "uuid"), [{ id: name, at: log.at, name }]);
+  const name = text.startsWith("<command-") && commandName(text);
+  if (name) {
+    log.settle(NEXT_BODY);
+    log.expect(stringAt(line, "uuid"), [{ id: name, at: log.at, name }]);
+  }
   for (const block of listAt(content)) {
     const id = stringAt(block, "tool_use_id");
     if (!id) continue;
     const expected = log.settle(id);
-    if (valueAt(block, "is_error") === true) continue;
     const result = valueAt(line, "toolUseResult");
+    const failed = valueAt(block, "is_error") === true || valueAt(result, "success") === false;
     const skill = stringAt(result, "commandName");
     const forkedAs = stringAt(result, "status") === "forked" && stringAt(result, "agentId");
+    if (failed || forkedAs) for (const use of expected) log.retract(use.id);
+    if (failed) continue;
     const firstLine = numberAt(result, "file", "startLine");
-    const read = usesOf(fileRead(stringAt(result, "file", "filePath"), { firstLine }), id, log.at);
-    if (skill && valueAt(result, "success") !== false)
-      log.use({ id: forkedAs || id, at: log.at, name: skill, counted: true });
-    else if (!skill) for (const use of [...expected, ...read]) log.use(use);
+    const uses = skill
+      ? [{ id: forkedAs || id, at: log.at, name: skill, counted: true }]
+      : usesOf(fileRead(stringAt(result, "file", "filePath"), { firstLine }), id, log.at);
+    for (const use of uses) log.use(use);
+    const launched = [...uses, ...expected].filter(({ counted }) => counted);
+    if (!forkedAs) log.expect(NEXT_BODY, launched);
   }
 }
 
@@ -95,7 +108,8 @@ function readSkillBody(line: unknown, log: TranscriptLog): void {
   } else if (path || typed) {
     // A forked skill's body opens the subagent's file, and the caller's file names that subagent.
     const opensFork = valueAt(line, "parentUuid") === null && agentId;
-    const id = stringAt(line, "sourceToolUseID") ?? (opensFork || lineId);
+    const [call] = log.settle(NEXT_BODY);
+    const id = stringAt(line, "sourceToolUseID") ?? (opensFork || call?.id || lineId);
     log.use({ id, at: log.at, name: typed?.name, path, counted: true });
   }
 }
@@ -105,8 +119,9 @@ function commandName(text: string): string | undefined {
 }
 
 function readCounters(path: string, log: HistoryLog): number {
-  const counters = valueAt(JSON.parse(new TextDecoder().decode(readFileSync(path)).trim() || "{}"), "skillUsage");
-  for (const [name, counter] of Object.entries(counters ?? {})) {
+  const stored = readJson(path);
+  for (const folder of Object.keys(tableAt(stored, "projects"))) log.project(folder);
+  for (const [name, counter] of Object.entries(tableAt(stored, "skillUsage"))) {
     log.counter(name, numberAt(counter, "usageCount") ?? 0, numberAt(counter, "lastUsedAt") ?? 0);
   }
   return 0;

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { WEEK_MS } from "../../store/time";
 import type { AgentContext } from "../agent";
 import { inDiscoveryOrder } from "../common/order";
 import { isListed, rowsFor, sum } from "../common/rows";
@@ -9,6 +9,7 @@ import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
 import { settleBudget } from "./budget";
 import { type BuiltIn, builtIns } from "./built-ins";
 import { CLIENT_COMMANDS } from "./client-commands";
+import { claudeStateFile } from "./home";
 import { lastListing, lastModel, lastSessions } from "./last-session";
 import { applyOverride } from "./overrides";
 import { mergedTable, readClaudeSettings } from "./settings";
@@ -24,7 +25,6 @@ interface Line {
 }
 
 const DEFAULT_CAP = 1536;
-const WEEK_MS = 7 * 86_400_000;
 /** These stay when `disableBundledSkills` is set. */
 const ALWAYS_BUNDLED = ["plugin-authoring"];
 
@@ -127,8 +127,7 @@ function describer(cap: number): (entry: Entry) => { text: string; width: number
 
 /** Over budget, descriptions go first to the skills used most and most recently. */
 function usageScores(context: AgentContext): (name: string) => number {
-  const path = join(context.reader.variable("CLAUDE_CONFIG_DIR") ?? context.host.home, ".claude.json");
-  const usage = tableAt(readSettings(context, path, JSON.parse), "skillUsage");
+  const usage = tableAt(readSettings(context, claudeStateFile(context), JSON.parse), "skillUsage");
   return (name) => {
     const count = positive(valueAt(usage, name, "usageCount"));
     const age = context.host.now() - (positive(valueAt(usage, name, "lastUsedAt")) ?? 0);

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
+import { isObject } from "../../store/config-json";
 import type { AgentContext } from "../agent";
-import { isTable, readSettings, type Settings, tableAt, valueAt } from "../common/settings";
+import { readSettings, type Settings, tableAt, valueAt } from "../common/settings";
 import { claudeHome } from "./home";
 
 const OVERRIDES = ["on", "name-only", "user-invocable-only", "off"];
@@ -44,11 +45,11 @@ export function parseClaudeSettings(text: string): unknown {
   const settings: unknown = JSON.parse(text);
   const rules: Record<string, (value: unknown) => boolean> = {
     skillOverrides: (value) =>
-      isTable(value) && Object.values(tableAt(value)).every((state) => OVERRIDES.some((known) => known === state)),
+      isObject(value) && Object.values(tableAt(value)).every((state) => OVERRIDES.some((known) => known === state)),
     skillListingBudgetFraction: (value) => typeof value === "number" && value > 0 && value <= 1,
     skillListingMaxDescChars: (value) => Number.isInteger(value) && Number(value) > 0,
     disableBundledSkills: (value) => typeof value === "boolean",
-    enabledPlugins: isTable,
+    enabledPlugins: isObject,
     model: (value) => typeof value === "string",
   };
   for (const [key, isValid] of Object.entries(rules)) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { AgentContext } from "../agent";
 import { byCodeUnits } from "../common/order";
-import { listAt, positive, readSettings, stringAt, valueAt } from "../common/settings";
+import { listAt, namedModel, positive, readSettings, stringAt, valueAt } from "../common/settings";
 import { newestTranscripts, peek } from "../common/transcript-peek";
 import type { Inventory, Listing } from "../listing";
 import { codexHome } from "./home";
@@ -23,10 +23,9 @@ export function settleBudget(
   settings: Inventory["settings"],
   asked: string | undefined,
 ): { model: NonNullable<Listing["model"]>; tokens: number } {
-  const named = (name: unknown, source: string) => (name && typeof name === "string" ? { name, source } : undefined);
-  const model = named(asked, "--model") ??
-    named(settings?.model, "config.toml") ??
-    named(lastModel(context), "newest transcript") ?? { name: DEFAULT_MODEL, source: "assumed" };
+  const model = namedModel(asked, "--model") ??
+    namedModel(settings?.model, "config.toml") ??
+    namedModel(lastModel(context), "newest transcript") ?? { name: DEFAULT_MODEL, source: "assumed" };
   const stated = positive(settings?.budget);
   if (stated) return { model, tokens: Math.min(stated, MAX_BUDGET) };
   const { usual, most } = windowOf(context, model.name);

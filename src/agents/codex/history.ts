@@ -51,7 +51,9 @@ function readCall(call: unknown, log: TranscriptLog): void {
     ...inScript.map(([, literal]) => commandOf(embeddedJson(literal))),
   ];
   const signs = commands.flatMap((command) => shellReads(command, stringAt(options, "workdir")));
-  log.expect(stringAt(call, "call_id"), usesOf(signs, idOf(call, log), log.at));
+  const uses = usesOf(signs, idOf(call, log), log.at);
+  for (const use of uses) log.use(use);
+  log.expect(stringAt(call, "call_id"), uses);
 }
 
 function readExecution(event: unknown, log: TranscriptLog): void {
@@ -70,12 +72,10 @@ function readExecution(event: unknown, log: TranscriptLog): void {
   }
 }
 
-/** The only outcome in sessions that record no executions. The call stays expected, in case one still follows. */
+/** The only outcome in sessions that record no executions. A call that worked stays expected, in case one follows. */
 function readOutput(result: unknown, log: TranscriptLog): void {
-  const callId = stringAt(result, "call_id") ?? "";
   const failed = textsOf(valueAt(result, "output")).some((text) => FAILED_OUTPUT.test(text.slice(0, 300)));
-  if (failed) log.settle(callId);
-  for (const use of log.expected.get(callId)?.uses ?? []) log.use(use);
+  for (const use of failed ? log.settle(stringAt(result, "call_id")) : []) log.retract(use.id);
 }
 
 /** The latest call that asked for this skill. Calls and executions share no id. */

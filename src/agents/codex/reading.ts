@@ -1,4 +1,5 @@
 import type { Fields } from "../../skills/front-matter";
+import { isObject } from "../../store/config-json";
 import {
   type Frame,
   fieldsOf,
@@ -9,7 +10,6 @@ import {
   writtenValue,
 } from "../common/agent-yaml";
 import { faultsAmong, hasBom, isLongerThan, type Reading, type SkillFile } from "../common/reading";
-import { isTable } from "../common/settings";
 
 const MAX_NAME = 64;
 /** A rule is any line that holds only `---`, however it is indented. */
@@ -31,7 +31,7 @@ export function readSkill(file: SkillFile): Reading {
     bom: hasBom(file.document),
     "front-matter": !frame,
     yaml: frame && !fields,
-    metadata: !isTable(fields?.metadata ?? {}),
+    metadata: !isObject(fields?.metadata ?? {}),
     "name-length": isLongerThan(name, MAX_NAME),
     "description-missing": fields && !description,
   });

@@ -1,4 +1,5 @@
 import { dirname, join, sep } from "node:path";
+import { slashed } from "../../store/slashed";
 import type { AgentContext } from "../agent";
 import { byCodeUnits } from "../common/order";
 import { isLongerThan } from "../common/reading";
@@ -119,8 +120,4 @@ function withShortPaths(lines: readonly Line[], listed: readonly Entry[], invent
 function capped({ description }: Entry): string {
   if (!isLongerThan(description, MAX_DESCRIPTION)) return description;
   return `${[...description].slice(0, MAX_DESCRIPTION - 3).join("")}...`;
-}
-
-function slashed(path: string): string {
-  return path.replaceAll("\\", "/");
 }

@@ -1,6 +1,7 @@
 import { dirname, sep } from "node:path";
 import type { Reader } from "../../skills/reader";
 import { SKILL_FILE, type WalkRules } from "../../skills/walk";
+import { isInside } from "../../store/host";
 import { demote } from "../common/survey";
 import type { Entry } from "../listing";
 
@@ -21,7 +22,7 @@ export function markUnreached(reader: Reader, root: string, rules: WalkRules, en
         continue;
       const path = folder + sep + item.name;
       // A link back up is a loop, which Codex does not enter.
-      const isNew = () => !(reader.realPath(folder) + sep).startsWith(reader.realPath(path) + sep);
+      const isNew = () => !isInside(reader.realPath(path), reader.realPath(folder));
       if (item.isDirectory() || (reader.stat(path)?.isDirectory() && isNew()))
         queue.push({ folder: path, level: level + 1 });
     }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { slashed } from "../../store/slashed";
 import type { Entry, Plugin } from "../listing";
 import { readSettings, stringAt, stringsAt } from "./settings";
 import type { Survey } from "./survey";
@@ -8,7 +9,7 @@ import { matchesWildcard } from "./wildcard";
 export function addExtensions(survey: Survey, folder: string, family: "gemini" | "qwen"): Entry[] {
   const { context } = survey;
   const enablement = readSettings(context, join(folder, "extension-enablement.json"), JSON.parse);
-  const here = `/${context.host.cwd.replaceAll("\\", "/")}/`.replace(/^\/+|\/+$/g, "/");
+  const here = `/${slashed(context.host.cwd)}/`.replace(/^\/+|\/+$/g, "/");
   return context.reader.list(folder).flatMap((item) => {
     if (item.isFile()) return [];
     const install = readSettings(context, join(folder, item.name, `.${family}-extension-install.json`), JSON.parse);

@@ -23,3 +23,8 @@ export function standIn(length: number): string {
 export function sum<T>(items: readonly T[], size: (item: T) => number): number {
   return items.reduce((total, item) => total + size(item), 0);
 }
+
+/** Without its plugin's prefix. */
+export function bareName({ name, plugin }: Pick<Entry, "name" | "plugin">): string {
+  return plugin ? name.slice(name.indexOf(":") + 1) : name;
+}

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { isObject } from "../../store/config-json";
 import { messageOf } from "../../store/errors";
 import type { AgentContext } from "../agent";
 
@@ -13,7 +15,7 @@ export function readSettings({ reader }: AgentContext, path: string, parse: (tex
   if (!text?.trim()) return {};
   try {
     const settings = parse(text);
-    if (!isTable(settings)) throw new Error("it holds no keys and values");
+    if (!isObject(settings)) throw new Error("it holds no keys and values");
     return settings;
   } catch (error) {
     const message = `The agent cannot use this file: ${messageOf(error).split("\n")[0]}`;
@@ -35,12 +37,12 @@ export function jsonc({ allowTrailingComma }: { allowTrailingComma: boolean }): 
 
 /** The value at a path of keys, or nothing where the settings have another shape. */
 export function valueAt(settings: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined), settings);
+  return keys.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), settings);
 }
 
 export function tableAt(settings: unknown, ...keys: string[]): Settings {
   const value = valueAt(settings, ...keys);
-  return isTable(value) ? value : {};
+  return isObject(value) ? value : {};
 }
 
 /** A lone value counts as a list of one. */
@@ -68,6 +70,14 @@ export function lastValueAt(files: readonly Settings[], ...keys: string[]): unkn
   return files.map((file) => valueAt(file, ...keys)).findLast((value) => value !== undefined);
 }
 
-export function isTable(value: unknown): value is Settings {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+/** The `settings.json` of the user and then of the project, as Gemini CLI and its fork Qwen Code keep them. */
+export function readHomeAndProject(context: AgentContext, home: string, projectFolder: string): Settings[] {
+  return [...new Set([home, join(context.host.cwd, projectFolder)])].map((folder) =>
+    readSettings(context, join(folder, "settings.json"), jsonc({ allowTrailingComma: false })),
+  );
+}
+
+/** A model that some source names, if it does. */
+export function namedModel(name: unknown, source: string): { name: string; source: string } | undefined {
+  return name && typeof name === "string" ? { name, source } : undefined;
 }

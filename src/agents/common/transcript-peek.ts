@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Reader } from "../../skills/reader";
 import { statOf } from "../../skills/trail";
+import { embeddedJson } from "../history-signs";
 
 export interface Transcript {
   path: string;
@@ -38,7 +39,8 @@ export function peek<T>(
   for (const transcript of transcripts) {
     const lines = linesWith(readWindow(transcript, end), marker);
     for (const line of end === "start" ? lines : lines.reverse()) {
-      const answer = pick(parseLine(line));
+      // The window's edge, or a write in progress, can tear a line.
+      const answer = pick(embeddedJson(String(line).trim()));
       if (answer !== undefined) return answer;
     }
   }
@@ -69,13 +71,4 @@ function linesWith(bytes: Buffer, marker: string): Buffer[] {
     at = bytes.indexOf(marker, end);
   }
   return lines;
-}
-
-/** The window's edge, or a write in progress, can tear a line. */
-function parseLine(line: Buffer): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(line));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
+import { groupBy } from "../../store/group-by";
 import { byCodeUnits } from "../common/order";
 import { isHidden, Survey, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
@@ -26,16 +27,16 @@ export function inventory(context: ScanContext): Inventory {
   for (const folder of [copilotHome(context), join(host.home, ".agents")]) addRoot(join(folder, "skills"), "user");
 
   const plugins = copilotPlugins(context);
-  const names = new Map<string, Entry[]>();
+  const enabled: Entry[] = [];
   for (const { plugin, skillFolders } of plugins) {
     const entries = skillFolders
       .flatMap((folder) => survey.pluginRoot(folder, plugin, { ...walk, rootIsSkill: true }))
       .sort(byName);
     survey.addPlugin(plugin, entries);
-    for (const entry of plugin.enabled ? entries : []) names.set(entry.name, [...(names.get(entry.name) ?? []), entry]);
+    if (plugin.enabled) enabled.push(...entries);
   }
   // A plugin's skill takes the plugin's name as a prefix only where another plugin has a skill of the same name.
-  for (const entry of [...names.values()].filter((clash) => clash.length > 1).flat())
+  for (const entry of [...groupBy(enabled, ({ name }) => [name]).values()].filter((clash) => clash.length > 1).flat())
     entry.name = `${plugins.find(({ plugin }) => plugin.id === entry.plugin)?.name}:${entry.name}`;
   for (const folder of customFolders(context, settings)) addRoot(folder, "user");
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { listAt, stringAt, valueAt } from "../common/settings";
-import type { HistoryAdapter } from "../history";
-import { fileRead, SHELL_MARKERS, type Sign, shellReads, usesOf } from "../history-signs";
+import { listAt, stringAt, tableAt, valueAt } from "../common/settings";
+import type { HistoryAdapter, HistoryLog } from "../history";
+import { fileRead, readJson, SHELL_MARKERS, type Sign, shellReads, usesOf } from "../history-signs";
 import { geminiHome } from "./home";
 
 export const history: HistoryAdapter = {
@@ -22,7 +22,16 @@ export const history: HistoryAdapter = {
       }
     },
   }),
+  stores(context) {
+    const path = join(geminiHome(context), "projects.json");
+    return [{ files: [path], read: (log) => readProjects(path, log) }];
+  },
 };
+
+function readProjects(path: string, log: HistoryLog): number {
+  for (const folder of Object.keys(tableAt(readJson(path), "projects"))) log.project(folder);
+  return 0;
+}
 
 function signsOf(call: unknown): Sign[] {
   const tool = stringAt(call, "name");

@@ -1,16 +1,11 @@
-import { join } from "node:path";
 import type { AgentContext } from "../agent";
-import { jsonc, lastValueAt, readSettings, type Settings, stringsAt } from "../common/settings";
+import { lastValueAt, readHomeAndProject, type Settings, stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
 import type { Entry } from "../listing";
 import { geminiHome } from "./home";
 
-/** The user's, then the project's. */
 export function readGeminiSettings(context: AgentContext): Settings[] {
-  const folders = new Set([geminiHome(context), join(context.host.cwd, ".gemini")]);
-  return [...folders].map((folder) =>
-    readSettings(context, join(folder, "settings.json"), jsonc({ allowTrailingComma: false })),
-  );
+  return readHomeAndProject(context, geminiHome(context), ".gemini");
 }
 
 export function applySwitches(settings: Settings[], entries: Entry[]): void {

@@ -16,6 +16,7 @@ const OVERLAP_MS = 600_000;
 
 // The same database holds credentials, so only these tables are ever queried.
 const SPAN = "SELECT min(time_created) AS first, max(time_updated) AS last FROM session";
+const PROJECTS = "SELECT DISTINCT directory FROM session";
 const PARTS = `
   SELECT part.time_created AS at, part.data AS part, message.data AS message, session.directory AS cwd
   FROM part LEFT JOIN message ON message.id = part.message_id LEFT JOIN session ON session.id = part.session_id
@@ -31,16 +32,28 @@ export const history: HistoryAdapter = {
 };
 
 function readDatabase(path: string, log: HistoryLog, bookmark: number): number {
-  const sqlite = process.getBuiltinModule?.("node:sqlite") as Sqlite | undefined;
+  const sqlite = loadSqlite();
   if (!sqlite) throw new Error(`Node ${process.versions.node} has no SQLite; use Node 22.13 or later, or the editor`);
   const database = new sqlite.DatabaseSync(path, { readOnly: true });
   try {
     const [span] = database.prepare(SPAN).all();
     log.reaches(numberAt(span, "first") ?? 0);
+    for (const row of database.prepare(PROJECTS).all()) log.project(stringAt(row, "directory"));
     for (const row of database.prepare(PARTS).all(bookmark - OVERLAP_MS)) readPart(row, log);
     return numberAt(span, "last") ?? bookmark;
   } finally {
     database.close();
+  }
+}
+
+/** Node 22 warns that the module is experimental, which the user can do nothing about. */
+function loadSqlite(): Sqlite | undefined {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return process.getBuiltinModule?.("node:sqlite") as Sqlite | undefined;
+  } finally {
+    process.emitWarning = emitWarning;
   }
 }
 

@@ -1,16 +1,11 @@
-import { join } from "node:path";
 import type { AgentContext } from "../agent";
-import { jsonc, readSettings, type Settings, stringsAt } from "../common/settings";
+import { readHomeAndProject, type Settings, stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
 import type { Entry, Scope } from "../listing";
 import { qwenHome } from "./home";
 
-/** The user's, then the project's. */
 export function readQwenSettings(context: AgentContext): Settings[] {
-  const folders = new Set([qwenHome(context), join(context.host.cwd, ".qwen")]);
-  return [...folders].map((folder) =>
-    readSettings(context, join(folder, "settings.json"), jsonc({ allowTrailingComma: false })),
-  );
+  return readHomeAndProject(context, qwenHome(context), ".qwen");
 }
 
 export const LEVELS: Record<Scope, string> = {

@@ -4,6 +4,7 @@ import { stringAt } from "../common/settings";
 import { readToolEvent } from "../copilot/tool-events";
 import type { HistoryAdapter } from "../history";
 import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads } from "../history-signs";
+import { applicationData } from "./settings";
 
 export const history: HistoryAdapter = {
   transcripts: (context) => ({
@@ -25,12 +26,9 @@ function signsOf(tool: string, input: unknown): Sign[] {
   return fileRead(stringAt(input, "filePath") ?? stringAt(input, "path"), { firstLine: numberAt(input, "startLine") });
 }
 
-function dataFolders({ host, reader }: AgentContext): string[] {
-  const byPlatform: Partial<Record<NodeJS.Platform, string>> = {
-    darwin: join(host.home, "Library", "Application Support"),
-    win32: reader.variable("APPDATA") ?? join(host.home, "AppData", "Roaming"),
-  };
-  const applications = byPlatform[host.platform] ?? reader.variable("XDG_CONFIG_HOME") ?? join(host.home, ".config");
+function dataFolders(context: AgentContext): string[] {
+  const { host } = context;
+  const applications = applicationData(context);
   return [
     join(applications, "Code"),
     join(applications, "Code - Insiders"),

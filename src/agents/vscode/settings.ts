@@ -10,7 +10,7 @@ export function readVscodeSettings(context: AgentContext): Settings[] {
   );
 }
 
-function applicationData({ host, reader }: AgentContext): string {
+export function applicationData({ host, reader }: AgentContext): string {
   if (host.platform === "darwin") return join(host.home, "Library", "Application Support");
   if (host.platform === "win32") return reader.variable("APPDATA") ?? join(host.home, "AppData", "Roaming");
   return reader.variable("XDG_CONFIG_HOME") ?? join(host.home, ".config");

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from "node:path";
 import { type CheckReport, checkSkills } from "../../library/check";
 import { type Host, shortPath } from "../../store/host";
+import { count, figure } from "../../store/wording";
 import { parseFlags } from "../command";
 import { oneLine, print, printJson } from "../terminal";
 
@@ -59,10 +60,6 @@ function problemLines(host: Host, problems: CheckReport["problems"]): string[] {
 
 function budgetLines({ budgets }: CheckReport): string[] {
   return budgets.map(({ agent, model, tokens, budgetTokens }) =>
-    oneLine(`${agent}: ${tokens} of ${budgetTokens} tokens${model ? ` (model: ${model})` : ""}`),
+    oneLine(`${agent}: ${figure(tokens)} of ${figure(budgetTokens)} tokens${model ? ` (model: ${model})` : ""}`),
   );
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

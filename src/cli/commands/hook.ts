@@ -1,4 +1,4 @@
-import { answerHook, answerHookParent } from "../../library/hook";
+import { answerAsHookChild, answerHook } from "../../library/hook";
 import { messageOf } from "../../store/errors";
 import type { Host } from "../../store/host";
 
@@ -24,7 +24,7 @@ export async function run(args: string[], host: Host): Promise<void> {
     const agent = /(?:^| )--agent[ =](\S+)/.exec(args.join(" "))?.[1];
     if (!agent && !isChild) throw new Error("hook needs --agent ID.");
     const sent = await readInput();
-    const reply = await (isChild ? answerHookParent(host, sent) : answerHook(host, agent ?? "", sent));
+    const reply = await (isChild ? answerAsHookChild(host, sent) : answerHook(host, agent ?? "", sent));
     if (reply) await write(1, `${JSON.stringify(reply)}\n`);
   } catch (error) {
     await fail(error);

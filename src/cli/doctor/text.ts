@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import type { AgentReport, DoctorReport, SkillRow } from "../../doctor/report";
 import { chooseRows, isNeverUsed, isOffered, type RowChoice } from "../../doctor/rows";
 import { count, cutting, figure, historyLine, hookLine, lastUse, modelLine, shownAs } from "../../doctor/wording";
@@ -36,7 +37,10 @@ export function reportText(host: Host, report: DoctorReport, options: TextOption
 
 function writeTotals(out: Layout, agent: AgentReport, now: number): void {
   const { listing } = agent;
-  const skills = count(agent.skills.filter(isOffered).length, "skill");
+  const offered = agent.skills.filter(isOffered);
+  const builtIns = offered.filter(isBuiltIn).length;
+  const skills =
+    count(offered.length - builtIns, "skill") + (builtIns > 0 ? ` and ${count(builtIns, "built-in")}` : "");
   const tokens = `${listing.estimated ? "an estimated " : ""}${count(listing.tokens, "token")} a turn`;
   out.paragraph(`${agent.title}: ${skills}, ${tokens}`, { tone: "bold" });
   const losses = cutting(listing);
@@ -65,8 +69,10 @@ function budgetBar(out: Layout, budget: number, wanted: number): string {
 }
 
 function writeSkills(out: Layout, agent: AgentReport, now: number, options: TextOptions): void {
-  const rows = chooseRows(agent, options);
-  if (rows.length === 0) return;
+  const chosen = chooseRows(agent, options);
+  // Built-ins are among the dearest, and would push the user's own skills out of a short table.
+  const rows = chosen.length > options.maxRows ? chosen.filter((row) => !isBuiltIn(row)) : chosen;
+  if (chosen.length === 0) return;
   const tone = (row: SkillRow) => (row.uses > 0 ? undefined : "dim");
   const week: Column<SkillRow> = {
     title: "7d tokens",
@@ -76,8 +82,14 @@ function writeSkills(out: Layout, agent: AgentReport, now: number, options: Text
     dropOrder: 2,
   };
   const columns: Column<SkillRow>[] = [
-    { title: "Skill", text: (row) => row.name, least: 20 },
-    { title: "Source", text: (row) => row.source, tone: () => "dim", least: 12, dropOrder: 1 },
+    { title: "Skill", text: (row) => row.name, least: 24 },
+    {
+      title: "Source",
+      text: ({ source }) => source.replace(/[\\/]skills$/, ""),
+      tone: () => "dim",
+      least: 12,
+      dropOrder: 1,
+    },
     {
       title: "Shown",
       text: shownAs,
@@ -95,11 +107,11 @@ function writeSkills(out: Layout, agent: AgentReport, now: number, options: Text
     { title: "Last use", text: (row) => lastUse(row, agent, now), tone, dropOrder: 3 },
   ];
   out.blank();
-  out.table(columns, rows.slice(0, options.maxRows));
-  if (rows.length <= options.maxRows) return;
-  out.paragraph(`… and ${figure(rows.length - options.maxRows)} more. Add --all, or --only cut, unused or used.`, {
-    tone: "dim",
-  });
+  const shown = rows.slice(0, options.maxRows);
+  if (shown.length > 0) out.table(columns, shown);
+  const more = chosen.length - shown.length;
+  const what = shown.length === rows.length ? count(more, "built-in") : `${figure(more)} more`;
+  if (more > 0) out.paragraph(`… and ${what}. Add --all, or --only cut, unused or used.`, { tone: "dim" });
 }
 
 function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }: TextOptions): void {
@@ -112,7 +124,8 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
     if (shown.length < items.length)
       out.paragraph(`… and ${figure(items.length - shown.length)} more`, { lead: "    ", tone: "dim" });
   };
-  const withProblem = ({ path, message }: { path: string; message: string }) => `${short(path)}: ${message}`;
+  const withProblem = ({ path, message }: { path: string; message: string }) =>
+    `${short(path)}: ${message.replaceAll(host.home + sep, `~${sep}`)}`;
   const withReason = (reason: string) =>
     agent.skills
       .filter((row) => row.reason === reason)
@@ -144,7 +157,12 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
 
 const SUMMARY_COLUMNS: Column<AgentReport>[] = [
   { title: "Agent", text: ({ title }) => title, least: 12 },
-  { title: "Skills", text: ({ skills }) => figure(skills.filter(isOffered).length), right: true, dropOrder: 2 },
+  {
+    title: "Skills",
+    text: ({ skills }) => figure(skills.filter((row) => isOffered(row) && !isBuiltIn(row)).length),
+    right: true,
+    dropOrder: 2,
+  },
   { title: "Tokens", text: ({ listing }) => `${listing.estimated ? "~" : ""}${figure(listing.tokens)}`, right: true },
   {
     title: "Budget",
@@ -152,14 +170,19 @@ const SUMMARY_COLUMNS: Column<AgentReport>[] = [
     right: true,
   },
   { title: "Uncut", text: ({ listing }) => figure(listing.uncutTokens), right: true, dropOrder: 1 },
-  {
-    title: "Lost to the budget",
-    text: ({ listing }) => cutting(listing) ?? "-",
-    tone: ({ listing }) => (cutting(listing) ? "yellow" : "dim"),
-    least: 20,
-    dropOrder: 3,
-  },
+  lossColumn("Descriptions cut", "descriptionsCut", 3),
+  lossColumn("Left out", "leftOut", 4),
 ];
+
+function lossColumn(title: string, key: "descriptionsCut" | "leftOut", dropOrder: number): Column<AgentReport> {
+  return {
+    title,
+    text: ({ listing }) => figure(listing[key]),
+    tone: ({ listing }) => (listing[key] > 0 ? "yellow" : "dim"),
+    right: true,
+    dropOrder,
+  };
+}
 
 function writeAdvice(out: Layout, agents: AgentReport[]): void {
   for (const { title, drift, advice } of agents) {
@@ -175,4 +198,8 @@ function writeAdvice(out: Layout, agents: AgentReport[]): void {
   if (agents.some(({ drift, advice }) => drift.length + advice.length > 0)) return;
   out.blank();
   out.paragraph("Nothing needs changing.");
+}
+
+function isBuiltIn({ scope }: SkillRow): boolean {
+  return scope === "builtin";
 }

@@ -1,5 +1,6 @@
 import type { Agent } from "../../agents/agent";
 import type { Discovery, ListingAdapter } from "../../agents/listing";
+import { andList } from "../../store/wording";
 
 /** An agent whose rules a skill is held to. */
 export interface Judge extends Discovery, Pick<ListingAdapter, "renderer"> {
@@ -23,7 +24,5 @@ export function idsOf(judges: readonly Judge[]): string[] {
 
 /** Such as " Codex and Gemini CLI will not load it.", or nothing where no agent is concerned. */
 export function saying(judges: readonly Judge[], predicate: string): string {
-  const titles = judges.map(({ title }) => title);
-  const last = titles.pop();
-  return last ? ` ${titles.length > 0 ? `${titles.join(", ")} and ` : ""}${last} ${predicate}.` : "";
+  return judges.length > 0 ? ` ${andList(judges.map(({ title }) => title))} ${predicate}.` : "";
 }

@@ -2,13 +2,13 @@ import { dirname } from "node:path";
 import type { AgentContext } from "../../agents/agent";
 import type { Entry, Inventory, ScanContext } from "../../agents/listing";
 import { shortPath } from "../../store/host";
+import { isRouterSkill } from "../../store/parked";
+import { figure, someOf } from "../../store/wording";
 import { type CheckReport, type Finding, wholeFile } from "./finding";
 import { idsOf, type Judge, saying } from "./judges";
 import { SkillText } from "./skill-text";
 
 export type Inventories = Map<Judge, Inventory>;
-
-const NAMES_SHOWN = 5;
 
 /** Different skills that one agent knows by one name. Byte-equal copies are no clash: either will do. */
 export function checkClashes({ host, reader, documents }: ScanContext, inventories: Inventories): Finding[] {
@@ -18,7 +18,8 @@ export function checkClashes({ host, reader, documents }: ScanContext, inventori
     const winners = new Map(rivals.toReversed().flatMap((one) => (one.status === "shadowed" ? [] : [[one.name, one]])));
     for (const entry of rivals) {
       const other = winners.get(entry.name);
-      if (!other || entry.scope === "builtin") continue;
+      // Each connected agent has a router skill, and some agents read one another's folders.
+      if (!other || entry.scope === "builtin" || isRouterSkill(entry.name)) continue;
       if (documents.get(other.realPath)?.hash === documents.get(entry.realPath)?.hash) continue;
       const key = `${entry.path}\0${other.path}`;
       const clash = clashes.get(key) ?? { entry, other, dropping: [], keeping: [] };
@@ -57,10 +58,9 @@ export function checkBudgets(
     report.budgets.push({ agent: judge.id, model: listing.model?.name ?? null, tokens, budgetTokens, cut: names });
     if (cut.length === 0) continue;
 
-    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
     const message =
-      `The listing overflows the budget of ${judge.title}: it needs ${tokens} tokens and has ${budgetTokens}. ` +
-      `Not shown in full: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.` +
+      `The listing overflows the budget of ${judge.title}: it needs ${figure(tokens)} tokens and has ${figure(budgetTokens)}. ` +
+      `Not shown in full: ${someOf(names)}.` +
       (budgetAdvice ? ` Nothing is cut with ${budgetAdvice}.` : "");
     const file = dirname(dirname((cut.find(({ path }) => path) ?? first).path));
     report.problems.push(wholeFile({ code: "budget", severity: "error", message, file, agents: [judge.id] }));

@@ -15,7 +15,7 @@ import { checkLayout, reaches, type Subject } from "./layout";
 import { checkBudgets, checkClashes } from "./listings";
 import { sightFile } from "./sightings";
 
-export interface CheckOptions {
+interface CheckOptions {
   /** Skill files, or folders to search. With any given, the home folder plays no part. */
   paths?: string[];
   /** The ids of the agents to check for. By default those found, or with paths, all. */

@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import type { Reader } from "../../skills/reader";
 import { MAX_DEPTH, MAX_FOLDERS, SKILL_FILE } from "../../skills/walk";
 import { UserError } from "../../store/errors";
+import { isInside } from "../../store/host";
 
 /** Something that is a skill, or that its author may take for one. */
 export interface Sighting {
@@ -33,8 +34,7 @@ export function sight(reader: Reader, top: string): Sighting[] {
       const path = join(folder, item.name);
       if (item === own || NEVER_SEARCHED.includes(item.name)) continue;
       const target = item.isSymbolicLink() ? reader.stat(path) : item;
-      const leadsUp =
-        item.isSymbolicLink() && join(reader.realPath(folder), "/").startsWith(join(reader.realPath(path), "/"));
+      const leadsUp = item.isSymbolicLink() && isInside(reader.realPath(path), reader.realPath(folder));
       if (!target) sightings.push({ path, kind: "broken-link", nested: inSkill || own !== undefined });
       else if (target.isDirectory() && !leadsUp) visit(path, level + 1, below);
       else if (!inSkill && !own && /\.md$/i.test(item.name)) sightings.push({ path, kind: "loose", nested: false });

@@ -3,10 +3,11 @@ import type { Catalog } from "../../catalog/catalog";
 import { cacheName } from "../../catalog/fingerprint";
 import { remember } from "../../catalog/remember";
 import type { Match } from "../../catalog/router";
+import { CONFIDENT_FROM } from "../../routing/score";
 import type { Config } from "../../store/config";
 import type { Host } from "../../store/host";
+import { Conversation } from "./conversation";
 import type { Sight } from "./hidden";
-import { Session } from "./session";
 
 /** Plain data, as it may go to a child process. */
 export interface Question {
@@ -24,15 +25,13 @@ export interface Candidate extends HiddenSkill {
   typed: boolean;
 }
 
-/** From this score a skill is a confident match. */
-const SPEAK_FROM = 60;
 /** A fully listed skill that leads by this much fits clearly better. Lower makes the hook quieter; 5 to 15 is sensible. */
 const CLEAR_LEAD = 10;
 const RANKED = 12;
 
 /** The agent is sent its listing once, so what it sees is settled once for a session too, unless its files change. */
 export async function sightFor(host: Host, catalog: Catalog, { agent, session: id, model }: Question): Promise<Sight> {
-  const session = new Session(host, agent, id);
+  const session = new Conversation(host, agent, id);
   const key = ["hook", agent, host.cwd, catalog.stamp, model ?? ""];
   return (
     session.recall<Sight>(cacheName(key)) ??
@@ -58,7 +57,11 @@ export async function findCandidates(
   if (hidden.length === 0) return [];
   const { openRouter } = await import("../../catalog/router");
   const router = await openRouter(host, config, catalog, { vectors: "stored" });
-  const { matches } = await router.route(question.prompt, { top: RANKED, agent: question.agent, minScore: SPEAK_FROM });
+  const { matches } = await router.route(question.prompt, {
+    top: RANKED,
+    agent: question.agent,
+    minScore: CONFIDENT_FROM,
+  });
   return worthOffering(matches, sight);
 }
 
@@ -72,7 +75,7 @@ export function worthOffering(
   );
   return matches.flatMap(({ skill: { hash, description }, score }) => {
     const skill = hidden[hash];
-    return skill && score >= SPEAK_FROM && bestListed - score < CLEAR_LEAD
+    return skill && score >= CONFIDENT_FROM && bestListed - score < CLEAR_LEAD
       ? { ...skill, hash, description, typed: false }
       : [];
   });

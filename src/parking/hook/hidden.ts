@@ -13,6 +13,9 @@ export interface Sight {
   inFull: string[];
 }
 
+/** The most that a folder can be called. Some agents take a name of any length from the file. */
+const MAX_NAME = 255;
+
 export async function sightOf(
   host: Host,
   reader: Reader,
@@ -29,6 +32,8 @@ export async function sightOf(
   const inFull = new Set<string>();
   const hide = ({ name, path, realPath }: Pick<Entry, "name" | "path" | "realPath">, state: HiddenSkill["state"]) => {
     const skill = skills.get(realPath);
+    // A path goes into the reply as it is, where it must not be able to close the agent's tag.
+    if (/[<>]/.test(path + realPath) || name.length > MAX_NAME) return;
     if (skill?.modelInvocable && !isRouterSkill(name) && !hidden.has(skill.hash))
       hidden.set(skill.hash, { name, path, realPath, state });
   };

@@ -1,7 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { cacheName } from "../../catalog/fingerprint";
+import { pruneCaches } from "../../store/cache-file";
 import { cachePath, type Host } from "../../store/host";
+
+const FOLDERS_KEPT = 64;
 
 export function noteHookRun(host: Host, agent: string): void {
   note(cachePath(host, "hook-runs", agent), String(host.now()));
@@ -23,10 +26,11 @@ export function rankedLastTime(host: Host, agent: string): boolean {
 
 export function noteRanking(host: Host, agent: string, ranks: boolean): void {
   note(rankedPath(host, agent), ranks ? "" : undefined);
+  pruneCaches(dirname(rankedPath(host, agent)), FOLDERS_KEPT);
 }
 
 function rankedPath(host: Host, agent: string): string {
-  return cachePath(host, "hook-runs", `${agent}.${cacheName([host.cwd])}`);
+  return cachePath(host, "hook-ranks", cacheName([agent, host.cwd]));
 }
 
 /** Not `writeCache`: every prompt would wait for its flush to disk. */

@@ -2,6 +2,8 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } 
 import { basename, dirname, join } from "node:path";
 import type { HiddenSkill, WayBack } from "../../agents/hook";
 import { SKILL_FILE } from "../../skills/walk";
+import type { Host } from "../../store/host";
+import { launcherWord } from "../launcher";
 import type { Candidate } from "./choose";
 
 /** About 150 tokens. Descriptions share what names, paths and our own words leave. */
@@ -12,17 +14,25 @@ const MAX_INLINED = 8000;
 const MAX_COPIED = { files: 200, bytes: 10_000_000 };
 
 /** Statements, not orders: a model takes commands in a hook's text for an injection. */
-export function offerText(offers: readonly Candidate[], wayBack: (skill: HiddenSkill) => WayBack): string {
-  let inlined: string | undefined;
-  const ways = offers.map((offer) => {
+export async function wordOffers(
+  host: Host,
+  offers: readonly Candidate[],
+  wayBack: (skill: HiddenSkill) => WayBack,
+): Promise<{ text: string; inlined?: Candidate }> {
+  let inlined: Candidate | undefined;
+  const appendix: string[] = [];
+  async function wayTo(offer: Candidate): Promise<string> {
     const way = settle(offer, wayBack(offer));
     if (way.by === "name") return `${way.tool} loads it`;
     if (way.by === "path") return `${way.tool} opens ${printable(way.path)}`;
-    const body = inlined === undefined ? bodyOf(offer) : undefined;
-    if (body === undefined) return `it is at ${printable(offer.path)}, and \`skrt show\` prints it`;
-    inlined = `The text of ${plain(offer.name)}, from ${printable(offer.path)}:\n\n${body}\n`;
+    const body = inlined ? undefined : await bodyOf(offer);
+    if (body === undefined) return `it is at ${printable(offer.path)}, and \`${launcherWord(host)} show\` prints it`;
+    inlined = offer;
+    appendix.push("", `The text of ${plain(offer.name)}, from ${printable(offer.path)}:`, "", body, "");
     return "its text follows";
-  });
+  }
+  const ways: string[] = [];
+  for (const offer of offers) ways.push(await wayTo(offer));
   const opening = offers.some(({ typed }) => typed)
     ? "The user named skills that are installed but not in the skill list:"
     : "Installed skills that may fit, which the skill list does not describe:";
@@ -32,7 +42,7 @@ export function offerText(offers: readonly Candidate[], wayBack: (skill: HiddenS
   const room = (OFFER_CHARACTERS - [opening, ...lines(() => ': ""'), closing].join("\n").length) / offers.length;
   const length = Math.min(Math.max(room, DESCRIPTION_CHARACTERS.least), DESCRIPTION_CHARACTERS.most);
   const described = lines(({ description }) => (description ? `: "${shortened(plain(description), length)}"` : ""));
-  return [opening, ...described, ...(inlined ? ["", inlined] : []), closing].join("\n");
+  return { text: [opening, ...described, ...appendix, closing].join("\n"), inlined };
 }
 
 /** Makes the copy, where that is the way. */
@@ -67,10 +77,10 @@ function copyResources(source: string, target: string, room: typeof MAX_COPIED):
 }
 
 /** Nothing over the cap: half of a skill's instructions could mislead. */
-function bodyOf({ realPath }: Candidate): string | undefined {
-  const body = readFileSync(realPath, "utf8")
-    .replace(/^\s*---[ \t]*\r?\n.*?^---[ \t]*$/ms, "")
-    .trim();
+async function bodyOf({ realPath }: Candidate): Promise<string | undefined> {
+  const { splitFrontMatter } = await import("../../skills/front-matter");
+  const text = readFileSync(realPath, "utf8");
+  const body = text.slice(splitFrontMatter(text).bodyStart).trim();
   if (body.length > MAX_INLINED) return undefined;
   // Agents wrap a hook's text in a tag with `-` or `_` in its name, which the skill must not be able to close.
   return body

@@ -6,8 +6,8 @@ import { modelFolder, runtimeFolder } from "../../embedding/local/layout";
 import { type Config, readConfig } from "../../store/config";
 import { cachePath, type Host } from "../../store/host";
 import { type Candidate, findCandidates, type Question, sightFor } from "./choose";
+import { Conversation } from "./conversation";
 import { noteRanking, rankedLastTime } from "./last-run";
-import { Session } from "./session";
 
 const MAX_OFFERS = 3;
 
@@ -23,14 +23,16 @@ export async function respond(
   const { prompt, session: id, model } = event;
   const question: Question = { agent, prompt, session: id, model, typed: adapter.typedNames?.(prompt) ?? [] };
   const candidates = await candidatesInTime(host, question);
-  const session = new Session(host, agent, id);
+  const session = new Conversation(host, agent, id);
   const offers: Candidate[] = [];
   // Only the best three count. Otherwise a repeated prompt would be offered ever worse ones.
   for (const candidate of candidates.slice(0, MAX_OFFERS))
     if (session.isFirstOffer(candidate.hash) || candidate.typed) offers.push(candidate);
-  return offers.length > 0
-    ? (await import("./offer")).offerText(offers, (skill) => adapter.wayBack(skill, event))
-    : undefined;
+  if (offers.length === 0) return undefined;
+  const { wordOffers } = await import("./offer");
+  const { text, inlined } = await wordOffers(host, offers, (skill) => adapter.wayBack(skill, event));
+  if (inlined) (await import("../../usage/inlined")).noteInlined(host, agent, inlined.realPath);
+  return text;
 }
 
 /** The child's side. */
@@ -46,24 +48,31 @@ export async function candidatesAtLeisure(host: Host, question: Question): Promi
  */
 async function candidatesInTime(host: Host, question: Question): Promise<Candidate[]> {
   const config = readConfig(host);
-  const quickModel = hasQuickModel(host, config);
   const expectsRanking = rankedLastTime(host, question.agent);
   // The model loads on another thread while the files are checked.
-  if (expectsRanking && quickModel) (await import("../../catalog/local-source")).localSource(host, config)?.load();
+  if (expectsRanking && (await hasQuickModel(host, config)))
+    (await import("../../catalog/local-source")).localSource(host, config)?.load();
   const catalog = freshCatalog(host, config);
   if (catalog?.summary.foundAgents.includes(question.agent)) {
     const sight = await sightFor(host, catalog, question);
     const ranks = Object.keys(sight.hidden).length > 0;
     if (ranks !== expectsRanking) noteRanking(host, question.agent, ranks);
     if (!ranks) return [];
-    if (quickModel && existsSync(cachePath(host, "keywords", catalog.summary.keywords)))
+    if (existsSync(cachePath(host, "keywords", catalog.summary.keywords)) && (await hasQuickModel(host, config)))
       return findCandidates(host, config, catalog, sight, question);
   }
   return (await import("./ask-child")).askChild(host, question);
 }
 
-/** None, or a bundled one on the native runtime. */
-function hasQuickModel({ installDir, platform }: Host, { embedder }: Config): boolean {
-  const parts = [modelFolder(installDir, embedder), runtimeFolder(installDir, `${platform}-${process.arch}`)];
-  return embedder === "off" || parts.every((path) => existsSync(path));
+/** None, or a bundled one on the native runtime. Only loading that shows whether it works here. */
+async function hasQuickModel({ installDir, platform }: Host, { embedder }: Config): Promise<boolean> {
+  if (embedder === "off") return true;
+  try {
+    (await import("../../embedding/local/native")).loadBinding(
+      runtimeFolder(installDir, `${platform}-${process.arch}`),
+    );
+    return existsSync(modelFolder(installDir, embedder));
+  } catch {
+    return false;
+  }
 }

@@ -1,9 +1,9 @@
 import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { applyPlan, describePlan, makePlan, type PlanRequest } from "../../../src/library/parking";
+import { DAY_MS } from "../../../src/store/time";
 import { DIST, type Scratch, scratch } from "../../support/scratch";
-
-const DAY_MS = 86_400_000;
+import { claudeLines, daysAgo, jsonLines } from "../../support/transcripts";
 
 export const SKILLS = {
   "pdf-forms": "Fill in, flatten and sign PDF forms.",
@@ -80,27 +80,6 @@ export function backdate(file: string, days: number): string {
 
 /** A Claude Code history that starts `days` ago, in which these skills were used yesterday. */
 export function claudeHistory(box: Pick<Scratch, "write" | "cwd">, days: number, used: readonly string[]): void {
-  const line = (age: number, rest: object) =>
-    JSON.stringify({
-      uuid: Math.random(),
-      sessionId: "s",
-      cwd: box.cwd,
-      timestamp: new Date(Date.now() - age * DAY_MS),
-      ...rest,
-    });
-  const uses = used.flatMap((skill) => [
-    line(1, {
-      type: "assistant",
-      message: { id: skill, content: [{ type: "tool_use", id: skill, name: "Skill", input: { skill } }] },
-    }),
-    line(1, {
-      type: "user",
-      message: { content: [{ type: "tool_result", tool_use_id: skill }] },
-      toolUseResult: { success: true, commandName: skill },
-    }),
-  ]);
-  box.write(
-    ".claude/projects/old/s.jsonl",
-    `${[line(days, { type: "user", message: { content: "hi" } }), ...uses].join("\n")}\n`,
-  );
+  const opening = { ...claudeLines(daysAgo(days)).prompt("hi"), cwd: box.cwd };
+  box.write(".claude/projects/old/s.jsonl", jsonLines(opening, ...used.map((skill) => claudeLines().skillCall(skill))));
 }

@@ -3,11 +3,12 @@ import { dirname, join } from "node:path";
 import { cacheName } from "../../catalog/fingerprint";
 import { codeOf } from "../../store/errors";
 import { cachePath, type Host } from "../../store/host";
+import { DAY_MS } from "../../store/time";
 
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 
 /** What the hook remembers of one conversation: hashes and paths of skills, and never a prompt. */
-export class Session {
+export class Conversation {
   private readonly folder: string | undefined;
 
   constructor(

@@ -1,0 +1,4 @@
+/** A Windows path with forward slashes. */
+export function slashed(path: string): string {
+  return path.replaceAll("\\", "/");
+}
