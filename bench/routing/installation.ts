@@ -17,7 +17,7 @@ export interface Installation extends Library<Card> {
 export async function install({ host, paths }: BenchHome): Promise<Installation & { positions: Map<string, number> }> {
   const catalog = await openCatalog(host, readConfig(host));
   const keywords = await openKeywords(host, catalog);
-  const groups = catalog.groups().slice(0, keywords.size);
+  const groups = catalog.rankedGroups();
   const cards = groups.map(groupCard);
   const byPath = new Map(groups.flatMap((copies, skill) => copies.map(({ path }) => [path, skill] as const)));
   const { size, descriptionLengths, bodyLengths, languages } = keywords;

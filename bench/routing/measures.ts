@@ -56,7 +56,7 @@ export function speaks(outcomes: readonly Outcome[], line = CONFIDENT_FROM): str
   return percent(mean(outcomes, ({ results }) => (results[0]?.score ?? Number.NEGATIVE_INFINITY) >= line));
 }
 
-export function nearMisses(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string {
+function nearMisses(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string {
   const isTaken = ({ query, results: [best] }: Outcome) =>
     best !== undefined && best.score >= line && query.wrong.includes(best.name);
   return percent(mean(inSets(outcomes, ["near-miss"]), isTaken));

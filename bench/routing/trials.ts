@@ -67,7 +67,7 @@ export async function makeTrials(benchFolder: string): Promise<Trial[]> {
   ];
 }
 
-/** Half of the English prompts again, beside a page of code from some skill outside the library. */
+/** Half of the English prompts again, beside a page: code from some skill outside the library, or idle talk. */
 function withPastes(asked: readonly Labelled[], pool: readonly BenchSkill[]): Labelled[] {
   const pages = pool.flatMap(({ library, text }) => {
     const code = [...text.matchAll(/^```(?:python|typescript|javascript|go|java|json|yaml|sql)\n([\s\S]*?)^```/gm)]
@@ -75,11 +75,12 @@ function withPastes(asked: readonly Labelled[], pool: readonly BenchSkill[]): La
       .join("");
     return !library && code.length > 3000 ? [code.slice(0, 4000)] : [];
   });
+  const talk = asked.filter(({ set, query }) => set === "no-skill" && query.length > 60).map(({ query }) => query);
   return asked.flatMap((query) => {
     const random = seeded(`paste ${query.id}`);
     if (![...ENGLISH_SETS, ...SILENT_SETS].includes(query.set) || random() < 0.5) return [];
     const [page] = sample(pages, 1, random);
-    const pasted = random() < 0.5 ? `\`\`\`\n${page}\n\`\`\`` : page;
+    const [pasted] = sample([page, `\`\`\`\n${page}\n\`\`\``, sample(talk, 25, random).join("\n")], 1, random);
     return [{ ...query, query: random() < 0.5 ? `${query.query}\n\n${pasted}` : `${pasted}\n\n${query.query}` }];
   });
 }

@@ -6,6 +6,8 @@ import type { Host } from "../../src/store/host";
 export interface Job {
   args: string[];
   input?: string | (() => string);
+  /** Where it runs, if not with the others. */
+  host?: Host;
   /** Runs before each round, untimed. */
   prepare?(): void;
 }
@@ -28,17 +30,23 @@ export function timeJobs(host: Host, jobs: readonly Job[], rounds: number): Timi
   return medians.map((ms) => ({ ms, times: ms / start }));
 }
 
-export function peakMegabytes(host: Host, job: Job): number {
+/** One run, with its peak memory. */
+export function measureOnce(host: Host, job: Job): { ms: number; megabytes: number } {
   const report = ["--require", join(import.meta.dirname, "report-memory.cjs")];
-  const { stderr } = runJob(host, { ...job, args: [...report, ...job.args] });
-  return Number(/peak-kilobytes (\d+)/.exec(stderr)?.[1]) / 1024;
+  const { ms, stderr } = runJob(host, { ...job, args: [...report, ...job.args] });
+  return { ms, megabytes: Number(/peak-kilobytes (\d+)/.exec(stderr)?.[1]) / 1024 };
+}
+
+export function peakMegabytes(host: Host, job: Job): number {
+  return measureOnce(host, job).megabytes;
 }
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-function runJob({ cwd, env, execPath }: Host, job: Job): { ms: number; stderr: string } {
+function runJob(host: Host, job: Job): { ms: number; stderr: string } {
+  const { cwd, env, execPath } = job.host ?? host;
   job.prepare?.();
   const input = typeof job.input === "function" ? job.input() : (job.input ?? "");
   const started = performance.now();

@@ -52,9 +52,9 @@ export class Catalog {
     return this.groups().flat();
   }
 
-  /** Byte-equal copies, grouped, in order of precedence. */
-  groups(): Skill[][] {
-    return this.pack.rows("groups").map((row) => JSON.parse(row));
+  /** The groups of byte-equal copies that are ranked, in order of precedence. */
+  rankedGroups(): Skill[][] {
+    return this.groups().slice(0, this.summary.ranked);
   }
 
   group(at: number): Skill[] {
@@ -79,6 +79,10 @@ export class Catalog {
     const section = `inventory.${agentId}`;
     if (this.pack.has(section)) return this.pack.json(section);
     return (await import("./build-catalog")).takeInventory(this.host, agentId);
+  }
+
+  private groups(): Skill[][] {
+    return this.pack.rows("groups").map((row) => JSON.parse(row));
   }
 }
 

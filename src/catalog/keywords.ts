@@ -68,7 +68,9 @@ export function hasKeywords(host: Host, catalog: Catalog): boolean {
 
 export async function openKeywords(host: Host, catalog: Catalog): Promise<Keywords> {
   const path = indexPath(host, "keywords", catalog.summary.keywords);
-  return new Keywords(Pack.open(path) ?? (await import("./build-keywords")).buildKeywords(path, catalog.groups()));
+  return new Keywords(
+    Pack.open(path) ?? (await import("./build-keywords")).buildKeywords(path, catalog.rankedGroups()),
+  );
 }
 
 export function bucketOf(term: string, buckets: number): number {

@@ -38,7 +38,8 @@ export function scoreKeywords(index: SkillIndex, { terms }: Reading): KeywordSco
 export function strengthOf(index: SkillIndex, held: number): number {
   if (inRefusal(held)) return 0;
   const skill = skillOf(held);
-  const description = 0.25 + (0.75 * (index.descriptionLengths[skill] as number)) / TYPICAL_DESCRIPTION;
+  // However short a description, a word in it counts for less than one in the name.
+  const description = Math.max(0.25 + (0.75 * (index.descriptionLengths[skill] as number)) / TYPICAL_DESCRIPTION, 0.55);
   const body = 0.1 + (0.9 * (index.bodyLengths[skill] as number)) / TYPICAL_BODY;
   const weight = NAME_WEIGHT * inName(held) + inDescription(held) / description + (BODY_WEIGHT * inBody(held)) / body;
   return weight / (weight + HALF_WEIGHT);

@@ -11,7 +11,7 @@ export interface Scored<Held extends Card> extends Candidate<Held> {
 /** Of different skills with one name, the one with precedence stands for it unless another leads by this much merit. */
 const CLEAR_LEAD = 2;
 /** What a runner-up's logit loses for each point of merit behind the best. Lower lets more rivals pass 60 together. */
-const RUNNER_UP_SLOPE = 0.5;
+const RUNNER_UP_SLOPE = 0.45;
 /** However sure we are of the best skill, a runner-up starts from no higher than this logit. */
 const RUNNER_UP_START = 3;
 /** The least that a skill scores when the request asks for it as a skill, by name. */

@@ -1,30 +1,43 @@
 import { functionWords } from "./common-words";
 
+export interface Excerpt {
+  text: string;
+  /** Whether something pasted was set aside. */
+  hadPaste: boolean;
+}
+
 /** Up to this length a request is read whole. */
 const SHORT = 500;
 /** Of a longer one we read the start and the end, since people ask before or after what they paste. */
 const START = 600;
 const END = 250;
+/** More prose than this was pasted too, and only its first and last lines may be the user's own. */
+const PAGE = 1500;
 /** How far in from each end we look for the user's own words. */
 const SEARCHED = 6000;
 /** Between lines of code, only a line of this many words is taken for the user's own. */
 const SENTENCE_WORDS = 12;
 
-/** The part of a request that is ranked: the user's own words, without the code and logs pasted among them. */
-export function excerptOf(request: string): string {
-  const text = request.trim();
-  if (text.length <= SHORT) return text;
-  const ends = endsOf(text, SEARCHED, SEARCHED);
+/** The part of a request that is ranked: the user's own words, without the code, logs and pages pasted among them. */
+export function excerptOf(request: string): Excerpt {
+  const whole = request.trim();
+  if (whole.length <= SHORT) return { text: whole, hadPaste: false };
+  const ends = endsOf(whole, SEARCHED, SEARCHED);
   const lines = ends
     .replace(/```[\s\S]*?```/g, "")
     .split("\n")
     .filter((line) => line.trim() !== "");
-  const pasted = lines.map(isPasted);
-  const [first, last] = [pasted.indexOf(true), pasted.lastIndexOf(true)];
-  const own = lines.filter(
-    (line, at) => !pasted[at] && (at < first || at > last || line.split(" ").length >= SENTENCE_WORDS),
-  );
-  return endsOf((own.length > 0 ? own : lines).join("\n") || ends, START, END);
+  const prose = withoutCode(lines);
+  const own = prose.join("\n");
+  const text =
+    own.length > PAGE && prose.length > 2 ? `${prose[0]?.slice(0, START)}\n${prose.at(-1)?.slice(-END)}` : own;
+  return { text: endsOf(text || lines.join("\n") || ends, START, END), hadPaste: text.length < whole.length / 2 };
+}
+
+function withoutCode(lines: readonly string[]): string[] {
+  const code = lines.map(isCode);
+  const [first, last] = [code.indexOf(true), code.lastIndexOf(true)];
+  return lines.filter((line, at) => !code[at] && (at < first || at > last || line.split(" ").length >= SENTENCE_WORDS));
 }
 
 function endsOf(text: string, start: number, end: number): string {
@@ -32,17 +45,14 @@ function endsOf(text: string, start: number, end: number): string {
 }
 
 /** Code and logs are indented, start like comments, imports or dates, end in brackets, or are thick with punctuation. */
-function isPasted(line: string): boolean {
-  if (/^(\t| {2}[^-*\d]|\/[/*]|-- |# |\W?\d+[-:/]\d|(import|package|from) \S+( |$))/.test(line) && line.length < 200)
-    return true;
-  if (
+function isCode(line: string): boolean {
+  const startsAsCode = /^(\t| {2}[^-*\d]|\/[/*]|-- |# |\W?\d+[-:/]\d|(import|package) \S|from \S+ import)/.test(line);
+  if ((startsAsCode && line.length < 200) || /[;{]$/.test(line.trimEnd())) return true;
+  const isSentence =
     line
       .toLowerCase()
       .split(" ")
-      .filter((word) => functionWords.has(word)).length >= 3 &&
-    !/[;{]\s*$/.test(line)
-  )
-    return false;
+      .filter((word) => functionWords.has(word)).length >= 3;
   const marks = line.replace(/[^\d(){}[\]<>=;:_/\\|$@]/g, "").length;
-  return /[;{}(]\s*$/.test(line) || marks >= line.length / (line.length < 80 ? 10 : 6);
+  return !isSentence && marks >= line.length / (line.length < 80 ? 10 : 6);
 }

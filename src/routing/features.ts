@@ -107,6 +107,7 @@ export function needFeatures({ reading, meaning, skills }: Setting, best: Featur
     task: meaning ? meaning.task - meaning.ordinary : 0,
     everyday: 1 - terms.filter(({ everyday }) => !everyday).length / Math.max(terms.length, 1),
     reply: Number(replyWords.has(runs[0] ?? "")),
+    paste: Number(reading.hadPaste),
     question: Number(/[?？]$/.test(text)),
     // People say whose thing it is when they bring it up, not when they return to it.
     introduces: Number(runs.includes("my") || runs.includes("our")),

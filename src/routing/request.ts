@@ -20,6 +20,7 @@ export interface Reading {
   language: number;
   /** A few words with no grammar, as typed into a search box. */
   isSearch: boolean;
+  hadPaste: boolean;
 }
 
 export interface RequestWord {
@@ -37,7 +38,7 @@ const MAX_RESPELLED = 8;
 const SEARCH_WORDS = 3;
 
 export function readRequest(index: SkillIndex, request: string): Reading {
-  const excerpt = excerptOf(request);
+  const { text: excerpt, hadPaste } = excerptOf(request);
   const typed = wordsOf(excerpt);
   const looked = new Map<string, RequestWord>();
   const lookUp = (word: string): RequestWord => {
@@ -64,6 +65,7 @@ export function readRequest(index: SkillIndex, request: string): Reading {
     terms,
     known: terms.filter(isKnown).length / Math.max(terms.length, 1),
     language,
+    hadPaste,
     isSearch: words.length <= SEARCH_WORDS && words.length === typed.length,
   };
 }

@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { cachePath } from "../src/store/host";
+import { firstSkills, readSkills } from "./support/data";
+import { type BenchHome, benchHome, SKRT } from "./support/home";
+import { printTable } from "./support/table";
+import { type Job, measureOnce, timeJobs } from "./support/timing";
+
+const SIZES = [50, 500, 5000];
+const REQUEST = "turn these meeting notes into a slide deck";
+/** These neither read the index nor depend on the number of skills. */
+const SMALL_COMMANDS = ["version", "help", "pin list", "dir list", "source list", "provider status", "update"];
+
+/** Every command, with no cache and with a warm one. */
+export async function run(benchFolder: string): Promise<void> {
+  const skills = readSkills(benchFolder);
+  const rows = new Map<string, string[]>();
+  for (const size of SIZES) {
+    const home = benchHome(firstSkills(skills, size));
+    try {
+      for (const [name, cells] of measureHome(home)) rows.set(name, [...(rows.get(name) ?? []), ...cells]);
+    } finally {
+      home.remove();
+    }
+  }
+  const head = ["ms (MB)", ...SIZES.flatMap((size) => [`${size}, cold`, `${size}, warm`])];
+  printTable(
+    "Every command",
+    head,
+    [...rows].map(([name, cells]) => [name, ...cells]),
+  );
+}
+
+function measureHome(home: BenchHome): Map<string, string[]> {
+  const { host } = home;
+  const [file = ""] = home.paths.values();
+  const skrt = (line: string, ...rest: string[]) => ({ args: [SKRT, ...line.split(" "), ...rest] });
+  const prompt = () => JSON.stringify({ session_id: randomUUID(), cwd: host.cwd, prompt: REQUEST });
+  const dropCache = () => rmSync(cachePath(host), { recursive: true, force: true, maxRetries: 20 });
+  const startsCold: Record<string, Job> = {
+    "`query --keywords`": skrt("query --keywords", REQUEST),
+    "`list`": skrt("list"),
+    "`show`": skrt("show", file),
+    "`check`": skrt("check"),
+    "`doctor`": skrt("doctor"),
+    "`smart-pin`": skrt("smart-pin"),
+    "`status`": skrt("status"),
+    "`park --dry-run`": skrt("park --dry-run", dirname(file)),
+    "`disable --dry-run`": skrt("disable --dry-run", dirname(file)),
+    "`connect --dry-run`": skrt("connect --dry-run"),
+    "`query`": skrt("query", REQUEST),
+    "`index`": skrt("index"),
+  };
+  const cell = (ms: number, megabytes: number) => `${Math.round(ms).toLocaleString("en")} (${megabytes.toFixed(0)})`;
+  const cold = new Map<string, string>();
+  for (const [name, job] of Object.entries(startsCold)) {
+    const { ms, megabytes } = measureOnce(host, { ...job, prepare: dropCache });
+    cold.set(name, cell(ms, megabytes));
+  }
+
+  const rows = new Map<string, string[]>();
+  const warm = (name: string, job: Job, before?: Job) => {
+    const prepared = before ? { ...job, prepare: () => home.skrt(before.args.slice(1)) } : job;
+    const { megabytes } = measureOnce(host, prepared);
+    rows.set(name, [cold.get(name) ?? "", cell(timeJobs(host, [prepared], 3)[0]?.ms ?? 0, megabytes)]);
+  };
+  for (const [name, job] of Object.entries(startsCold)) warm(name, job);
+  const text = readFileSync(file, "utf8");
+  warm("`query` after an edit", { ...skrt("query", REQUEST), prepare: () => appendFileSync(file, "\nOne more step.") });
+  writeFileSync(file, text);
+  const [park, unpark] = [skrt("park --yes", dirname(file)), skrt("unpark --all --yes")];
+  warm("`park`", park, unpark);
+  warm("`hook`", { ...skrt("hook --agent claude"), input: prompt });
+  warm("`unpark`", unpark, park);
+  warm("`undo`", skrt("undo --yes"), park);
+  warm("`disconnect`", skrt("disconnect --yes"), skrt("connect --yes"));
+  warm("`connect`", skrt("connect --yes"), skrt("disconnect --yes"));
+  for (const line of SMALL_COMMANDS) warm(`\`${line}\``, skrt(line));
+  return rows;
+}

@@ -1,0 +1,42 @@
+import MiniSearch from "minisearch";
+import { parseDocument, prose } from "../../src/skills/document";
+import type { Host } from "../../src/store/host";
+import type { BenchSkill } from "../support/data";
+import { cachedModel, dot } from "./embeddings";
+import type { Labelled, Outcome } from "./measures";
+
+/** Keyword search as other routers set it up: name and description, with the name counting double. */
+export function miniSearch(skills: readonly BenchSkill[], queries: readonly Labelled[]): Outcome[] {
+  const search = new MiniSearch({ fields: ["name", "description"], storeFields: ["name"] });
+  search.addAll(skills.map(described));
+  return queries.map((query) => {
+    const found = search.search(query.query, { boost: { name: 2 } }).slice(0, 5);
+    return { query, results: found.map(({ name, score }) => ({ name, score })) };
+  });
+}
+
+/** The cosine between a request and each skill's name and description, with nothing else. */
+export async function modelAlone(
+  host: Host,
+  model: string,
+  skills: readonly BenchSkill[],
+  queries: readonly Labelled[],
+): Promise<Outcome[]> {
+  const { embed, save } = await cachedModel(host, model);
+  const embedded = [];
+  for (const { name, description } of skills.map(described))
+    embedded.push({ name, vector: await embed(`${name}: ${description}`) });
+  const outcomes: Outcome[] = [];
+  for (const query of queries) {
+    const request = await embed(query.query);
+    const scored = embedded.map(({ name, vector }) => ({ name, score: dot(request, vector) }));
+    outcomes.push({ query, results: scored.sort((a, b) => b.score - a.score).slice(0, 5) });
+  }
+  save();
+  return outcomes;
+}
+
+function described({ id, name, folder, text }: BenchSkill) {
+  const { fields, firstLine } = parseDocument(text).document;
+  return { id, name: name ?? folder, description: prose(fields.description) || firstLine };
+}
