@@ -26,8 +26,10 @@ export function thirdPartyNotices(): string {
     ].join("\n"),
     [
       `ONNX Runtime ${version} (onnxruntime-node, onnxruntime-web, onnxruntime-common)`,
-      `Notices for its own parts: https://github.com/microsoft/onnxruntime/blob/v${version}/ThirdPartyNotices.txt\n`,
+      "",
       mitLicense("Microsoft Corporation"),
+      // Its npm packages lack these notices. The name holds the version, so that an upgrade cannot keep old ones.
+      readFileSync(`scripts/licenses/onnxruntime-${version}.txt`, "utf8"),
     ].join("\n"),
     ...bundledPackages().map(packageNotice),
   ];

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { dropIndex } from "../catalog/cache-folders";
 import { openCatalog } from "../catalog/catalog";
 import { finishVectors, type OnProgress } from "../catalog/fill-vectors";
 import { openKeywords } from "../catalog/keywords";
@@ -75,14 +75,4 @@ export async function buildIndex(
     problems: catalog.problems(),
     notices,
   };
-}
-
-function dropIndex(host: Host): void {
-  for (const part of ["catalogs", "documents", "keywords", "vectors", "results"]) {
-    try {
-      rmSync(cachePath(host, part), { recursive: true, force: true });
-    } catch {
-      // A cache that cannot be removed cannot be written either, and that is reported.
-    }
-  }
 }

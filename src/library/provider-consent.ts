@@ -1,8 +1,7 @@
 import type { ApiSettings, Config } from "../store/config";
-import { parseObject } from "../store/config-json";
 import { storedKey } from "../store/credentials";
 import { type Host, skrtPath } from "../store/host";
-import { readIfPresent } from "../store/read-file";
+import { readState } from "../store/state-file";
 
 /** What the user agreed to with `provider setup` or `provider set api`. */
 export interface ConsentRecord {
@@ -21,8 +20,8 @@ export function usesProvider(host: Host, config: Config, flag: "local" | "api" |
 
 export function hasConsent(host: Host, { endpoint, keyName }: ApiSettings): boolean {
   try {
-    const record = parseObject(consentPath(host), readIfPresent(consentPath(host)));
-    if (record.format === 1 && record.allowed === true && record.endpoint === endpoint) return true;
+    const record = readState(consentPath(host)) ?? {};
+    if (record.allowed === true && record.endpoint === endpoint) return true;
     // A key that was stored for one endpoint says nothing about another.
     const storedForAnother = record.keyName === keyName && record.endpoint !== endpoint;
     return !storedForAnother && storedKey(host, keyName) !== undefined;

@@ -4,15 +4,17 @@ import { type Keywords, openKeywords } from "../catalog/keywords";
 import type { VectorEffort } from "../catalog/meaning";
 import { openRouter, type Routed, type RouteOptions, type Router } from "../catalog/router";
 import { Vectors } from "../catalog/vectors";
+import type { Embedder } from "../embedding/embedder";
 import { ProviderError } from "../embedding/remote/failure";
 import type { Patience } from "../embedding/remote/post";
 import { type Provider, providerOf } from "../embedding/remote/provider";
 import { remoteEmbedder } from "../embedding/remote/remote-embedder";
 import { translate } from "../embedding/remote/translate";
+import { writeCache } from "../store/cache-file";
 import type { Config } from "../store/config";
 import { findKey } from "../store/credentials";
 import { messageOf, UserError } from "../store/errors";
-import type { Host } from "../store/host";
+import { cachePath, type Host } from "../store/host";
 
 export interface ProviderAnswer {
   /** Absent when the local router should answer. */
@@ -87,12 +89,14 @@ export class ProviderRouter {
   }
 
   /** No background job may call a provider, so each query makes missing vectors until its deadline. */
-  private open(provider: Provider): Promise<Router> {
+  private async open(provider: Provider): Promise<Router> {
     const { host, config, catalog } = this;
     const patience = { now: host.now, deadline: () => this.deadline, retries: QUERY_RETRIES };
+    const embedder = remoteEmbedder(provider, patience);
+    if (this.options.vectors !== "finish") await assertWorthEmbedding(host, catalog, embedder);
     return openRouter(host, config, catalog, {
       vectors: "finish",
-      embedder: remoteEmbedder(provider, patience),
+      embedder,
       fusion: config.fusion,
       onProgress: (done, total) => this.advance(done, total),
     });
@@ -154,6 +158,14 @@ export async function indexWithProvider(
     const advice = done > 0 ? ` ${resumeAdvice({ done, total })}` : "";
     return { embedded: 0, notices: [`The provider's index is not finished. ${messageOf(error)}${advice}`] };
   }
+}
+
+/** Where vectors cannot be stored, every query would pay for them all again. One batch is a fair price. */
+async function assertWorthEmbedding(host: Host, catalog: Catalog, { key, batchSize }: Embedder): Promise<void> {
+  const missing = new Vectors(host, key, await openKeywords(host, catalog)).missing().length;
+  if (missing <= batchSize || writeCache(cachePath(host, "probe"), "writable")) return;
+  const cause = `Nothing can be stored in ${cachePath(host)}, so each query would send ${missing} skills again.`;
+  throw new UserError(`${cause} Run \`skrt index\` where that folder can be written.`);
 }
 
 function configuredProvider(host: Host, { api }: Config): Provider {

@@ -1,7 +1,7 @@
 import { ProviderError } from "../embedding/remote/failure";
 import { modelsOf, type Provider, providerOf } from "../embedding/remote/provider";
 import { remoteEmbedder } from "../embedding/remote/remote-embedder";
-import { checkEndpoint, serviceAt } from "../embedding/remote/services";
+import { checkEndpoint, isLoopback, serviceAt } from "../embedding/remote/services";
 import { type ApiSettings, configPath, withoutTrailingSlashes } from "../store/config";
 import { type ConfigDraft, editConfig, readDraft } from "../store/config-write";
 import { credentialsPath, findKey, withKey } from "../store/credentials";
@@ -60,18 +60,19 @@ export async function setupProvider(
   const newKey = options.key?.trim() || undefined;
   const knownKey = findKey(host, api.keyName);
   const provider = providerOf(api, newKey ?? knownKey?.value);
-  readState(consentPath(host));
-  const untested = options.skipTest ? undefined : await test(host, provider);
+  assertConsentWritable(host);
+  const untested = options.skipTest ? undefined : await test(host, provider, keyAdvice(host, api, provider));
 
-  await turnOn(host, (draft) => applyOptions(host, draft, options));
+  // The key goes first, so that a failed write never leaves the provider on without it.
   if (newKey) await updateFile(credentialsPath(host), (text) => withKey(text, api.keyName, newKey), { mode: 0o600 });
+  await turnOn(host, (draft) => applyOptions(host, draft, options));
 
   const warnings = untested ? [`Saved, but not tested: ${untested}`] : [];
   if (newKey && knownKey?.origin === "env" && knownKey.value !== newKey) {
     warnings.push(`${api.keyName} is also set in the environment, and that key is used until you unset it.`);
   }
-  const { protocol, hostname } = new URL(api.endpoint);
-  if (protocol === "http:" && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)) {
+  const url = new URL(api.endpoint);
+  if (url.protocol === "http:" && !isLoopback(url)) {
     warnings.push("The endpoint is plain http, so the network can read what is sent, including any key.");
   }
   return { tested: !options.skipTest && !untested, warnings };
@@ -80,7 +81,7 @@ export async function setupProvider(
 /** Choosing `api` is consent for the endpoint that is configured now. Resolves to what will be sent there. */
 export async function setProvider(host: Host, choice: "local" | "api"): Promise<{ disclosure?: string }> {
   if (choice === "api") {
-    readState(consentPath(host));
+    assertConsentWritable(host);
     const api = await turnOn(host, (draft) => apiOf(host, draft));
     return { disclosure: disclosureFor(api) };
   }
@@ -90,6 +91,11 @@ export async function setProvider(host: Host, choice: "local" | "api"): Promise<
   });
   await updateState(consentPath(host), (record) => record && { ...record, allowed: false });
   return {};
+}
+
+/** A damaged or newer record must stop us before anything else is saved. */
+function assertConsentWritable(host: Host): void {
+  readState(consentPath(host));
 }
 
 async function turnOn(host: Host, prepare: (draft: ConfigDraft) => ApiSettings): Promise<ApiSettings> {
@@ -148,7 +154,7 @@ function apiOf(host: Host, draft: ConfigDraft): ApiSettings {
 }
 
 /** Resolves to the reason when the server gives no verdict. */
-async function test(host: Host, provider: Provider): Promise<string | undefined> {
+async function test(host: Host, provider: Provider, aboutKey: string): Promise<string | undefined> {
   try {
     const patience = { now: host.now, deadline: () => host.now() + TEST_TIMEOUT_MS, retries: 0 };
     await remoteEmbedder(provider, patience).embedRequest("connection test");
@@ -156,9 +162,17 @@ async function test(host: Host, provider: Provider): Promise<string | undefined>
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
     if (error.kind !== "key" && error.kind !== "refused") return error.message;
-    const advice = error.kind === "key" ? "Check the key" : `Check the endpoint and the model (${provider.model})`;
+    const advice = error.kind === "key" ? aboutKey : `Check the endpoint and the model (${provider.model})`;
     throw new ProviderError(error.kind, `${error.message} ${advice}. Nothing was saved.`);
   }
+}
+
+/** The Go tool would have sent the last server's key to this one. We only say how to. */
+function keyAdvice(host: Host, api: ApiSettings, { key }: Provider): string {
+  if (key) return "Check the key";
+  const { keyName } = apiOf(host, readDraft(host));
+  const hasOther = keyName !== api.keyName && findKey(host, keyName) !== undefined;
+  return `Give one with --key${hasOther ? `, or add --env ${keyName} to send it that one` : ""}`;
 }
 
 function disclosureFor(api: ApiSettings): string {

@@ -13,6 +13,7 @@ export interface ProviderStatus {
   mode: Config["providerMode"];
   /** Whether a plain query goes to the endpoint. */
   active: boolean;
+  /** Whether the user has chosen this endpoint, and has not gone back to `local` since. */
   consent: boolean;
   /** Why a plain query stays on this machine although the config says `api`. */
   reason?: string;
@@ -42,7 +43,7 @@ export function providerStatus(host: Host, config = readConfig(host)): ProviderS
   if (!config.api) return { ...status, reason: "The config cannot be read." };
   try {
     const api = describeApi(host, config.api);
-    const consent = hasConsent(host, config.api);
+    const consent = provider === "api" && hasConsent(host, config.api);
     const lacksKey = !api.key && serviceAt(api.endpoint).keyName !== undefined;
     const active = usesProvider(host, config, undefined) && !lacksKey;
     const reason = active || provider === "local" ? undefined : whyLocal(lacksKey, consent);

@@ -2,15 +2,14 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { openCatalog } from "../catalog/catalog";
 import { skillsCalled } from "../catalog/find-skill";
 import { groupNames } from "../catalog/skill";
-import { type Config, DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
+import { isBundled } from "../embedding/local";
+import { DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
 import { editConfig } from "../store/config-write";
 import { UserError } from "../store/errors";
-import { expandPath, type Host, shortPath } from "../store/host";
-import { shelfPath } from "../store/parked";
+import { expandPath, type Host, isInside, shortPath } from "../store/host";
+import { readParked, shelfPath } from "../store/parked";
 
-export function readSettings(host: Host): Config {
-  return readConfig(host);
-}
+export { readConfig as readSettings };
 
 /** A pin is a skill's exact name or folder name. Nothing if no skill is called that in any case, or lives at that path. */
 export async function pinNames(host: Host, typed: readonly string[]): Promise<(string | undefined)[]> {
@@ -56,6 +55,7 @@ export async function addDir(host: Host, typed: string): Promise<{ path: string;
 /** A folder that would be scanned anyway, by default or for an agent, is recorded as removed. */
 export async function removeDir(host: Host, typed: string): Promise<{ path: string; removed: boolean }> {
   const path = folderPath(host, typed);
+  await assertNoneStranded(host, path);
   const isIt = leadsTo(host, path);
   const unlisted = await editConfig(host, (draft) => draft.remove("skill_dirs", isIt));
   const searched = (await openCatalog(host, readConfig(host))).folders().map((folder) => folder.path);
@@ -74,7 +74,7 @@ export async function removeDir(host: Host, typed: string): Promise<{ path: stri
 
 /** `multilingual`, `minilm`, `off`, or a model folder. */
 export async function setEmbedder(host: Host, choice: string): Promise<void> {
-  const bundled = ["multilingual", "minilm", "off"].includes(choice);
+  const bundled = choice === "off" || isBundled(choice);
   const value = bundled ? choice : storedPath(host, choice);
   if (!bundled && !existsSync(expandPath(host, value))) {
     throw new UserError(`${choice} is not multilingual, minilm, off or a model folder.`);
@@ -88,12 +88,33 @@ export function storedPath(host: Host, typed: string): string {
   return /^~[\\/]/.test(typed) ? shortPath(host, path).replace(/^~\\/, "~/") : path;
 }
 
+/** No agent lists a parked skill in full, so it must stay where routing finds it. */
+async function assertNoneStranded(host: Host, folder: string): Promise<void> {
+  const { skills, handed } = readParked(host);
+  const parked = new Set([...skills, ...handed].map(({ path }) => resolved(path)));
+  if (parked.size === 0) return;
+  const catalog = await openCatalog(host, readConfig(host));
+  const roots = catalog.folders().map(({ path }) => path);
+  const kept = roots.filter((root) => !leadsTo(host, folder)(root));
+  const isUnder = (folders: string[], path: string) => folders.some((root) => isInside(root, path));
+  const stranded = catalog
+    .skills()
+    .filter(({ realPath }) => parked.has(realPath))
+    .filter(({ places }) => places.every(({ path }) => isUnder(roots, path) && !isUnder(kept, path)));
+  if (stranded.length === 0) return;
+  const names = stranded.map(({ name }) => name).join(", ");
+  throw new UserError(`${folder} holds parked skills, which could no longer be routed. Unpark them first: ${names}.`);
+}
+
 function folderPath(host: Host, typed: string): string {
   if (typed.trim() === "") throw new UserError("The path is empty.");
   return expandPath(host, typed);
 }
 
 function leadsTo(host: Host, path: string): (entry: unknown) => boolean {
-  const resolved = (folder: string) => (existsSync(folder) ? realpathSync.native(folder) : folder);
   return (entry) => typeof entry === "string" && resolved(expandPath(host, entry)) === resolved(path);
+}
+
+function resolved(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : path;
 }

@@ -1,10 +1,18 @@
 import { existsSync } from "node:fs";
-import { basename, join, posix } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { SKILL_FILE } from "../skills/walk";
 import { UserError } from "../store/errors";
 import type { Host } from "../store/host";
 import { runProgram } from "./run-program";
 import { compareSkills, type SkillChanges, type SkillVersions } from "./skill-changes";
+
+export interface PendingCommits {
+  /** Newest first. */
+  commits: string[];
+  /** False when they are only those that the last fetch brought. */
+  complete: boolean;
+}
 
 /** Without this check, git would act on whichever repository lies above the folder. */
 export function checkoutProblem(folder: string): string | undefined {
@@ -29,10 +37,22 @@ export class Checkout {
     await this.git("pull", "--ff-only", "--quiet");
   }
 
-  /** The commits that were fetched and not yet pulled, newest first. It asks no remote. */
-  async fetchedCommits(): Promise<string[]> {
-    const log = await this.git("log", "--format=%h %s", "HEAD..@{upstream}", "--").catch(() => "");
-    return log.split("\n").filter(Boolean);
+  /** Uses no network and writes nothing, so only a remote on this machine can be asked. */
+  async pendingCommits(): Promise<PendingCommits> {
+    const log = async (range: string, folder: string) =>
+      (await this.gitIn(folder, "log", "--format=%h %s", range, "--")).split("\n").filter(Boolean);
+    try {
+      const address = (await this.git("ls-remote", "--get-url")).trim();
+      const remote = address.startsWith("file://") ? fileURLToPath(address) : resolve(this.folder, address);
+      const branch = (await this.git("branch", "--show-current")).trim();
+      const upstream = (await this.git("config", `branch.${branch}.merge`)).trim();
+      // In any other folder, git would act on a repository above it.
+      const isRepository = [".git", "HEAD"].some((marker) => existsSync(join(remote, marker)));
+      if (isRepository) return { commits: await log(`${await this.revision()}..${upstream}`, remote), complete: true };
+    } catch {
+      // What the last fetch brought is still worth showing.
+    }
+    return { commits: await log("HEAD..@{upstream}", this.folder).catch(() => []), complete: false };
   }
 
   async skillChanges(from: string, to: string): Promise<SkillChanges> {
@@ -52,8 +72,17 @@ export class Checkout {
     );
   }
 
-  private async git(...args: string[]): Promise<string> {
-    const { failure, stdout, output } = await runProgram(this.host, this.folder, "git", args);
+  private git(...args: string[]): Promise<string> {
+    return this.gitIn(this.folder, ...args);
+  }
+
+  private async gitIn(folder: string, ...args: string[]): Promise<string> {
+    // Started in the checkout, Windows would prefer a git.exe that it holds.
+    const { failure, stdout, output } = await runProgram(this.host, this.host.installDir, "git", [
+      "-C",
+      folder,
+      ...args,
+    ]);
     if (!failure) return stdout;
     // A remote's address may hold a token.
     throw new UserError(`git ${args[0]} ${failure}.\n${output.replace(/\/\/[^/@\s]+@/g, "//")}`.trim());

@@ -11,14 +11,12 @@ export interface Outcome {
 }
 
 const OUTPUT_KEPT = 16_000;
-/** These would point git at another repository, as they do when we are run from a git hook. */
-const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
+/** A git hook's variables would point git at another repository, and our launcher's would break any Electron program. */
+const NOT_PASSED_ON = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)|ELECTRON_RUN_AS_NODE)$/;
 
 /** Runs a program with arguments, or with none given, a line for the shell. Nothing can wait for input on stdin. */
 export function runProgram(host: Host, folder: string, command: string, args?: string[]): Promise<Outcome> {
-  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
-  // Windows would otherwise prefer a git.exe in the checkout itself.
-  if (args) env.NoDefaultCurrentDirectoryInExePath = "1";
+  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !NOT_PASSED_ON.test(name)));
   return new Promise((resolve) => {
     const outcome = { stdout: "", output: "" };
     const child = spawn(command, args ?? [], {

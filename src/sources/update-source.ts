@@ -2,7 +2,7 @@ import { openCatalog } from "../catalog/catalog";
 import type { Config, Source } from "../store/config";
 import { messageOf, UserError } from "../store/errors";
 import { expandPath, type Host } from "../store/host";
-import { Checkout } from "./checkout";
+import { Checkout, type PendingCommits } from "./checkout";
 import { type Debtor, installOwedSince, recordInstallOwed } from "./install-debt";
 import { runProgram } from "./run-program";
 import { compareSkills, mergeChanges, type SkillChanges, type SkillVersions } from "./skill-changes";
@@ -19,7 +19,7 @@ export interface SourceUpdate {
   commands: string[];
   skills: SkillChanges;
   /** In a preview: the commits known to be waiting, and whether the commands would run even with none. */
-  pending?: { commits: string[]; install: boolean };
+  pending?: PendingCommits & { install: boolean };
   error?: string;
 }
 
@@ -36,7 +36,7 @@ export async function updateSource(host: Host, config: Config, source: Source, d
     const installs = source.install.length > 0;
     const installedAt = (installs && installOwedSince(host, debtor)) || from;
     if (dryRun) {
-      const pending = { commits: await checkout.fetchedCommits(), install: installedAt !== from };
+      const pending = { ...(await checkout.pendingCommits()), install: installedAt !== from };
       return { ...update, outcome: "preview", commands: source.install, pending };
     }
 

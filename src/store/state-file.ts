@@ -1,31 +1,45 @@
 import { type JsonObject, parseObject } from "./config-json";
 import { UserError } from "./errors";
 import { readIfPresent } from "./read-file";
-import { updateFile } from "./update-file";
 
 const FORMAT = 1;
 
 /** Throws on a damaged or newer file. */
 export function readState(path: string): JsonObject | undefined {
-  return parseState(path, readIfPresent(path));
+  return parseLoosely(path, readIfPresent(path));
 }
 
 /** A locked, atomic edit that never overwrites a damaged or newer file. `undefined` stands for "no file". */
-export function updateState(
+export async function updateState(
   path: string,
   change: (state: JsonObject | undefined) => object | undefined,
 ): Promise<void> {
-  return updateFile(path, (text) => {
-    const state = change(parseState(path, text));
+  const { updateFile } = await import("./update-file");
+  await updateFile(path, (text) => {
+    const state = change(parseLoosely(path, text));
     return state && `${JSON.stringify({ format: FORMAT, ...state }, null, 2)}\n`;
   });
 }
 
-function parseState(path: string, text: string | undefined): JsonObject | undefined {
-  if (!text?.trim()) return undefined;
-  const state = parseObject(path, text);
-  if (state.format === FORMAT) return state;
-  throw new UserError(
-    `${path} is damaged or comes from a newer Skill Router. Update Skill Router, or delete the file.`,
-  );
+/** Throws on a newer file, and with `advice` on a damaged one, which is any for which `check` throws too. */
+export function parseState<State>(
+  path: string,
+  text: string,
+  check: (stored: JsonObject) => State,
+  advice: string,
+): State {
+  let format: unknown;
+  try {
+    const stored = parseObject(path, text);
+    format = stored.format;
+    if (format === FORMAT) return check(stored);
+  } catch {
+    // Reported below, like a missing format.
+  }
+  if (Number(format) > FORMAT) throw new UserError(`${path} was written by a newer skrt. Update skrt to go on.`);
+  throw new UserError(`${path} is damaged, so it is left alone. ${advice}`);
+}
+
+function parseLoosely(path: string, text: string | undefined): JsonObject | undefined {
+  return text?.trim() ? parseState(path, text, (stored) => stored, "Mend or delete it.") : undefined;
 }

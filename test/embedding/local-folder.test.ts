@@ -46,7 +46,7 @@ it("says what is wrong with a folder", async () => {
   await failure("multilingal").toThrow(/there is no folder .*multilingal\. Set "embedder" to multilingual/);
   await failure("~/project").toThrow(/holds none of onnx\/model_quantized\.onnx/);
   rmSync(home.path("model/tokenizer.json"));
-  await failure("~/model").toThrow(/tokenizer\.json cannot be read/);
+  await failure("~/model").toThrow(/tokenizer\.json is missing/);
   home.write("model/tokenizer.json", await download(MINILM, "tokenizer.json"));
   home.write("model/onnx/model_quantized.onnx", "version https://git-lfs.github.com/spec/v1\n");
   await failure("~/model").toThrow(UserError);

@@ -80,5 +80,7 @@ function expectRouting(home: Scratch, command: string): void {
   const answer = JSON.parse(run(`"${command}" query "remove the noise from my recording"`, home.cwd, env));
   expect(answer.semantic).toBe(true);
   expect(answer.results[0].name).toBe("audio-cleanup");
+  const chinese = JSON.parse(run(`"${command}" query "去除录音中的背景噪音"`, home.cwd, env));
+  expect(chinese.results[0].name).toBe("audio-cleanup");
   expect(run(`"${command}" status`, home.cwd, env)).toMatch(/multilingual.*native/);
 }

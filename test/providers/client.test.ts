@@ -117,13 +117,15 @@ describe("limits", () => {
     expect(server.takeTexts().join()).not.toContain("\uFFFD");
   });
 
-  it("finds a server's smaller batch limit once", async () => {
-    const { server, embedder } = await client("openai");
-    server.intercept = ({ texts }) =>
-      texts.length > 10 ? openaiError(400, "batch size should not be larger than 10") : undefined;
-    expectVectorsOf(await embedder.embedSkills(numbered(100)), numbered(100));
-    expect(server.received.filter(({ texts }) => texts.length > 10)).toHaveLength(3);
-  });
+  it.each(["batch size should not be larger than 10", "input limit is 10"])(
+    "finds a server's smaller batch limit once: %s",
+    async (message) => {
+      const { server, embedder } = await client("openai");
+      server.intercept = ({ texts }) => (texts.length > 10 ? openaiError(400, message) : undefined);
+      expectVectorsOf(await embedder.embedSkills(numbered(100)), numbered(100));
+      expect(server.received.filter(({ texts }) => texts.length > 10)).toHaveLength(3);
+    },
+  );
 
   it("shortens only the text that overflows a small window", async () => {
     const { server, embedder } = await client("openai");

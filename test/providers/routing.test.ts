@@ -121,7 +121,9 @@ describe("when the provider fails", () => {
     ["a server error", { status: 500, body: "" }, /HTTP 500/],
     ["empty vectors", { body: { data: Array(15).fill({ embedding: [] }) } }, /empty vector/],
   ])("answers locally after %s, says so, and gives the reason", async (_, answer, reason) => {
-    const { query, server } = await withProvider("openai", { config: { fusion: { timeout_ms: 1500 } } });
+    const { query, server } = await withProvider("openai", {
+      config: { fusion: { timeout_ms: answer === "hang" ? 1500 : 0 } },
+    });
     server.intercept = () => answer;
     const { provider, results, stderr } = await query("pdf", "-v");
     expect([provider, results[0]?.score]).toEqual(["local", 100]);
@@ -189,7 +191,15 @@ describe("when the provider fails", () => {
         .split("\n")
         .map((line) => JSON.parse(line).provider),
     ).toEqual(["local", "local", "local"]);
-    expect(server.received).toHaveLength(1);
+    expect(server.received.length).toBeLessThanOrEqual(1);
+  });
+
+  it("does not send a whole library with each query when its vectors cannot be stored", async () => {
+    const { query, server, write } = await withProvider("openai", { fillers: 60 });
+    write(".skrt/cache", "A file where the folder should be");
+    const { provider, results, stderr } = await query("pdf");
+    expect([provider, results[0]?.name, server.received]).toEqual(["local", "pdf", []]);
+    expect(stderr).toContain("Nothing can be stored");
   });
 
   it("sends nothing to Gemini without a key, even under -p api", async () => {

@@ -97,6 +97,21 @@ describe("provider setup", () => {
     expect((await setupProvider(host, { endpoint: first.openai })).tested).toBe(true);
   });
 
+  it("says how to send a new server the key that it did not get", async () => {
+    const { host } = scratch();
+    const server = await providerServer({ key: KEY });
+    const withKey = { ...host, env: { GEMINI_API_KEY: KEY } };
+    await expect(setupProvider(withKey, { endpoint: server.openai })).rejects.toThrow("--env GEMINI_API_KEY");
+    expect((await setupProvider(withKey, { endpoint: server.openai, keyName: "GEMINI_API_KEY" })).tested).toBe(true);
+  });
+
+  it("counts the provider as given up after `set local`, although its key stays", async () => {
+    const { host, skrt, json } = scratch();
+    await setupProvider(host, { endpoint: (await providerServer()).openai, key: KEY });
+    await skrt(["provider", "set", "local"]);
+    expect(await json(["provider", "--json"])).toMatchObject({ consent: false, active: false });
+  });
+
   it("warns when a variable will hide the key just stored", async () => {
     const { host } = scratch();
     const { warnings } = await setupProvider({ ...host, env: { GEMINI_API_KEY: "old" } }, { key: KEY, skipTest: true });

@@ -66,6 +66,15 @@ describe("dir", () => {
     },
   );
 
+  it("does not strand a parked skill", async () => {
+    const { skrt, skill, write, host, path } = scratch();
+    const parked = { agent: "claude", name: "pdf", path: skill("pdf", "Merge PDF files") };
+    write(".skrt/state/parking.json", { format: 1, skills: [parked] });
+    const { code, stderr } = await skrt(["dir", "remove", path(".claude/skills")]);
+    expect([code, stderr, await namesIn(host)]).toEqual([1, expect.stringContaining("first: pdf."), ["pdf"]]);
+    expect((await skrt(["dir", "remove", path(".agents/skills")])).code).toBe(0);
+  });
+
   it("removes a ~ entry by its expanded path, or by a link to it", async () => {
     const { skrt, skill, host, write, path } = scratch();
     for (const root of ["a", "b"]) skill(root, root, { root });

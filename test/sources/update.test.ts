@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { updateSources } from "../../src/library/sources";
+import { providerServer } from "../support/provider-server";
 import { scratch } from "../support/scratch";
 
 /** A scratch home with an upstream repository of two skills, and a clone of it in `~/clone`. */
@@ -135,6 +136,23 @@ describe("update", () => {
     expect(await skrt(["update", "--name", "x"])).toMatchObject({ code: 1, stderr: expect.stringContaining('"x"') });
   });
 
+  it("shows in a dry run what the last fetch brought from a remote that needs the network, and says so", async () => {
+    const { skrt, commit, git } = withClone();
+    const server = await providerServer();
+    commit("Fetched earlier");
+    git("clone", "fetch");
+    git("clone", "remote", "set-url", "origin", server.openai);
+    expect((await skrt(["update", "--dry-run"])).stdout).toMatch(/Fetched earlier.*was not asked/s);
+    expect(server.connections()).toBe(0);
+  });
+
+  it("keeps the launcher's own variable from install commands", async () => {
+    const { skrt, configure, packs, commit } = withClone();
+    configure({ ...packs, install: [nodeRunning("process.exit('ELECTRON_RUN_AS_NODE' in process.env ? 1 : 0)")] });
+    commit();
+    expect((await skrt(["update"], { env: { ELECTRON_RUN_AS_NODE: "1" } })).stdout).toContain("ran 1 install command");
+  });
+
   it("shows pending commits and commands in a dry run, and neither fetches nor writes", async () => {
     const { skrt, configure, packs, commit, git, head, first, path } = withClone();
     configure({ ...packs, install: ["echo ran > ../log"] });
@@ -142,7 +160,7 @@ describe("update", () => {
     git("clone", "fetch");
     commit("Not fetched");
     const { stdout } = await skrt(["update", "--dry-run", "--reindex"]);
-    expect(stdout).toMatch(new RegExp(`${first.slice(0, 12)}.*Fetched earlier.*echo ran`, "s"));
+    expect(stdout).toMatch(new RegExp(`${first.slice(0, 12)}.*Not fetched.*Fetched earlier.*echo ran`, "s"));
     expect([head(), git("clone", "rev-parse", "@{upstream}")]).toEqual([first, fetched]);
     expect(["log", ".skrt/state", ".skrt/cache"].filter((file) => existsSync(path(file)))).toEqual([]);
   });

@@ -61,6 +61,8 @@ export async function providerServer(options: { key?: string } = {}) {
     response.writeHead(answer.status ?? 200, { "content-type": "application/json", ...answer.headers });
     response.end(typeof answer.body === "string" ? answer.body : JSON.stringify(answer.body));
   });
+  let connections = 0;
+  server.on("connection", () => connections++);
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
   const close = () => {
     server.closeAllConnections();
@@ -71,6 +73,7 @@ export async function providerServer(options: { key?: string } = {}) {
   return Object.assign(mock, {
     openai: `${origin}/v1`,
     gemini: `${origin}/generativelanguage.googleapis.com/v1beta`,
+    connections: () => connections,
     close,
   });
 }

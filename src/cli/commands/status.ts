@@ -1,5 +1,6 @@
 import { readStatus, type Status } from "../../library/status";
 import type { Host } from "../../store/host";
+import { count } from "../../store/plain-text";
 import { parseFlags } from "../command";
 import { folderLines, labelled, pinLines, providerLines, sourceLines } from "../settings-text";
 import { print, printJson, warn } from "../terminal";
@@ -48,7 +49,7 @@ function section(title: string, lines: string[]): string[] {
 
 function describeIndex({ skills, writtenAt, fresh }: Status["index"]): string {
   if (writtenAt === null) return "not built yet for this folder; the first query builds it";
-  const built = `${skills} skill${skills === 1 ? "" : "s"}, built ${localTime(writtenAt)}`;
+  const built = `${count(skills ?? 0, "skill")}, built ${localTime(writtenAt)}`;
   return fresh ? built : `${built}; the next query refreshes it`;
 }
 

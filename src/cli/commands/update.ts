@@ -1,6 +1,7 @@
 import { readSettings } from "../../library/settings";
 import { type SourceUpdate, updateSources } from "../../library/sources";
 import type { Host } from "../../store/host";
+import { count } from "../../store/plain-text";
 import { parseFlags } from "../command";
 import { print, warn } from "../terminal";
 
@@ -36,20 +37,21 @@ export async function run(args: string[], host: Host): Promise<number> {
 function describe({ outcome, path, from, to, commands, skills, pending }: SourceUpdate): string[] {
   if (outcome === "disabled") return ["skipped: disabled"];
   if (pending) {
-    const { commits } = pending;
+    const { commits, complete } = pending;
     const condition = pending.install ? ", as it did not finish last time" : " if commits arrive";
     return [
       `${path} at ${short(from)}`,
       "would run: git pull --ff-only",
-      ...commits.slice(0, COMMITS_SHOWN).map((commit) => `pending since the last fetch: ${commit}`),
+      ...commits.slice(0, COMMITS_SHOWN).map((commit) => `pending: ${commit}`),
       ...(commits.length > COMMITS_SHOWN ? [`and ${commits.length - COMMITS_SHOWN} more commits`] : []),
+      ...(complete ? [] : ["the remote was not asked: commits since the last fetch are not shown"]),
       ...commands.map((command) => `would run${condition}: ${command}`),
     ];
   }
   return [
     ...(to && to !== from ? [`${short(from)} → ${short(to)}`] : []),
     ...(outcome === "current" ? [`up to date at ${short(from)}`] : []),
-    ...(commands.length > 0 ? [`ran ${commands.length} install command${commands.length > 1 ? "s" : ""}`] : []),
+    ...(commands.length > 0 ? [`ran ${count(commands.length, "install command")}`] : []),
     ...Object.entries(skills).flatMap(([how, names]) => (names.length > 0 ? `${how}: ${names.join(", ")}` : [])),
     ...(outcome === "failed" ? ["failed"] : []),
   ];
@@ -65,8 +67,8 @@ function summary(sources: readonly SourceUpdate[]): string {
     failed: "failed",
   };
   const counts = Object.entries(headings).flatMap(([outcome, heading]) => {
-    const count = sources.filter((source) => source.outcome === outcome).length;
-    return count > 0 ? `${count} ${heading}` : [];
+    const { length } = sources.filter((source) => source.outcome === outcome);
+    return length > 0 ? `${length} ${heading}` : [];
   });
   return `Sources: ${counts.join(", ")}.`;
 }

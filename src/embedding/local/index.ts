@@ -5,8 +5,13 @@ import { findModel, type Model } from "./model";
 import { openSession, type Session } from "./session";
 import { toVector } from "./vector";
 
+export { isBundled } from "./model";
+
 export interface LocalModel extends Pick<Embedder, "key" | "family"> {
-  /** Starts the runtime on another thread before it returns, so call it early and await it late. */
+  /**
+   * Starts the runtime on another thread before it returns, so call it early and await it late. A model is never
+   * unloaded, so a long-lived process keeps the result and does not load again.
+   */
   load(options?: { threads?: number }): Promise<LocalEmbedder>;
 }
 

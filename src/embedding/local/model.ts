@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../store/errors";
+import { parseObject } from "../../store/config-json";
 import { expandPath, type Host } from "../../store/host";
+import { readIfPresent } from "../../store/read-file";
 import type { Embedder } from "../embedder";
 import { BUNDLED_FILES, type Manifest, modelFolder } from "./layout";
 import type { Pooling } from "./vector";
@@ -18,32 +19,34 @@ export interface Model extends Pick<Embedder, "key" | "family"> {
   notice?: string;
 }
 
+type Bundled = Exclude<Embedder["family"], "other">;
+
 /** The small graphs come first, as they start sooner. */
 const OWN_GRAPHS = ["onnx/model_quantized.onnx", "onnx/model_int8.onnx", "onnx/model.onnx", "model.onnx"];
 const OWN_POOLING = "1_Pooling/config.json";
 const OWN_PROMPTS = "config_sentence_transformers.json";
 
 export function findModel(host: Host, setting: string): Model {
-  if (setting !== "multilingual" && setting !== "minilm") return ownModel(expandPath(host, setting));
+  if (!isBundled(setting)) return ownModel(expandPath(host, setting));
   if (setting === "minilm" || existsSync(modelFolder(host.installDir, setting))) return bundledModel(host, setting);
   const notice = "This build has no multilingual model, so MiniLM stands in, for English only.";
   return { ...bundledModel(host, "minilm"), notice };
 }
 
+export function isBundled(setting: string): setting is Bundled {
+  return setting === "multilingual" || setting === "minilm";
+}
+
 /** `fallback` stands in for a file that is optional. */
 export function readModelJson<T>(folder: string, file: string, fallback?: T): T {
   const path = join(folder, file);
-  if (fallback && !existsSync(path)) return fallback;
-  try {
-    const value = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-    if (typeof value !== "object" || value === null) throw new Error("it is not a JSON object");
-    return value;
-  } catch (error) {
-    throw new Error(`${path} cannot be read (${messageOf(error)})`);
-  }
+  const text = readIfPresent(path);
+  if (text !== undefined) return parseObject(path, text) as T;
+  if (fallback) return fallback;
+  throw new Error(`${path} is missing.`);
 }
 
-function bundledModel(host: Host, name: "multilingual" | "minilm"): Model {
+function bundledModel(host: Host, name: Bundled): Model {
   const folder = modelFolder(host.installDir, name);
   const manifest = readModelJson<Manifest>(folder, BUNDLED_FILES.manifest);
   return { ...manifest, name, family: name, folder, graph: join(folder, BUNDLED_FILES.graph) };

@@ -1,3 +1,5 @@
+import { unitVector } from "../unit-vector";
+
 /** Which token's state stands for the text. */
 export type Pooling = "first" | "mean" | "last";
 
@@ -12,7 +14,7 @@ export function toVector({ data, dims }: States, pooling: Pooling): Float32Array
   const rows = { first: data.subarray(0, width), last: data.subarray(-width), mean: data }[pooling];
   const sum = new Float32Array(width);
   for (let at = 0; at < rows.length; at++) sum[at % width] = (sum[at % width] ?? 0) + (rows[at] ?? 0);
-  const length = Math.hypot(...sum);
-  if (!(length > 0 && length < Infinity)) throw new Error("its output is not a vector.");
-  return sum.map((value) => value / length);
+  const vector = unitVector(sum);
+  if (!vector) throw new Error("its output is not a vector.");
+  return vector;
 }

@@ -31,7 +31,7 @@ export interface Reply {
 
 const MAX_QUOTED = 300;
 const TOO_BIG =
-  /too (long|large|many|big)|exceed|maximum|at most|(larger|longer|more|less) than|context (length|size)/i;
+  /too (long|large|many|big)|exceed|max(imum)?\b|at most|up to|limit|batch size|(larger|longer|more|less) than|context (length|size)/i;
 
 /** Explains a reply that is an error, whichever of the servers' many error shapes it has. */
 export function failureOf(reply: Reply, server: string, key: string | undefined, now: number): ProviderError {

@@ -18,7 +18,10 @@ const FOREIGN = words(
   ].join(" "),
 );
 
-/** Decided by the letters, and among Latin letters by accents and small words. Punctuation and digits say nothing. */
+/**
+ * Decided by the letters, and among Latin letters by accents and small words. Ranking asks which language most of a
+ * request is in. Here one foreign word is enough, since a needless translation costs little and changes nothing.
+ */
 export function needsTranslation(request: string): boolean {
   // In an address or a file name, "de" is no word.
   const prose = request.normalize("NFC").toLowerCase().split(/\s+/);

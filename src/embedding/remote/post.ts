@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from "../../store/config-json";
 import { codeOf, messageOf } from "../../store/errors";
 import { failureOf, ProviderError, type Reply, redact } from "./failure";
 import type { Provider } from "./provider";
+import { proxyAgent } from "./proxy";
 
 /** How long a caller will wait. */
 export interface Patience {
@@ -89,8 +90,14 @@ function headersFor({ format, key }: Provider): Record<string, string> {
 /** Not `fetch`: it takes longer to load than a query takes, and keeps connecting after it is aborted. */
 async function send(url: URL, headers: Record<string, string>, body: string, signal: AbortSignal): Promise<Reply> {
   const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
+  const agent = proxyAgent(url, signal);
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method: "POST", headers, signal }, resolve).on("error", reject).end(body);
+    request(url, { method: "POST", headers, signal, agent }, resolve)
+      .on("proxyConnect", ({ statusCode }: IncomingMessage) => {
+        if (statusCode !== 200) reject(new Error(`the proxy answered HTTP ${statusCode}`));
+      })
+      .on("error", reject)
+      .end(body);
   });
   const chunks: Buffer[] = [];
   let bytes = 0;

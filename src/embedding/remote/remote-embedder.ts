@@ -1,4 +1,5 @@
 import type { Embedder } from "../embedder";
+import { unitVector } from "../unit-vector";
 import { ProviderError } from "./failure";
 import { FORMATS, type Role } from "./formats";
 import { type Patience, post } from "./post";
@@ -70,8 +71,8 @@ function unitVectors(answers: unknown[], expected: number, server: string): Floa
     if (!Array.isArray(answer) || !answer.every(Number.isFinite)) throw unusable("something other than vectors");
     const values: number[] = answer;
     if (values.length !== (answers[0] as number[]).length) throw unusable("vectors of different sizes");
-    const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
-    if (length === 0 || !Number.isFinite(length)) throw unusable("an empty vector");
-    return Float32Array.from(values, (value) => value / length);
+    const vector = unitVector(values);
+    if (!vector) throw unusable("an empty vector");
+    return vector;
   });
 }

@@ -81,6 +81,10 @@ export function modelFor(service: Service, stored: string | undefined): string {
   return !stored || misplaced ? service.models[0] : stored;
 }
 
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+}
+
 /** The message never repeats the address, which may be wrong because it holds a secret. */
 export function checkEndpoint(endpoint: string): URL {
   const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
