@@ -4,6 +4,7 @@ import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { createVSIX, listFiles, PackageManager } from "@vscode/vsce";
 import { servesTarget } from "../src/embedding/local/layout";
+import { standalonePage, withoutRelativeLinks } from "./extension-page";
 import { syncFile } from "./files";
 import { runScript } from "./run-script";
 import { NATIVE_TARGETS, THIS_TARGET } from "./runtime";
@@ -44,7 +45,7 @@ async function writeVsix(target: string, packagePath: string): Promise<void> {
     for (const file of [...files, ".vscodeignore"]) {
       if (servesTarget(relative("dist", file), target)) syncFile(file, join(folder, file));
     }
-    if (!manifest.repository) for (const page of ["README.md", "CHANGELOG.md"]) dropRelativeLinks(join(folder, page));
+    if (!manifest.repository) writeStandalonePages(folder);
     await createVSIX({
       cwd: folder,
       packagePath,
@@ -58,11 +59,8 @@ async function writeVsix(target: string, packagePath: string): Promise<void> {
   if (statSync(packagePath).size > MAX_BYTES) throw new Error(`${packagePath} is over ${MAX_BYTES / 1e6} MB.`);
 }
 
-/** vsce points these at the `repository` of package.json. With none, the editor would show them broken. */
-function dropRelativeLinks(page: string): void {
-  if (!existsSync(page)) return;
-  const text = readFileSync(page, "utf8")
-    .replace(/!\[[^\]]*\]\((?!https:)[^)]*\)|<img [^>]*src="(?!https:)[^>]*>/g, "")
-    .replace(/\[([^\]]*)\]\((?!\w+:|#)[^)]*\)/g, "$1");
-  writeFileSync(page, text);
+function writeStandalonePages(folder: string): void {
+  writeFileSync(join(folder, "README.md"), standalonePage(manifest, readFileSync("docs/editor.md", "utf8")));
+  if (existsSync("CHANGELOG.md"))
+    writeFileSync(join(folder, "CHANGELOG.md"), withoutRelativeLinks(readFileSync("CHANGELOG.md", "utf8")));
 }
