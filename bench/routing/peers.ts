@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import { parseDocument, prose } from "../../src/skills/document";
+import { parseDocument } from "../../src/skills/document";
 import type { Host } from "../../src/store/host";
 import type { BenchSkill } from "../support/data";
 import { cachedModel, dot } from "./embeddings";
@@ -37,6 +37,5 @@ export async function modelAlone(
 }
 
 function described({ id, name, folder, text }: BenchSkill) {
-  const { fields, firstLine } = parseDocument(text).document;
-  return { id, name: name ?? folder, description: prose(fields.description) || firstLine };
+  return { id, name: name ?? folder, description: parseDocument(text).document.meant.description };
 }

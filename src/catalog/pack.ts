@@ -1,5 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, readSync } from "node:fs";
 import { writeCache } from "../store/cache-file";
+import { openWithoutWaiting } from "../store/read-file";
 
 /** Text, numbers, or rows of either that can be read one at a time. */
 export type Section = Content | Content[];
@@ -32,7 +33,7 @@ export class Pack {
   static open(path: string): Pack | undefined {
     let descriptor: number | undefined;
     try {
-      descriptor = openSync(path, "r");
+      descriptor = openWithoutWaiting(path);
       const read = fileReader(descriptor);
       const header: Header = JSON.parse(read(0, HEADER_BYTES).toString());
       const { size, mtimeMs } = fstatSync(descriptor);

@@ -1,6 +1,6 @@
 import { basename, dirname, sep } from "node:path";
 import type { Entry, Inventory, ScanContext } from "../agents/listing";
-import { isYes, prose, type SkillDocument, textField } from "../skills/document";
+import type { SkillDocument } from "../skills/document";
 import type { Problem } from "../skills/problem";
 import { MAX_DEPTH, walkSkills } from "../skills/walk";
 import type { Config } from "../store/config";
@@ -68,20 +68,20 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
 }
 
 function describe(document: SkillDocument, origin: Pick<Skill, "path" | "realPath" | "source">): Skill {
-  const { fields, hash, bytes } = document;
+  const { meant, hash, bytes } = document;
   const folder = basename(dirname(origin.path));
   return {
-    name: textField(fields.name)?.trim() || folder,
+    name: meant.name ?? folder,
     folder,
-    description: prose(fields.description) || document.firstLine,
-    whenToUse: prose(fields.when_to_use),
+    description: meant.description,
+    whenToUse: meant.whenToUse,
     ...origin,
     hash,
     bytes,
     places: [],
     agents: [],
     disabledIn: [],
-    modelInvocable: !isYes(fields["disable-model-invocation"]),
+    modelInvocable: meant.modelInvocable,
   };
 }
 

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { UserError } from "../store/errors";
 import { processHost } from "../store/host";
 import { findCommand } from "./command-table";
@@ -24,11 +25,12 @@ async function main([first = "help", ...rest]: string[]): Promise<number> {
   return process.argv.length > 2 ? (code ?? 0) : 1;
 }
 
+/** A shell can stand in a folder that has been deleted. No project's skills are there. */
 function workingFolder(): string {
   try {
     return process.cwd();
   } catch {
-    throw new UserError("The working folder no longer exists.");
+    return homedir();
   }
 }
 
@@ -37,7 +39,7 @@ main(process.argv.slice(2)).then(
     process.exitCode = code;
   },
   (error) => {
-    warn(`skrt: ${error instanceof UserError ? error.message : (error?.stack ?? error)}`);
+    warn(`skrt: ${error instanceof UserError || error?.syscall ? error.message : (error?.stack ?? error)}`);
     // An agent shows a failing hook to the user on every prompt.
     process.exitCode = process.argv[2] === "hook" ? 0 : 1;
   },

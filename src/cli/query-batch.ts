@@ -4,6 +4,9 @@ import { messageOf, UserError } from "../store/errors";
 import { printableJson } from "../store/plain-text";
 import { printRaw, warn } from "./terminal";
 
+/** Room for the longest request, fully escaped. */
+const MAX_LINE_BYTES = 30_000_000;
+
 /** Answers each line of stdin with one line of stdout. A bad line gets an `error`, and the rest are still answered. */
 export async function answerBatch(
   open: () => Promise<Session>,
@@ -14,8 +17,12 @@ export async function answerBatch(
   let failed = false;
   // Lines that arrive together are answered from one look at the files.
   let arrived = false;
-  process.stdin.on("data", () => {
+  let lineBytes = 0;
+  process.stdin.on("data", (chunk: Buffer) => {
     arrived = true;
+    lineBytes = chunk.includes("\n") ? 0 : lineBytes + chunk.length;
+    if (lineBytes > MAX_LINE_BYTES)
+      process.stdin.destroy(new UserError(`Line ${lineNumber + 1} is over ${MAX_LINE_BYTES / 1e6} MB.`));
   });
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     lineNumber++;

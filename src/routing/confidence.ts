@@ -12,6 +12,9 @@ export interface Scored<Held extends Card> extends Candidate<Held> {
 const CLEAR_LEAD = 2;
 /** What a runner-up's logit loses for each point of merit behind the best. Lower lets more rivals pass 60 together. */
 const RUNNER_UP_SLOPE = 0.45;
+/** Few skills can all be the one: each place past this many costs a little more. */
+const RIVALS = 3;
+const CROWDING = 0.5;
 /** However sure we are of the best skill, a runner-up starts from no higher than this logit. */
 const RUNNER_UP_START = 3;
 /** The least that a skill scores when the request asks for it as a skill, by name. */
@@ -66,7 +69,10 @@ export function scoreCandidates<Held extends Card>(
   return candidates.map((candidate, at) => {
     const { signals, evidence, merit } = candidate;
     const behind = (candidates[0]?.merit ?? 0) - merit;
-    const followed = at === 0 ? need : Math.min(need, RUNNER_UP_START) - RUNNER_UP_SLOPE * behind;
+    const followed =
+      at === 0
+        ? need
+        : Math.min(need, RUNNER_UP_START) - RUNNER_UP_SLOPE * behind - CROWDING * Math.max(at + 1 - RIVALS, 0);
     logit = Math.min(logit, followed, suitOf(setting, suitFeatures(setting, signals, evidence), weights.suit));
     if (evidence.named?.called) return { ...candidate, score: Math.max(scoreOf(logit), CALLED_SCORE) };
     return {

@@ -1,12 +1,22 @@
-import { readFileSync } from "node:fs";
+import { closeSync, constants, openSync, readFileSync } from "node:fs";
 import { codeOf, messageOf, UserError } from "./errors";
 
 /** The text of a file exactly as stored, BOM included, or nothing if there is no such file. */
 export function readIfPresent(path: string): string | undefined {
   try {
-    return readFileSync(path, "utf8");
+    const descriptor = openWithoutWaiting(path);
+    try {
+      return readFileSync(descriptor, "utf8");
+    } finally {
+      closeSync(descriptor);
+    }
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
   }
+}
+
+/** Opening a named pipe in the usual way would wait for a writer for ever. */
+export function openWithoutWaiting(path: string): number {
+  return openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
 }

@@ -1,6 +1,6 @@
 import { listSkills, type Skill } from "../../library/skills";
 import { type Host, shortPath } from "../../store/host";
-import { count } from "../../store/plain-text";
+import { count } from "../../store/wording";
 import { parseFlags } from "../command";
 import { padded, shortened } from "../fit-text";
 import { oneLine, print, printJson, warn } from "../terminal";

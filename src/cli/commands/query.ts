@@ -1,7 +1,7 @@
 import { type Answer, openSession, type Session } from "../../library/routing";
 import { UserError } from "../../store/errors";
 import type { Host } from "../../store/host";
-import { count } from "../../store/plain-text";
+import { count } from "../../store/wording";
 import { oneOf, parseFlags } from "../command";
 import { showProgress } from "../progress";
 import { queryResult } from "../query-result";
