@@ -43,7 +43,11 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
     filter: () => tree.askFilter(),
     clearFilter: () => tree.setFilter(""),
 
-    open: onSkills("open", async ({ skills: [skill] }) => skill && (await actions()).openSkill(skill.path)),
+    // As in the Explorer, the focus stays in the tree, so that a selection can grow.
+    open: onSkills(
+      "open",
+      async ({ skills: [skill] }) => skill && (await actions()).openSkill(skill.path, { preserveFocus: true }),
+    ),
     copyPath: onSkills("open", async ({ skills }) => (await actions()).copyPaths(skills)),
     pin: onSkills("pin", async ({ skills }) => (await actions()).pin(app, skills)),
     unpin: onSkills("unpin", async ({ skills }) => (await actions()).unpin(app, skills)),

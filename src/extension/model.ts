@@ -15,6 +15,7 @@ export class Model {
   /** `skills`: they are known, but not yet their costs and uses. */
   stage: "starting" | "skills" | "complete" = "starting";
   private byPath = new Map<string, SkillInfo>();
+  private endFirstLook?: () => void;
   private stamp?: string;
   private refreshedAt = Date.now();
   private readonly changed = new vscode.EventEmitter<void>();
@@ -29,9 +30,13 @@ export class Model {
     }),
   );
 
+  /** Settles once the first look for skills has ended, well or badly. */
+  readonly skillsKnown = new Promise<void>((resolve) => {
+    this.endFirstLook = resolve;
+  });
   readonly onChange = this.changed.event;
   /** Never fails: a failure is shown, and the last overview stands. */
-  readonly refresh = serial(() => this.load().catch(showErrorOnce));
+  readonly refresh = serial(() => this.load().catch(showErrorOnce).finally(this.endFirstLook));
 
   constructor(
     private readonly library: LibraryClient,
@@ -82,5 +87,6 @@ export class Model {
     );
     for (const warning of overview.warnings) warnOnce(warning);
     this.changed.fire();
+    this.endFirstLook?.();
   }
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf, UserError } from "../store/errors";
-import { oneLine, withoutLinks } from "./plain-text";
+import { shortLine, withoutLinks } from "./plain-text";
 
 let channel: vscode.LogOutputChannel | undefined;
 const shownOnce = new Set<string>();
@@ -54,7 +54,7 @@ function notify(
   message: string,
   buttons: Buttons,
 ): void {
-  Promise.resolve(show(withoutLinks(oneLine(message, 900)), ...Object.keys(buttons)))
+  Promise.resolve(show(withoutLinks(shortLine(message, 900)), ...Object.keys(buttons)))
     .then((pressed) => pressed && buttons[pressed]?.())
     .catch(showError);
 }

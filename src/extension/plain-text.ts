@@ -1,18 +1,17 @@
 // Skills come from strangers, and each surface of the editor gives meaning to different characters.
 
-/** One line of at most `limit` characters, without the control characters that hide or reorder text. */
-export function oneLine(text: string, limit = 300): string {
-  const line = text
-    .slice(0, limit * 4)
-    .replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ")
-    .trim();
+import { oneLine } from "../store/plain-text";
+
+/** One printable line of at most `limit` characters. */
+export function shortLine(text: string, limit = 300): string {
+  const line = oneLine(text.slice(0, limit * 4));
   const characters = [...line];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : line;
 }
 
 /** In a quick pick `$(pwd)` would become an icon, and its tooltips are Markdown, which would fetch an image. */
 export function pickText(text: string): string {
-  return withoutLinks(oneLine(text)).replace(/\$\((?=[a-z0-9-]+(~[a-z]+)?\))/gi, "\\$(");
+  return withoutLinks(shortLine(text)).replace(/\$\((?=[a-z0-9-]+(~[a-z]+)?\))/gi, "\\$(");
 }
 
 /** For notifications and dialogs, where `[text](command:…)` would become a live link. The break has no width. */
@@ -22,5 +21,5 @@ export function withoutLinks(text: string): string {
 
 /** For Markdown. Unlike `appendText`, it leaves spaces alone so that lines wrap, and bare addresses stay text. */
 export function withoutMarkdown(text: string, limit?: number): string {
-  return oneLine(text, limit).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+  return shortLine(text, limit).replace(/[!-/:-@[-`{-~]/g, "\\$&");
 }

@@ -1,4 +1,4 @@
-import { oneLine } from "./plain-text";
+import { shortLine } from "./plain-text";
 
 /** A native dialog does not scroll, so much more than this would push its buttons off the screen. */
 const DIALOG_CHARACTERS = 1000;
@@ -12,7 +12,7 @@ export function summarise(text: string): { summary: string; isWhole: boolean } {
     // An indented line belongs to the heading above it.
     const entries = paragraph
       .split(/\n(?! )/)
-      .map((entry) => (entry.includes("\n") ? oneLine(entry, ENTRY_CHARACTERS) : entry));
+      .map((entry) => (entry.includes("\n") ? shortLine(entry, ENTRY_CHARACTERS) : entry));
     const rest = entries.length - ENTRIES_PER_PARAGRAPH;
     return (rest > 1 ? [...entries.slice(0, ENTRIES_PER_PARAGRAPH), `and ${rest} more`] : entries).join("\n");
   });

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { changesNothing, type Plan, type PlanRequest } from "../parking/plan";
 import type { App } from "./app";
 import type { Preview } from "./child/preview";
-import { confirm, inform, whileBusy } from "./notices";
+import { confirm, inform, warn, whileBusy } from "./notices";
 import { summarise } from "./plan-summary";
 
 /** Other plans that the user may have meant, by the title of the button that shows them. */
@@ -38,6 +38,7 @@ export async function apply(app: App, plan: Plan): Promise<void> {
   } finally {
     void app.model.refresh();
   }
+  for (const failure of plan.failures) warn(failure);
   inform(`Done: ${plan.title}.`, plan.undoes ? {} : { Undo: () => undo(app, plan) });
 }
 

@@ -3,10 +3,10 @@ import { count } from "../doctor/wording";
 import type { App } from "./app";
 import type { SkillInfo } from "./child/overview";
 import { confirm, inform, whileBusy } from "./notices";
-import { oneLine, pickText } from "./plain-text";
+import { pickText, shortLine } from "./plain-text";
 
-export async function openSkill(path: string): Promise<void> {
-  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path));
+export async function openSkill(path: string, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), options);
 }
 
 export async function copyPaths(skills: readonly SkillInfo[]): Promise<void> {
@@ -47,7 +47,11 @@ async function changePins({ library, model }: App, verb: "Pin" | "Unpin", names:
   const [change, inverse] =
     verb === "Pin" ? (["addPins", "removePins"] as const) : (["removePins", "addPins"] as const);
   if (names.length === 0) return;
-  const plan = [oneLine(names.join(", "), 600), "", "This changes “pinned” in ~/.skrt/config.json, which skrt shares."];
+  const plan = [
+    shortLine(names.join(", "), 600),
+    "",
+    "This changes “pinned” in ~/.skrt/config.json, which skrt shares.",
+  ];
   if (names.length > 1 && !(await confirm(`${verb} ${count(names.length, "skill")}?`, plan, verb))) return;
   const changed = await library.call(change, names);
   inform(`${verb}ned ${changed.length === 1 ? changed[0] : count(changed.length, "skill")}.`, {

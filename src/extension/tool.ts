@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import type { Match } from "../library/routing";
 import { NO_MATCH_BELOW } from "../routing/score";
+import { printableJson } from "../store/plain-text";
 import type { LibraryClient } from "./library-client";
 import { log } from "./notices";
-import { oneLine } from "./plain-text";
+import { shortLine } from "./plain-text";
 
 /** Lets Copilot's agent mode ask the router. Cursor may lack the API, or refuse the call. */
 export function registerTool(library: LibraryClient): vscode.Disposable {
@@ -33,8 +34,13 @@ function describe(matches: readonly Match[]): string {
   const skills = matches
     .filter(({ score }) => score >= NO_MATCH_BELOW)
     .map(({ skill: { name, description, path }, score }) => {
-      return { name: oneLine(name, 100), confidence: Math.round(score), description: oneLine(description, 500), path };
+      return {
+        name: shortLine(name, 100),
+        confidence: Math.round(score),
+        description: shortLine(description, 500),
+        path,
+      };
     });
   if (skills.length === 0) return "No installed skill fits this task. Go on without one.";
-  return `These skills may fit, best first. To use one, read the file at its path.\n${JSON.stringify(skills, null, 1)}`;
+  return `These skills may fit, best first. To use one, read the file at its path.\n${printableJson(skills, 1)}`;
 }

@@ -165,4 +165,13 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await textOf(editor.quickInput.locator(".quick-input-title")).toContain("ranked by the provider");
     expect(sent()).toContain("find the root cause");
   });
+
+  it("stops offering the provider once the user goes back to none", async () => {
+    await editor.run("Skill Router: Set up a provider…");
+    await editor.pick("None");
+    await editor.toast("on this machine alone").waitFor();
+    await editor.run("Skill Router: Route skill");
+    await eventually(editor.rowLabels).toContain("in-first");
+    await eventually(() => editor.quickInput.getByLabel("Rank with").count()).toBe(0);
+  });
 });

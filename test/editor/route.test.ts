@@ -22,6 +22,8 @@ async function route(request: string) {
 
 async function press(skill: string, button: string) {
   const row = editor.row(skill);
+  await row.filter({ hasText: "%" }).waitFor();
+  await editor.quickInput.locator(".monaco-progress-container.active").waitFor({ state: "detached" });
   await row.hover();
   await row.getByLabel(button, { exact: true }).click();
 }
@@ -81,9 +83,11 @@ describe("Route skill", () => {
     await textOf(row).toContain(HOSTILE.name);
     await textOf(row).toContain(HOSTILE.description);
     expect(await editor.rows.locator(".codicon-zap, .codicon-flame, img, b, a[href]").count()).toBe(0);
-    await row.getByText("$(flame)").hover();
-    await textOf(editor.hover).toContain("[site](https://example.com) ![picture](x.png) <img");
+    await textOf(() => editor.tooltipOf(row.getByText("$(flame)"))).toContain(
+      "[site](https://example.com) ![picture](x.png) <img",
+    );
     expect(await editor.hover.locator("img").count()).toBe(0);
+    await row.hover();
     await row.getByLabel("Pin", { exact: true }).click();
     await textOf(editor.toasts).toContain("Pinned $(zap)[run]");
     expect(await editor.toasts.locator(".notification-list-item-message a").count()).toBe(0);

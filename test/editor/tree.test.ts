@@ -1,15 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import {
-  editorSuite,
-  eventually,
-  HOSTILE,
-  installedLongAgo,
-  jsonIn,
-  textOf,
-  writeHistory,
-  writeHostileSkill,
-} from "./support/suite";
+import { backdate } from "../parking/support/parking-home";
+import { editorSuite, eventually, HOSTILE, jsonIn, textOf, writeHistory, writeHostileSkill } from "./support/suite";
 
 const SETTINGS = ".claude/settings.json";
 
@@ -25,7 +17,7 @@ const { home, editor } = editorSuite(
       home.skill("for-cursor", "Lay out a page", { root: ".cursor/skills" }),
       writeHostileSkill(home),
     ];
-    skills.forEach(installedLongAgo);
+    for (const path of skills) backdate(path, 90);
     home.write(".codex/skills/unreadable/SKILL.md", "No front matter.\n");
     home.write(SETTINGS, { skillOverrides: { "switched-off": "off" } });
     home.write(".skrt/config.json", { embedder: "off" });
@@ -112,8 +104,7 @@ describe("the tree", () => {
   });
 
   it("keeps a skill's links and markup as text in its tooltip", async () => {
-    await editor.treeRow(HOSTILE.name).hover();
-    await textOf(editor.hover).toContain(HOSTILE.description);
+    await textOf(() => editor.tooltipOf(editor.treeRow(HOSTILE.name))).toContain(HOSTILE.description);
     expect(await editor.hover.locator("a, img, b, .codicon-flame, .codicon-zap").count()).toBe(0);
   });
 });
@@ -225,8 +216,7 @@ describe("the status bar", () => {
     const figures = [listing.tokens, listing.budget_tokens].map((value) => value.toLocaleString("en")).join(" / ");
     await textOf(editor.statusBar).toContain(`Claude Code: ${figures} tokens`);
     expect(await editor.statusBar.getAttribute("class")).not.toContain("warning-kind");
-    await editor.statusBar.hover();
-    await textOf(editor.hover).toMatch(/Claude Code.*Codex.*Cursor/s);
+    await textOf(() => editor.tooltipOf(editor.statusBar)).toMatch(/Claude Code.*Codex.*Cursor/s);
   });
 
   it("turns to the warning colour while descriptions are cut, and the tree marks who is", async () => {

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { LibraryClient } from "../../src/extension/library-client";
@@ -87,4 +88,12 @@ it("keeps the keystroke session until the skills change", async () => {
   home.skill("slides", "Build a deck");
   await library.call("refreshSessions");
   expect((await best())?.skill.name).toBe("slides");
+});
+
+it("sees a project that was opened through a link by its real path, as skrt does", async () => {
+  const home = scratch();
+  const real = home.skill("local", "Merge PDF files", { root: "project/.claude/skills" });
+  symlinkSync(home.cwd, home.path("link"), "junction");
+  const { library } = client({ ...home, cwd: home.path("link") });
+  expect((await library.call("skillsOverview")).skills.map(({ path }) => path)).toEqual([real]);
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { oneLine, pickText, withoutLinks, withoutMarkdown } from "../../src/extension/plain-text";
+import { pickText, shortLine, withoutLinks, withoutMarkdown } from "../../src/extension/plain-text";
 
 const pieces = ["$(", "zap", ")", "\\", "[", "]", "(", "command:x", "<b>", "*", "\n", "\u202e", "\u001b", "😀", " "];
 const hostile = fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));
@@ -11,8 +11,8 @@ const holds = (property: (text: string) => void) =>
   );
 
 it("cuts to one line without splitting a character", () => {
-  expect(oneLine("a\r\n\tb\u202ec")).toBe("a b c");
-  expect(oneLine("😀".repeat(9), 3)).toBe("😀😀…");
+  expect(shortLine("a\r\n\tb\u202ec")).toBe("a bc");
+  expect(shortLine("😀".repeat(9), 3)).toBe("😀😀…");
 });
 
 it("escapes every icon, and leaves other shell text as it is", () => {
@@ -27,6 +27,6 @@ it("leaves no link for a notification to find", () => {
 it("escapes all of Markdown's punctuation, and loses no text", () => {
   holds((text) => {
     expect(withoutMarkdown(text).replace(/\\./g, "")).not.toMatch(/[$()[\]<>*:\\]/);
-    expect(withoutMarkdown(text).replace(/\\(.)/g, "$1")).toBe(oneLine(text));
+    expect(withoutMarkdown(text).replace(/\\(.)/g, "$1")).toBe(shortLine(text));
   });
 });

@@ -1,14 +1,15 @@
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { messageOf, UserError } from "../../store/errors";
-import type { Host } from "../../store/host";
+import { type Host, processHost } from "../../store/host";
 import type { Reply, Request } from "./messages";
 import * as routingCalls from "./routing-calls";
 
 // The main thread only routes and embeds, because onnxruntime is not safe in a worker. Everything else runs in a
 // worker thread of this same file, so that no keystroke waits for a transcript scan or a plan.
 if (isMainThread) serveExtension();
-else serveMainThread();
+else serveAsWorker();
 
 function serveExtension(): void {
   const send = (reply: Reply) => process.connected && process.send?.(reply);
@@ -20,7 +21,7 @@ function serveExtension(): void {
   process.on("disconnect", () => process.exit());
 }
 
-function serveMainThread(): void {
+function serveAsWorker(): void {
   parentPort?.on("message", async (request: Request) => {
     parentPort?.postMessage(await answer(await import("./worker-calls"), request));
   });
@@ -35,9 +36,12 @@ async function answer(calls: object, { id, name, args, projects }: Request): Pro
   }
 }
 
-function hostFor([cwd = homedir(), ...otherProjects]: string[]): Host {
-  const { env, platform, execPath } = process;
-  const host: Host = { home: homedir(), cwd, env, platform, execPath, now: Date.now, installDir: __dirname };
+function hostFor(projects: string[]): Host {
+  // As agents and a terminal see them: with links resolved, and on Windows with the drive's letter in capitals.
+  const [cwd = homedir(), ...otherProjects] = projects.map((path) =>
+    existsSync(path) ? realpathSync.native(path) : path,
+  );
+  const host = processHost(cwd, __dirname);
   // A window with one folder must look like a terminal in that folder, to share its index.
   return otherProjects.length > 0 ? { ...host, otherProjects } : host;
 }

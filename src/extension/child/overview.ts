@@ -50,8 +50,10 @@ export async function skillsOverview(host: Host): Promise<Overview> {
   });
   const known = new Set(skills.flatMap(({ realPath, places }) => [realPath, ...places.map(({ path }) => path)]));
   const broken = problems.filter(({ path }) => !known.has(path)).map((problem) => brokenSkill(host, problem));
-  const { consent, api } = providerStatus(host);
-  return { skills: [...readable, ...broken], agents: [], provider: consent ? api?.endpoint : undefined, warnings };
+  const { provider, consent, api } = providerStatus(host);
+  // A stored key is consent, and it stays after the user has gone back to `local`.
+  const endpoint = provider === "api" && consent ? api?.endpoint : undefined;
+  return { skills: [...readable, ...broken], agents: [], provider: endpoint, warnings };
 }
 
 export async function fullOverview(host: Host): Promise<Overview> {
@@ -67,10 +69,11 @@ export async function fullOverview(host: Host): Promise<Overview> {
       standings?.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed });
     }
   }
+  const mayBeStranded = report.agents.some(({ drift }) => drift.length > 0);
   const agents = report.agents.map(({ agent, title, history, hook, listing }) => {
     return { agent, title, history, hook, listing: { ...listing, text: "" } };
   });
-  return { ...overview, agents, stranded: await findStranded(host) };
+  return { ...overview, agents, stranded: mayBeStranded ? await findStranded(host) : undefined };
 }
 
 /** Nothing while `stamp` still holds, because a redraw closes the tooltip that the user is reading. */

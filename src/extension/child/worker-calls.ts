@@ -1,7 +1,6 @@
-import { DEFAULT_UNUSED_DAYS } from "../../library/parking";
+import { DEFAULT_UNUSED_DAYS, hookFiles } from "../../library/parking";
 import { PROVIDER_MODELS } from "../../library/provider";
 import { watchedPaths } from "../../library/skills";
-import { readState } from "../../parking/state";
 import { configPath } from "../../store/config";
 import type { Host } from "../../store/host";
 import { parkingStatePath } from "../../store/parked";
@@ -10,7 +9,7 @@ export { checkSkills, checkText } from "../../library/check";
 export { doctorReport, parkingSaving, suggestPins } from "../../library/doctor";
 export { listFolders } from "../../library/folders";
 export { applyPlan, refreshRuntime, writeLaunchers } from "../../library/parking";
-export { planSetup, providerStatus, setProvider, setupProvider } from "../../library/provider";
+export { planSetup, setProvider, setupProvider } from "../../library/provider";
 export { addDir, addPins, readSettings, removeDir, removePins, setEmbedder } from "../../library/settings";
 export { addSource, listSources, removeSource, updateSources } from "../../library/sources";
 export { fullOverview, overviewSince, skillsOverview } from "./overview";
@@ -31,15 +30,4 @@ export function providerChoices(_host: Host) {
 
 export function configFile(host: Host): string {
   return configPath(host);
-}
-
-/** Parked skills lose their way back when one of these changes. */
-function hookFiles(host: Host): string[] {
-  try {
-    const hooks = readState(host).claims.filter(({ kind }) => kind === "hook");
-    return hooks.flatMap(({ changes }) => changes.flatMap((change) => ("file" in change ? change.file : [])));
-  } catch {
-    // The overview reports a damaged state.
-    return [];
-  }
 }

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
+import { oneLine, printableJson } from "../../store/plain-text";
 import type { App } from "../app";
 import type { SkillInfo } from "../child/overview";
 import { inform, log } from "../notices";
-import { oneLine } from "../plain-text";
+import { shortLine } from "../plain-text";
 import { setting } from "../settings";
 
 const CHATS = [
@@ -13,7 +14,9 @@ const CHATS = [
 
 /** Fills a chat's input and leaves it unsent. Pasting by command could land in the user's file, so we never do. */
 export async function putInChat({ model }: App, request: string, skill: SkillInfo): Promise<void> {
-  const prompt = `Use the ${JSON.stringify(oneLine(skill.name, 80))} skill: read ${skill.path}\n\n${request.trim()}`;
+  // A line break in a folder's name could pass for the user's own words.
+  const path = oneLine(skill.path) === skill.path ? skill.path : printableJson(skill.path);
+  const prompt = `Use the ${printableJson(shortLine(skill.name, 80))} skill: read ${path}\n\n${request.trim()}`;
   for (const { command, args } of await usableChats(model.agent?.agent)) {
     try {
       await vscode.commands.executeCommand(command, ...args(prompt));

@@ -4,7 +4,7 @@ import { messageOf } from "../../store/errors";
 import type { App } from "../app";
 import type { SkillInfo } from "../child/overview";
 import { showError } from "../notices";
-import { oneLine } from "../plain-text";
+import { shortLine } from "../plain-text";
 import { serial } from "../serial";
 import { store, stored } from "../settings";
 import { copyPaths, openSkill, pin, unpin } from "../skill-actions";
@@ -40,7 +40,7 @@ class Picker {
     const { pick } = this;
     pick.title = TITLE;
     pick.placeholder = "Describe a task, in any language";
-    pick.value = oneLine(selection, INPUT_LIMIT);
+    pick.value = shortLine(selection, INPUT_LIMIT);
     const subscriptions = vscode.Disposable.from(
       pick.onDidChangeValue(() => this.rank()),
       pick.onDidAccept(() => this.accept().catch(showError)),
@@ -139,11 +139,13 @@ class Picker {
 
   private setRows(rows: Row[], busy: boolean, active?: string): void {
     const items = this.keepsOrder ? rows : rows.map(withUnmatchableLabel);
+    if (this.pick.busy !== busy) this.pick.busy = busy;
+    // Replacing rows closes their tooltip, and can swallow a click.
+    if (looksOf(items) === looksOf(this.pick.items)) return;
     const choosable = items.filter(({ kind }) => kind !== vscode.QuickPickItemKind.Separator);
     this.pick.items = items;
     const kept = choosable.filter(({ skill }) => active && skill?.realPath === active);
     this.pick.activeItems = [...kept, ...choosable].slice(0, 1);
-    if (this.pick.busy !== busy) this.pick.busy = busy;
   }
 
   /** Enter can come before the answer to what was typed. */
@@ -162,7 +164,7 @@ class Picker {
   private async act(action: RowButton["action"], skill: SkillInfo): Promise<void> {
     const { app, pick, selection } = this;
     if (action === "pin" || action === "unpin") return { pin, unpin }[action](app, [skill]);
-    const request = pick.value === oneLine(selection, INPUT_LIMIT) ? selection : pick.value;
+    const request = pick.value === shortLine(selection, INPUT_LIMIT) ? selection : pick.value;
     this.finishWith(skill);
     if (action === "chat") return putInChat(app, request, skill);
     if (action === "copyPath") return copyPaths([skill]);
@@ -174,6 +176,10 @@ class Picker {
     store(context, "recent", [...new Set([realPath, ...stored(context, "recent")])].slice(0, REMEMBERED));
     this.pick.hide();
   }
+}
+
+function looksOf(rows: readonly Row[]): string {
+  return JSON.stringify(rows.map(({ skill, ...looks }) => [skill?.path, looks]));
 }
 
 function titleFor(answer: Answer | undefined): string {

@@ -35,7 +35,12 @@ export function answerRows({ matches }: Answer, model: Model): Row[] {
   const row = (match: Match) => {
     // The overview can be a moment behind the index.
     const skill = model.skillAt(match.skill.realPath) ?? { ...match.skill, pins: [], standings: [] };
-    return skillRow(skill, model, `${Math.round(match.score)}%`, match.evidence[0]);
+    return skillRow(
+      skill,
+      model,
+      `${Math.round(match.score)}%`,
+      match.reason === "pinned" ? undefined : match.evidence[0],
+    );
   };
   const good = matches.filter(({ score }) => score >= NO_MATCH_BELOW).map(row);
   const weak = section("unlikely", matches.filter(({ score }) => score < NO_MATCH_BELOW).map(row));
@@ -79,7 +84,7 @@ export function withUnmatchableLabel(row: Row): Row {
 function skillRow(skill: SkillInfo, model: Model, lead: string | undefined, why?: string): Row {
   const state = stateOf(skill, standingIn(skill, model.agent?.agent));
   const pinned = skill.pins.length > 0;
-  const facts = [lead, model.stage === "complete" && state, pinned && why !== "pinned" && "pinned", why];
+  const facts = [lead, model.stage === "complete" && state, pinned && "pinned", why];
   const changes = (["pin", "unpin", "park", "unpark"] as const).filter((change) => ABILITIES[change]({ skill, state }));
   return {
     skill,

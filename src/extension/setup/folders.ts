@@ -15,12 +15,13 @@ export async function addFolder({ library, model }: App): Promise<void> {
 }
 
 export async function removeFolder({ library, model }: App): Promise<void> {
-  const folders = (await library.call("listFolders")).filter(({ origin, exists }) => origin === "config" && exists);
+  const folders = (await library.call("listFolders")).filter(({ origin, exists }) => origin !== "removed" && exists);
   const items = folders.map(({ path, label }) => ({ path, label: pickText(label) }));
-  if (items.length === 0) return inform("Only the agents' own folders hold skills, and those are always searched.");
+  if (items.length === 0) return inform("There is no skills folder to remove.");
   const choice = await vscode.window.showQuickPick(items, { title: "Stop searching which folder? Its files stay." });
   if (!choice) return;
-  await library.call("removeDir", choice.path);
+  const { removed } = await library.call("removeDir", choice.path);
+  if (!removed) return warn(`${choice.path} cannot be removed.`);
   inform(`${choice.path} is no longer searched.`, {
     Undo: () => library.call("addDir", choice.path).then(model.refresh),
   });

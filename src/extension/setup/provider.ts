@@ -8,8 +8,8 @@ const TITLE = "Set up a provider";
 
 /** The same steps as `skrt provider setup`, and the same files. */
 export async function setUpProvider({ library, model, indexing }: App): Promise<void> {
-  const [status, services] = await Promise.all([library.call("providerStatus"), library.call("providerChoices")]);
-  const inUse = status.consent ? status.api?.endpoint : undefined;
+  const services = await library.call("providerChoices");
+  const inUse = (await model.complete()).provider;
   const current = (endpoint?: string) => (endpoint === inUse ? "current" : undefined);
   const choice = await vscode.window.showQuickPick(
     [

@@ -1,5 +1,6 @@
 import type { Overview, SkillInfo, Standing } from "../child/overview";
 import { STATES, type State, standingIn, stateOf } from "../skill-state";
+import { wordFilter } from "../word-filter";
 
 export type Grouping = "source" | "agent" | "state";
 export type Sorting = "name" | "cost" | "uses";
@@ -61,12 +62,12 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
       { kind: "group", id: `${prefix}:${key}`, title, icon, children: [] },
     ]),
   );
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const passes = wordFilter(filter);
   for (const skill of skills) {
     const perAgent = grouping === "agent" && skill.standings.length > 0;
     for (const standing of perAgent ? skill.standings : [standingIn(skill, agent)]) {
       const state = stateOf(skill, standing);
-      if (!hasWords(skill, state, words)) continue;
+      if (!passes(skill.name, skill.description, state, skill.pins.length > 0 ? "pinned" : "")) continue;
       const groupAgent = perAgent ? standing?.agent : undefined;
       const group = groups.get({ source: skill.source, agent: groupAgent ?? "", state }[grouping]);
       group?.children.push({ kind: "skill", id: `${group.id}:${skill.realPath}`, skill, standing, state, groupAgent });
@@ -83,10 +84,4 @@ function sourcesOf(skills: readonly SkillInfo[], byName: Intl.Collator["compare"
   for (const { source } of skills) sizes.set(source, (sizes.get(source) ?? 0) + 1);
   const isLong = (source: string) => Number((sizes.get(source) ?? 0) > LONG_GROUP);
   return [...sizes.keys()].sort((a, b) => isLong(a) - isLong(b) || byName(a, b));
-}
-
-function hasWords(skill: SkillInfo, state: State, words: readonly string[]): boolean {
-  if (words.length === 0) return true;
-  const text = [skill.name, skill.description, state, skill.pins.length > 0 ? "pinned" : ""].join("\n").toLowerCase();
-  return words.every((word) => text.includes(word));
 }

@@ -1,25 +1,25 @@
 import * as vscode from "vscode";
 import { count } from "../../doctor/wording";
 import type { AgentInfo, SkillInfo } from "../child/overview";
-import { oneLine, withoutMarkdown } from "../plain-text";
+import { shortLine, withoutMarkdown } from "../plain-text";
 import { ABILITIES, type Ability, agentTitle, cost, lastUseIn, STATES, stateOf, usage } from "../skill-state";
 import type { GroupNode, SkillNode } from "./groups";
 
 export function groupItem({ id, title, icon, children }: GroupNode, expanded: boolean): vscode.TreeItem {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-  const item = new vscode.TreeItem(oneLine(title), expanded ? Expanded : Collapsed);
+  const item = new vscode.TreeItem(shortLine(title), expanded ? Expanded : Collapsed);
   const tokens = children.reduce((sum, { standing }) => sum + (standing?.tokens ?? 0), 0);
   item.id = id;
   item.iconPath = new vscode.ThemeIcon(icon);
   item.description = count(children.length, "skill") + (tokens > 0 ? ` · ${count(tokens, "token")}` : "");
-  item.tooltip = oneLine(title);
+  item.tooltip = shortLine(title);
   item.contextValue = abilities(children, ["park", "unpark"]);
   return item;
 }
 
 export function skillItem(node: SkillNode, agents: readonly AgentInfo[]): vscode.TreeItem {
   const { skill, standing, state } = node;
-  const item = new vscode.TreeItem(oneLine(skill.name, 100));
+  const item = new vscode.TreeItem(shortLine(skill.name, 100));
   const marks = [skill.pins.length > 0 && "pinned", state !== "listed" && state !== "unlisted" && state];
   const figures = standing ? [cost(standing, agents), lastUseIn(standing, agents, Date.now())] : [];
   item.id = node.id;

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { count } from "../../doctor/wording";
 import type { App } from "../app";
-import { oneLine } from "../plain-text";
+import { shortLine } from "../plain-text";
 import { setContext, store, stored } from "../settings";
 import { arrange, type Grouping, type GroupNode, LONG_GROUP, type Sorting, type TreeNode } from "./groups";
 import { groupItem, skillItem, skillTooltip } from "./items";
@@ -24,7 +24,7 @@ export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
     if (node) return node.kind === "group" ? node.children : [];
     const { model } = this.app;
     // The view shows its own progress bar meanwhile.
-    if (model.stage === "starting") await new Promise(model.onChange);
+    if (model.stage === "starting") await model.skillsKnown;
     return this.arranged();
   }
 
@@ -92,7 +92,7 @@ export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
 
   private filterMessage(): string {
     const { size } = new Set(this.arranged().flatMap(({ children }) => children.map(({ skill }) => skill)));
-    return `${size === 0 ? "No skills" : count(size, "skill")} with “${oneLine(this.filter, 60)}”`;
+    return `${size === 0 ? "No skills" : count(size, "skill")} with “${shortLine(this.filter, 60)}”`;
   }
 
   private async choose(key: "grouping" | "sorting", title: string, labels: Record<string, string>): Promise<void> {

@@ -88,6 +88,7 @@ function workbench(page: Page) {
   const rows = quickInput.locator(".monaco-list-row");
   const dialog = page.locator(".monaco-dialog-box");
   const toasts = page.locator(".notifications-toasts .notification-list-item");
+  const hover = page.locator(".monaco-hover:visible");
   const treeRows = page.locator(".part.sidebar .monaco-list-row");
   const labelled = (name: string) => ({ has: page.locator(".label-name").getByText(name, { exact: true }) });
 
@@ -103,13 +104,11 @@ function workbench(page: Page) {
       try {
         await page.keyboard.press("F1");
         await input.fill(text, { timeout: RETRY_MS });
-        await row.first().waitFor({ timeout: RETRY_MS });
-        break;
+        return await row.first().click({ timeout: RETRY_MS });
       } catch (error) {
         if (Date.now() > deadline) throw error;
       }
     }
-    await row.first().click();
   }
 
   /** Runs a command from the palette, by its full title. */
@@ -147,7 +146,16 @@ function workbench(page: Page) {
       await page.getByRole("menuitem", { name: item, exact: true }).hover();
       await page.keyboard.press("Enter");
     },
-    hover: page.locator(".monaco-hover:visible"),
+    hover,
+    /** Hovers until a tooltip shows, since a redraw closes one, and gives its text. */
+    async tooltipOf(target: Locator) {
+      await page.mouse.move(0, 0);
+      await target.hover();
+      return hover
+        .first()
+        .innerText({ timeout: RETRY_MS / 2 })
+        .catch(() => "");
+    },
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
     async openFile(path: string) {
       await fromPalette(path, rows.filter(labelled(basename(path))));

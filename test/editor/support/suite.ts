@@ -1,4 +1,4 @@
-import { existsSync, utimesSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
@@ -41,15 +41,14 @@ export function eventually<T>(read: () => T | Promise<T>) {
   return expect.poll(read, { timeout: PATIENCE, interval: 100 });
 }
 
-export function textOf(locator: Locator) {
-  return eventually(async () =>
-    (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " ").replaceAll("\u200b", ""),
-  );
+export function textOf(source: Locator | (() => Promise<string>)) {
+  const read = typeof source === "function" ? source : async () => (await source.allInnerTexts()).join("\n");
+  return eventually(async () => (await read()).replaceAll("\u00a0", " ").replaceAll("\u200b", ""));
 }
 
 /** A JSON file of the home, or nothing while it is missing. */
 export function jsonIn(home: Scratch, file: string) {
-  return existsSync(home.path(file)) ? JSON.parse(home.read(file)) : undefined;
+  return existsSync(home.path(file)) ? JSON.parse(home.read(file) || "null") : undefined;
 }
 
 export function writeHostileSkill(home: Scratch): string {
@@ -64,11 +63,4 @@ export function writeHistory(home: Scratch, uses: Record<string, number>): void 
     Array.from({ length: times }, () => claudeLines(daysAgo(2)).skillCall(name)),
   );
   home.write(".claude/projects/project/session.jsonl", jsonLines(claudeLines(daysAgo(60)).prompt("Hello"), ...calls));
-}
-
-/** A new skill is never called unused. */
-export function installedLongAgo(path: string): string {
-  const then = new Date(daysAgo(90));
-  utimesSync(path, then, then);
-  return path;
 }

@@ -1,6 +1,7 @@
 import type { AgentReport, SkillRow } from "../../../doctor/report";
 import { chooseRows, FILTERS, type SortKey } from "../../../doctor/rows";
 import { figure } from "../../../doctor/wording";
+import { wordFilter } from "../../word-filter";
 import { adviceList } from "./advice-list";
 import { box, element, span } from "./dom";
 import { choices, choose } from "./editor";
@@ -79,11 +80,8 @@ export class AgentPage implements GridOwner {
   }
 
   private showRows(): void {
-    const words = choices.search.toLowerCase().split(/\s+/).filter(Boolean);
-    const rows = chooseRows(this.agent, choices).filter((row) => {
-      const text = words.length > 0 ? `${row.name} ${row.source} ${row.description}`.toLowerCase() : "";
-      return words.every((word) => text.includes(word));
-    });
+    const passes = wordFilter(choices.search);
+    const rows = chooseRows(this.agent, choices).filter((row) => passes(row.name, row.source, row.description));
     for (const [filter, chip] of this.chips) chip.ariaPressed = String(filter === choices.only);
     this.grid.show(rows);
   }
