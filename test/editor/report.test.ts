@@ -1,14 +1,15 @@
 import { expect, it } from "vitest";
-import { editorSuite, eventually, installedLongAgo, jsonIn, textOf, writeHistory } from "./support/suite";
+import { backdate } from "../parking/support/parking-home";
+import { editorSuite, eventually, jsonIn, textOf, writeHistory } from "./support/suite";
 
 const SETTINGS = ".claude/settings.json";
 const MARKUP = '<img src="x" onerror="alert(1)"> <a href="command:workbench.action.quit">quit</a> $(flame)';
 
 const { home, editor } = editorSuite((home) => {
   for (let index = 100; index < 400; index++) {
-    installedLongAgo(home.skill(`skill-${index}`, `Job ${index}. ${"Says at length when to choose it. ".repeat(6)}`));
+    backdate(home.skill(`skill-${index}`, `Job ${index}. ${"Says at length when to choose it. ".repeat(6)}`), 90);
   }
-  installedLongAgo(home.skill("<b>markup", MARKUP));
+  backdate(home.skill("<b>markup", MARKUP), 90);
   home.skill("for-codex", "Only Codex has it", { root: ".codex/skills" });
   writeHistory(home, { "skill-399": 5, "skill-200": 2 });
   // Claude Code gives its budget first to the skills in its own counters.
