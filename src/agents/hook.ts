@@ -4,7 +4,7 @@ import type { Host } from "../store/host";
 export interface HookAdapter {
   /** Another agent is running this agent's hook, and has its own. */
   isForeign?(env: Host["env"], input: Record<string, unknown>): boolean;
-  /** Its listing has no budget, so only parking hides a skill. */
+  /** Its listing has no budget that we know of, so only parking hides a skill. */
   listsEverything?: boolean;
   /** Where the session started, if the `cwd` that the agent sends follows its shell around. */
   projectFolder?(env: Host["env"]): string | undefined;

@@ -36,7 +36,7 @@ export async function runPlan(
   const plan = await makePlan(host, request);
   const proposes = !changesNothing(plan) && !flags["dry-run"];
   const asks = proposes && !flags.yes && process.stdin.isTTY;
-  const preview = () => describePlan(host, plan, process.stdout.columns);
+  const preview = () => describePlan(host, plan, process.stdout.columns || undefined);
   if (!flags.json) print(preview());
   else if (asks) warn(preview());
   const applied = proposes && (asks ? await confirm("\nApply this plan?") : flags.yes === true);

@@ -6,23 +6,24 @@ import { andList, count, figure } from "../store/wording";
 import { agentsOf, type Claim, changesNothing, type Effect, isParking, nameOf, type Plan, type Step } from "./plan";
 import { runtimePath } from "./runtime-check";
 
-const MAX_WIDTH = 100;
+const NAMES_WIDTH = 100;
 /** Of like changes to one file. The skills are all named above them, and `--json` has every key. */
 const CHANGES_SHOWN = 6;
 
-/** The preview, as plain text. It holds skills' names, which are untrusted. */
-export function describePlan(host: Host, plan: Plan, columns = MAX_WIDTH): string {
-  if (changesNothing(plan)) return [...plan.notes, "Nothing to change."].join("\n");
+/** The preview, as plain text. It holds skills' names, which are untrusted. Sentences wrap only at `columns`. */
+export function describePlan(host: Host, plan: Plan, columns = Number.POSITIVE_INFINITY): string {
+  const sentences = (texts: string[]) => texts.flatMap((text) => wrapped(singleLine(text).split(" "), columns, ""));
+  if (changesNothing(plan)) return sentences([...plan.notes, "Nothing to change."]).join("\n");
   const runtime = {
     install: `${shortPath(host, runtimePath(host))}: copy skrt and its models here, so that hooks outlive an update`,
     remove: `${shortPath(host, runtimePath(host))}: remove this copy of skrt, with its launcher`,
   };
   const sections = [
-    [plan.title],
-    skillLines(plan.steps, Math.min(columns || MAX_WIDTH, MAX_WIDTH)),
+    sentences([plan.title]),
+    skillLines(plan.steps, Math.min(columns, NAMES_WIDTH)),
     [...fileLines(host, plan.steps), ...(plan.runtime ? [runtime[plan.runtime]] : [])],
-    plan.effects.map(effectLine),
-    plan.notes,
+    sentences(plan.effects.map(effectLine)),
+    sentences(plan.notes),
   ];
   return sections
     .filter((lines) => lines.length > 0)
@@ -80,10 +81,11 @@ function skillLines(steps: readonly Step[], width: number): string[] {
   const alike = groupBy(listed, ({ verb, name }) => [`${verb} ${name}`]);
   const agentsFor = (key: string) => titles(alike.get(key)?.flatMap(({ agents }) => agents) ?? []);
   const groups = groupBy(listed, ({ verb, name }) => [`${verb} ${agentsFor(`${verb} ${name}`)}:`]);
-  return [...groups].flatMap(([heading, items]) => [
-    heading,
-    ...wrapped([...new Set(items.map(({ name }) => name))], width),
-  ]);
+  return [...groups].flatMap(([heading, items]) => {
+    const names = [...new Set(items.map(({ name }) => name))];
+    const words = names.map((name, at) => (at < names.length - 1 ? `${name},` : name));
+    return [heading, ...wrapped(words, width, "  ")];
+  });
 }
 
 function fileLines(host: Host, steps: readonly Step[]): string[] {
@@ -132,13 +134,13 @@ function firstFew(lines: readonly string[]): string[] {
   return [...lines.slice(0, CHANGES_SHOWN), `    and ${lines.length - CHANGES_SHOWN} more like these`];
 }
 
-function wrapped(names: readonly string[], width: number): string[] {
+/** Lines after the first are always indented, so that each sentence or list stands out. */
+function wrapped(words: readonly string[], width: number, lead: string): string[] {
   const lines: string[] = [];
-  for (const [at, name] of names.entries()) {
-    const word = at < names.length - 1 ? `${name},` : name;
+  for (const word of words) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(`  ${word}`);
+    else lines.push((last === undefined ? lead : "  ") + word);
   }
   return lines;
 }

@@ -20,24 +20,11 @@ export function switchClaim(
   const outcome = control.switchOff(context, entry, mode);
   if ("refusal" in outcome) return outcome.refusal;
   const kind = mode === "disable" ? "disabled" : "parked";
-  const [first] = outcome.changes;
-  const key = [
-    kind,
-    agent.id,
-    outcome.byPath ? entry.realPath : entry.name,
-    outcome.setting,
-    first && "file" in first && first.file,
-  ];
-  return {
-    ...outcome,
-    kind,
-    key: key.join(" "),
-    agent: agent.id,
-    name: entry.name,
-    path: entry.realPath,
-    statusBefore,
-    scope: entry.scope,
-  };
+  const { changes, status, byPath, setting } = outcome;
+  const { name, realPath: path, scope } = entry;
+  const [first] = changes;
+  const key = `${kind} ${agent.id} ${byPath ? path : name} ${setting ?? ""} ${first && "file" in first ? first.file : ""}`;
+  return { kind, key, agent: agent.id, name, path, scope, changes, status, statusBefore, byPath, setting };
 }
 
 /** Or why there can be none. Nothing for an agent that switches a plugin's skills singly. */

@@ -121,9 +121,7 @@ function readRule(context: AgentContext, place: string, below?: string): Change 
   return { kind: "item", file: userFile(context), syntax: "json", at: ["permissions", "allow"], value };
 }
 
-function userFile(context: AgentContext): string {
-  return join(claudeHome(context), "settings.json");
-}
+const userFile = oncePerPlan((context) => join(claudeHome(context), "settings.json"));
 
 /** The project's file that is not shared with the team. */
 function localFile(context: AgentContext): string {

@@ -1,15 +1,16 @@
 import { join } from "node:path";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry } from "../control";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, oncePerPlan } from "../control";
 import { codexHome } from "./home";
 
 const APPROVE = "start Codex and approve the skrt hook in its hook review";
+const configFile = oncePerPlan((context) => join(codexHome(context), "config.toml"));
 
 export const control: ControlAdapter = {
   switchOff(context, entry) {
     // A plugin's path holds its version, so it would go stale.
     const byPath = !entry.plugin;
     const value = { [byPath ? "path" : "name"]: byPath ? entry.path : entry.name, enabled: false };
-    const file = join(codexHome(context), "config.toml");
+    const file = configFile(context);
     return {
       status: "off",
       byPath,

@@ -1,6 +1,7 @@
 import { answerAsHookChild, answerHook } from "../../library/hook";
 import { messageOf } from "../../store/errors";
 import type { Host } from "../../store/host";
+import { printRaw } from "../terminal";
 
 export const usage = `Usage: skrt hook --agent ID
 
@@ -14,7 +15,7 @@ const MAX_INPUT_BYTES = 32_000_000;
 
 export async function run(args: string[], host: Host): Promise<void> {
   const isChild = args.includes("--child");
-  const fail = (error: unknown) => write(2, `skrt: ${messageOf(error)}\n`);
+  const fail = (error: unknown) => complain(`skrt: ${messageOf(error)}\n`);
   process.on("uncaughtException", (error) => {
     fail(error);
     process.exit(0);
@@ -25,7 +26,7 @@ export async function run(args: string[], host: Host): Promise<void> {
     if (!agent && !isChild) throw new Error("hook needs --agent ID.");
     const sent = await readInput();
     const reply = await (isChild ? answerAsHookChild(host, sent) : answerHook(host, agent ?? "", sent));
-    if (reply) await write(1, `${JSON.stringify(reply)}\n`);
+    if (reply) printRaw(`${JSON.stringify(reply)}\n`);
   } catch (error) {
     await fail(error);
   }
@@ -49,8 +50,6 @@ function readInput(): Promise<string> {
   });
 }
 
-function write(descriptor: 1 | 2, text: string): Promise<unknown> {
-  return new Promise((written) =>
-    (descriptor === 1 ? process.stdout : process.stderr).on("error", written).write(text, written),
-  );
+function complain(text: string): Promise<unknown> {
+  return new Promise((written) => process.stderr.on("error", written).write(text, written));
 }
