@@ -1,6 +1,8 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { agentById } from "../agents";
 import { isRequest, readEvent } from "../parking/hook/event";
-import { noteHookRun } from "../parking/hook/last-run";
+import { noteHookRun, rankedLastTime } from "../parking/hook/last-run";
 import type { Host } from "../store/host";
 import { hasParked, readParked } from "../store/parked";
 
@@ -12,7 +14,12 @@ export async function answerHook(host: Host, agentId: string, sent: string): Pro
   noteHookRun(host, agentId);
   const event = readEvent(input);
   if (!isRequest(event.prompt) || (adapter.listsEverything && !hasParked(readParked(host), agentId))) return undefined;
-  const text = await (await import("../parking/hook/respond")).respond(host, agentId, adapter, event);
+  const cwd = adapter.projectFolder?.(host.env) || event.cwd;
+  const there = cwd && isAbsolute(cwd) && existsSync(cwd) ? { ...host, cwd: realpathSync.native(cwd) } : host;
+  const mayBeQuiet = !rankedLastTime(there, agentId);
+  if (mayBeQuiet && (await (await import("../parking/hook/quiet")).isSurelyQuiet(there, agentId, event.model)))
+    return undefined;
+  const text = await (await import("../parking/hook/respond")).respond(there, agentId, adapter, event);
   return text === undefined ? undefined : adapter.reply(text);
 }
 

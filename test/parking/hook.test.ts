@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import type { Skill } from "../../src/catalog/skill";
@@ -127,6 +127,26 @@ describe("skrt hook", () => {
     expect(await box.hook("claude", "sql-review", {}, { SLASH_COMMAND_TOOL_CHAR_BUDGET: "100" })).toContain(
       "sql-review",
     );
+  });
+
+  it("speaks as soon as a new skill, a setting or a plan hides one, however long it has been quiet", async () => {
+    const box = parkingHome();
+    box.install();
+    const settle = async () => {
+      for (let prompt = 0; prompt < 3; prompt++) expect(await box.hook("claude", "sql-review")).toBe("");
+    };
+    await settle();
+    const settings = box.write("project/.claude/settings.json", { skillListingBudgetFraction: 0.001 });
+    expect(await box.hook("claude", "sql-review")).toContain("sql-review");
+    rmSync(settings);
+    await settle();
+    await box.run({ action: "park", names: ["sql-review"] });
+    expect(await box.hook("claude", "sql-review")).toContain("sql-review");
+    await box.run({ action: "undo" });
+    await settle();
+    for (let at = 0; at < 30; at++) box.skill(`filler-${at}`, "word ".repeat(250));
+    box.skill("late", "word ".repeat(250));
+    expect(await box.hook("claude", "late")).toContain("late");
   });
 
   it("answers each agent in its own form", async () => {

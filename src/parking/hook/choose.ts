@@ -67,7 +67,7 @@ export async function findCandidates(
 
 export function worthOffering(
   matches: readonly Pick<Match, "skill" | "score">[],
-  { hidden, inFull }: Sight,
+  { hidden, inFull }: Pick<Sight, "hidden" | "inFull">,
 ): Candidate[] {
   const bestListed = Math.max(
     0,

@@ -11,10 +11,14 @@ export interface Sight {
   hidden: Record<string, HiddenSkill>;
   /** Empty when nothing is hidden, as nothing is ranked then. */
   inFull: string[];
+  /** The listing is well within any budget. */
+  roomy: boolean;
 }
 
 /** The most that a folder can be called. Some agents take a name of any length from the file. */
 const MAX_NAME = 255;
+/** Leaves room for five of the longest descriptions in the usual budgets. */
+const ROOMY_SHARE = 0.75;
 
 export async function sightOf(
   host: Host,
@@ -40,7 +44,7 @@ export async function sightOf(
   const wasUnlisted = ({ plugin, name }: Entry) =>
     parked.plugins.some(({ id, unlisted }) => id === plugin && unlisted?.includes(name));
 
-  const { rows } = render(inventory.entries);
+  const { rows, uncutTokens, budgetTokens } = render(inventory.entries);
   for (const { entry, shown, overBudget } of rows) {
     if (shown === "full") inFull.add(skills.get(entry.realPath)?.hash ?? "");
     else if (overBudget) hide(entry, "listed");
@@ -53,5 +57,6 @@ export async function sightOf(
     if (skill && !found.has(skill.hash)) hide({ ...skill, path: skill.realPath }, "moved");
   }
   for (const hash of inFull) hidden.delete(hash);
-  return { hidden: Object.fromEntries(hidden), inFull: hidden.size > 0 ? [...inFull] : [] };
+  const roomy = budgetTokens === null || uncutTokens <= ROOMY_SHARE * budgetTokens;
+  return { hidden: Object.fromEntries(hidden), roomy, inFull: hidden.size > 0 ? [...inFull] : [] };
 }

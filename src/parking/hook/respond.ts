@@ -1,5 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { existsSync } from "node:fs";
 import type { HookAdapter, PromptEvent } from "../../agents/hook";
 import { freshCatalog, openCatalog } from "../../catalog/catalog";
 import { modelFolder, runtimeFolder } from "../../embedding/local/layout";
@@ -13,13 +12,11 @@ const MAX_OFFERS = 3;
 
 /** What to tell the agent about a request, if anything. */
 export async function respond(
-  outer: Host,
+  host: Host,
   agent: string,
   adapter: HookAdapter,
   event: PromptEvent,
 ): Promise<string | undefined> {
-  const cwd = adapter.projectFolder?.(outer.env) || event.cwd;
-  const host = cwd && isAbsolute(cwd) && existsSync(cwd) ? { ...outer, cwd: realpathSync.native(cwd) } : outer;
   const { prompt, session: id, model } = event;
   const question: Question = { agent, prompt, session: id, model, typed: adapter.typedNames?.(prompt) ?? [] };
   const candidates = await candidatesInTime(host, question);
