@@ -12,6 +12,9 @@ import type { Place, Skill } from "./skill";
 /** Far above any real library. A posting of the keyword index has room for 65,536. */
 const MAX_SKILLS = 20_000;
 
+/** Thousands of folders that every query would have to check, and none of them the user's own. */
+const INSTALLED_PACKAGES = ["node_modules", ".venv", "site-packages", "__pycache__"];
+
 export interface ScanSources {
   config: Config;
   roots: readonly Root[];
@@ -24,7 +27,7 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
   const { host, reader, documents } = context;
   const skills = new Map<string, Skill>();
   const problems: Problem[] = [];
-  const ignored = new Set([...sources.config.ignoreDirNames, "node_modules"]);
+  const ignored = new Set([...sources.config.ignoreDirNames, ...INSTALLED_PACKAGES]);
 
   function add(realPath: string, place: Omit<Place, "agents">, source: string): void {
     let skill = skills.get(realPath);
