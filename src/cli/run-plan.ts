@@ -43,7 +43,7 @@ export async function runPlan(
   if (applied) await applyPlan(host, plan);
   if (needsIndex(plan) && (applied || (flags.yes && !flags["dry-run"]))) await finishIndex(host);
   if (flags.json) printJson({ applied, ...planJson(plan) });
-  else if (applied) print(plan.action === "undo" ? "\nUndone." : "\nDone. skrt undo takes it back.");
+  else if (applied) print(`\n${closing(plan)}`);
   if (proposes && !applied)
     warn(
       asks
@@ -52,6 +52,12 @@ export async function runPlan(
     );
   for (const failure of plan.failures) warn(`skrt: ${failure}`);
   return plan.failures.length > 0 || (proposes && !applied && !asks) ? 1 : 0;
+}
+
+/** A plan that only renews the copy of skrt leaves no record, so an undo would take back the one before. */
+function closing({ action, steps }: Plan): string {
+  if (action === "undo") return "Undone.";
+  return steps.length > 0 ? "Done. skrt undo takes it back." : "Done.";
 }
 
 async function finishIndex(host: Host): Promise<void> {

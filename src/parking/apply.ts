@@ -25,7 +25,7 @@ import {
 export async function applyPlan(host: Host, plan: Plan): Promise<void> {
   if (changesNothing(plan)) return;
   await withLock(parkingStatePath(host), async () => {
-    const last = lastRecord(host);
+    const last = plan.undoes ? lastRecord(host) : lastSoundRecord(host);
     if (last && !last.finished) await clearKilledPlan(last.steps);
     if (!plan.undoes) await carryOutAndRecord(host, plan, last);
     else if (plan.undoes === last?.id) await takeBack(host, last);
@@ -37,6 +37,15 @@ export async function applyPlan(host: Host, plan: Plan): Promise<void> {
 /** Throws, before anything is changed, if a file that `steps` would edit must be left alone. */
 export function assertAllEditable(steps: readonly Step[]): void {
   for (const file of editsByFile(steps).keys()) assertEditable(file);
+}
+
+/** A damaged record costs only its own undo, and is left as it is. */
+function lastSoundRecord(host: Host): PlanRecord | undefined {
+  try {
+    return lastRecord(host);
+  } catch {
+    return undefined;
+  }
 }
 
 async function carryOutAndRecord(host: Host, plan: Plan, last: PlanRecord | undefined): Promise<void> {

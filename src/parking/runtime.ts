@@ -29,7 +29,8 @@ export function usesRuntime(claims: readonly Claim[]): boolean {
 /** What a plan that ends with these claims does to the copy. */
 export function runtimeChange(host: Host, claims: readonly Claim[]): "install" | "remove" | undefined {
   if (usesRuntime(claims)) return runtimeFault(host) || needsCopy(host) ? "install" : undefined;
-  return existsSync(runtimePath(host)) ? "remove" : undefined;
+  // A killed plan can leave half a copy beside it.
+  return [runtimePath(host), ...asides(host)].some((path) => existsSync(path)) ? "remove" : undefined;
 }
 
 /** Does nothing if the copy is whole and at least as new as this program. The caller holds the plan lock. */

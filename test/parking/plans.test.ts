@@ -345,6 +345,17 @@ describe("undo", () => {
     });
   });
 
+  it("is all that a damaged record of a plan costs", async () => {
+    const box = parkingHome();
+    box.install();
+    const before = box.files();
+    await box.run(park("pdf-forms"));
+    box.write(".skrt/state/plans/1.json", "{");
+    await expect(box.run({ action: "undo" })).rejects.toThrow(/1\.json is damaged/);
+    await box.run({ action: "disconnect" });
+    expect(box.files()).toEqual(before);
+  });
+
   it("refuses a plan that is no longer the last", async () => {
     const box = parkingHome();
     box.install();
