@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
 import type { Scaffold } from "../store/change";
-import { UserError } from "../store/errors";
 import { type Host, skrtPath } from "../store/host";
 import { parkingStatePath, spareStatePath } from "../store/parked";
 import { readIfPresent } from "../store/read-file";
+import { parseState } from "../store/state-file";
 import type { Claim, PlanRequest, Step } from "./plan";
 
 /** All that we have done to other programs' files and not taken back. */
@@ -139,15 +139,5 @@ function load<Shape extends v.GenericSchema>(
   advice: string,
 ): v.InferOutput<Shape> | undefined {
   const stored = readIfPresent(path);
-  if (stored === undefined) return undefined;
-  let format: unknown;
-  try {
-    const value = JSON.parse(stored.trim());
-    format = value.format;
-    if (format === FORMAT) return v.parse(shape, value);
-  } catch {
-    // Reported below, like a missing format.
-  }
-  if (Number(format) > FORMAT) throw new UserError(`${path} was written by a newer skrt. Update skrt to go on.`);
-  throw new UserError(`${path} is damaged, so it is left alone. ${advice}`);
+  return stored === undefined ? undefined : parseState(path, stored, (value) => v.parse(shape, value), advice);
 }

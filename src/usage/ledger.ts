@@ -1,6 +1,6 @@
 import type { HistoryLog, Use } from "../agents/history";
+import { fingerprint } from "../store/fingerprint";
 import { WEEK_MS } from "../store/time";
-import { hashOf } from "./hash";
 import { type Bookmark, eachRow, type Subject, type UsageState } from "./state";
 
 /** Longer than any skill's name: such a "name" is text that we must not keep. */
@@ -42,16 +42,16 @@ export class Ledger implements HistoryLog {
 
   use(use: Use): void {
     const name = use.name && use.name.length <= MAX_NAME ? use.name : undefined;
-    if (name || use.path) this.addUse(hashOf(use.id), { ...use, name });
+    if (name || use.path) this.addUse(fingerprint(use.id), { ...use, name });
   }
 
   retract(id: string): void {
-    this.uses.delete(hashOf(id));
-    this.retracted.add(hashOf(id));
+    this.uses.delete(fingerprint(id));
+    this.retracted.add(fingerprint(id));
   }
 
   spend({ id, at, name, tokens }: Parameters<HistoryLog["spend"]>[0]): void {
-    this.addSpend(hashOf(id), at, name, tokens);
+    this.addSpend(fingerprint(id), at, name, tokens);
   }
 
   counter(name: string, total: number, lastUsed: number): void {

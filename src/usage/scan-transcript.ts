@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { stringAt } from "../agents/common/settings";
 import type { HistoryLog, Transcripts } from "../agents/history";
 import { embeddedJson } from "../agents/history-signs";
-import { hashOf } from "./hash";
+import { fingerprint } from "../store/fingerprint";
 import { lineBlocks, NEWLINE, type ReadBytes } from "./line-blocks";
 import type { Bookmark } from "./state";
 import { TranscriptReader } from "./transcript-reader";
@@ -19,7 +19,7 @@ export function scanTranscript(
   bookmark: Bookmark | undefined,
 ): Omit<Bookmark, "path" | "stamp"> {
   return withBytes(file.path, (read) => {
-    const resumed = bookmark && bookmark.fingerprint === fingerprint(read, bookmark.offset) ? bookmark : undefined;
+    const resumed = bookmark && bookmark.fingerprint === tailFingerprint(read, bookmark.offset) ? bookmark : undefined;
     const reader = new TranscriptReader(format, log, file, resumed);
     let offset = resumed?.offset ?? 0;
     let torn: true | undefined;
@@ -40,7 +40,7 @@ export function scanTranscript(
     }
     if (!resumed?.offset && offset > 0) log.reaches(began ?? file.created);
     const expected = reader.expected.size > 0 ? [...reader.expected] : undefined;
-    return { offset, fingerprint: fingerprint(read, offset), skipped: reader.skipped || undefined, torn, expected };
+    return { offset, fingerprint: tailFingerprint(read, offset), skipped: reader.skipped || undefined, torn, expected };
   });
 }
 
@@ -51,10 +51,10 @@ function firstText(bytes: Buffer, ...keys: string[]): string | undefined {
   return stringAt(embeddedJson(/^"\w+":\s*("(?:[^"\\]|\\.)*")/.exec(member)?.[1]));
 }
 
-function fingerprint(read: ReadBytes, offset: number): number {
+function tailFingerprint(read: ReadBytes, offset: number): number {
   const bytes = Buffer.alloc(Math.min(offset, FINGERPRINT_BYTES));
   read(bytes, 0, bytes.length, offset - bytes.length);
-  return hashOf(bytes.toString("latin1"));
+  return fingerprint(bytes.toString("latin1"));
 }
 
 function withBytes<T>(path: string, work: (read: ReadBytes) => T): T {

@@ -1,8 +1,8 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import * as v from "valibot";
-import { UserError } from "../store/errors";
 import { type Host, skrtPath } from "../store/host";
+import { parseState } from "../store/state-file";
 
 const FORMAT = 1;
 
@@ -66,17 +66,16 @@ export function usageStatePath(host: Host, agent: string): string {
   return skrtPath(host, "state", "usage", `${agent}.json`);
 }
 
-export function parseState(text: string | undefined): UsageState {
-  if (text === undefined) {
+/** Throws on a damaged or newer file. */
+export function parseUsage(path: string, text: string | undefined): UsageState {
+  if (text === undefined)
     return { format: FORMAT, since: null, lastActive: null, projects: [], subjects: [], counters: [], bookmarks: [] };
-  }
-  const stored = JSON.parse(text);
-  if (stored?.format > FORMAT) throw new UserError("a newer version of Skill Router wrote it");
-  return v.parse(StateSchema, stored, { abortEarly: true });
+  const check = (stored: unknown) => v.parse(StateSchema, stored, { abortEarly: true });
+  return parseState(path, text, check, "Delete it to count afresh.");
 }
 
 /** Throws when the folder is read-only, before any waiting for a lock. */
-export async function updateState(path: string, change: (text: string | undefined) => UsageState): Promise<void> {
+export async function updateUsage(path: string, change: (text: string | undefined) => UsageState): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   accessSync(dirname(path), constants.W_OK);
   const { updateFile } = await import("../store/update-file");

@@ -14,7 +14,7 @@ import { inlinedUses } from "./inlined";
 import { Ledger } from "./ledger";
 import { MAX_LINE_BYTES } from "./line-blocks";
 import { scanTranscript } from "./scan-transcript";
-import { type Bookmark, checkedBookmark, parseState, type UsageState, updateState, usageStatePath } from "./state";
+import { type Bookmark, checkedBookmark, parseUsage, type UsageState, updateUsage, usageStatePath } from "./state";
 import { type SkillUsage, tally } from "./tally";
 
 export type { SkillUsage };
@@ -56,8 +56,8 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
     gaps.push({ path, message: `Cannot be read (${cause})`, wholeFile: true, modified });
   };
   const path = usageStatePath(host, agent.id);
-  const stored = load(path, unreadable);
-  let state = stored?.state ?? parseState(undefined);
+  const stored = load(path, gaps);
+  let state = stored?.state ?? parseUsage(path, undefined);
 
   const sources = findSources(adapter, { host, reader: new Reader(host.env) }, unreadable);
   const bookmarks = new Map(state.bookmarks.map((bookmark) => [bookmark.path, bookmark]));
@@ -79,9 +79,9 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
     state = ledger.toState(sources.flatMap((source) => bookmarks.get(source.path) ?? []));
     if (stored && progressed) {
       // Counts that cannot be saved, as in a sandbox, are right all the same: the next run reads those lines again.
-      await updateState(path, (text) => {
+      await updateUsage(path, (text) => {
         if (text === stored.text) return state;
-        ledger.absorb(parseState(text));
+        ledger.absorb(parseUsage(path, text));
         return ledger.toState(state.bookmarks);
       }).catch(() => {});
     }
@@ -98,12 +98,12 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
 }
 
 /** Nothing when the file is damaged or newer than we are, and must then be left as it is. */
-function load(path: string, unreadable: Report): { text: string | undefined; state: UsageState } | undefined {
+function load(path: string, gaps: Gap[]): { text: string | undefined; state: UsageState } | undefined {
   try {
     const text = readIfPresent(path);
-    return { text, state: parseState(text) };
+    return { text, state: parseUsage(path, text) };
   } catch (error) {
-    unreadable(path, error);
+    gaps.push({ path, message: messageOf(error).replace(path, "The file"), wholeFile: true });
     return undefined;
   }
 }

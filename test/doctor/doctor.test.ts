@@ -195,7 +195,7 @@ describe("skrt doctor", () => {
     for (const flag of ["--agent", "--sort", "--only"]) {
       expect(await home.skrt(["doctor", flag, "nope"])).toMatchObject({
         code: 1,
-        stderr: expect.stringContaining("Choose from"),
+        stderr: expect.stringContaining('"nope"'),
       });
     }
   });

@@ -1,8 +1,7 @@
 import { FILTERS, SORT_KEYS } from "../../doctor/rows";
 import { doctorReport } from "../../library/doctor";
-import { UserError } from "../../store/errors";
 import type { Host } from "../../store/host";
-import { parseFlags } from "../command";
+import { oneOf, parseFlags } from "../command";
 import { reportJson } from "../doctor/json";
 import { printJson, printRaw } from "../terminal";
 
@@ -32,8 +31,8 @@ export async function run(args: string[], host: Host): Promise<void> {
     },
     0,
   );
-  const sort = oneOf("--sort", flags.sort ?? "tokens", SORT_KEYS);
-  const only = oneOf("--only", flags.only ?? "all", [...FILTERS.keys()]);
+  const sort = oneOf("--sort", flags.sort, SORT_KEYS) ?? "tokens";
+  const only = oneOf("--only", flags.only, [...FILTERS.keys()]) ?? "all";
   const report = await doctorReport(host, { agents: flags.agent, model: flags.model });
   if (flags.json) return printJson(reportJson(report, { sort, only }));
 
@@ -43,10 +42,4 @@ export async function run(args: string[], host: Host): Promise<void> {
   const width = Math.max(Number(host.env.COLUMNS) || columns || 120, 30);
   const colour = isTTY && !host.env.NO_COLOR && host.env.TERM !== "dumb";
   printRaw(reportText(host, report, { sort, only, maxRows, width, colour }));
-}
-
-function oneOf<Choice extends string>(flag: string, typed: string, choices: Choice[]): Choice {
-  const choice = choices.find((each) => each === typed);
-  if (!choice) throw new UserError(`${flag} cannot be "${typed}". Choose from: ${choices.join(", ")}.`);
-  return choice;
 }

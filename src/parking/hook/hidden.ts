@@ -36,8 +36,8 @@ export async function sightOf(
   const inFull = new Set<string>();
   const hide = ({ name, path, realPath }: Pick<Entry, "name" | "path" | "realPath">, state: HiddenSkill["state"]) => {
     const skill = skills.get(realPath);
-    // A path goes into the reply as it is, where it must not be able to close the agent's tag.
-    if (/[<>]/.test(path + realPath) || name.length > MAX_NAME) return;
+    // A path goes into the reply as it is, where it must not be able to end its line or the agent's tag.
+    if (/[<>\n]/.test(path + realPath) || name.length > MAX_NAME) return;
     if (skill?.modelInvocable && !isRouterSkill(name) && !hidden.has(skill.hash))
       hidden.set(skill.hash, { name, path, realPath, state });
   };

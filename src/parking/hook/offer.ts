@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { HiddenSkill, WayBack } from "../../agents/hook";
 import { SKILL_FILE } from "../../skills/walk";
 import type { Host } from "../../store/host";
+import { oneLine, printable } from "../../store/plain-text";
 import { launcherWord } from "../launcher";
 import type { Candidate } from "./choose";
 
@@ -83,21 +84,12 @@ async function bodyOf({ realPath }: Candidate): Promise<string | undefined> {
   const body = text.slice(splitFrontMatter(text).bodyStart).trim();
   if (body.length > MAX_INLINED) return undefined;
   // Agents wrap a hook's text in a tag with `-` or `_` in its name, which the skill must not be able to close.
-  return body
-    .split(/\r?\n/)
-    .map(printable)
-    .join("\n")
-    .replace(/<(?=\/?(system|[a-z]+[-_:][\w:-]+)[\s>])/gi, "&lt;");
+  return printable(body).replace(/<(?=\/?(system|[a-z]+[-_:][\w:-]+)[\s>])/gi, "&lt;");
 }
 
 /** One line that cannot close a quotation or a tag. */
 function plain(text: string): string {
-  return printable(text.replace(/\s+/g, " ")).replaceAll('"', "'").replaceAll("<", "‹").replaceAll(">", "›").trim();
-}
-
-function printable(text: string): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what we look for
-  return text.replace(/[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|\udb40[\udc00-\udc7f]/g, "");
+  return oneLine(text).replaceAll('"', "'").replaceAll("<", "‹").replaceAll(">", "›");
 }
 
 /** A character outside Latin scripts costs about a token, or four Latin letters. */

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import type { HookAdapter, PromptEvent } from "../../agents/hook";
 import { freshCatalog, openCatalog } from "../../catalog/catalog";
+import { hasKeywords } from "../../catalog/keywords";
 import { modelFolder, runtimeFolder } from "../../embedding/local/layout";
 import { type Config, readConfig } from "../../store/config";
-import { cachePath, type Host } from "../../store/host";
+import type { Host } from "../../store/host";
 import { type Candidate, findCandidates, type Question, sightFor } from "./choose";
 import { Conversation } from "./conversation";
 import { noteRanking, rankedLastTime } from "./last-run";
@@ -55,7 +56,7 @@ async function candidatesInTime(host: Host, question: Question): Promise<Candida
     const ranks = Object.keys(sight.hidden).length > 0;
     if (ranks !== expectsRanking) noteRanking(host, question.agent, ranks);
     if (!ranks) return [];
-    if (existsSync(cachePath(host, "keywords", catalog.summary.keywords)) && (await hasQuickModel(host, config)))
+    if (hasKeywords(host, catalog) && (await hasQuickModel(host, config)))
       return findCandidates(host, config, catalog, sight, question);
   }
   return (await import("./ask-child")).askChild(host, question);
