@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { figure } from "../src/doctor/wording";
@@ -138,17 +138,17 @@ async function measureEditor({ home, cwd, env }: Host, requests: string[]): Prom
 async function activationTimes({ page, statusBar }: Editor, record: string): Promise<number[]> {
   const installed = readdirSync(EXTENSIONS).find((name) => name.startsWith("skill-router.skill-router-")) ?? "";
   const main = join(EXTENSIONS, installed, "dist", "extension.js");
-  const code = readFileSync(main, "utf8");
+  const real = `${main}.cjs`;
   const stopwatch = `
-    const loading = performance.now(), real = { exports: {} };
-    const load = new Function("module", "exports", "require", "__dirname", "__filename", ${JSON.stringify(code)});
-    load(real, real.exports, require, __dirname, __filename);
+    const loading = performance.now();
+    const real = require(${JSON.stringify(real)});
     const loaded = performance.now() - loading;
     exports.activate = (context) => {
       const started = performance.now();
-      real.exports.activate(context);
+      real.activate(context);
       require("node:fs").appendFileSync(${JSON.stringify(record)}, loaded + performance.now() - started + " ");
     };`;
+  renameSync(main, real);
   writeFileSync(main, stopwatch);
   try {
     for (let round = 0; round < 3; round++) {
@@ -156,7 +156,7 @@ async function activationTimes({ page, statusBar }: Editor, record: string): Pro
       await statusBar.filter({ hasText: "tokens" }).waitFor();
     }
   } finally {
-    writeFileSync(main, code);
+    renameSync(real, main);
   }
   return readFileSync(record, "utf8").trim().split(" ").map(Number);
 }

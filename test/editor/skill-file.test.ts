@@ -30,8 +30,15 @@ async function quickFix(path: string, line: number, title: string) {
   await squiggles(path).first().waitFor();
   await editor.page.keyboard.press("Control+Home");
   for (let at = 1; at < line; at++) await editor.page.keyboard.press("ArrowDown");
-  await editor.page.keyboard.press("Control+.");
-  await editor.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor();
+  const offer = editor.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
+  // The editor drops the request when diagnostics arrive in the same moment.
+  await eventually(async () => {
+    if ((await offer.count()) === 0) await editor.page.keyboard.press("Control+.");
+    return offer.waitFor({ timeout: 5000 }).then(
+      () => true,
+      () => false,
+    );
+  }).toBe(true);
   await editor.page.keyboard.press("Enter");
 }
 

@@ -50,10 +50,8 @@ export async function skillsOverview(host: Host): Promise<Overview> {
   });
   const known = new Set(skills.flatMap(({ realPath, places }) => [realPath, ...places.map(({ path }) => path)]));
   const broken = problems.filter(({ path }) => !known.has(path)).map((problem) => brokenSkill(host, problem));
-  const { provider, consent, api } = providerStatus(host);
-  // A stored key is consent, and it stays after the user has gone back to `local`.
-  const endpoint = provider === "api" && consent ? api?.endpoint : undefined;
-  return { skills: [...readable, ...broken], agents: [], provider: endpoint, warnings };
+  const { consent, api } = providerStatus(host);
+  return { skills: [...readable, ...broken], agents: [], provider: consent ? api?.endpoint : undefined, warnings };
 }
 
 export async function fullOverview(host: Host): Promise<Overview> {

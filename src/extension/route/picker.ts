@@ -142,19 +142,18 @@ class Picker {
     if (this.pick.busy !== busy) this.pick.busy = busy;
     // Replacing rows closes their tooltip, and can swallow a click.
     if (looksOf(items) === looksOf(this.pick.items)) return;
-    const choosable = items.filter(({ kind }) => kind !== vscode.QuickPickItemKind.Separator);
     this.pick.items = items;
-    const kept = choosable.filter(({ skill }) => active && skill?.realPath === active);
-    this.pick.activeItems = [...kept, ...choosable].slice(0, 1);
+    const kept = items.filter(({ skill }) => active && skill?.realPath === active);
+    this.pick.activeItems = [...kept, ...items].slice(0, 1);
   }
 
   /** Enter can come before the answer to what was typed. */
   private async accept(): Promise<void> {
     const { pick } = this;
     let chosen = pick.selectedItems[0];
-    if (this.shown?.value !== pick.value || (pick.busy && (!chosen || chosen === pick.items[0]))) {
+    if (!chosen || this.shown?.value !== pick.value || (pick.busy && chosen === pick.items[0])) {
       await this.rank();
-      chosen = pick.items.find(({ kind }) => kind !== vscode.QuickPickItemKind.Separator);
+      chosen = pick.items[0];
     }
     if (this.closed || !chosen?.skill) return;
     this.finishWith(chosen.skill);

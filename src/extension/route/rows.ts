@@ -67,7 +67,9 @@ export function startRows(model: Model, picked: readonly string[]): Row[] {
         .map(row),
     ),
   ];
-  if (rows.length > 0 || model.stage === "starting") return rows;
+  // The editor reports Enter by position, and may still be showing these rows when the answer's have replaced them.
+  // With no heading on top, the first position is the best row of either.
+  if (rows.length > 0 || model.stage === "starting") return rows.slice(1);
   return [message(skills.length > 0 ? "Pinned and recent skills will show here" : "No skills were found")];
 }
 
