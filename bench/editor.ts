@@ -111,7 +111,7 @@ async function measureChild(host: Host, skillFile: string, requests: string[]): 
 async function measureEditor({ home, cwd, env }: Host, requests: string[]): Promise<Column> {
   const editor = await openEditor({ root: home, home, cwd, env });
   try {
-    const activations = await activationTimes(editor, join(home, "activations"));
+    await editor.statusBar.filter({ hasText: "tokens" }).waitFor();
     await editor.run("Skill Router: Route skill");
     await editor.quickInput.getByPlaceholder("Describe a task").waitFor();
     await editor.page.waitForTimeout(5000);
@@ -121,10 +121,12 @@ async function measureEditor({ home, cwd, env }: Host, requests: string[]): Prom
       if (ms !== undefined) keystrokes.push(ms);
       await editor.page.waitForTimeout(100);
     }
+    const memory = peakMemory(editor.childPid());
+    const activations = await activationTimes(editor, join(home, "activations"));
     return new Map([
       ["In code-server: loading and activation", `${median(activations).toFixed(1)} ms`],
       ["In code-server: keystroke to rows in the page", `${median(keystrokes).toFixed(0)} ms`],
-      ["In code-server: the child's peak memory", peakMemory(editor.childPid())],
+      ["In code-server: the child's peak memory", memory],
     ]);
   } finally {
     await editor.close();
