@@ -3,7 +3,7 @@ import { type Fields, MAX_FRONT_MATTER, parseLooseYaml, parseYaml, splitFrontMat
 import { MAX_FIRST_LINE, type Meant, readMeant } from "./meant";
 import { isScalar } from "./values";
 
-export { isYes, prose, textField } from "./values";
+export { isYes, textField } from "./values";
 
 /** Claude Code, the most generous agent with a limit, stops at 1,000,000 bytes. */
 export const MAX_SKILL_BYTES = 4_000_000;
