@@ -98,8 +98,13 @@ export async function openCatalog(host: Host, config: Config): Promise<Catalog> 
 export function freshCatalog(host: Host, config: Config): Catalog | undefined {
   const pack = Pack.open(catalogPath(host));
   if (!pack?.has("summary")) return undefined;
-  const catalog = new Catalog(host, pack);
-  return catalog.summary.settings === settingsOf(config) && isFresh(pack, host) ? catalog : undefined;
+  try {
+    const catalog = new Catalog(host, pack);
+    return catalog.summary.settings === settingsOf(config) && isFresh(pack, host) ? catalog : undefined;
+  } catch {
+    // Damage that kept the file's size and time.
+    return undefined;
+  }
 }
 
 /** What the cache last held, without checking or rebuilding it. */

@@ -35,7 +35,8 @@ export function oneOf<const Choice extends string>(
   choices: Choice[],
 ): Choice | undefined {
   const choice = choices.find((candidate) => candidate === value);
-  if (value !== undefined && !choice) throw new UserError(`${flag} takes ${choices.join(" or ")}, not "${value}".`);
+  if (value !== undefined && !choice)
+    throw new UserError(`${flag} takes ${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}, not "${value}".`);
   return choice;
 }
 

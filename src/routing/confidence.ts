@@ -1,6 +1,7 @@
 import type { Candidate } from "./candidates";
-import type { Card } from "./evidence";
+import type { Card, Evidence } from "./evidence";
 import { type Features, needFeatures, type Setting, suitFeatures, sum, weigh } from "./features";
+import type { Reading } from "./request";
 import { CONFIDENT_FROM, EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import type { Weights } from "./weights";
 
@@ -74,17 +75,22 @@ export function scoreCandidates<Held extends Card>(
         ? need
         : Math.min(need, RUNNER_UP_START) - RUNNER_UP_SLOPE * behind - CROWDING * Math.max(at + 1 - RIVALS, 0);
     logit = Math.min(logit, followed, suitOf(setting, suitFeatures(setting, signals, evidence), weights.suit));
-    if (evidence.named?.called) return { ...candidate, score: Math.max(scoreOf(logit), CALLED_SCORE) };
-    return {
-      ...candidate,
-      score: Math.min(scoreOf(logit), evidence.refused.length > 0 ? CONFIDENT_FROM - 1 : EXACT_NAME),
-    };
+    return { ...candidate, score: ruled(scoreOf(logit), setting.reading, evidence) };
   });
 }
 
 /** The larger a library, the likelier that some skill in it was made for the request. */
 export function suitOf({ skills }: Pick<Setting, "skills">, features: Features, weights: Features): number {
   return weigh(features, weights) + LARGE_LIBRARY_CREDIT * Math.min(Math.max(Math.log10(skills / 50), 0), 1);
+}
+
+/** What holds whatever the fitted models say. */
+function ruled(score: number, { isSearch, terms }: Reading, { named, refused, hits }: Evidence): number {
+  if (named?.called) return Math.max(score, CALLED_SCORE);
+  if (refused.length > 0) return Math.min(score, CONFIDENT_FROM - 1);
+  // Someone who searches for everyday words still expects the skills that are described in them.
+  const described = hits.filter(({ place }) => place === "name" || place === "description");
+  return isSearch && terms.length > 0 && described.length === terms.length ? Math.max(score, NO_MATCH_BELOW) : score;
 }
 
 function scoreOf(logit: number): number {

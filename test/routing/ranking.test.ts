@@ -40,6 +40,12 @@ describe.each([
     }
   });
 
+  it("matches a search for an everyday word that a description has", async () => {
+    const [first] = await (await open())("merge");
+    expect(first.name).toBe("pdf");
+    expect(first.score).toBeGreaterThanOrEqual(30);
+  });
+
   it("matches a name only as whole words", async () => {
     const route = await open();
     for (const request of ["this page loads slowly", "add threads to the worker"]) {

@@ -1,1 +1,0 @@
-export { cacheName, fingerprint } from "../store/fingerprint";
