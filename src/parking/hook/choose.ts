@@ -1,10 +1,10 @@
 import type { HiddenSkill } from "../../agents/hook";
 import type { Catalog } from "../../catalog/catalog";
-import { cacheName } from "../../catalog/fingerprint";
 import { remember } from "../../catalog/remember";
 import type { Match } from "../../catalog/router";
 import { CONFIDENT_FROM } from "../../routing/score";
 import type { Config } from "../../store/config";
+import { cacheName } from "../../store/fingerprint";
 import type { Host } from "../../store/host";
 import { Conversation } from "./conversation";
 import type { Sight } from "./hidden";

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { cacheName } from "../../catalog/fingerprint";
 import { codeOf } from "../../store/errors";
+import { cacheName } from "../../store/fingerprint";
 import { cachePath, type Host } from "../../store/host";
 import { DAY_MS } from "../../store/time";
 

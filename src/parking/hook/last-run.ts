@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { cacheName } from "../../catalog/fingerprint";
 import { pruneCaches } from "../../store/cache-file";
+import { cacheName } from "../../store/fingerprint";
 import { cachePath, type Host } from "../../store/host";
 
 const FOLDERS_KEPT = 64;
