@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import type { Host } from "../../src/store/host";
 
@@ -49,11 +49,16 @@ function runJob(host: Host, job: Job): { ms: number; stderr: string } {
   const { cwd, env, execPath } = job.host ?? host;
   job.prepare?.();
   const input = typeof job.input === "function" ? job.input() : (job.input ?? "");
-  const started = performance.now();
-  const { status, stderr } = spawnSync(execPath, job.args, { cwd, env, input, maxBuffer: 2 ** 30 });
-  const ms = performance.now() - started;
+  const timer = join(import.meta.dirname, "run-timed.cjs");
+  const report = execFileSync(execPath, [timer, ...job.args], {
+    cwd,
+    env,
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+  });
+  const { ms, status, stderr } = JSON.parse(report) as { ms: number; status: number | null; stderr: string };
   // `check` exits 1 when it finds errors, and says nothing on stderr.
-  if (status !== 0 && /^skrt: |Error/m.test(String(stderr)))
-    throw new Error(`${job.args.join(" ").slice(0, 200)}: ${stderr}`);
-  return { ms, stderr: String(stderr) };
+  if (status !== 0 && /^skrt: |Error/m.test(stderr)) throw new Error(`${job.args.join(" ").slice(0, 200)}: ${stderr}`);
+  return { ms, stderr };
 }
