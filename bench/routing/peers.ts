@@ -1,13 +1,20 @@
 import MiniSearch from "minisearch";
+import { functionWords } from "../../src/routing/common-words";
+import { termOf, wordsOf } from "../../src/routing/words";
 import { parseDocument } from "../../src/skills/document";
 import type { Host } from "../../src/store/host";
 import type { BenchSkill } from "../support/data";
 import { cachedModel, dot } from "./embeddings";
 import type { Labelled, Outcome } from "./measures";
 
-/** Keyword search as other routers set it up: name and description, with the name counting double. */
+/** Name and description, the name counting double. It gets our word splitting, stop words and stems, to do its best. */
 export function miniSearch(skills: readonly BenchSkill[], queries: readonly Labelled[]): Outcome[] {
-  const search = new MiniSearch({ fields: ["name", "description"], storeFields: ["name"] });
+  const search = new MiniSearch({
+    fields: ["name", "description"],
+    storeFields: ["name"],
+    tokenize: wordsOf,
+    processTerm: (word) => (functionWords.has(word) ? null : termOf(word)),
+  });
   search.addAll(skills.map(described));
   return queries.map((query) => {
     const found = search.search(query.query, { boost: { name: 2 } }).slice(0, 5);
