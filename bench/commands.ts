@@ -62,8 +62,8 @@ function measureHome(home: BenchHome): Map<string, string[]> {
   const rows = new Map<string, string[]>();
   const warm = (name: string, job: Job, before?: Job) => {
     const prepared = before ? { ...job, prepare: () => home.skrt(before.args.slice(1)) } : job;
-    const { megabytes } = measureOnce(host, prepared);
-    rows.set(name, [cold.get(name) ?? "", cell(timeJobs(host, [prepared], 3)[0]?.ms ?? 0, megabytes)]);
+    const [timing] = timeJobs(host, [prepared], 5);
+    rows.set(name, [cold.get(name) ?? "", cell(timing?.ms ?? 0, measureOnce(host, prepared).megabytes)]);
   };
   for (const [name, job] of Object.entries(startsCold)) warm(name, job);
   const text = readFileSync(file, "utf8");
