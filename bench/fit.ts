@@ -1,11 +1,12 @@
 // Fits the weights in src/routing/fitted.json, and prints what they reach under cross-validation.
+
 import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { aim, type Family, type Landmarks, understands } from "../src/routing/closeness";
-import { sum } from "../src/routing/features";
 import { rank } from "../src/routing/rank";
 import { readRequest } from "../src/routing/request";
 import { WEIGHTS, type WeightTable } from "../src/routing/weights";
+import { sum } from "../src/store/sum";
 import { printCalibration } from "./routing/calibration";
 import { cachedModel, dot, type Embed } from "./routing/embeddings";
 import { fitWeights, type Seen, study } from "./routing/fitting";

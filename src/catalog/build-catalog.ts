@@ -4,16 +4,18 @@ import type { Inventory, ScanContext } from "../agents/listing";
 import { Documents, type KnownDocuments } from "../skills/documents";
 import type { Problem } from "../skills/problem";
 import { Reader } from "../skills/reader";
+import type { Trail } from "../skills/trail";
 import { SKILL_FILE } from "../skills/walk";
 import { pruneCaches } from "../store/cache-file";
 import type { Config } from "../store/config";
 import { cacheName } from "../store/fingerprint";
+import { groupBy } from "../store/group-by";
 import { type Host, VERSION } from "../store/host";
 import { isRouterSkill, parkingStatePath, readParked } from "../store/parked";
 import { indexPath } from "./cache-folders";
 import type { CatalogPlaces, CatalogSummary } from "./catalog";
 import { Pack } from "./pack";
-import { type Root, skillRoots } from "./roots";
+import { skillRoots } from "./roots";
 import { scanSkills } from "./scan";
 import { groupKey, type Skill } from "./skill";
 import { trailSections } from "./trailed-pack";
@@ -38,8 +40,9 @@ export async function buildCatalog(
   reader.stat(parkingStatePath(host));
   const scan = scanSkills(context, { config, roots, inventories, parked: readParked(host) });
   const { ranked, unranked } = groupCopies(scan.skills);
-  const places = placesOf(reader, roots, scan.skills);
+  const folders = roots.map(({ path, scope }) => ({ path, scope, exists: reader.exists(path) }));
   const trail = reader.trail();
+  const places: CatalogPlaces = { folders, watched: watchedPaths(folders, scan.skills, trail) };
   const summary: CatalogSummary = {
     settings: target.settings,
     stamp: cacheName([target.settings, JSON.stringify(trail), ...scan.skills.map(({ hash }) => hash)]),
@@ -94,29 +97,22 @@ function keepDocuments(host: Host, earlier: KnownDocuments, now: KnownDocuments)
 }
 
 function groupCopies(skills: readonly Skill[]): { ranked: Skill[][]; unranked: Skill[][] } {
-  const groups = new Map<string, Skill[]>();
-  for (const skill of skills) {
-    const copies = groups.get(skill.hash);
-    if (copies) copies.push(skill);
-    else groups.set(skill.hash, [skill]);
-  }
   const isRouter = (copies: Skill[]) => copies.some(({ name }) => isRouterSkill(name));
-  const all = [...groups.values()];
+  const all = [...groupBy(skills, ({ hash }) => [hash]).values()];
   return { ranked: all.filter((copies) => !isRouter(copies)), unranked: all.filter(isRouter) };
 }
 
-function placesOf(reader: Reader, roots: readonly Root[], skills: readonly Skill[]): CatalogPlaces {
-  const folders = roots.map(({ path, scope }) => ({ path, scope, exists: reader.exists(path) }));
+function watchedPaths(
+  folders: CatalogPlaces["folders"],
+  skills: readonly Skill[],
+  { paths, absent }: Trail,
+): CatalogPlaces["watched"] {
   const searched = folders.filter(({ exists }) => exists).map(({ path }) => path + sep);
   // Watchers do not follow links, so a skill that lives outside the searched folders needs one of its own.
   const elsewhere = skills.filter(({ realPath }) => !searched.some((root) => realPath.startsWith(root)));
-  const { paths, absent } = reader.trail();
   return {
-    folders,
-    watched: {
-      folders: [...roots.map(({ path }) => path), ...elsewhere.map(({ realPath }) => dirname(realPath))],
-      files: [...paths, ...absent].filter((path) => /\.(jsonc?|toml)$/.test(path)),
-    },
+    folders: [...folders.map(({ path }) => path), ...elsewhere.map(({ realPath }) => dirname(realPath))],
+    files: [...paths, ...absent].filter((path) => /\.(jsonc?|toml)$/.test(path)),
   };
 }
 

@@ -1,8 +1,9 @@
 import type { Answer } from "../library/routing";
 import { NO_MATCH_BELOW } from "../routing/score";
 import { type Host, shortPath } from "../store/host";
+import { oneLine } from "../store/plain-text";
 import { shortened } from "./fit-text";
-import { oneLine, print } from "./terminal";
+import { print } from "./terminal";
 
 const DESCRIPTION_COLUMNS = 150;
 

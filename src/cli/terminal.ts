@@ -2,8 +2,6 @@ import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../store/errors";
 import { printable, printableJson } from "../store/plain-text";
 
-export { oneLine } from "../store/plain-text";
-
 const STDOUT = 1;
 
 /** Writes a line for people. Skill text is untrusted, so control characters never reach the terminal. */

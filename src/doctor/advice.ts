@@ -1,7 +1,8 @@
 import { shellWord } from "../agents/control";
+import { count } from "../store/wording";
 import type { Advice, AgentReport, Saving, SkillRow } from "./report";
 import { isNeverUsed } from "./rows";
-import { count, day, gain } from "./wording";
+import { day, gain } from "./wording";
 
 /** A parked skill used this often in 30 days is worth its place in the listing. */
 const OFTEN = 3;

@@ -1,10 +1,8 @@
 // How the terminal, the tree and the report page say the same things. It also runs in the browser.
 
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../store/time";
-import { count, figure } from "../store/wording";
+import { count } from "../store/wording";
 import type { AgentReport, ListingTotals, Saving, SkillRow } from "./report";
-
-export { count, figure };
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 const TIME_UNITS = [

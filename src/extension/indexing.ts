@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { figure } from "../doctor/wording";
+import { figure } from "../store/wording";
 import type { IndexProgress } from "./child/messages";
 import type { LibraryClient } from "./library-client";
 import { showErrorOnce, warnOnce } from "./notices";

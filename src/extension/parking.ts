@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { count } from "../doctor/wording";
 import { changesNothing, type PlanRequest } from "../parking/plan";
+import { count } from "../store/wording";
 import type { App } from "./app";
 import type { AgentInfo, SkillInfo } from "./child/overview";
 import { inform, warn } from "./notices";

@@ -1,4 +1,5 @@
-import { count, lastUse } from "../doctor/wording";
+import { lastUse } from "../doctor/wording";
+import { count } from "../store/wording";
 import type { AgentInfo, SkillInfo, Standing } from "./child/overview";
 
 /** In the order of the tree's groups: what needs attention comes first. */

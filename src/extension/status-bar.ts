@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { count, cutting, figure } from "../doctor/wording";
+import { cutting } from "../doctor/wording";
+import { count, figure } from "../store/wording";
 import type { App } from "./app";
 import type { AgentInfo, Overview } from "./child/overview";
 import type { Model } from "./model";

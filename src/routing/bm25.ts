@@ -1,3 +1,4 @@
+import { sum } from "../store/sum";
 import type { Reading, RequestWord } from "./request";
 import { inBody, inDescription, inName, inRefusal, type SkillIndex, skillOf } from "./skill-index";
 
@@ -29,7 +30,7 @@ export interface KeywordScores {
 
 export function scoreKeywords(index: SkillIndex, { terms }: Reading): KeywordScores {
   const scores = new Float32Array(index.size);
-  const length = terms.reduce((total, { postings }) => total + (postings.length > 0 ? 1 : UNKNOWN_TERM), 0);
+  const length = sum(terms, ({ postings }) => (postings.length > 0 ? 1 : UNKNOWN_TERM));
   const rarities = terms.map((term) => addTerm(index, term, scores, 1 / Math.sqrt(Math.max(length, 1))));
   return { scores, rarities };
 }

@@ -1,7 +1,8 @@
+import { sum } from "../store/sum";
 import { scoreKeywords } from "./bm25";
 import { closenessOf, type Meaning } from "./closeness";
 import { type Card, type Evidence, gatherEvidence } from "./evidence";
-import { type Features, rankingFeatures, type Setting, type Signals, sum, weigh } from "./features";
+import { type Features, rankingFeatures, type Setting, type Signals, weigh } from "./features";
 import type { Reading } from "./request";
 import type { SkillIndex } from "./skill-index";
 import { ENGLISH } from "./words";

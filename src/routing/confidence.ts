@@ -1,6 +1,7 @@
+import { sum } from "../store/sum";
 import type { Candidate } from "./candidates";
 import type { Card, Evidence } from "./evidence";
-import { type Features, needFeatures, type Setting, suitFeatures, sum, weigh } from "./features";
+import { type Features, needFeatures, type Setting, suitFeatures, weigh } from "./features";
 import type { Reading } from "./request";
 import { CONFIDENT_FROM, EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import type { Weights } from "./weights";

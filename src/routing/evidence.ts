@@ -1,3 +1,4 @@
+import { sum } from "../store/sum";
 import { type KeywordScores, strengthOf } from "./bm25";
 import { functionWords, isEveryday } from "./common-words";
 import { refusedThings } from "./refusal";
@@ -93,7 +94,7 @@ function placeOf(held: number): Hit["place"] {
 /** A request takes up a refused thing when it has nearly all of its words, one of which the skill has nowhere else. */
 function refusedIn(hits: readonly Hit[], { description }: Card): string[] {
   if (!hits.some(isRefusal)) return [];
-  const rarityOf = (some: readonly Hit[]) => some.reduce((total, { rarity }) => total + rarity, 0);
+  const rarityOf = (some: readonly Hit[]) => sum(some, ({ rarity }) => rarity);
   const common = rarityOf(hits.filter(({ place }) => place !== "body"));
   for (const thing of refusedThings(description)) {
     const terms = new Set(thing.filter((word) => !functionWords.has(word) && !isEveryday(word)).map(termOf));

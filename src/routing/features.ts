@@ -1,3 +1,4 @@
+import { sum } from "../store/sum";
 import type { Meaning } from "./closeness";
 import { replyWords } from "./common-words";
 import type { Evidence, Hit } from "./evidence";
@@ -119,10 +120,6 @@ export function weigh(features: Features, weights: Features): number {
   let total = 0;
   for (const name in weights) total += (weights[name] ?? 0) * (features[name] ?? 0);
   return total;
-}
-
-export function sum<T>(items: readonly T[], valueFor: (item: T) => number): number {
-  return items.reduce((total, item) => total + valueFor(item), 0);
 }
 
 /** People say what they want first, and the circumstances after. */

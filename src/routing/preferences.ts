@@ -29,14 +29,19 @@ export function applyPreferences<Held extends Card>(
   });
 }
 
-export function isPreferred({ names }: Card, { pinned, weights }: Preferences): boolean {
-  return names.some((name) => pinned.includes(name) || Object.hasOwn(weights, name));
+export function isPinned({ names }: Card, { pinned }: Preferences): boolean {
+  return names.some((name) => pinned.includes(name));
 }
 
-function adjust<Held extends Card>(row: Ranked<Held>, { pinned, weights }: Preferences, ceiling: number): Ranked<Held> {
+export function isPreferred(card: Card, preferences: Preferences): boolean {
+  return isPinned(card, preferences) || card.names.some((name) => Object.hasOwn(preferences.weights, name));
+}
+
+function adjust<Held extends Card>(row: Ranked<Held>, preferences: Preferences, ceiling: number): Ranked<Held> {
   const { names } = row.card;
+  const { weights } = preferences;
   const isMatch = row.score >= NO_MATCH_BELOW;
-  const isLifted = isMatch && row.score <= PIN_CEILING && names.some((name) => pinned.includes(name));
+  const isLifted = isMatch && row.score <= PIN_CEILING && isPinned(row.card, preferences);
   const stored = weights[names.find((name) => Object.hasOwn(weights, name)) ?? ""] ?? 0;
   const weight = isMatch ? stored : Math.min(stored, 0);
   const lifted = isLifted ? Math.min(row.score + PIN_BONUS, PIN_CEILING) : row.score;

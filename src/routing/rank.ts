@@ -4,7 +4,7 @@ import { onePerName, scoreCandidates } from "./confidence";
 import type { Card } from "./evidence";
 import { BY_MEANING, CLOSE_FROM, explain } from "./explain";
 import { rankingFeatures, weigh } from "./features";
-import { applyPreferences, isPreferred, type Preferences, type Ranked } from "./preferences";
+import { applyPreferences, isPinned, isPreferred, type Preferences, type Ranked } from "./preferences";
 import type { Reading } from "./request";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import { NAME_MARK, skillOf } from "./skill-index";
@@ -37,9 +37,8 @@ export function rank<Held extends Card>(library: Library<Held>, question: Questi
       matchesFor(library, reading, at === 0 ? question : { ...question, meaning: undefined }, table),
     ),
   ]);
-  const isPinned = ({ card }: Ranked<Held>) => card.names.some((name) => pinned.includes(name));
   const kept = bestPerName(applyPreferences(matches, question))
-    .filter((row) => row.score >= minScore && !(isGuess(row) && isPinned(row)))
+    .filter((row) => row.score >= minScore && !(isGuess(row) && isPinned(row.card, question)))
     .slice(0, top);
   const pins = pinned
     .flatMap((pin) => cardsNamed(library, squash(pin)).filter(({ names }) => names.includes(pin)))

@@ -1,7 +1,8 @@
+import { sum } from "../../store/sum";
 import { WEEK_MS } from "../../store/time";
 import type { AgentContext } from "../agent";
 import { inDiscoveryOrder } from "../common/order";
-import { isListed, rowsFor, sum } from "../common/rows";
+import { isListed, rowsFor } from "../common/rows";
 import { lastValueAt, positive, readSettings, tableAt, valueAt } from "../common/settings";
 import { demote } from "../common/survey";
 import { displayWidth } from "../common/width";

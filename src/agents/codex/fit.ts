@@ -1,4 +1,4 @@
-import { sum } from "../common/rows";
+import { sum } from "../../store/sum";
 
 /** An entry reads `- NAME: DESCRIPTION (file: PATH)`. */
 export interface Line {

@@ -1,9 +1,10 @@
 import { dirname, join, sep } from "node:path";
 import { slashed } from "../../store/slashed";
+import { sum } from "../../store/sum";
 import type { AgentContext } from "../agent";
 import { byCodeUnits } from "../common/order";
 import { isLongerThan } from "../common/reading";
-import { isListed, rowsFor, sum } from "../common/rows";
+import { isListed, rowsFor } from "../common/rows";
 import { stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
 import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../listing";

@@ -1,5 +1,6 @@
+import { sum } from "../../store/sum";
 import type { Entry, Listing, ListingRow } from "../listing";
-import { builtInEntry, isListed, rowsFor, standIn, sum } from "./rows";
+import { builtInEntry, isListed, rowsFor, standIn } from "./rows";
 
 /** A listed entry and the text that is sent for it. */
 export interface Element {

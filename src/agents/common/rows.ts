@@ -20,10 +20,6 @@ export function standIn(length: number): string {
   return "(built in)".padEnd(length, ".").slice(0, length);
 }
 
-export function sum<T>(items: readonly T[], size: (item: T) => number): number {
-  return items.reduce((total, item) => total + size(item), 0);
-}
-
 /** Without its plugin's prefix. */
 export function bareName({ name, plugin }: Pick<Entry, "name" | "plugin">): string {
   return plugin ? name.slice(name.indexOf(":") + 1) : name;

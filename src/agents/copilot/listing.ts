@@ -1,4 +1,5 @@
 import { join, sep } from "node:path";
+import { sum } from "../../store/sum";
 import type { AgentContext } from "../agent";
 import { listingAdapter } from "../common/adapter";
 import {
@@ -9,7 +10,7 @@ import {
   unreplacedBuiltIns,
 } from "../common/element-listing";
 import { inDiscoveryOrder } from "../common/order";
-import { isListed, sum } from "../common/rows";
+import { isListed } from "../common/rows";
 import { positive } from "../common/settings";
 import type { Entry, Inventory, Renderer } from "../listing";
 import { applySwitch, customFolders, projectFolders, readCopilotSettings } from "./settings";

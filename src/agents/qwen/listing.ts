@@ -1,8 +1,9 @@
+import { sum } from "../../store/sum";
 import type { AgentContext } from "../agent";
 import { listingAdapter } from "../common/adapter";
 import { type Element, elementListing, escapeXml, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
 import { byLocale } from "../common/order";
-import { isListed, sum } from "../common/rows";
+import { isListed } from "../common/rows";
 import type { Entry, Renderer } from "../listing";
 import { applySwitches, LEVELS, readQwenSettings } from "./settings";
 

@@ -1,9 +1,10 @@
 import { isAbsolute, relative } from "node:path";
 import { type CheckReport, checkSkills } from "../../library/check";
 import { type Host, shortPath } from "../../store/host";
+import { oneLine } from "../../store/plain-text";
 import { count, figure } from "../../store/wording";
 import { parseFlags } from "../command";
-import { oneLine, print, printJson } from "../terminal";
+import { print, printJson } from "../terminal";
 
 export const usage = `Usage: skrt check [PATH...] [--agent ID]... [--budget] [--model NAME] [--quiet] [--json]
 

@@ -1,9 +1,10 @@
 import { listSkills, type Skill } from "../../library/skills";
 import { type Host, shortPath } from "../../store/host";
+import { oneLine } from "../../store/plain-text";
 import { count } from "../../store/wording";
 import { parseFlags } from "../command";
 import { padded, shortened } from "../fit-text";
-import { oneLine, print, printJson, warn } from "../terminal";
+import { print, printJson, warn } from "../terminal";
 
 export const usage = `Usage: skrt list [--agent ID]... [--json]
 

@@ -1,10 +1,12 @@
-import { ago, count } from "../../doctor/wording";
+import { ago } from "../../doctor/wording";
 import { suggestPins } from "../../library/doctor";
 import { addPins } from "../../library/settings";
 import type { Host } from "../../store/host";
+import { oneLine } from "../../store/plain-text";
+import { count } from "../../store/wording";
 import { ask } from "../ask";
 import { parseFlags } from "../command";
-import { oneLine, print } from "../terminal";
+import { print } from "../terminal";
 
 export const usage = `Usage: skrt smart-pin [--apply]
 

@@ -1,6 +1,6 @@
 import { displayWidth } from "../../agents/common/width";
+import { oneLine } from "../../store/plain-text";
 import { padded, pieces, shortened } from "../fit-text";
-import { oneLine } from "../terminal";
 
 export interface Column<Row> {
   title: string;

@@ -1,9 +1,10 @@
 import { sep } from "node:path";
 import type { AgentReport, DoctorReport, SkillRow } from "../../doctor/report";
 import { chooseRows, isNeverUsed, isOffered, type RowChoice } from "../../doctor/rows";
-import { count, cutting, figure, historyLine, hookLine, lastUse, modelLine, shownAs } from "../../doctor/wording";
+import { cutting, historyLine, hookLine, lastUse, modelLine, shownAs } from "../../doctor/wording";
 import { type Host, shortPath } from "../../store/host";
-import { oneLine } from "../terminal";
+import { oneLine } from "../../store/plain-text";
+import { count, figure } from "../../store/wording";
 import { type Column, Layout, type Tone } from "./layout";
 
 export interface TextOptions extends RowChoice {

@@ -1,5 +1,6 @@
 import type { Advice, AgentReport } from "../../../doctor/report";
-import { count, historyLine, hookLine, modelLine } from "../../../doctor/wording";
+import { historyLine, hookLine, modelLine } from "../../../doctor/wording";
+import { count } from "../../../store/wording";
 import { box, button, element, span } from "./dom";
 import { send } from "./editor";
 

@@ -1,6 +1,6 @@
 import type { AgentReport, SkillRow } from "../../../doctor/report";
 import { chooseRows, FILTERS, type SortKey } from "../../../doctor/rows";
-import { figure } from "../../../doctor/wording";
+import { figure } from "../../../store/wording";
 import { wordFilter } from "../../word-filter";
 import { adviceList } from "./advice-list";
 import { box, element, span } from "./dom";

@@ -1,6 +1,7 @@
 import type { AgentReport } from "../../../doctor/report";
 import { isOffered } from "../../../doctor/rows";
-import { count, cutting, figure } from "../../../doctor/wording";
+import { cutting } from "../../../doctor/wording";
+import { count, figure } from "../../../store/wording";
 import { box, element, percent, span, styled } from "./dom";
 import { sharesOf } from "./shares";
 

@@ -1,6 +1,7 @@
 import type { AgentReport, SkillRow } from "../../../doctor/report";
 import { type SortKey, shareOf } from "../../../doctor/rows";
-import { figure, lastUse, shownAs } from "../../../doctor/wording";
+import { lastUse, shownAs } from "../../../doctor/wording";
+import { figure } from "../../../store/wording";
 import { box, button, element, fill, percent, span, styled } from "./dom";
 import { choices, send } from "./editor";
 

@@ -1,5 +1,6 @@
 import type { AgentReport, Saving } from "../../../doctor/report";
-import { count, figure, gain } from "../../../doctor/wording";
+import { gain } from "../../../doctor/wording";
+import { count, figure } from "../../../store/wording";
 import { box, button, element, fill, span } from "./dom";
 import { send } from "./editor";
 

@@ -1,5 +1,6 @@
 import type { AgentReport, SkillRow } from "../../../doctor/report";
-import { count, figure, lastUse, shownAs } from "../../../doctor/wording";
+import { lastUse, shownAs } from "../../../doctor/wording";
+import { count, figure } from "../../../store/wording";
 import { box, element, fill, span, styled } from "./dom";
 import { type ShareTotal, sharesOf, tokensOf } from "./shares";
 import { type Rectangle, squarify } from "./squarify";
