@@ -21,7 +21,7 @@ export async function run(benchFolder: string): Promise<void> {
     try {
       for (const [name, cells] of measureHome(home)) rows.set(name, [...(rows.get(name) ?? []), ...cells]);
     } finally {
-      home.remove();
+      await home.remove();
     }
   }
   const head = ["ms (MB)", ...SIZES.flatMap((size) => [`${size}, cold`, `${size}, warm`])];

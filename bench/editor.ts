@@ -29,7 +29,7 @@ export async function run(benchFolder: string, sizes = SIZES): Promise<void> {
       const column = await measureChild(home.host, [...home.paths.values()][0] ?? "", requests);
       columns.push(newestVsix() ? new Map([...column, ...(await measureEditor(home.host, requests))]) : column);
     } finally {
-      home.remove();
+      await home.remove();
     }
   }
   const rows = [...(columns[0]?.keys() ?? [])].map((name) => [

@@ -73,7 +73,7 @@ async function seenBy(
     }
     save();
   }
-  home.remove();
+  await home.remove();
   return { seen, landmarks };
 }
 

@@ -46,7 +46,7 @@ export async function run(benchFolder: string): Promise<void> {
         ROUNDS,
       );
     } finally {
-      home.remove();
+      await home.remove();
     }
   }
   printTable("Parking and the hook", ["Skills", "Job", "ms", "× node -e 0"], rows);

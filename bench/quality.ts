@@ -46,7 +46,7 @@ export async function run(benchFolder: string): Promise<void> {
       );
       if (title === "Library") printLanguages(inSets(byDefault, ["typed-intl"]));
     } finally {
-      home.remove();
+      await home.remove();
     }
   }
 }

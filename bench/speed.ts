@@ -42,7 +42,7 @@ export async function run(benchFolder: string): Promise<void> {
     const index = ["First `index`, library", `${firstIndex?.ms.toFixed(0)}`, `${firstIndex?.times.toFixed(0)}`, ""];
     printTable("Query speed", ["Whole process", "ms", "× `node -e 0`", "MB"], [...rows, index]);
   } finally {
-    library.remove();
-    pool.remove();
+    await library.remove();
+    await pool.remove();
   }
 }

@@ -25,7 +25,7 @@ export async function makeTrials(benchFolder: string): Promise<Trial[]> {
   const library = pool.filter((skill) => skill.library);
   const queries = readQueries(benchFolder);
   const homes = [benchHome(library), benchHome(pool)] as const;
-  process.on("exit", () => homes.map((home) => home.remove()));
+  process.once("beforeExit", () => homes.map((home) => home.remove()));
   const [whole, large] = [await install(homes[0]), await install(homes[1])];
   const asked = labelled(queries, library);
   const trial = (query: Labelled, installation: Installation, kind: Trial["kind"], size: Trial["size"]): Trial => {

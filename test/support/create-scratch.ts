@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Host } from "../../src/store/host";
@@ -11,7 +12,8 @@ export type Scratch = ReturnType<typeof createScratch>;
 /** A throwaway home with a git project inside. Relative paths start at the home. */
 export function createScratch(homeName = "home") {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "skrt-test-")));
-  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+  // A background job may still be writing here. `rm` lists the folder again at each retry, which `rmSync` does not.
+  const remove = () => rm(root, { recursive: true, force: true, maxRetries: 20 });
   const home = join(root, homeName);
   const cwd = join(home, "project");
   mkdirSync(join(cwd, ".git"), { recursive: true });

@@ -31,7 +31,7 @@ export function editorSuite(prepare: (home: Scratch) => void, options: EditorOpt
   });
   afterAll(async () => {
     await editor.close?.();
-    home.remove();
+    await home.remove();
   });
   return { home, editor };
 }
