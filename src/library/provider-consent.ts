@@ -14,8 +14,12 @@ export interface ConsentRecord {
 /** Whether this request may, and should, go to the provider. It never throws, and is cheap when the answer is no. */
 export function usesProvider(host: Host, config: Config, flag: "local" | "api" | undefined): boolean {
   if (flag) return flag === "api";
-  const { provider, providerMode, api } = config;
-  return provider === "api" && providerMode === "provider_first" && api !== undefined && hasConsent(host, api);
+  return config.providerMode === "provider_first" && isChosen(host, config);
+}
+
+/** Whether the user has agreed to this endpoint for good, and has not gone back to `local` since. */
+export function isChosen(host: Host, { provider, api }: Config): boolean {
+  return provider === "api" && api !== undefined && hasConsent(host, api);
 }
 
 export function hasConsent(host: Host, { endpoint, keyName }: ApiSettings): boolean {

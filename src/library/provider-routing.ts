@@ -1,4 +1,4 @@
-import type { Catalog } from "../catalog/catalog";
+import { type Catalog, openCatalog } from "../catalog/catalog";
 import { finishVectors, type OnProgress } from "../catalog/fill-vectors";
 import { type Keywords, openKeywords } from "../catalog/keywords";
 import type { VectorEffort } from "../catalog/meaning";
@@ -11,10 +11,12 @@ import { type Provider, providerOf } from "../embedding/remote/provider";
 import { remoteEmbedder } from "../embedding/remote/remote-embedder";
 import { translate } from "../embedding/remote/translate";
 import { writeCache } from "../store/cache-file";
-import type { Config } from "../store/config";
+import { type Config, readConfig } from "../store/config";
 import { findKey } from "../store/credentials";
 import { messageOf, UserError } from "../store/errors";
 import { cachePath, type Host } from "../store/host";
+import { spawnSkrt } from "../store/spawn-skrt";
+import { isChosen } from "./provider-consent";
 
 export interface ProviderAnswer {
   /** Absent when the local router should answer. */
@@ -30,17 +32,22 @@ const PROVIDER_SHARE = 0.9;
 /** Of the provider's time. A translation that hangs must leave enough to embed the request. */
 const TRANSLATION_SHARE = 0.6;
 const QUERY_RETRIES = 2;
+/** For missing vectors, in a query that does not finish the index. A batch under way is paid for, and is awaited. */
+const BRIEF_MS = 2000;
 /** In a batch, a provider that is down would otherwise cost every request the whole deadline. */
 const REST_MS = 30_000;
 /** For one batch: time for a local server to load its model, or for a limit counted by the minute to lift. */
 const INDEX_TIMEOUT_MS = 90_000;
 const INDEX_RETRIES = 5;
 
+/** The provider works, but more skills lack a vector than this query has time for. */
+class Unfinished extends UserError {}
+
 /** Routes one session's requests through the provider. Make one only where `usesProvider` says so. */
 export class ProviderRouter {
   private router: Promise<Router> | undefined;
   private deadline = 0;
-  private progress: { done: number; total: number } | undefined;
+  private progress: { done: number; total: number; startedAt: number; at: number } | undefined;
   private resting: { until: number; notice: string } | undefined;
 
   constructor(
@@ -58,10 +65,10 @@ export class ProviderRouter {
     const end = host.now() + this.config.fusion.timeoutMs;
     const answer =
       resting && host.now() < resting.until ? { notices: [resting.notice] } : await this.ask(request, options);
-    return { ...answer, spareMs: end - host.now() };
+    return { spareMs: end - host.now(), ...answer };
   }
 
-  private async ask(request: string, options: RouteOptions): Promise<Omit<ProviderAnswer, "spareMs">> {
+  private async ask(request: string, options: RouteOptions) {
     let translating: Promise<{ translation?: string; notices: string[] }> | undefined;
     this.deadline = this.deadlineFromNow(1);
     try {
@@ -74,7 +81,9 @@ export class ProviderRouter {
       if (!routed.semantic) throw new UserError("The provider's vectors could not be stored.");
       return { routed, ...translated };
     } catch (error) {
-      return { translation: (await translating)?.translation, notices: [await this.giveUp(error)] };
+      const answer = { translation: (await translating)?.translation, notices: [await this.giveUp(error)] };
+      // The time for missing vectors is spent, so the local model gets none.
+      return error instanceof Unfinished ? { ...answer, spareMs: 0 } : answer;
     }
   }
 
@@ -88,7 +97,7 @@ export class ProviderRouter {
     }
   }
 
-  /** No background job may call a provider, so each query makes missing vectors until its deadline. */
+  /** The provider answers only once it can search every skill. `advance` ends the work when time is up. */
   private async open(provider: Provider): Promise<Router> {
     const { host, config, catalog } = this;
     const patience = { now: host.now, deadline: () => this.deadline, retries: QUERY_RETRIES };
@@ -103,11 +112,17 @@ export class ProviderRouter {
   }
 
   private advance(done: number, total: number): unknown {
+    const now = this.host.now();
+    const { startedAt = now, at: lastAt = now, done: doneBefore } = this.progress ?? {};
+    const finishes = this.options.vectors === "finish";
     // Where the index is finished first, the deadline is for each batch.
-    if (this.options.vectors === "finish" && done !== this.progress?.done) this.deadline = this.deadlineFromNow(1);
-    this.progress = done < total ? { done, total } : undefined;
-    // This also ends a wait for another process that is embedding them.
-    if (done < total && this.host.now() >= this.deadline) throw new ProviderError("timeout", "The provider timed out.");
+    if (finishes && done !== doneBefore) this.deadline = this.deadlineFromNow(1);
+    this.progress = done < total ? { done, total, startedAt, at: now } : undefined;
+    // These also end a wait for another process that is embedding them.
+    if (done < total && now >= this.deadline) throw new ProviderError("timeout", "The provider timed out.");
+    const nextBatchEnds = now + (now - lastAt);
+    if (done < total && !finishes && nextBatchEnds > startedAt + BRIEF_MS)
+      throw new Unfinished("The provider's index is not finished.");
     return this.options.onProgress?.(done, total);
   }
 
@@ -118,6 +133,12 @@ export class ProviderRouter {
       this.router = undefined;
       this.progress = undefined;
       await this.options.onProgress?.(progress.total, progress.total);
+    }
+    if (progress && error instanceof Unfinished) {
+      // `-p api` is consent for one command, and a job would outlive that.
+      const hasJob = isChosen(this.host, this.config);
+      if (hasJob) spawnSkrt(this.host, ["provider", "index"], { cwd: this.host.cwd, stdio: "ignore" }).unref();
+      notice += ` ${resumeAdvice(progress, hasJob ? "a background job" : undefined)}`;
     }
     if (error instanceof ProviderError && error.kind !== "refused" && error.kind !== "size") {
       if (progress && (progress.done > 0 || error.kind === "timeout")) notice += ` ${resumeAdvice(progress)}`;
@@ -131,12 +152,36 @@ export class ProviderRouter {
   }
 }
 
+interface IndexWatchers {
+  onProgress?: OnProgress;
+  onWait?(message: string): void;
+}
+
+/** The provider's part of the index alone, in either mode. It stops once the user takes back their consent. */
+export async function finishProviderIndex(host: Host, { onProgress, onWait }: IndexWatchers) {
+  const config = readConfig(host);
+  const stillChosen = () => {
+    const current = readConfig(host);
+    return isChosen(host, current) && current.api?.endpoint === config.api?.endpoint;
+  };
+  if (!stillChosen()) throw new UserError("No provider is in use. Run `skrt provider setup` first.");
+  const keywords = await openKeywords(host, await openCatalog(host, config));
+  if (!keywords.pack.stored) throw new UserError(`Nothing can be stored in ${cachePath(host)}.`);
+  return indexWithProvider(host, config, keywords, {
+    onWait,
+    onProgress(done, total) {
+      if (done < total && !stillChosen()) throw new UserError("The provider was changed or switched off.");
+      return onProgress?.(done, total);
+    },
+  });
+}
+
 /** Embeds every skill that the provider has not, and waits out rate limits. A failure is a notice. */
 export async function indexWithProvider(
   host: Host,
   config: Config,
   keywords: Keywords,
-  { onProgress, onWait }: { onProgress?: OnProgress; onWait?(message: string): void },
+  { onProgress, onWait }: IndexWatchers,
 ): Promise<{ embedded: number; notices: string[] }> {
   const patience: Patience = {
     now: host.now,
@@ -155,7 +200,7 @@ export async function indexWithProvider(
     const total = keywords.size;
     await onProgress?.(total, total);
     const done = total - (vectors?.missing().length ?? total);
-    const advice = done > 0 ? ` ${resumeAdvice({ done, total })}` : "";
+    const advice = done > 0 ? ` ${resumeAdvice({ done, total }, "the next run or query")}` : "";
     return { embedded: 0, notices: [`The provider's index is not finished. ${messageOf(error)}${advice}`] };
   }
 }
@@ -173,6 +218,6 @@ function configuredProvider(host: Host, { api }: Config): Provider {
   return providerOf(api, findKey(host, api.keyName)?.value);
 }
 
-function resumeAdvice({ done, total }: { done: number; total: number }): string {
-  return `${done} of ${total} skills are embedded; \`skrt index\` or the next query goes on from there.`;
+function resumeAdvice({ done, total }: { done: number; total: number }, successor = "the next query"): string {
+  return `${done} of ${total} skills are embedded; ${successor} goes on from there.`;
 }

@@ -4,7 +4,7 @@ import { type ApiSettings, type Config, readConfig } from "../store/config";
 import { findKey, type Key } from "../store/credentials";
 import { messageOf } from "../store/errors";
 import type { Host } from "../store/host";
-import { hasConsent, usesProvider } from "./provider-consent";
+import { isChosen, usesProvider } from "./provider-consent";
 
 export { planSetup, setProvider, setupProvider } from "./provider-setup";
 
@@ -43,7 +43,7 @@ export function providerStatus(host: Host, config = readConfig(host)): ProviderS
   if (!config.api) return { ...status, reason: "The config cannot be read." };
   try {
     const api = describeApi(host, config.api);
-    const consent = provider === "api" && hasConsent(host, config.api);
+    const consent = isChosen(host, config);
     const lacksKey = !api.key && serviceAt(api.endpoint).keyName !== undefined;
     const active = usesProvider(host, config, undefined) && !lacksKey;
     const reason = active || provider === "local" ? undefined : whyLocal(lacksKey, consent);

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { setProvider } from "../../src/library/provider";
+import { openSession } from "../../src/library/routing";
 import { type Answer, geminiError, KEY, openaiError, providerServer, vectorOf } from "../support/provider-server";
 import { scratch } from "../support/scratch";
 
@@ -55,11 +56,13 @@ describe("routing through a provider", () => {
   });
 
   it("answers a first query over hundreds of skills, and embeds them once among parallel queries", async () => {
-    const { query, server } = await withProvider("gemini", {
+    const { json, server } = await withProvider("gemini", {
       fillers: 297,
       config: { fusion: { timeout_ms: 60_000 } },
     });
-    const answers = await Promise.all([query("a"), query("b"), query("c")]);
+    const answers = await Promise.all(
+      ["a", "b", "c"].map((query) => json(["query", "--batch"], { input: JSON.stringify({ query }) })),
+    );
     expect(answers.map(({ provider }) => provider)).toEqual(["api", "api", "api"]);
     expect(server.takeTexts()).toHaveLength(303);
   });
@@ -113,6 +116,49 @@ describe("routing through a provider", () => {
   });
 });
 
+describe("with more missing vectors than two seconds allow", () => {
+  /** Each request takes 0.8 s on a clock of its own. */
+  async function slowProvider() {
+    const home = await withProvider("gemini", { fillers: 297 });
+    const host = {
+      ...home.host,
+      env: { ...home.env, GEMINI_API_KEY: KEY },
+      now: () => home.server.received.length * 800,
+    };
+    const ask = async (provider?: "api") => (await openSession(host, { vectors: "brief", provider })).route("pdf");
+    return { ...home, ask };
+  }
+
+  it("answers locally, and leaves the rest to a background job that embeds each skill once", async () => {
+    const { ask, server, skrt } = await slowProvider();
+    expect(await ask()).toMatchObject({
+      provider: "local",
+      matches: [{ score: 100 }],
+      notices: [expect.stringMatching(/100 of 300 .* background job/)],
+    });
+    await vi.waitFor(() => expect(server.received).toHaveLength(6), { timeout: 100_000 });
+    expect((await skrt(["provider", "index"])).code).toBe(0);
+    expect((await ask()).provider).toBe("api");
+    expect(server.takeTexts()).toHaveLength(301);
+  });
+
+  it("leaves the rest to the next query where -p api is the only consent", async () => {
+    const { ask, server, skrt, path } = await slowProvider();
+    rmSync(path(".skrt/credentials"));
+    expect((await ask("api")).notices).toEqual([expect.stringMatching(/100 of 300 .* next query/)]);
+    expect((await skrt(["provider", "index"], { env: { GEMINI_API_KEY: KEY } })).code).toBe(1);
+    expect([(await ask("api")).provider, (await ask("api")).provider]).toEqual(["local", "api"]);
+    expect(server.takeTexts()).toHaveLength(301);
+  });
+
+  it("sends no further batch once the user goes back to local", async () => {
+    const { server, skrt, host } = await withProvider("gemini", { fillers: 147 });
+    server.intercept = () => setProvider(host, "local").then(() => undefined);
+    expect((await skrt(["provider", "index"])).stderr).toContain("switched off");
+    expect(server.received).toHaveLength(1);
+  });
+});
+
 describe("when the provider fails", () => {
   it.each<[string, Answer, RegExp]>([
     ["a timeout", "hang", /timed out/],
@@ -140,16 +186,18 @@ describe("when the provider fails", () => {
   });
 
   it("keeps what was embedded before a rate limit, and resumes with the rest", async () => {
-    const { query, server } = await withProvider("gemini", { fillers: 147 });
+    const { json, skrt, server } = await withProvider("gemini", { fillers: 147 });
+    const batch: Parameters<typeof skrt> = [["query", "--batch"], { input: '{"query": "pdf"}' }];
     let quota = 100;
     server.intercept = ({ texts }) => {
       quota -= texts.length;
       return quota < 0 ? geminiError(429, "RESOURCE_EXHAUSTED", "Quota", [{ retryDelay: "36s" }]) : undefined;
     };
-    expect(await query("pdf")).toMatchObject({ provider: "local", stderr: expect.stringContaining("100 of 150") });
+    const { stdout, stderr } = await skrt(...batch);
+    expect([JSON.parse(stdout).provider, stderr]).toEqual(["local", expect.stringContaining("100 of 150")]);
     server.takeTexts();
     quota = 100;
-    expect((await query("pdf")).provider).toBe("api");
+    expect((await json(...batch)).provider).toBe("api");
     expect(server.takeTexts()).toHaveLength(51);
   });
 

@@ -4,6 +4,7 @@ import type { Host } from "../../store/host";
 import { runAction } from "../actions";
 import { askSecret } from "../ask-secret";
 import { parseFlags } from "../command";
+import { showProgress } from "../progress";
 import { providerLines } from "../settings-text";
 import { print, printJson, warn } from "../terminal";
 
@@ -11,8 +12,10 @@ export const usage = `Usage: skrt provider [status] [--json]
        skrt provider set local|api
        skrt provider setup [options]
        skrt provider models
+       skrt provider index
 
 Routing needs no provider. With one, its embeddings stand in for the bundled model's, and it translates requests.
+provider index embeds the missing skills with it now, as skrt index does in provider_first mode.
 
 Options of setup. What you leave out stays as it is:
   --endpoint URL         Gemini (the default), or any OpenAI-compatible server
@@ -29,7 +32,7 @@ const OPTIONAL_KEY_WAIT_MS = 3000;
 
 export function run(args: string[], host: Host) {
   const named = args.length > 0 && !args[0]?.startsWith("-");
-  return runAction({ status, set, setup, models }, named ? args : ["status", ...args], host);
+  return runAction({ status, set, setup, models, index }, named ? args : ["status", ...args], host);
 }
 
 async function status(args: string[], host: Host): Promise<void> {
@@ -76,6 +79,16 @@ async function models(args: string[]): Promise<void> {
   }
   print("\ngemini-embedding-2-preview may be withdrawn, and text-embedding-004 is past its shutdown date.");
   print("Choose with `skrt provider setup --endpoint URL --model MODEL`.");
+}
+
+async function index(args: string[], host: Host): Promise<number> {
+  parseFlags(args, {}, 0);
+  const { finishProviderIndex } = await import("../../library/provider-routing");
+  const complain = (message: string) => warn(`skrt: ${message}`);
+  const { embedded, notices } = await finishProviderIndex(host, { onProgress: showProgress, onWait: complain });
+  notices.forEach(complain);
+  if (notices.length === 0) print(`Embedded: ${embedded}`);
+  return notices.length > 0 ? 1 : 0;
 }
 
 function setupOptions(args: string[]) {
