@@ -1,6 +1,7 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { HOUR_MS } from "../../src/store/time";
 import { listingOf } from "../support/listing";
 import { type Scratch, scratch } from "../support/scratch";
 import { ODD_SKILLS, writeManySkills } from "../support/skill-sets";
@@ -10,7 +11,8 @@ const claude = (box: Scratch, model?: string) => listingOf("claude", box.host, m
 function transcript(box: Scratch, name: string, entries: string[], model = "claude-opus-5", cwd = "/elsewhere") {
   const names = entries.map((entry) => /^- ([^\s:]+)/.exec(entry)?.[1]);
   const attachment = { type: "skill_listing", isInitial: true, names, content: entries.join("\n") };
-  const timestamp = new Date(Date.now() + 1000).toISOString();
+  // After anything that the test goes on to write.
+  const timestamp = new Date(Date.now() + HOUR_MS).toISOString();
   const lines = [
     { type: "attachment", attachment, cwd, timestamp },
     { type: "assistant", message: { role: "assistant", model } },
@@ -131,7 +133,7 @@ describe("built-ins and the model", () => {
     box.skill("kept", "Kept.");
     transcript(box, "one", ["- kept: Kept.", "- unknown: Either.", "- loop: Known."], "opus", box.cwd);
     expect((await claude(box)).listing.text).toContain("- unknown");
-    const later = new Date(Date.now() + 60_000);
+    const later = new Date(Date.now() + 2 * HOUR_MS);
     utimesSync(join(box.home, ".claude/skills"), later, later);
     expect((await claude(box)).listing.text).toBe("- kept: Kept.\n- loop: Known.");
   });

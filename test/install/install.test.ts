@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { NATIVE_TARGETS } from "../../scripts/runtime";
-import { type Scratch, scratch } from "../support/scratch";
+import { type Scratch, scratch, UNHURRIED } from "../support/scratch";
 
 const { name, version } = JSON.parse(readFileSync("package.json", "utf8"));
 const clone = mkdtempSync(join(tmpdir(), "skrt-clone-"));
@@ -76,7 +76,7 @@ function globalCommand(prefix: string): string {
 function expectRouting(home: Scratch, command: string): void {
   home.skill("audio-cleanup", "Remove background noise from audio recordings.");
   home.skill("spreadsheets", "Create and edit Excel spreadsheets with formulas.");
-  const env = { ...home.env, PATH: process.env.PATH, PATHEXT: process.env.PATHEXT };
+  const env = { ...home.env, ...UNHURRIED, PATH: process.env.PATH, PATHEXT: process.env.PATHEXT };
   const answer = JSON.parse(run(`"${command}" query "remove the noise from my recording"`, home.cwd, env));
   expect(answer.semantic).toBe(true);
   expect(answer.results[0].name).toBe("audio-cleanup");

@@ -7,7 +7,7 @@ import type { Skill } from "../../src/catalog/skill";
 import { worthOffering } from "../../src/parking/hook/choose";
 import { isRequest, readEvent } from "../../src/parking/hook/event";
 import { wordOffers } from "../../src/parking/hook/offer";
-import { DIST, scratch } from "../support/scratch";
+import { DIST, scratch, UNHURRIED } from "../support/scratch";
 import { AGENT_HOMES, filesIn, parkingHome, SKILLS } from "./support/parking-home";
 
 async function parkedHome(root = ".claude/skills", ...found: string[]) {
@@ -84,7 +84,10 @@ describe("skrt hook", () => {
     await box.skrt(["park", "pdf-forms", "--yes"]);
     const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.UserPromptSubmit[0].hooks[0];
     if (process.platform === "win32") return;
-    const child = spawn("/bin/sh", ["-c", command], { cwd: box.cwd, env: { HOME: box.home, PATH: "/nowhere" } });
+    const child = spawn("/bin/sh", ["-c", command], {
+      cwd: box.cwd,
+      env: { HOME: box.home, PATH: "/nowhere", ...UNHURRIED },
+    });
     child.stdin.end(JSON.stringify({ prompt: "Please fill in this PDF form and sign it" }));
     expect(String(await once(child.stdout, "data"))).toContain("pdf-forms");
   });

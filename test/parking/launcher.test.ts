@@ -8,12 +8,13 @@ import { refreshRuntime, writeLaunchers } from "../../src/library/parking";
 import { forwarder, launcherPath, launchers, launcherWord } from "../../src/parking/launcher";
 import { Reader } from "../../src/skills/reader";
 import { runsLauncher } from "../../src/store/change";
+import { UNHURRIED } from "../support/scratch";
 import { parkingHome } from "./support/parking-home";
 
 describe.skipIf(process.platform === "win32")("the launcher", () => {
   const launch = (box: { home: string }, file: string, ...args: string[]) =>
     spawnSync(file, args, {
-      env: { HOME: box.home, PATH: "/nowhere" },
+      env: { HOME: box.home, PATH: "/nowhere", ...UNHURRIED },
       input: '{"prompt": "pdf-forms"}',
       encoding: "utf8",
     });

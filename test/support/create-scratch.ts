@@ -10,7 +10,7 @@ export const DIST = resolve(import.meta.dirname, "../../dist");
 export type Scratch = ReturnType<typeof createScratch>;
 
 /** A throwaway home with a git project inside. Relative paths start at the home. */
-export function createScratch(homeName = "home") {
+export function createScratch(homeName = "home", skrtEnv: Record<string, string> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "skrt-test-")));
   // A background job may still be writing here. `rm` lists the folder again at each retry, which `rmSync` does not.
   const remove = () => rm(root, { recursive: true, force: true, maxRetries: 20 });
@@ -48,7 +48,7 @@ export function createScratch(homeName = "home") {
   function skrt(args: string[], options: { input?: string; cwd?: string; env?: Record<string, string> } = {}) {
     const child = spawn(process.execPath, [join(DIST, "skrt.js"), ...args], {
       cwd: options.cwd ?? cwd,
-      env: { ...env, ...options.env },
+      env: { ...env, ...skrtEnv, ...options.env },
     });
     const output = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {
