@@ -58,7 +58,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const isParkable = (await agent.control()).switchOff ? await parkableIn(host, listing) : isMovable;
   const skills = rows.map((row, index) => {
     const { entry } = row;
-    const parked = index >= listed.length || isParked(entry);
+    const parked = shelved[index - listed.length]?.parked ?? isParked(entry);
     return skillRow(
       row,
       { parked, parkable: isParkable(entry), source: sourceOf(host, inventory, entry) },
@@ -179,9 +179,9 @@ function withoutSecondLinks(rows: SkillRow[]): SkillRow[] {
 }
 
 /** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */
-function shelvedRows({ skills, parked }: Examination, agent: Agent): ListingRow[] {
+function shelvedRows({ skills, parked }: Examination, agent: Agent): (ListingRow & { parked: boolean })[] {
   const paths = new Set(parked.shelved.filter(({ agents }) => agents.includes(agent.id)).map(({ path }) => path));
-  return skills.flatMap(({ name, description, realPath, places }) => {
+  return skills.flatMap(({ name, description, realPath, places, disabledIn }) => {
     const path = [realPath, ...places.map((place) => place.path)].find((each) => paths.has(each));
     if (!path) return [];
     const entry: Entry = {
@@ -194,7 +194,7 @@ function shelvedRows({ skills, parked }: Examination, agent: Agent): ListingRow[
       status: "off",
       note: "On the shelf",
     };
-    return [{ entry, shown: "absent", overBudget: false, tokens: 0 }];
+    return [{ entry, shown: "absent", overBudget: false, tokens: 0, parked: !disabledIn.includes(agent.id) }];
   });
 }
 

@@ -22,7 +22,7 @@ export function isChosen(host: Host, { provider, api }: Config): boolean {
   return provider === "api" && api !== undefined && hasConsent(host, api);
 }
 
-export function hasConsent(host: Host, { endpoint, keyName }: ApiSettings): boolean {
+function hasConsent(host: Host, { endpoint, keyName }: ApiSettings): boolean {
   try {
     const record = readState(consentPath(host)) ?? {};
     if (record.allowed === true && record.endpoint === endpoint) return true;

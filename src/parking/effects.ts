@@ -50,14 +50,32 @@ export function entriesAfter({ agent: { id: agent }, control, inventory }: Agent
       const name = basename(folder);
       const reads = inventory.roots.some(({ path }) => path === dirname(folder));
       if (op === "remove") gone.add(first.file);
-      else if (reads && (control.listsNamesakes || ![...entries, ...added].some((entry) => entry.name === name)))
-        added.push(routerEntry(name, first.file));
+      else if (reads) added.push(routerEntry(name, first.file));
     }
   }
-  const changed = entries.map((entry): Entry => {
-    if (gone.has(entry.path)) return { ...entry, status: "off" };
+  const all = gone.size + added.length > 0 ? afterMoves(entries, gone, added, control.listsNamesakes) : entries;
+  return all.map((entry): Entry => {
+    if (gone.has(entry.path)) return entry;
     const status = switched.get(entry.realPath) ?? switched.get(entry.name);
     return status && ["on", "name-only", "off"].includes(entry.status) ? { ...entry, status } : entry;
   });
-  return [...changed, ...added];
+}
+
+/** An entry that goes makes way for one that it shadowed, and one that comes adds nothing beside its namesake. */
+function afterMoves(entries: Entry[], gone: ReadonlySet<string>, added: Entry[], listsNamesakes = false): Entry[] {
+  const loads = ({ status }: Entry) => status !== "shadowed" && status !== "unreadable";
+  const vacant = new Map(entries.filter((each) => gone.has(each.path) && loads(each)).map((each) => [each.name, each]));
+  const staying = entries.map((entry): Entry => {
+    if (gone.has(entry.path)) return { ...entry, status: "off" };
+    const former = entry.status === "shadowed" && vacant.get(entry.name);
+    return former && vacant.delete(entry.name) ? { ...entry, status: former.status } : entry;
+  });
+  const taken = new Set(staying.filter((each) => !gone.has(each.path) && loads(each)).map(({ name }) => name));
+  const coming = added.map((entry): Entry => {
+    if (listsNamesakes || !loads(entry)) return entry;
+    if (taken.has(entry.name)) return { ...entry, status: "shadowed" };
+    taken.add(entry.name);
+    return entry;
+  });
+  return [...staying, ...coming];
 }

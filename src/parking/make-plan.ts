@@ -9,7 +9,7 @@ import { assertAllEditable } from "./apply";
 import { titleOf } from "./describe";
 import { effectOf } from "./effects";
 import { addNotes } from "./notes";
-import { agentsOf, type Effect, type Plan, type PlanRequest, type Step } from "./plan";
+import { adding, agentsOf, type Effect, type Plan, type PlanRequest, type Step } from "./plan";
 import { planCommand, planConnect } from "./plan-connect";
 import { planDisable, planPark } from "./plan-park";
 import { planDisconnect, planUnpark } from "./plan-unpark";
@@ -90,9 +90,18 @@ async function tryOutByAgent(planner: Planner): ReturnType<typeof rehearse> {
 
 async function effectsOf(planner: Planner, steps: readonly Step[]): Promise<Effect[]> {
   const effects: Effect[] = [];
+  // A skill comes back from the shelf as it was listed then, unless we have disabled it since.
+  const returning = new Set(
+    steps
+      .flatMap(({ op, claim }) => (op === "remove" && "entries" in claim ? claim.entries : []))
+      .map(({ entry }) => entry.realPath),
+  );
+  const standing = planner.state.claims
+    .filter((claim) => claim.kind === "disabled" && returning.has(claim.path))
+    .map(adding);
   for (const id of new Set(steps.flatMap(({ claim }) => agentsOf(claim)))) {
     const view = await planner.view(agentById(id));
-    effects.push(effectOf(view, await planner.renderer(view), steps));
+    effects.push(effectOf(view, await planner.renderer(view), [...standing, ...steps]));
   }
   return effects;
 }

@@ -43,14 +43,18 @@ async function switchNamed(
   mode: SwitchMode,
 ): Promise<void> {
   const named = names.map((typed) => ({ typed, skills: planner.resolve(typed, views) }));
+  const copies = new Set(named.flatMap(({ skills }) => skills.map(({ realPath }) => realPath)));
   const reached = new Set<string>();
   for (const view of views) {
     const entries = named.flatMap(({ typed, skills }) => {
       const own = planner.entriesOf(view, skills);
-      if (own.length > 0) reached.add(typed);
+      const shelved = own.length > 0 ? [] : planner.shelvedEntriesOf(view, skills);
+      if (own.length + shelved.length > 0) reached.add(typed);
+      if (mode === "disable") return [...own, ...shelved];
+      if (shelved.length > 0) planner.notes.add(`Nothing changes for ${typed} where it is on the shelf already.`);
       return own;
     });
-    switchAll(planner, view, entries, mode);
+    switchAll(planner, view, entries, mode, copies);
     await noteOtherProjects(planner, view, entries);
   }
   const titles = views.map(({ agent }) => agent.title).join(" or ");
@@ -59,12 +63,19 @@ async function switchNamed(
       planner.notes.add(`${typed} is not among the skills that ${titles} can list, so nothing changes for it.`);
 }
 
-function switchAll(planner: Planner, view: AgentView, entries: readonly Entry[], mode: SwitchMode): void {
+/** `copies` are the files that the user's names stand for, shadowed ones included. */
+function switchAll(
+  planner: Planner,
+  view: AgentView,
+  entries: readonly Entry[],
+  mode: SwitchMode,
+  copies: ReadonlySet<string> = new Set(),
+): void {
   const { agent } = view;
   if (entries.length === 0) return;
   const routerName = routerSkillName(planner.context, view);
   const isParked = parkedIn(readParked(planner.host), agent.id);
-  const bystanderOf = bystanders(view);
+  const bystandersOf = bystanders(view);
   const meant = new Set(entries.map(({ realPath }) => realPath));
   const routerIsOff = view.inventory.entries.some(({ name, status }) => name === routerName && status === "off");
   let needsWayBack = false;
@@ -80,8 +91,10 @@ function switchAll(planner: Planner, view: AgentView, entries: readonly Entry[],
       return "the router skill, its way back, is switched off there";
     needsWayBack ||= standing !== undefined && mode !== "disable";
     if (standing && (standing.key === claim.key || mode === "park")) return "it is parked already";
-    const bystander = bystanderOf(entry, claim);
-    if (bystander && !meant.has(bystander.realPath))
+    const isMeant = ({ realPath, scope }: Entry) =>
+      meant.has(realPath) || (scope === entry.scope && copies.has(realPath));
+    const bystander = bystandersOf(entry, claim).find((other) => !isMeant(other));
+    if (bystander)
       return `the switch would also hit ${shortPath(planner.host, bystander.path)}. Give both paths to switch both`;
     for (const old of earlier) if (old.key !== claim.key) planner.remove(old);
     planner.add(claim);

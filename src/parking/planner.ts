@@ -10,7 +10,7 @@ import { UserError } from "../store/errors";
 import { groupBy } from "../store/group-by";
 import type { Host } from "../store/host";
 import { launcherPath } from "./launcher";
-import { adding, type Claim, removing, type Step, type SwitchClaim } from "./plan";
+import { adding, type Claim, removing, type ShelfClaim, type Step, type SwitchClaim } from "./plan";
 import { type AgentView, routerClaim } from "./router-skill";
 import type { State } from "./state";
 
@@ -26,6 +26,7 @@ export class Planner {
   private readonly entriesByFile = new Map<string, Map<string, Entry[]>>();
   private readonly skillsByWord: Map<string, Skill[]>;
   private readonly switches: Map<string, SwitchClaim[]>;
+  private readonly shelf: Map<string, ShelfClaim[]>;
 
   constructor(
     readonly host: Host,
@@ -38,6 +39,8 @@ export class Planner {
     this.skillsByWord = groupBy(this.skills, (skill) => groupNames([skill]).map((name) => name.toLowerCase()));
     const switches = state.claims.filter((claim) => "status" in claim);
     this.switches = groupBy(switches, ({ agent, byPath, path, name }) => [`${agent} ${byPath ? path : name}`]);
+    const shelved = state.claims.filter((claim) => "entries" in claim);
+    this.shelf = groupBy(shelved, ({ kind, path }) => (kind === "shelved" ? [this.context.reader.realPath(path)] : []));
   }
 
   get steps(): Step[] {
@@ -120,6 +123,14 @@ export class Planner {
     const byFile = this.entriesByFile.get(agent.id) ?? groupBy(inventory.entries, (entry) => [entry.realPath]);
     this.entriesByFile.set(agent.id, byFile);
     return byFile.get(realPath) ?? [];
+  }
+
+  /** How the agent listed those of these skills that are now on the shelf. */
+  shelvedEntriesOf({ agent }: AgentView, skills: readonly Skill[]): Entry[] {
+    const claims = skills.flatMap(({ realPath }) => this.shelf.get(realPath) ?? []);
+    return claims.flatMap(({ entries }) =>
+      entries.flatMap((each) => (each.agent === agent.id && each.entry.status !== "shadowed" ? each.entry : [])),
+    );
   }
 
   /** The entries that stand for these skills. A second link to a file is shadowed, and is left out. */

@@ -82,7 +82,7 @@ export function readState(host: Host): State {
   return { ...rest, claims: [...others, ...skills, ...plugins, ...shelved, ...handed] } as unknown as State;
 }
 
-/** All lists but `others` are what `readParked` reads. */
+/** The lists are split as `readParked` reads them. */
 export function stateText({ claims, scaffolds, folders }: State): string {
   const of = (...kinds: Claim["kind"][]) => claims.filter(({ kind }) => kinds.includes(kind));
   return JSON.stringify({

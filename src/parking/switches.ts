@@ -51,10 +51,10 @@ export function pluginClaim(
  * Finds what a switch by name would hit along with `entry`: a project's skill beside the user's, or the reverse.
  * Some agents ignore case.
  */
-export function bystanders({ inventory }: AgentView): (entry: Entry, claim: SwitchClaim) => Entry | undefined {
+export function bystanders({ inventory }: AgentView): (entry: Entry, claim: SwitchClaim) => Entry[] {
   const byName = groupBy(inventory.entries, ({ name }) => [name.toLowerCase()]);
   return ({ name, realPath, scope }, { byPath }) =>
-    byName
-      .get(name.toLowerCase())
-      ?.find((other) => !byPath && other.realPath !== realPath && [scope, other.scope].includes("project"));
+    (byName.get(name.toLowerCase()) ?? []).filter(
+      (other) => !byPath && other.realPath !== realPath && [scope, other.scope].includes("project"),
+    );
 }

@@ -1,15 +1,13 @@
-import { lstatSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Agent, AgentContext } from "../agents/agent";
 import type { Entry, Inventory, Renderer } from "../agents/listing";
 import { skillsCalled } from "../catalog/find-skill";
 import type { Skill } from "../catalog/skill";
 import { Reader } from "../skills/reader";
-import { statOf } from "../skills/trail";
 import { type Host, shortPath } from "../store/host";
-import { DAY_MS, HOUR_MS } from "../store/time";
+import { DAY_MS } from "../store/time";
 import type { Usage } from "../usage/usage";
 import { effectOf, entriesAfter } from "./effects";
+import { installedAt } from "./installed-at";
 import { namesakesIn } from "./other-projects";
 import { adding, type Claim, type Effect, type Step } from "./plan";
 import { type AgentView, routerClaim } from "./router-skill";
@@ -53,8 +51,9 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
   const pinned = new Set(
     question.pinned.flatMap((pin) => skillsCalled(host, skills, pin)).map(({ realPath }) => realPath),
   );
-  const bystanderOf = bystanders(view);
+  const bystandersOf = bystanders(view);
   const namesakeOf = namesakesIn(context, obstacle ? [] : question.history.projects);
+  const agentFolder = view.agent.homeFolder(context);
   const entries: Entry[] = [];
   const claims: Claim[] = [];
   const spared: Record<string, string[]> = {};
@@ -69,10 +68,11 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
     const claim = (lastUsed === null || lastUsed < start) && switchClaim(context, view, entry, "park");
     if (typeof claim !== "object") continue;
     if (pinned.has(entry.realPath)) spare("pinned", entry);
-    // One that was used before the period is not new, however lately it was updated.
-    else if (lastUsed === null && installedAt(context, entry) > start)
-      spare(`installed or changed in the last ${question.days} days`, entry);
-    else if (bystanderOf(entry, claim) || namesakeOf(entry, claim)) spare("named like a project's skill", entry);
+    // One that was used before the period is not new, even if an updater has replaced its folder.
+    else if (lastUsed === null && installedAt(context.reader, entry.path, agentFolder) > start)
+      spare(`installed in the last ${question.days} days`, entry);
+    else if (bystandersOf(entry, claim).length > 0 || namesakeOf(entry, claim))
+      spare("named like a project's skill", entry);
     else {
       entries.push(entry);
       claims.push(claim);
@@ -141,12 +141,4 @@ function obstacleTo(
   const known = Math.floor(days - (since - start) / DAY_MS);
   const retry = known >= 1 ? ` Try --days ${known}.` : "";
   return `${agent.title}'s history covers ${known >= 1 ? `only ${known}` : "less than 1"} of the ${days} days.${retry}`;
-}
-
-function installedAt({ reader }: AgentContext, { path }: Entry): number {
-  const folder = lstatSync(dirname(path), { throwIfNoEntry: false });
-  const root = reader.stat(dirname(dirname(path)));
-  // A copy can keep its files' old dates, but its folder is younger than the one that it was put in.
-  const addedLater = folder && root && folder.birthtimeMs > root.birthtimeMs + HOUR_MS;
-  return Math.max(statOf(path)?.mtimeMs ?? 0, addedLater ? folder.birthtimeMs : 0);
 }

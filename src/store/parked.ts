@@ -1,3 +1,4 @@
+import { groupBy } from "./group-by";
 import { type Host, skrtPath } from "./host";
 import { readIfPresent } from "./read-file";
 
@@ -53,7 +54,7 @@ export function readParked(host: Host): Parked {
   return {
     skills: list(stored?.skills),
     plugins: list(stored?.plugins),
-    shelved: list(stored?.shelved),
+    shelved: withLaterSwitches(list(stored?.shelved), list(stored?.others)),
     handed: list(stored?.handed),
   };
 }
@@ -85,6 +86,18 @@ export function parkedIn(parked: Parked, agent: string): (entry: SwitchedEntry) 
     const ours = switches.get(entry.realPath) ?? switches.get(entry.name);
     return ours !== undefined && (!ours.setting || !entry.setting || ours.setting === entry.setting);
   };
+}
+
+/** No agent reads the shelf, so only our record shows that a skill was disabled while it lay there. */
+function withLaterSwitches(
+  shelved: (Parked["shelved"][number] & { entries?: { entry?: { realPath: string } }[] })[],
+  others: { kind: string; agent: string; path: string }[],
+): Parked["shelved"] {
+  const disabled = groupBy(others, ({ kind, path }) => (kind === "disabled" ? [path] : []));
+  return shelved.map(({ path, agents, disabledIn = [], entries = [] }) => {
+    const switches = entries.flatMap(({ entry }) => disabled.get(entry?.realPath ?? "") ?? []);
+    return { path, agents, disabledIn: [...new Set([...disabledIn, ...switches.map(({ agent }) => agent)])] };
+  });
 }
 
 function readRecord(path: string): Record<string, unknown> | undefined {

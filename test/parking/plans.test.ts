@@ -1,7 +1,10 @@
 import { existsSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { doctorReport } from "../../src/library/doctor";
 import { applyPlan, connectionStatus, makePlan, type PlanRequest } from "../../src/library/parking";
+import { arrivalOf } from "../../src/parking/installed-at";
+import { DAY_MS } from "../../src/store/time";
 import { daysAgo } from "../support/transcripts";
 import { AGENT_HOMES, backdate, claudeHistory, parkingHome, SKILLS } from "./support/parking-home";
 
@@ -121,6 +124,14 @@ describe("park", () => {
     expect(box.settings().permissions.allow).toEqual(["Read(~/.claude/skills/mine/**)", "Read(~/private/notes.md)"]);
   });
 
+  it("takes a project's byte-equal copies for the one skill that was named", async () => {
+    const box = parkingHome();
+    box.find(".copilot");
+    for (const root of ["project/.claude/skills", "project/.agents/skills"]) box.install(root);
+    await box.run(park("pdf-forms"));
+    expect(box.settings(".copilot/settings.json").disabledSkills).toEqual(["pdf-forms"]);
+  });
+
   it("goes on with the other agents when one's file is broken, names it, and exits 1", async () => {
     const box = parkingHome();
     box.install(".agents/skills");
@@ -222,6 +233,26 @@ describe("park --unused", () => {
     expect(Object.keys(box.settings().skillOverrides)).toEqual(["changelog"]);
   });
 
+  it("does not take an old skill for a new one because it was edited or pulled", async () => {
+    const box = parkingHome();
+    const [pulled = ""] = box.install();
+    claudeHistory(box, 45, []);
+    backdate(pulled, -34);
+    const later = { ...box.host, now: () => Date.now() + 35 * DAY_MS };
+    expect((await makePlan(later, { action: "park", unusedDays: 30 })).title).toBe("Park 3 skills in Claude Code");
+  });
+
+  it.each([
+    ["copied with its old times", { born: 100, changed: 100, modified: 5, written: 5, setUp: 1 }, 100],
+    ["moved here, or copied on macOS", { born: 5, changed: 100, modified: 5, written: 5, setUp: 1 }, 100],
+    ["pulled", { born: 5, changed: 100, modified: 100, written: 100, setUp: 1 }, 5],
+    ["restored with the agent's folder", { born: 100, changed: 100, modified: 5, written: 5, setUp: 100 }, 5],
+    ["on a disk that records no births", { born: 0, changed: 100, modified: 5, written: 7, setUp: 0 }, 7],
+  ])("dates a skill that was %s", (_, { born, changed, modified, written, setUp }, day) => {
+    const folder = { birthtimeMs: born * DAY_MS, ctimeMs: changed * DAY_MS, mtimeMs: modified * DAY_MS };
+    expect(arrivalOf(folder, written * DAY_MS, setUp * DAY_MS)).toBe(day * DAY_MS);
+  });
+
   it("parks nothing while history of the period cannot be read", async () => {
     const box = parkingHome();
     for (const file of box.install()) backdate(file, 90);
@@ -263,6 +294,45 @@ describe.skipIf(process.platform === "win32")("park --move", () => {
     expect(readlinkSync(box.path(".claude/skills/pdf-forms"))).toBe("../../.agents/skills/pdf-forms");
     await box.run({ action: "disconnect" });
     expect(box.files()).toEqual(before);
+  });
+
+  it("lets a shelved skill be disabled, for good", async () => {
+    const box = parkingHome();
+    box.find(".cursor");
+    box.install(".codex/skills");
+    await box.run({ ...park("pdf-forms"), move: true });
+    expect((await box.run(park("pdf-forms"))).text).toContain("on the shelf already");
+    await box.run({ action: "disable", names: ["pdf-forms"], agents: ["codex"] });
+    const inCodex = async () =>
+      (await box.json(["doctor", "--json", "--agent", "codex", "--only", "unlisted"])).agents[0];
+    expect([await box.hook("codex", "pdf-forms"), await box.hook("codex", "use $pdf-forms")]).toEqual(["", ""]);
+    expect(await box.hook("cursor", "pdf-forms")).toContain("pdf-forms");
+    expect((await inCodex()).skills).toMatchObject([{ name: "pdf-forms", reason: "disabled" }]);
+    await box.run({ action: "unpark", all: true });
+    expect((await inCodex()).skills).toMatchObject([
+      { path: box.path(".codex/skills/pdf-forms/SKILL.md"), reason: "disabled" },
+    ]);
+  });
+
+  it("foretells each listing where copies and router skills shadow one another, or a switch holds too", async () => {
+    const box = parkingHome();
+    box.find(".gemini", ".config/opencode");
+    for (const root of [".agents/skills", ".claude/skills", ".codex/skills"]) box.install(root);
+    const requests: PlanRequest[] = [
+      park("changelog"),
+      { ...park("pdf-forms", "changelog"), move: true, agents: ["gemini"] },
+      { action: "disable", names: ["pdf-forms"], agents: ["gemini"] },
+      { action: "disconnect" },
+    ];
+    for (const request of requests) {
+      const { effects } = await box.run(request);
+      const { agents } = await doctorReport(box.host);
+      for (const { agent, tokensAfter } of effects) {
+        const real = agents.find((each) => each.agent === agent)?.listing.tokens ?? 0;
+        // Copies differ in the length of their paths.
+        expect(Math.abs(tokensAfter - real), `${request.action} in ${agent}`).toBeLessThanOrEqual(3);
+      }
+    }
   });
 
   it("never moves a skill back onto one that has taken its place", async () => {

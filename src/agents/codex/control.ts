@@ -19,6 +19,7 @@ export const control: ControlAdapter = {
   },
   skillsFolder: (context) => join(codexHome(context), "skills"),
   skillsFolderReaders: ["codex", "cursor"],
+  listsNamesakes: true,
   installHook(context, launcher) {
     const command = hookCommand(context.host.platform, launcher, "codex");
     const hooks = [{ type: "command", command, timeout: HOOK_TIMEOUT_SECONDS }];

@@ -54,7 +54,8 @@ export async function sightOf(
   const found = new Set(inventory.entries.map(({ realPath }) => skills.get(realPath)?.hash));
   for (const { path, agents } of parked.shelved.concat(parked.handed)) {
     const skill = agents.includes(agentId) ? skills.get(reader.realPath(path)) : undefined;
-    if (skill && !found.has(skill.hash)) hide({ ...skill, path: skill.realPath }, "moved");
+    if (skill && !found.has(skill.hash) && !skill.disabledIn.includes(agentId))
+      hide({ ...skill, path: skill.realPath }, "moved");
   }
   for (const hash of inFull) hidden.delete(hash);
   const roomy = budgetTokens === null || uncutTokens <= ROOMY_SHARE * budgetTokens;
