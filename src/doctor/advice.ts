@@ -34,9 +34,9 @@ function parkUnused(report: AgentReport, { now, unusedSince, obstacle, spared }:
   if (!unused) {
     const never = skills.filter((row) => isNeverUsed(row, report)).length;
     const reasons = Object.keys(spared).join(", or ");
-    const why = obstacle ?? (reasons && `It spares those ${reasons}.`);
+    const why = obstacle ?? (reasons && `Those ${reasons} are spared.`);
     return never > 0 && why
-      ? [{ kind: "note", message: `${count(never, "skill")} never used, but park --unused would take none. ${why}` }]
+      ? [{ kind: "note", message: `${count(never, "skill")} never used, but none is due for parking. ${why}` }]
       : [];
   }
   const subject = `${count(unused.paths.length, "skill")} unused since ${day(unusedSince, now)}`;

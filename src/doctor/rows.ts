@@ -58,7 +58,13 @@ export interface RowChoice {
 export function chooseRows(agent: AgentReport, { only, sort, reversed }: RowChoice): SkillRow[] {
   const direction = reversed ? -1 : 1;
   const rows = agent.skills.filter((row) => FILTERS.get(only)?.accepts(row, agent));
-  return rows.sort((a, b) => direction * ORDERS[sort](a, b) || ORDERS.tokens(a, b) || ORDERS.name(a, b));
+  // Most comparisons end at the name, so each is put in lower case once.
+  return rows
+    .map((row) => ({ row, name: row.name.toLowerCase() }))
+    .sort(
+      (a, b) => direction * ORDERS[sort](a.row, b.row) || b.row.tokens - a.row.tokens || byCodeUnits(a.name, b.name),
+    )
+    .map(({ row }) => row);
 }
 
 function compareText(first: string, second: string): number {

@@ -7,7 +7,7 @@ import { type AgentView, routerEntry } from "./router-skill";
 export function effectOf(view: AgentView, render: Renderer, steps: readonly Step[]): Effect {
   const { agent, inventory } = view;
   const before = render(inventory.entries);
-  const after = render(entriesAfter(view, steps));
+  const after = steps.length > 0 ? render(entriesAfter(view, steps)) : before;
   const identity = ({ entry }: { entry: Entry }) => `${entry.name}\n${entry.path}`;
   const wasCut = new Set(before.rows.filter((row) => row.overBudget).map(identity));
   const wasFull = new Set(before.rows.filter((row) => row.shown === "full").map(identity));

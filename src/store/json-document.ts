@@ -1,5 +1,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { canonical } from "./change";
 import { UserError } from "./errors";
+import { groupBy } from "./group-by";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -12,6 +14,8 @@ export type JsonNode = { type: "scalar"; text: string } | JsonContainer;
 export interface JsonContainer {
   type: "object" | "array";
   members: Member[];
+  /** Members by `nameOf`, made at the first search. A plan may look up and add thousands. */
+  lookup?: Map<string, Member[]>;
   trailingComma: boolean;
   tail: string;
 }
@@ -107,7 +111,10 @@ export class JsonDocument {
     if (next) next.lead = takesFirstPlace ? separator : space;
     else container.tail = members.length > 0 || space.includes("\n") ? space : this.lineEnd + this.indentOf(keys);
     const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
-    members.splice(index, 0, { lead, key, label, node: this.spell(value, lead), gap: "" });
+    const member = { lead, key, label, node: this.spell(value, lead), gap: "" };
+    members.splice(index, 0, member);
+    const name = nameOf(member);
+    if (!container.lookup?.get(name)?.push(member)) container.lookup?.set(name, [member]);
   }
 
   /** Comments around the member stay. */
@@ -157,7 +164,19 @@ export class JsonDocument {
 
 /** The last of duplicate keys counts, as in `JSON.parse`. */
 export function indexOfKey(container: JsonContainer, key: string | undefined): number {
-  return container.members.findLastIndex((member) => member.key === key);
+  return key === undefined ? -1 : lastIndexOf(container, key);
+}
+
+/** The last item of a list that equals `value`. */
+export function indexOfItem(list: JsonContainer, value: Json): number {
+  const wanted = canonical(value);
+  if (typeof value !== "object" || value === null) return lastIndexOf(list, wanted);
+  return list.members.findLastIndex(({ node }) => spelling(node) === wanted);
+}
+
+/** Equal for equal values, however they are written. */
+export function spelling(node: JsonNode): string {
+  return node.type === "scalar" && !node.text.includes("\\") ? node.text : canonical(jsonOf(node));
 }
 
 export function jsonOf(node: JsonNode): Json {
@@ -171,6 +190,18 @@ export function textOf(node: JsonNode): string {
   const members = node.members.map(({ lead, label, node, gap }) => lead + label + textOf(node) + gap);
   const inside = members.join(",") + (node.trailingComma ? "," : "") + node.tail;
   return node.type === "array" ? `[${inside}]` : `{${inside}}`;
+}
+
+/** A member that has been removed stays in the lookup, and is not found among the members. */
+function lastIndexOf(container: JsonContainer, name: string): number {
+  container.lookup ??= groupBy(container.members, (member) => [nameOf(member)]);
+  const namesakes = container.lookup.get(name) ?? [];
+  return namesakes.reduce((last, member) => Math.max(last, container.members.lastIndexOf(member)), -1);
+}
+
+/** Its key, or in a list its value. A container can change, so it has no name there. */
+function nameOf({ key, node }: Member): string {
+  return key ?? (node.type === "scalar" ? spelling(node) : "");
 }
 
 function parseOrRefuse(path: string, text: string, syntax: JsonSyntax): Node {

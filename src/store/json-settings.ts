@@ -1,11 +1,13 @@
 import { canonical, type Editor, runsLauncher, type Scaffold, type SettingChange } from "./change";
 import {
+  indexOfItem,
   indexOfKey,
   type Json,
   type JsonContainer,
   JsonDocument,
   type JsonNode,
   jsonOf,
+  spelling,
   textOf,
 } from "./json-document";
 
@@ -78,7 +80,7 @@ export class JsonSettings implements Editor {
     }
     const isHook = runsLauncher(wanted);
     const isOurs = ({ node }: { node: JsonNode }) => (isHook ? runsLauncher(textOf(node)) : spelling(node) === wanted);
-    const index = container.members.findLastIndex(isOurs);
+    const index = isHook ? container.members.findLastIndex(isOurs) : indexOfItem(container, change.value);
     const item = container.members[index]?.node;
     if (!item) return undefined;
     // The user may have put hooks of their own into our group.
@@ -145,10 +147,6 @@ export class JsonSettings implements Editor {
     const parent = this.document.find(at.slice(0, -1));
     return parent?.type === "object" ? indexOfKey(parent, at.at(-1)) : 0;
   }
-}
-
-function spelling(node: JsonNode): string {
-  return node.type === "scalar" && !node.text.includes("\\") ? node.text : canonical(jsonOf(node));
 }
 
 function containerKeys({ kind, at }: SettingChange): string[] {

@@ -18,7 +18,8 @@ export interface SkillUsage {
 /** Adds up the lasting counts for each entry, in order. */
 export function tally(host: Host, state: UsageState, entries: readonly Entry[], withTokens: boolean): SkillUsage[] {
   const now = host.now();
-  const entryFor = crediting(host, entries);
+  // Most agents have no history, and then the entries need not be indexed.
+  const entryFor = crediting(host, state.counters.length + state.subjects.length > 0 ? entries : []);
   const tallies = new Map<Entry | undefined, SkillUsage>(
     entries.map((entry) => [entry, { uses: 0, recentUses: 0, lastUsed: null, tokens7d: withTokens ? 0 : null }]),
   );

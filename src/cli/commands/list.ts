@@ -1,4 +1,5 @@
 import { listSkills, type Skill } from "../../library/skills";
+import { groupBy } from "../../store/group-by";
 import { type Host, shortPath } from "../../store/host";
 import { oneLine } from "../../store/plain-text";
 import { count } from "../../store/wording";
@@ -22,9 +23,11 @@ export async function run(args: string[], host: Host): Promise<void> {
   if (flags.json) return printJson({ skills: skills.map(listed), problems });
 
   const room = Math.max((process.stdout.columns ?? 120) - NAME_COLUMNS - 4, 20);
-  const lines = skills.flatMap(({ name, description, source }, at) => [
-    ...(source === skills[at - 1]?.source ? [] : [oneLine(source)]),
-    `  ${padded(oneLine(name), NAME_COLUMNS)} ${shortened(oneLine(description), room)}`,
+  const lines = [...groupBy(skills, ({ source }) => [source])].flatMap(([source, own]) => [
+    oneLine(source),
+    ...own.map(
+      ({ name, description }) => `  ${padded(oneLine(name), NAME_COLUMNS)} ${shortened(oneLine(description), room)}`,
+    ),
   ]);
   const troubles = problems.map(({ path, message }) => oneLine(`${shortPath(host, path)}: ${message}`));
   const total =

@@ -3,7 +3,7 @@ import { suggestPins } from "../../library/doctor";
 import { addPins } from "../../library/settings";
 import type { Host } from "../../store/host";
 import { oneLine } from "../../store/plain-text";
-import { count } from "../../store/wording";
+import { andList, count } from "../../store/wording";
 import { ask } from "../ask";
 import { parseFlags } from "../command";
 import { print } from "../terminal";
@@ -24,7 +24,7 @@ export async function run(args: string[], host: Host): Promise<void> {
   for (const [index, { name, relevance, uses, agents, lastUsed }] of suggestions.entries()) {
     const last = lastUsed === null ? "" : `, last ${ago(lastUsed, host.now())}`;
     print(
-      `  ${index + 1}. ${oneLine(name)} (relevance ${relevance}): ${count(uses, "use")} in ${agents.join(" and ")}${last}`,
+      `  ${index + 1}. ${oneLine(name)} (relevance ${relevance}): ${count(uses, "use")} in ${andList(agents)}${last}`,
     );
   }
   // Enter accepts, but the end of input is no answer.

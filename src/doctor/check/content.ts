@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { FAULT_NOTES, type Reading } from "../../agents/common/reading";
 import { parseDocument, type SkillDocument } from "../../skills/document";
+import type { Reader } from "../../skills/reader";
 import { messageOf } from "../../store/errors";
 import { fieldNotices } from "./field-rules";
 import { type Finding, wholeFile } from "./finding";
@@ -23,15 +24,19 @@ export interface Audience {
 const FELT_BY_ALL = ["comment", "key-spelling", "broken-reference"];
 const GARBLING = ["front-matter", "front-matter-cut", "yaml"];
 
-/** Everything wrong with the text of one `SKILL.md`. */
-export function checkContent(file: string, text: string, { readers, everyone, strict }: Audience): Finding[] {
+/** Everything wrong with the text of one `SKILL.md`. `parsed` saves parsing it again. */
+export function checkContent(
+  reader: Reader,
+  { file, text, parsed }: { file: string; text: string; parsed?: SkillDocument },
+  { readers, everyone, strict }: Audience,
+): Finding[] {
   const refusal = (code: string, message: string) => [
     wholeFile({ code, severity: "error", message, file, agents: idsOf(readers) }),
   ];
   if (text.slice(0, 100).includes("\0")) return refusal("encoding", "The file is not UTF-8 text. Save it as UTF-8.");
   let document: SkillDocument;
   try {
-    document = parseDocument(text).document;
+    document = parsed ?? parseDocument(text).document;
   } catch (error) {
     return refusal("unreadable", `${messageOf(error)}.`);
   }
@@ -42,7 +47,7 @@ export function checkContent(file: string, text: string, { readers, everyone, st
   const notices = [
     ...syntaxNotices(source, document),
     ...fieldNotices(source, document, folder),
-    ...linkNotices(source, dirname(file)),
+    ...linkNotices(reader, source, dirname(file)),
   ];
   notices.push(...unexplained([...readings.values()], notices, source));
 

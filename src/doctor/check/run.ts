@@ -1,6 +1,7 @@
 import { AGENTS, chooseAgents } from "../../agents";
 import { byCodeUnits } from "../../agents/common/order";
 import type { ScanContext } from "../../agents/listing";
+import { remember } from "../../catalog/remember";
 import { MAX_SKILL_BYTES } from "../../skills/document";
 import { Documents } from "../../skills/documents";
 import { Reader } from "../../skills/reader";
@@ -26,9 +27,15 @@ interface CheckOptions {
 }
 
 export async function checkSkills(host: Host, options: CheckOptions = {}): Promise<CheckReport> {
+  // Given paths keep clear of the home folder, and a budget depends on the time and on transcripts.
+  if (options.paths?.length || options.budget) return checkAfresh(host, new Reader(host.env), options);
+  const key = ["check", host.cwd, JSON.stringify([host.otherProjects, options.agents, readConfig(host).skillDirs])];
+  return remember(host, key, (reader) => checkAfresh(host, reader, options));
+}
+
+async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): Promise<CheckReport> {
   const { paths = [], agents = [] } = options;
   const hasPaths = paths.length > 0;
-  const reader = new Reader(host.env);
   const context = hasPaths ? homelessContext(host) : { host, reader, documents: new Documents(reader) };
   const everyone = await loadJudges(AGENTS);
   const wanted = hasPaths && agents.length === 0 ? [] : chooseAgents(context, agents).map(({ id }) => id);
@@ -49,7 +56,7 @@ export async function checkSkills(host: Host, options: CheckOptions = {}): Promi
   const problems = [
     ...material.problems,
     ...material.subjects.flatMap((subject) => checkLayout(context.reader, subject)),
-    ...files.flatMap(({ path, readers }) => checkFile(context.reader, path, audience(readers))),
+    ...files.flatMap(({ path, readers }) => checkFile(context, path, audience(readers))),
     ...checkClashes(context, material.inventories),
     ...budgets.problems,
   ];
@@ -64,7 +71,7 @@ export async function checkText(host: Host, path: string, text: string): Promise
   const readers = place?.readers ?? everyone;
   const subject = { ...sightFile(reader, path), root: place?.root, readers };
   const layout = subject.kind === "broken-link" ? [] : checkLayout(reader, subject);
-  return inFileOrder([...layout, ...checkContent(path, text, { readers, everyone, strict: false })]);
+  return inFileOrder([...layout, ...checkContent(reader, { file: path, text }, { readers, everyone, strict: false })]);
 }
 
 /** A file that is linked into several places is checked once, for the readers of them all. */
@@ -78,10 +85,11 @@ function filesAmong({ reader }: ScanContext, subjects: readonly Subject[]): { pa
   return [...files.values()];
 }
 
-function checkFile(reader: Reader, file: string, audience: Audience): Finding[] {
+function checkFile({ reader, documents }: ScanContext, file: string, audience: Audience): Finding[] {
   const isHuge = (reader.stat(file)?.size ?? 0) > MAX_SKILL_BYTES;
   const text = isHuge ? undefined : reader.text(file);
-  if (text !== undefined) return checkContent(file, text, audience);
+  if (text !== undefined)
+    return checkContent(reader, { file, text, parsed: documents.known[reader.realPath(file)]?.document }, audience);
   const message = isHuge
     ? `The file is over ${MAX_SKILL_BYTES / 1e6} MB, too large to check.`
     : "The file cannot be read.";
