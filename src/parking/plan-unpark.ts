@@ -1,7 +1,9 @@
 import { dirname } from "node:path";
+import { chooseAgents } from "../agents";
 import { UserError } from "../store/errors";
 import { groupBy } from "../store/group-by";
 import { expandPath } from "../store/host";
+import { ownRouterSkill } from "./leftovers";
 import { agentsOf, type Claim, isParking, type PlanRequest } from "./plan";
 import type { Planner } from "./planner";
 import type { AgentView } from "./router-skill";
@@ -42,6 +44,13 @@ export async function planDisconnect(planner: Planner, agents: string[] | undefi
   const claims = await claimsOf(planner, agents);
   for (const claim of claims.filter(isParking)) planner.remove(claim);
   for (const kind of ["hook", "router"]) for (const claim of claims) if (claim.kind === kind) planner.remove(claim);
+  const recorded = new Set(
+    planner.state.claims.flatMap(({ changes }) => changes.map((change) => "file" in change && change.file)),
+  );
+  for (const agent of chooseAgents(planner.context, agents)) {
+    const file = ownRouterSkill(planner.context, await agent.control());
+    if (file && !recorded.has(file)) planner.disconnectUnrecorded(await planner.view(agent));
+  }
   if (planner.steps.length === 0) planner.notes.add("Nothing is connected.");
 }
 

@@ -49,6 +49,8 @@ export interface Step {
   changes: Change[];
   /** It mends a claim, or takes a mending back: the claim is on record both before and after. */
   mends?: boolean;
+  /** It removes what is plainly ours, though the record of it was lost. */
+  unrecorded?: boolean;
 }
 
 /** Something that we did and answer for, with the changes that make it so. `key` identifies it. */

@@ -89,10 +89,13 @@ export class Planner {
 
   /** Gives the agent the hook and the router skill, or whichever of them it has lost. */
   connect(view: AgentView): void {
-    const agent = view.agent.id;
-    const changes = view.control.installHook(this.context, launcherPath(this.host));
-    this.add(routerClaim(this.context, view));
-    this.add({ kind: "hook", key: `hook ${agent} ${view.control.skillsFolder(this.context)}`, agent, changes });
+    for (const claim of this.connection(view)) this.add(claim);
+  }
+
+  /** Removes the hook and the router skill from an agent that our record does not know. */
+  disconnectUnrecorded(view: AgentView): void {
+    for (const claim of this.connection(view).reverse())
+      this.gathered.set(claim.key, { ...removing(claim), unrecorded: true });
   }
 
   /** Our claims on the switch of this entry, whether or not they still stand. */
@@ -138,5 +141,12 @@ export class Planner {
     const entries = skills.flatMap(({ realPath }) => this.entriesAt(view, realPath));
     const loaded = entries.filter(({ status }) => status !== "shadowed");
     return loaded.length > 0 ? loaded : entries.slice(0, 1);
+  }
+
+  private connection(view: AgentView): Claim[] {
+    const agent = view.agent.id;
+    const changes = view.control.installHook(this.context, launcherPath(this.host));
+    const key = `hook ${agent} ${view.control.skillsFolder(this.context)}`;
+    return [routerClaim(this.context, view), { kind: "hook", key, agent, changes }];
   }
 }

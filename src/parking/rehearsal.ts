@@ -80,8 +80,9 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
     return mends && made.length === 0 ? undefined : { op: "add", claim: settled, changes: made, mends };
   }
 
-  async function remove({ claim: { key }, changes, mends }: Step): Promise<Step | undefined> {
-    const claim = claims.get(key);
+  async function remove({ claim: given, changes, mends, unrecorded }: Step): Promise<Step | undefined> {
+    const { key } = given;
+    const claim = claims.get(key) ?? (unrecorded ? given : undefined);
     if (!claim) return undefined;
     const reversed: Change[] = [];
     const unshared = mends ? changes : claim.changes.filter((change) => !needed.has(identity(change)));
@@ -90,7 +91,9 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
       if (done) reversed.unshift(done);
     }
     if (!mends) claims.delete(key);
-    return mends && reversed.length === 0 ? undefined : { op: "remove", claim, changes: reversed, mends };
+    return (mends || unrecorded) && reversed.length === 0
+      ? undefined
+      : { op: "remove", claim, changes: reversed, mends, unrecorded };
   }
 
   const steps: Step[] = [];

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { sep } from "node:path";
 import { AGENTS, chooseAgents } from "../agents";
 import type { Agent, AgentContext } from "../agents/agent";
 import { freshCatalog } from "../catalog/catalog";
@@ -11,6 +12,7 @@ import { parkingStatePath, spareStatePath } from "../store/parked";
 import { someOf } from "../store/wording";
 import type { Lapse } from "./drift";
 import { lastHookRun } from "./hook/last-run";
+import { ownRouterSkill } from "./leftovers";
 import { agentsOf, type Claim, isParking, nameOf } from "./plan";
 
 export interface ConnectionStatus {
@@ -58,17 +60,21 @@ export async function connectionStatus(
   const rows: ConnectionStatus[] = [];
   for (const agent of AGENTS.filter((each) => chosen.includes(each) || claimed.has(each.id))) {
     const claims = all.filter((claim) => agentsOf(claim).includes(agent.id));
+    const control = await agent.control();
+    const isLost = all.length === 0 && damage.length === 0 && ownRouterSkill(context, control);
     rows.push({
       agent: agent.id,
       title: agent.title,
       connected: claims.some(({ kind }) => kind === "hook"),
-      bestEffort: (await agent.control()).bestEffort ?? false,
+      bestEffort: control.bestEffort ?? false,
       lastRun: lastHookRun(host, agent.id),
       parked: claims.filter(isParking).length,
       drift:
         claims.length > 0
-          ? [...(await driftOf(context, agent, claims, all)), ...unrouted(claims, routed)]
-          : damage.splice(0),
+          ? [...(await driftOf(context, agent, claims, all)), ...unrouted(claims, routed, agent.homeFolder(context))]
+          : isLost
+            ? [lostRecord(agent)]
+            : damage.splice(0),
     });
   }
   return rows;
@@ -131,8 +137,19 @@ async function driftOf(
   return drift;
 }
 
-/** Parked skills that the config has since excluded from the search: neither listed nor offered. A project's skill is only out of view. */
-function unrouted(claims: readonly Claim[], skills: readonly Skill[] | undefined): Drift[] {
+function lostRecord({ id }: Agent): Drift {
+  const message = "It was connected, but the record in ~/.skrt is gone. Connect it again, or run skrt disconnect.";
+  return { kind: "launcher", message, command: `skrt connect --agent ${id}`, strands: false };
+}
+
+/**
+ * Parked skills that the config has since excluded from the search: neither listed nor offered. A project's skill is
+ * only out of view, and so is one of another profile, as under another `CLAUDE_CONFIG_DIR`.
+ */
+function unrouted(all: readonly Claim[], skills: readonly Skill[] | undefined, agentFolder: string): Drift[] {
+  const claims = all.filter(
+    ({ changes: [first] }) => !first || !("file" in first) || first.file.startsWith(agentFolder + sep),
+  );
   const routed = new Set(skills?.map(({ realPath }) => realPath));
   const names = claims.flatMap((claim) =>
     skills && claim.kind === "parked" && claim.scope === "user" && !routed.has(claim.path) && existsSync(claim.path)
