@@ -181,6 +181,7 @@ function withoutSecondLinks(rows: SkillRow[]): SkillRow[] {
 /** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */
 function shelvedRows({ skills, parked }: Examination, agent: Agent): (ListingRow & { parked: boolean })[] {
   const paths = new Set(parked.shelved.filter(({ agents }) => agents.includes(agent.id)).map(({ path }) => path));
+  if (paths.size === 0) return [];
   return skills.flatMap(({ name, description, realPath, places, disabledIn }) => {
     const path = [realPath, ...places.map((place) => place.path)].find((each) => paths.has(each));
     if (!path) return [];

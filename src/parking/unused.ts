@@ -47,12 +47,13 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
   const { skills, isCandidate = ({ status }) => status === "on" } = question;
   const start = host.now() - question.days * DAY_MS;
   const obstacle = obstacleTo(host, view, question, start);
+  if (obstacle) return { entries: [], obstacle, spared: {}, effect: effectOf(view, question.render, []) };
   const routed = new Set(skills.map(({ realPath }) => realPath));
   const pinned = new Set(
     question.pinned.flatMap((pin) => skillsCalled(host, skills, pin)).map(({ realPath }) => realPath),
   );
   const bystandersOf = bystanders(view);
-  const namesakeOf = namesakesIn(context, obstacle ? [] : question.history.projects);
+  const namesakeOf = namesakesIn(context, question.history.projects);
   const agentFolder = view.agent.homeFolder(context);
   const entries: Entry[] = [];
   const claims: Claim[] = [];
@@ -61,7 +62,7 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
     spared[reason] ??= [];
     spared[reason].push(name);
   };
-  for (const entry of obstacle ? [] : view.inventory.entries) {
+  for (const entry of view.inventory.entries) {
     if (entry.kind !== "skill" || entry.scope !== "user" || !routed.has(entry.realPath) || !isCandidate(entry))
       continue;
     const lastUsed = question.lastUsed(entry);
@@ -78,7 +79,7 @@ export async function pickUnused(host: Host, question: UnusedQuestion): Promise<
       claims.push(claim);
     }
   }
-  return { entries, obstacle, spared, effect: effectOf(view, question.render, stepsFor(context, view, claims)) };
+  return { entries, spared, effect: effectOf(view, question.render, stepsFor(context, view, claims)) };
 }
 
 /** The entries after parking these, with the router skill that connecting adds, and what that saves. */
