@@ -54,7 +54,7 @@ async function main(benchFolder: string, output: string): Promise<void> {
     }
   } finally {
     await editor.close();
-    home.remove();
+    await home.remove();
   }
 }
 

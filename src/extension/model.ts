@@ -85,7 +85,8 @@ export class Model {
       "connected",
       overview.agents.some(({ hook }) => hook.connected),
     );
-    for (const warning of overview.warnings) warnOnce(warning);
+    const buttons = { "Open config.json": () => vscode.commands.executeCommand("skillRouter.openConfig") };
+    for (const warning of overview.warnings) warnOnce(warning, buttons);
     this.changed.fire();
     this.endFirstLook?.();
   }

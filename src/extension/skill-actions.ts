@@ -1,61 +1,12 @@
 import * as vscode from "vscode";
 import { count } from "../store/wording";
-import type { App } from "./app";
 import type { SkillInfo } from "./child/overview";
-import { confirm, inform, whileBusy } from "./notices";
-import { pickText, shortLine } from "./plain-text";
 
-export async function openSkill(path: string, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
-  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), options);
+export async function openSkill(path: string): Promise<void> {
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path));
 }
 
 export async function copyPaths(skills: readonly SkillInfo[]): Promise<void> {
   await vscode.env.clipboard.writeText(skills.map(({ path }) => path).join("\n"));
   vscode.window.setStatusBarMessage(`Copied ${count(skills.length, "path")}`, 3000);
-}
-
-export function pin(app: App, skills: readonly SkillInfo[]): Promise<void> {
-  const names = skills.filter(({ pins, problem }) => pins.length === 0 && !problem).map(({ name }) => name);
-  return changePins(app, "Pin", names);
-}
-
-export function unpin(app: App, skills: readonly SkillInfo[]): Promise<void> {
-  return changePins(
-    app,
-    "Unpin",
-    skills.flatMap(({ pins }) => pins),
-  );
-}
-
-export async function suggestPins(app: App): Promise<void> {
-  const suggestions = await whileBusy("Counting uses", app.library.call("suggestPins"));
-  if (suggestions.length === 0) return inform("No unpinned skill has been used yet.");
-  const items = suggestions.map(({ name, uses, agents }) => {
-    return {
-      name,
-      label: pickText(name),
-      description: `${count(uses, "use")} in ${agents.join(", ")}`,
-      picked: true,
-    };
-  });
-  const chosen = await vscode.window.showQuickPick(items, { title: "Pin the skills you use most", canPickMany: true });
-  await changePins(app, "Pin", chosen?.map(({ name }) => name) ?? []);
-}
-
-/** A single pin is a toggle, so only several at once are shown first. */
-async function changePins({ library, model }: App, verb: "Pin" | "Unpin", names: string[]): Promise<void> {
-  const [change, inverse] =
-    verb === "Pin" ? (["addPins", "removePins"] as const) : (["removePins", "addPins"] as const);
-  if (names.length === 0) return;
-  const plan = [
-    shortLine(names.join(", "), 600),
-    "",
-    "This changes “pinned” in ~/.skrt/config.json, which skrt shares.",
-  ];
-  if (names.length > 1 && !(await confirm(`${verb} ${count(names.length, "skill")}?`, plan, verb))) return;
-  const changed = await library.call(change, names);
-  inform(`${verb}ned ${changed.length === 1 ? changed[0] : count(changed.length, "skill")}.`, {
-    Undo: () => library.call(inverse, changed).then(model.refresh),
-  });
-  await model.refresh();
 }

@@ -19,12 +19,14 @@ export type State = keyof typeof STATES;
 /** What can be done to a row. Under an agent's group, only that agent counts. */
 export const ABILITIES = {
   open: () => true,
-  park: ({ state }) => state === "listed" || state === "cut",
+  park: ({ state, skill }) => !skill.ours && (state === "listed" || state === "cut"),
+  hide: ({ skill, groupAgent }) =>
+    skill.standings.some((standing) => keepsName(standing) && standing.agent === (groupAgent ?? standing.agent)),
   unpark: ({ state, skill, groupAgent }) =>
     state === "parked" || (!groupAgent && skill.standings.some(({ parked }) => parked)),
-  disable: ({ state }) => state === "listed" || state === "cut" || state === "parked",
+  disable: ({ state, skill }) => !skill.ours && (state === "listed" || state === "cut" || state === "parked"),
   enable: ({ state }) => state === "disabled",
-  pin: ({ skill }) => !skill.problem && skill.pins.length === 0,
+  pin: ({ skill }) => !skill.ours && !skill.problem && skill.pins.length === 0,
   unpin: ({ skill }) => skill.pins.length > 0,
 } satisfies Record<string, (row: { skill: SkillInfo; state: State; groupAgent?: string }) => boolean>;
 
@@ -41,6 +43,11 @@ export function stateOf(skill: SkillInfo, standing: Standing | undefined): State
   if (standing.parked) return "parked";
   if (standing.reason === "budget") return "cut";
   return standing.reason ?? "listed";
+}
+
+/** Whether it is parked with its name still listed. */
+export function keepsName({ parked, shown }: Standing): boolean {
+  return parked && shown === "name";
 }
 
 /** Such as "3 uses, last 2 days ago", "never used" or "no history". */

@@ -39,14 +39,13 @@ export async function chooseAgent({ model }: App): Promise<void> {
 }
 
 function drawListing(item: vscode.StatusBarItem, { agent, overview, stage }: Model): void {
-  const skills = count(overview.skills.length, "skill");
   if (agent) {
     const lost = agent.listing.descriptionsCut + agent.listing.leftOut;
     item.text = `$(library) ${agent.title}: ${againstBudget(agent)} tokens${lost > 0 ? `, ${figure(lost)} cut` : ""}`;
     item.backgroundColor = lost > 0 ? WARNING : undefined;
     item.tooltip = everyAgent(overview.agents);
   } else {
-    item.text = `$(library) ${skills}`;
+    item.text = `$(library) ${count(overview.skills.length, "skill")}`;
     item.backgroundColor = undefined;
     item.tooltip = stage === "complete" ? "No agent was found on this machine." : "Reading the agents' histories…";
   }
@@ -87,9 +86,11 @@ function everyAgent(agents: readonly AgentInfo[]): vscode.MarkdownString {
     "|:--|:--|:--|",
     ...rows,
     "",
-    "[Show report](command:skillRouter.showReport) · [Choose agent](command:skillRouter.chooseAgent)",
+    "[Show report](command:skillRouter.showReport) · [Show a listing](command:skillRouter.showListing) · [Choose agent](command:skillRouter.chooseAgent)",
   ];
   const tooltip = new vscode.MarkdownString(lines.join("\n"), true);
-  tooltip.isTrusted = { enabledCommands: ["skillRouter.showReport", "skillRouter.chooseAgent"] };
+  tooltip.isTrusted = {
+    enabledCommands: ["skillRouter.showReport", "skillRouter.showListing", "skillRouter.chooseAgent"],
+  };
   return tooltip;
 }

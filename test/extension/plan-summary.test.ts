@@ -1,18 +1,36 @@
 import { expect, it } from "vitest";
-import { summarise } from "../../src/extension/plan-summary";
+import { previewPlan } from "../../src/extension/child/preview";
+import { applyPlan } from "../../src/library/parking";
+import { scratch } from "../support/scratch";
 
-it("leaves a short plan whole", () => {
-  const text = "Park in Codex:\n  pdf\n\nCodex: 90 tokens before, 50 after.";
-  expect(summarise(text)).toEqual({ summary: text, isWhole: true });
+function homeWith(skills: number) {
+  const home = scratch();
+  const names = Array.from({ length: skills }, (_, at) => `skill-${100 + at}`);
+  for (const name of names) home.skill(name, "Does a job that takes some words to describe");
+  return { host: home.host, names };
+}
+
+it("leaves a short plan whole", async () => {
+  const { host, names } = homeWith(1);
+  const { summary, isWhole } = await previewPlan(host, { action: "disable", names });
+  expect(isWhole).toBe(true);
+  expect(summary).toContain('+ skillOverrides.skill-100 = "off"');
 });
 
-it("cuts the lists of a long plan, and keeps its files, effects and notes", () => {
-  const names = Array.from({ length: 500 }, (_, at) => `  skill-${at},`).join("\n");
-  const ending = "\n\nCodex: 9,000 tokens before, 50 after.\n\nApprove the hook in Codex.";
-  const { summary, isWhole } = summarise(
-    `Park in Codex:\n${names}\n\n~/config.toml:\n${names}\n~/hooks.json:\n  + hook${ending}`,
-  );
+it("sums up a long plan without leaving out a file, the hook or the effect", async () => {
+  const { host, names } = homeWith(200);
+  const { summary, isWhole, text } = await previewPlan(host, { action: "park", names });
   expect(isWhole).toBe(false);
-  expect(summary).toMatch(/^Park in Codex: skill-0, .*…\n\n~\/config.toml: .*…\n~\/hooks.json: \+ hook\n/);
-  expect(summary.endsWith(ending)).toBe(true);
+  expect(summary).toMatch(/^Claude Code: [\d,]+ → [\d,]+ tokens a turn/);
+  expect(summary).toMatch(/Parks skill-100, .* and 194 more\.\nInstalls the prompt hook of Claude Code\./);
+  expect(summary).toMatch(/Changes .*settings\.json/);
+  expect(text).toContain("skill-299");
+});
+
+it("does not call it unparking when a parked skill's name is hidden", async () => {
+  const { host, names } = homeWith(200);
+  await applyPlan(host, (await previewPlan(host, { action: "park", names })).plan);
+  const { summary } = await previewPlan(host, { action: "park", names, hide: true });
+  expect(summary).toContain("Parks skill-100");
+  expect(summary).not.toContain("Unparks");
 });

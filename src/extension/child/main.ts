@@ -1,10 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { messageOf, UserError } from "../../store/errors";
-import { type Host, processHost } from "../../store/host";
 import type { Reply, Request } from "./messages";
 import * as routingCalls from "./routing-calls";
+import { hostFor } from "./workspace";
 
 // The main thread only routes and embeds, because onnxruntime is not safe in a worker. Everything else runs in a
 // worker thread of this same file, so that no keystroke waits for a transcript scan or a plan.
@@ -34,14 +32,4 @@ async function answer(calls: object, { id, name, args, projects }: Request): Pro
     const stack = error instanceof Error && !(error instanceof UserError) ? error.stack : undefined;
     return { kind: "failure", id, message: messageOf(error), stack };
   }
-}
-
-function hostFor(projects: string[]): Host {
-  // As agents and a terminal see them: with links resolved, and on Windows with the drive's letter in capitals.
-  const [cwd = homedir(), ...otherProjects] = projects.map((path) =>
-    existsSync(path) ? realpathSync.native(path) : path,
-  );
-  const host = processHost(cwd, __dirname);
-  // A window with one folder must look like a terminal in that folder, to share its index.
-  return otherProjects.length > 0 ? { ...host, otherProjects } : host;
 }

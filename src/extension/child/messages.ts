@@ -1,3 +1,4 @@
+import type { IndexOptions } from "../../library/indexing";
 import type { Host } from "../../store/host";
 
 type Functions = typeof import("./routing-calls") & typeof import("./worker-calls");
@@ -23,6 +24,15 @@ export type Reply =
   | { kind: "failure"; id: number; message: string; stack?: string }
   /** Sent after each batch while vectors are being made. */
   | ({ kind: "indexing" } & IndexProgress);
+
+export interface Watched {
+  folders: string[];
+  files: string[];
+  /** Those of the folders, and of the files' folders, that do not exist. */
+  missing: string[];
+}
+
+export type IndexRequest = Pick<IndexOptions, "force" | "provider">;
 
 export interface IndexProgress {
   done: number;

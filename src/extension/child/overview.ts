@@ -1,13 +1,15 @@
 import { createHash } from "node:crypto";
 import { basename, dirname } from "node:path";
-import type { AgentReport, ListingTotals, SkillRow } from "../../doctor/report";
+import type { AgentReport, DoctorReport, ListingTotals, SkillRow } from "../../doctor/report";
+import { ago } from "../../doctor/wording";
 import { doctorReport } from "../../library/doctor";
 import { changesNothing, connectionStatus } from "../../library/parking";
 import { providerStatus } from "../../library/provider";
 import { readSettings } from "../../library/settings";
 import { listSkills, type Problem, type Skill } from "../../library/skills";
-import { type Host, shortPath } from "../../store/host";
+import { type Host, isInside, shortPath } from "../../store/host";
 import { type Preview, previewPlan } from "./preview";
+import { startedIn } from "./workspace";
 
 /** All that the tree, the status bar, the picker and the CodeLens show, and small enough to send on each change. */
 export interface Overview {
@@ -26,7 +28,11 @@ export interface SkillInfo extends Pick<Skill, "name" | "description" | "path" |
   pins: string[];
   /** Why it could not be read. */
   problem?: string;
-  /** One for each agent that finds it, in the order of `Overview.agents`. */
+  /** Our own router skill, which is never parked, disabled or ranked. */
+  ours?: boolean;
+  /** The workspace's folder in which agents must start to find it, if not the first. */
+  project?: string;
+  /** One for each agent that finds it. */
   standings: Standing[];
 }
 
@@ -57,15 +63,10 @@ export async function skillsOverview(host: Host): Promise<Overview> {
 export async function fullOverview(host: Host): Promise<Overview> {
   const overview = await skillsOverview(host);
   const report = await doctorReport(host);
-  const byPath = new Map(overview.skills.map((skill) => [skill.realPath, skill]));
-  for (const { agent, skills } of report.agents) {
-    // An agent can reach one file by several paths, and lists it by at most one.
-    for (const row of skills.toSorted((a, b) => b.tokens - a.tokens)) {
-      const standings = (byPath.get(row.realPath) ?? byPath.get(row.path))?.standings;
-      const { shown, reason, note, parked, plugin, tokens, uses, lastUsed } = row;
-      if (standings?.at(-1)?.agent === agent) continue;
-      standings?.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed });
-    }
+  addStandings(overview.skills, report);
+  for (const project of host.otherProjects ?? []) {
+    const own = overview.skills.filter(({ path }) => isInside(project, path));
+    if (own.length > 0) addStandings(own, await doctorReport(startedIn(host, project)), project);
   }
   const mayBeStranded = report.agents.some(({ drift }) => drift.length > 0);
   const agents = report.agents.map(({ agent, title, history, hook, listing }) => {
@@ -80,12 +81,29 @@ export async function overviewSince(
   stamp?: string,
 ): Promise<{ overview: Overview; stamp: string } | undefined> {
   const overview = await fullOverview(host);
-  // Rows say "5 minutes ago", so they change with the clock too.
-  const minute = Math.floor(host.now() / 60_000);
-  const current = createHash("sha256")
-    .update(JSON.stringify([overview, minute]))
-    .digest("hex");
+  const looks = JSON.stringify(overview, (key, value) => {
+    // A plan has a new id each time, and its text says the rest. A time shows as "5 minutes ago".
+    if (key === "plan") return undefined;
+    return (key === "lastUsed" || key === "lastRan") && value !== null ? [value, ago(value, host.now())] : value;
+  });
+  const current = createHash("sha256").update(looks).digest("hex");
   return current === stamp ? undefined : { overview, stamp: current };
+}
+
+/** For each agent of the report in which a skill has none yet. */
+function addStandings(skills: readonly SkillInfo[], report: DoctorReport, project?: string): void {
+  const byPath = new Map(skills.map((skill) => [skill.realPath, skill]));
+  for (const { agent, skills: rows } of report.agents) {
+    // An agent can reach one file by several paths, and lists it by at most one.
+    for (const row of rows.toSorted((a, b) => b.tokens - a.tokens)) {
+      const skill = byPath.get(row.realPath) ?? byPath.get(row.path);
+      if (!skill || skill.standings.some((standing) => standing.agent === agent)) continue;
+      const { shown, reason, note, parked, plugin, tokens, uses, lastUsed } = row;
+      skill.standings.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed });
+      if (row.ours) skill.ours = true;
+      if (project) skill.project = project;
+    }
+  }
 }
 
 async function findStranded(host: Host): Promise<Overview["stranded"]> {

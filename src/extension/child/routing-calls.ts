@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, openSession, type Session, type SessionOptions } from "../../library/routing";
 import type { Host } from "../../store/host";
-import { type Reply, WITHOUT_MODEL } from "./messages";
+import { type IndexRequest, type Reply, WITHOUT_MODEL } from "./messages";
 
 /** Indexing rests until this long after a keystroke. Much shorter, and it would start between two letters. */
 const TYPING_PAUSE_MS = 600;
@@ -39,8 +39,10 @@ export async function refreshSessions(_host: Host): Promise<void> {
 }
 
 /** Resolves to what the user should know about the index. */
-export async function finishIndex(host: Host, options: { force?: boolean; provider?: boolean }): Promise<string[]> {
+export async function finishIndex(host: Host, options: IndexRequest): Promise<string[]> {
   if (withoutModel) return [MODEL_STOPPED];
+  // They read from the files that are about to go.
+  if (options.force) sessions.clear();
   const { buildIndex } = await import("../../library/indexing");
   const { notices } = await buildIndex(host, { ...options, onProgress: reportAndGiveWay });
   // Another process may have made vectors too, so the count of those made here says nothing.

@@ -1,9 +1,15 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { text } from "node:stream/consumers";
+import { doctorReport } from "../../library/doctor";
 import { DEFAULT_UNUSED_DAYS, hookFiles } from "../../library/parking";
 import { PROVIDER_MODELS } from "../../library/provider";
 import { watchedPaths } from "../../library/skills";
 import { configPath } from "../../store/config";
 import type { Host } from "../../store/host";
 import { parkingStatePath } from "../../store/parked";
+import { spawnSkrt } from "../../store/spawn-skrt";
+import type { Watched } from "./messages";
 
 export { checkSkills, checkText } from "../../library/check";
 export { doctorReport, parkingSaving, suggestPins } from "../../library/doctor";
@@ -19,9 +25,11 @@ export function defaultUnusedDays(_host: Host): number {
   return DEFAULT_UNUSED_DAYS;
 }
 
-export async function pathsToWatch(host: Host): Promise<{ folders: string[]; files: string[] }> {
-  const { folders, files } = await watchedPaths(host);
-  return { folders, files: [...files, configPath(host), parkingStatePath(host), ...hookFiles(host)] };
+export async function pathsToWatch(host: Host): Promise<Watched> {
+  const { folders, files: read } = await watchedPaths(host);
+  const files = [...read, configPath(host), parkingStatePath(host), ...hookFiles(host)];
+  const missing = [...new Set([...folders, ...files.map(dirname)])].filter((folder) => !existsSync(folder));
+  return { folders, files, missing };
 }
 
 export function providerChoices(_host: Host) {
@@ -30,4 +38,14 @@ export function providerChoices(_host: Host) {
 
 export function configFile(host: Host): string {
   return configPath(host);
+}
+
+export async function listingText(host: Host, agent: string): Promise<string> {
+  return (await doctorReport(host, { agents: [agent] })).agents[0]?.listing.text ?? "";
+}
+
+/** From `skrt` itself, which words it. Its own process also keeps the model that it tries out of this thread. */
+export async function statusText(host: Host): Promise<string> {
+  const { stdout, stderr } = spawnSkrt(host, ["status"], { cwd: host.cwd, stdio: ["ignore", "pipe", "pipe"] });
+  return (await Promise.all([stderr, stdout].map((stream) => (stream ? text(stream) : "")))).join("");
 }

@@ -11,9 +11,11 @@ export interface ReportActions {
   parkUnused(agent: string): Promise<void>;
   parkPlugin(agent: string, plugin: string): Promise<void>;
   unpark(agent: string, paths: string[]): Promise<void>;
+  connect(agent: string): Promise<void>;
   /** Mends the agent's drift. */
   repair(agent: string): Promise<void>;
   open(path: string): Promise<void>;
+  showListing(agent: string): Promise<void>;
   /** Tells the user that one of the above failed. */
   showError(error: unknown): void;
 }
@@ -56,6 +58,7 @@ export class Conversation {
     try {
       if (message.type === "load") await this.sendReport();
       else if (message.type === "open") await this.actions.open(message.path);
+      else if (message.type === "listing") await this.actions.showListing(message.agent);
       else if (message.type === "saving") {
         const saving = await this.actions.saving(message.agent, message.paths).catch(() => null);
         this.post({ type: "saving", question: message.question, saving });
@@ -74,6 +77,7 @@ export class Conversation {
       else if (message.type === "unpark") await this.actions.unpark(message.agent, message.paths);
       else if (message.type === "park-unused") await this.actions.parkUnused(message.agent);
       else if (message.type === "park-plugin") await this.actions.parkPlugin(message.agent, message.plugin);
+      else if (message.type === "connect") await this.actions.connect(message.agent);
       else if (message.type === "repair") await this.actions.repair(message.agent);
     } finally {
       this.acting = false;

@@ -2,8 +2,6 @@ import * as vscode from "vscode";
 import { Conversation, type ReportActions } from "./conversation";
 import { pageHtml } from "./html";
 
-export type { ReportActions };
-
 export interface ReportPanel extends vscode.Disposable {
   /** Opens the one report tab, or brings it forward, on this agent's page. */
   show(agent?: string): void;

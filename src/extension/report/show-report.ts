@@ -1,7 +1,8 @@
 import type { App } from "../app";
+import { park, parkUnused, unpark } from "../changes/parking";
+import { propose } from "../changes/plans";
+import { showListing } from "../inspect";
 import { showError } from "../notices";
-import { park, parkUnused, unpark } from "../parking";
-import { propose } from "../plans";
 import { openSkill } from "../skill-actions";
 import { createReportPanel, type ReportPanel } from "./panel";
 
@@ -27,7 +28,9 @@ function createPanel(app: App): ReportPanel {
     parkUnused: (agent) => parkUnused(app, agent),
     parkPlugin: (agent, plugin) => propose(app, { action: "park", agents: [agent], plugins: [plugin] }),
     repair: (agent) => propose(app, { action: "repair", agents: [agent] }),
+    connect: (agent) => propose(app, { action: "connect", agents: [agent] }),
     open: openSkill,
+    showListing: (agent) => showListing(app, agent),
     showError,
   });
   context.subscriptions.push(created, model.onChange(created.refresh));

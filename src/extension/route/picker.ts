@@ -2,12 +2,13 @@ import * as vscode from "vscode";
 import type { Answer } from "../../library/routing";
 import { messageOf } from "../../store/errors";
 import type { App } from "../app";
+import { pin, unpin } from "../changes/pins";
 import type { SkillInfo } from "../child/overview";
 import { showError } from "../notices";
 import { shortLine } from "../plain-text";
 import { serial } from "../serial";
 import { store, stored } from "../settings";
-import { copyPaths, openSkill, pin, unpin } from "../skill-actions";
+import { copyPaths, openSkill } from "../skill-actions";
 import { putInChat } from "./chat";
 import { answerRows, message, type Row, type RowButton, startRows, withUnmatchableLabel } from "./rows";
 
@@ -167,7 +168,7 @@ class Picker {
     this.finishWith(skill);
     if (action === "chat") return putInChat(app, request, skill);
     if (action === "copyPath") return copyPaths([skill]);
-    return (await import("../parking"))[action](app, { skills: [skill] });
+    return (await import("../changes/parking"))[action](app, { skills: [skill] });
   }
 
   private finishWith({ realPath }: SkillInfo): void {

@@ -1,8 +1,6 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { confirm, inform, warn, whileBusy } from "../notices";
-import { pickText } from "../plain-text";
-import { askFolder } from "./folders";
 
 const TITLE = "Set up a provider";
 
@@ -57,29 +55,7 @@ export async function setUpProvider({ library, model, indexing }: App): Promise<
   void model.refresh();
   if (!tested) return;
   inform("The provider is set up, for skrt, the chat tool and the cloud button in Route skill.");
-  await indexing.run({ provider: true });
-}
-
-export async function chooseModel({ library, model }: App): Promise<void> {
-  const { embedder } = await library.call("readSettings");
-  const choices = {
-    multilingual: "Requests and skills in any language",
-    minilm: "Smaller and quicker, for English",
-    off: "Keywords alone",
-  };
-  const items = Object.entries(choices).map(([label, detail]) => {
-    return { label, detail, description: label === embedder ? "current" : "" };
-  });
-  const own = {
-    label: "A model folder…",
-    detail: "Laid out for Transformers.js",
-    description: embedder in choices ? "" : pickText(embedder),
-  };
-  const choice = await vscode.window.showQuickPick([...items, own], { title: "Choose the local model" });
-  const chosen = choice === own ? await askFolder("Use this model") : choice?.label;
-  if (!chosen) return;
-  await library.call("setEmbedder", chosen);
-  await model.refresh();
+  await indexing.withProvider();
 }
 
 async function ask(options: vscode.InputBoxOptions): Promise<string | undefined> {

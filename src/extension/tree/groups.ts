@@ -62,12 +62,12 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
       { kind: "group", id: `${prefix}:${key}`, title, icon, children: [] },
     ]),
   );
-  const passes = wordFilter(filter);
+  const passes = skillFilter(filter);
   for (const skill of skills) {
     const perAgent = grouping === "agent" && skill.standings.length > 0;
     for (const standing of perAgent ? skill.standings : [standingIn(skill, agent)]) {
       const state = stateOf(skill, standing);
-      if (!passes(skill.name, skill.description, state, skill.pins.length > 0 ? "pinned" : "")) continue;
+      if (!passes(skill, state)) continue;
       const groupAgent = perAgent ? standing?.agent : undefined;
       const group = groups.get({ source: skill.source, agent: groupAgent ?? "", state }[grouping]);
       group?.children.push({ kind: "skill", id: `${group.id}:${skill.realPath}`, skill, standing, state, groupAgent });
@@ -77,6 +77,15 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
     children.sort((a, b) => ORDERS[sorting](a, b) || byName(a.skill.name, b.skill.name));
   }
   return [...groups.values()].filter(({ children }) => children.length > 0);
+}
+
+/** A word that names a state means that state, or "cut" would find every skill that executes something. */
+function skillFilter(filter: string): (skill: SkillInfo, state: State) => boolean {
+  const words = filter.toLowerCase().split(/\s+/);
+  const marks = words.filter((word) => word === "pinned" || Object.hasOwn(STATES, word));
+  const hasWords = wordFilter(words.filter((word) => !marks.includes(word)).join(" "));
+  return ({ name, description, pins }, state) =>
+    marks.every((mark) => (mark === "pinned" ? pins.length > 0 : mark === state)) && hasWords(name, description);
 }
 
 function sourcesOf(skills: readonly SkillInfo[], byName: Intl.Collator["compare"]): string[] {

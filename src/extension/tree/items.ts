@@ -13,7 +13,7 @@ export function groupItem({ id, title, icon, children }: GroupNode, expanded: bo
   item.iconPath = new vscode.ThemeIcon(icon);
   item.description = count(children.length, "skill") + (tokens > 0 ? ` · ${count(tokens, "token")}` : "");
   item.tooltip = shortLine(title);
-  item.contextValue = abilities(children, ["park", "unpark"]);
+  item.contextValue = abilities(children, ["park", "hide", "unpark"]);
   return item;
 }
 
@@ -27,7 +27,8 @@ export function skillItem(node: SkillNode, agents: readonly AgentInfo[]): vscode
   item.iconPath = new vscode.ThemeIcon(STATES[state].icon, new vscode.ThemeColor(STATES[state].color));
   item.accessibilityInformation = { label: `${item.label}, ${item.description}` };
   item.contextValue = abilities([node], Object.keys(ABILITIES) as Ability[]);
-  item.command = { title: "Open skill", command: "skillRouter.open", arguments: [node] };
+  // The editor treats this command as the Explorer's own: a click previews, and a double click or Enter goes there.
+  item.command = { title: "Open skill", command: "vscode.open", arguments: [vscode.Uri.file(skill.path)] };
   return item;
 }
 
@@ -40,7 +41,7 @@ export function skillTooltip(skill: SkillInfo, agents: readonly AgentInfo[]): vs
   const paragraphs = [
     `**${withoutMarkdown(skill.name, 100)}**`,
     withoutMarkdown(skill.problem ?? skill.description, 600),
-    standings.join("\n"),
+    standings.join("\n") || (skill.problem ? "" : "No agent on this machine lists it. It is still routed."),
     withoutMarkdown(skill.path, 600),
   ];
   return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));

@@ -2,20 +2,21 @@ import type { Advice, AgentReport } from "../../../doctor/report";
 import { historyLine, hookLine, modelLine } from "../../../doctor/wording";
 import { count } from "../../../store/wording";
 import { box, button, element, span } from "./dom";
-import { send } from "./editor";
+import { choices, choose, send } from "./editor";
 
 const MAX_GAPS = 20;
 
 /** What the figures rest on, and each piece of advice beside the button that acts on it. */
 export function adviceList(agent: AgentReport, now: number): HTMLElement {
   const facts = [modelLine(agent), historyLine(agent, now), hookLine(agent, now)].filter(Boolean).join(" · ");
+  const listing = button("link", "Show the listing", () => send({ type: "listing", agent: agent.agent }));
   const items = [...agent.drift, ...agent.advice].map((advice) =>
     element("li", { className: advice.kind }, span("", advice.message), actionFor(advice, agent)),
   );
   return element(
     "section",
     {},
-    box("heading", element("h2", {}, agent.title), span("muted", facts)),
+    box("heading", element("h2", {}, agent.title), span("muted", `${facts} · `, listing)),
     items.length > 0 && element("ul", { className: "advice" }, ...items),
     caveatList(agent),
   );
@@ -31,6 +32,7 @@ function actionFor({ kind, command, targets = [] }: Advice, { agent, unused }: A
   }
   if (kind === "park-plugin") return button("secondary", "Park plugin…", () => send({ type: kind, agent, plugin }));
   if (kind === "unpark") return button("secondary", "Unpark…", () => send({ type: kind, agent, paths: targets }));
+  if (kind === "connect") return button("secondary", "Connect…", () => send({ type: kind, agent }));
   if (kind === "repair") return button("primary", "Repair…", () => send({ type: kind, agent }));
   return element("code", {}, command);
 }
@@ -44,5 +46,11 @@ function caveatList({ listing, problems, history: { gaps } }: AgentReport): HTML
     gaps.length > 0 && `History has gaps in ${count(gaps.length, "file")}, so some uses may be missing`,
   ];
   const summary = element("summary", {}, headlines.filter(Boolean).join(". ") || "What these figures assume");
-  return element("details", { className: "muted" }, summary, ...caveats.map((caveat) => box("", caveat)));
+  const ontoggle = ({ newState }: ToggleEvent) => choose({ caveats: newState === "open" });
+  return element(
+    "details",
+    { className: "muted", open: choices.caveats, ontoggle },
+    summary,
+    ...caveats.map((caveat) => box("", caveat)),
+  );
 }

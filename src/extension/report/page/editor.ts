@@ -7,6 +7,8 @@ export interface Choices extends Required<RowChoice> {
   search: string;
   /** Real paths, in the chosen agent. */
   ticked: string[];
+  /** Whether the notes on the figures are open. */
+  caveats: boolean;
 }
 
 declare function acquireVsCodeApi(): {
@@ -16,7 +18,15 @@ declare function acquireVsCodeApi(): {
 };
 
 const editor = acquireVsCodeApi();
-const DEFAULTS: Choices = { agent: "", search: "", only: "all", sort: "tokens", reversed: false, ticked: [] };
+const DEFAULTS: Choices = {
+  agent: "",
+  search: "",
+  only: "all",
+  sort: "tokens",
+  reversed: false,
+  ticked: [],
+  caveats: false,
+};
 
 export const choices: Choices = { ...DEFAULTS, ...editor.getState() };
 

@@ -1,5 +1,6 @@
 import "./report.css";
 import type { AgentReport, DoctorReport } from "../../../doctor/report";
+import { MINUTE_MS } from "../../../store/time";
 import type { PanelMessage } from "../messages";
 import { AgentPage } from "./agent-page";
 import { agentTabs } from "./agent-tabs";
@@ -8,9 +9,10 @@ import { choices, choose, send } from "./editor";
 
 const main = document.body.appendChild(element("main", {}));
 let page: AgentPage | undefined;
+let received = { facts: "", madeAt: 0 };
 
 addEventListener("message", ({ data: message }: MessageEvent<PanelMessage>) => {
-  if (message.type === "report") showReport(message.report, message.agent ?? choices.agent);
+  if (message.type === "report") receiveReport(message.report, message.agent ?? choices.agent);
   else if (message.type === "saving") page?.tickBar.showSaving(message.question, message.saving);
   else if (message.type === "failed") {
     showNotice(`The report could not be made. ${message.message}`, button("primary", "Try again", load));
@@ -21,6 +23,14 @@ load();
 function load(): void {
   showNotice("Reading skills and history…");
   send({ type: "load" });
+}
+
+/** One change can bring the same report twice, and a redraw can swallow a click. */
+function receiveReport(report: DoctorReport, wanted: string): void {
+  const facts = JSON.stringify(report.agents);
+  if (page?.agent.agent === wanted && facts === received.facts && report.madeAt - received.madeAt < MINUTE_MS) return;
+  received = { facts, madeAt: report.madeAt };
+  showReport(report, wanted);
 }
 
 function showReport(report: DoctorReport, wanted: string): void {
@@ -34,14 +44,15 @@ function showReport(report: DoctorReport, wanted: string): void {
   choose({ agent: agent.agent, ticked });
 
   // A new report arrives whenever a file changes, and must not move the reader.
-  const [focused, scrolled] = [document.activeElement?.id ?? "", previous?.grid.root.scrollTop ?? 0];
+  const focused = document.activeElement?.id ?? "";
+  const place = previous?.grid.place();
   const tabs = agentTabs(report.agents, agent, (chosen) => {
     showReport(report, chosen);
     document.getElementById(`tab-${chosen}`)?.focus();
   });
   page = new AgentPage(agent, report.madeAt);
   fill(main, header(), tabs, page.root);
-  page.grid.root.scrollTop = scrolled;
+  if (place) page.grid.returnTo(place);
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 

@@ -26,6 +26,12 @@ export interface GridOwner {
   sortBy(key: SortKey): void;
 }
 
+/** Where the reader is. */
+interface Place {
+  scrollTop: number;
+  active: number;
+}
+
 export function isTickable(row: SkillRow): boolean {
   return row.realPath !== "" && (row.parkable || row.parked);
 }
@@ -107,6 +113,16 @@ export class SkillGrid {
     if (this.rows.includes(row)) this.moveTo(this.rows.indexOf(row));
   }
 
+  place(): Place {
+    return { scrollTop: this.root.scrollTop, active: this.active };
+  }
+
+  returnTo({ scrollTop, active }: Place): void {
+    this.root.scrollTop = scrollTop;
+    this.active = Math.max(Math.min(active, this.rows.length - 1), 0);
+    this.draw();
+  }
+
   private draw(): void {
     const { scrollTop, clientHeight } = this.root;
     const first = Math.max(Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0);
@@ -141,7 +157,7 @@ export class SkillGrid {
       "div",
       { className: "row", role: "row", id: `row-${index}`, ariaRowIndex: String(index + 2) },
       cell("tick", isTickable(row) && element("input", { type: "checkbox", tabIndex: -1, ariaLabel: row.name })),
-      Object.assign(cell("name", name, span("muted", row.description)), { title: row.description }),
+      Object.assign(cell("name", name, span("muted", row.description || row.source)), { title: row.description }),
       Object.assign(cell("source", row.source), { title: row.path }),
       Object.assign(cell("shown", span(`badge why-${row.reason ?? "none"}`, shownAs(row))), { title: row.note ?? "" }),
       cell("tokens", box("gauge", gauge), span("", figure(row.tokens))),

@@ -33,6 +33,7 @@ describe("the panel", () => {
       saving: vi.fn(),
       showError: vi.fn(),
       ...{ park: change, parkUnused: change, parkPlugin: change, unpark: change, repair: change, open: change },
+      ...{ connect: change, showListing: change },
     };
     const post = vi.fn();
     const conversation = new Conversation(actions, post);

@@ -1,30 +1,32 @@
 import * as vscode from "vscode";
-import type { App } from "./app";
-import type { SkillInfo } from "./child/overview";
-import type { Selection } from "./parking";
-import { pickText } from "./plain-text";
-import { ABILITIES, type Ability, standingIn, stateOf } from "./skill-state";
-import type { TreeNode } from "./tree/groups";
+import type { App } from "../app";
+import type { SkillInfo } from "../child/overview";
+import { pickText } from "../plain-text";
+import { ABILITIES, type Ability, standingIn, stateOf } from "../skill-state";
+import type { TreeNode } from "../tree/groups";
+
+export interface Selection<Skill = SkillInfo> {
+  skills: Skill[];
+  /** Given when the place where they were chosen says which agents are meant. */
+  agents?: string[];
+}
 
 /**
  * The skills that a command is for. The tree passes the clicked row and, if that is one of several selected, all of
  * them. From the palette there are no arguments, and the user picks.
  */
-export async function selectedSkills(
-  app: App,
-  ability: Ability,
-  args: unknown[],
-): Promise<Selection<SkillInfo> | undefined> {
+export async function selectedSkills(app: App, ability: Ability, args: unknown[]): Promise<Selection | undefined> {
   const [clicked, selected = [clicked]] = args as [TreeNode | undefined, (TreeNode | undefined)[] | undefined];
   if (!clicked?.kind) return pickSkills(app, ability);
   const nodes = (selected.includes(clicked) ? selected : [clicked])
     .flatMap((node) => (node?.kind === "group" ? node.children : (node ?? [])))
     .filter(ABILITIES[ability]);
+  if (nodes.length === 0) return undefined;
   const agents = [...new Set(nodes.flatMap(({ groupAgent }) => groupAgent ?? []))];
   return { skills: [...new Set(nodes.map(({ skill }) => skill))], agents: agents.length > 0 ? agents : undefined };
 }
 
-async function pickSkills({ model }: App, ability: Ability): Promise<Selection<SkillInfo> | undefined> {
+async function pickSkills({ model }: App, ability: Ability): Promise<Selection | undefined> {
   const { skills } = await model.complete();
   const agent = model.agent?.agent;
   const stateIn = (skill: SkillInfo) => stateOf(skill, standingIn(skill, agent));

@@ -1,0 +1,135 @@
+import * as vscode from "vscode";
+import { changesNothing } from "../../parking/plan";
+import { groupBy } from "../../store/group-by";
+import { count } from "../../store/wording";
+import type { App } from "../app";
+import type { SkillInfo, Standing } from "../child/overview";
+import type { Proposal } from "../child/preview";
+import { pickAgents, requireAgents } from "../choose-agent";
+import { inform } from "../notices";
+import { pickText } from "../plain-text";
+import { keepsName } from "../skill-state";
+import { type Alternatives, makePreview, propose, review } from "./plans";
+import type { Selection } from "./selection";
+
+type Target = Pick<SkillInfo, "realPath" | "standings" | "project">;
+type Parking = Extract<Proposal, { action: "park" }>;
+
+export async function park(app: App, selection: Selection<Target>): Promise<void> {
+  const agents = selection.agents ?? (await askAgents(app, selection.skills, "Park"));
+  if (!agents) return;
+  for (const skills of byProject(selection))
+    await proposeParking(app, { action: "park", agents, ...naming(skills) }, skills);
+}
+
+/** For parked skills whose names are still listed. */
+export async function hide(app: App, selection: Selection<Target>): Promise<void> {
+  for (const skills of byProject(selection)) {
+    const listing = skills.flatMap(({ standings }) => standings.filter(keepsName).map(({ agent }) => agent));
+    await propose(app, {
+      action: "park",
+      hide: true,
+      agents: selection.agents ?? [...new Set(listing)],
+      ...naming(skills),
+    });
+  }
+}
+
+export async function disable(app: App, selection: Selection<Target>): Promise<void> {
+  const agents = selection.agents ?? (await askAgents(app, selection.skills, "Disable"));
+  if (!agents) return;
+  for (const skills of byProject(selection)) await propose(app, { action: "disable", agents, ...naming(skills) });
+}
+
+/** Also takes back our own disabling. A skill that was parked with its plugin can only come back with it. */
+export async function unpark(app: App, selection: Selection<Target>): Promise<void> {
+  const { agents } = selection;
+  for (const skills of byProject(selection)) {
+    const preview = await makePreview(app, { action: "unpark", agents, ...naming(skills) });
+    const parked = skills.filter(({ standings }) => standings.some(({ parked }) => parked));
+    const plugins = pluginsOf(parked, agents);
+    if (plugins.length > 0 && changesNothing(preview.plan)) await propose(app, { action: "unpark", agents, plugins });
+    else await review(app, preview);
+  }
+}
+
+/** The report names its agent, and has said which period it means. */
+export async function parkUnused(app: App, agent?: string): Promise<void> {
+  requireAgents((await app.model.complete()).agents);
+  const usual = await app.library.call("defaultUnusedDays");
+  const unusedDays = agent ? usual : await askDays(usual);
+  if (unusedDays) await proposeParking(app, { action: "park", agents: agent ? [agent] : undefined, unusedDays }, []);
+}
+
+export async function parkPlugin(app: App): Promise<void> {
+  const { skills } = await app.model.complete();
+  const isOn = ({ reason, parked }: Standing) => !parked && reason !== "disabled";
+  const byPlugin = groupBy(skills, (skill) => pluginsOf([{ ...skill, standings: skill.standings.filter(isOn) }]));
+  const items = [...byPlugin].map(([id, own]) => ({
+    id,
+    label: pickText(id),
+    description: count(own.length, "skill"),
+  }));
+  if (items.length === 0) return inform("No plugin with skills is enabled.");
+  const choice = await vscode.window.showQuickPick(items, { title: "Park which plugin?" });
+  if (choice) await propose(app, { action: "park", plugins: [choice.id] });
+}
+
+/** What an agent's own switch cannot park goes with its plugin or to the shelf, and the user sees that plan too. */
+async function proposeParking(app: App, request: Parking, skills: readonly Target[]): Promise<void> {
+  const preview = await makePreview(app, request);
+  const claims = preview.plan.steps.flatMap(({ op, claim }) => (op === "add" && claim.kind === "parked" ? claim : []));
+  const switched = new Set(claims.map(({ agent, path }) => `${agent} ${path}`));
+  const { agents } = request;
+  const left = skills.filter(({ realPath, standings }) =>
+    standings.some(({ agent, reason }) => {
+      return agents?.includes(agent) && (reason ?? "budget") === "budget" && !switched.has(`${agent} ${realPath}`);
+    }),
+  );
+  const alternatives: Alternatives = {};
+  const plugins = pluginsOf(left, agents);
+  if (plugins.length > 0) alternatives["Park the plugin…"] = () => propose(app, { action: "park", agents, plugins });
+  const loose = left.filter((skill) => pluginsOf([skill], agents).length === 0);
+  if (loose.length > 0) {
+    const move = await makePreview(app, { action: "park", agents, move: true, ...naming(loose) });
+    if (!changesNothing(move.plan)) alternatives["Move to the shelf…"] = () => review(app, move);
+  }
+  const [only, ...more] = Object.values(alternatives);
+  if (changesNothing(preview.plan) && only && more.length === 0) return only();
+  if (claims.some(({ status }) => status === "name-only")) {
+    alternatives["Hide names too…"] = () => propose(app, { ...request, hide: true });
+  }
+  await review(app, preview, alternatives);
+}
+
+/** A skill that is unused in one agent may be in daily use in another, so with several the user chooses. */
+function askAgents({ model }: App, skills: readonly Target[], verb: string): Promise<string[] | undefined> {
+  const loading = new Set(skills.flatMap(({ standings }) => standings.map(({ agent }) => agent)));
+  const agents = model.overview.agents.filter(({ agent }) => loading.has(agent));
+  const shownFirst = agents.toSorted((a, b) => Number(b === model.agent) - Number(a === model.agent));
+  return pickAgents(shownFirst, `${verb} in which agent?`);
+}
+
+async function askDays(usual: number): Promise<number | undefined> {
+  const typed = await vscode.window.showInputBox({
+    title: "Park unused skills",
+    prompt: "Unused for how many days? You see the plan before anything changes.",
+    value: String(usual),
+    validateInput: (text) => (/^\s*[1-9]\d{0,3}\s*$/.test(text) ? undefined : "Give a whole number from 1 to 9999."),
+  });
+  return typed === undefined ? undefined : Number(typed);
+}
+
+/** A plan is made from within one folder, so a selection that spans several takes one for each. */
+function byProject({ skills }: Selection<Target>): Target[][] {
+  return [...groupBy(skills, ({ project = "" }) => [project]).values()];
+}
+
+function naming(skills: readonly Target[]): { names: string[]; project?: string } {
+  return { names: skills.map(({ realPath }) => realPath), project: skills[0]?.project };
+}
+
+function pluginsOf(skills: readonly Target[], agents?: readonly string[]): string[] {
+  const standings = skills.flatMap(({ standings }) => standings.filter(({ agent }) => agents?.includes(agent) ?? true));
+  return [...new Set(standings.flatMap(({ plugin }) => plugin ?? []))];
+}

@@ -1,0 +1,20 @@
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { type Host, processHost } from "../../store/host";
+
+/** The host of a window with these folders. */
+export function hostFor(projects: readonly string[]): Host {
+  // As agents and a terminal see them: with links resolved, and on Windows with the drive's letter in capitals.
+  const [cwd = homedir(), ...otherProjects] = projects.map((path) =>
+    existsSync(path) ? realpathSync.native(path) : path,
+  );
+  const host = processHost(cwd, __dirname);
+  // A window with one folder must look like a terminal in that folder, to share its index.
+  return otherProjects.length > 0 ? { ...host, otherProjects } : host;
+}
+
+/** Most agents see only the folder that they start in, which for `host` is the window's first. */
+export function startedIn(host: Host, project: string): Host {
+  const otherProjects = [host.cwd, ...(host.otherProjects ?? [])].filter((folder) => folder !== project);
+  return { ...host, cwd: project, otherProjects };
+}
