@@ -13,17 +13,13 @@ const { home, editor } = editorSuite(
   { open: "both.code-workspace", untrusted: true },
 );
 
-async function chooseFolder(path: string) {
+/** The dialog reads each folder in its own time, so `child` is something to see in this one. */
+async function chooseFolder(path: string, child: string) {
   await editor.quickInput.getByRole("button", { name: /^Add/ }).waitFor();
-  await eventually(() => editor.rows.count()).toBeGreaterThan(0);
+  await editor.row("..").waitFor();
   await editor.input.fill(`${path}/`);
+  await editor.row(child).waitFor();
   await editor.quickInput.getByRole("button", { name: /^Add/ }).click();
-}
-
-async function answerPrompt(prompt: string, text: string) {
-  await textOf(editor.quickInput).toContain(prompt);
-  await editor.input.fill(text);
-  await editor.input.press("Enter");
 }
 
 describe("a first run, in an untrusted workspace with two folders", () => {
@@ -49,7 +45,7 @@ describe("a first run, in an untrusted workspace with two folders", () => {
   it("adds a folder of skills from the welcome view", async () => {
     home.skill("paperwork", "Fill in a PDF", { root: "mine" });
     await editor.page.getByRole("button", { name: "Add a skills folder" }).click();
-    await chooseFolder(home.path("mine"));
+    await chooseFolder(home.path("mine"), "paperwork");
     await eventually(editor.treeLabels).toContain("paperwork");
   });
 
@@ -71,20 +67,16 @@ describe("a first run, in an untrusted workspace with two folders", () => {
 
   it("connects an agent and disconnects it", async () => {
     await editor.run("Skill Router: Connect an agent…");
-    await textOf(editor.dialog).toContain("Connect Claude Code");
-    await editor.answer("Apply");
-    await editor.toast("Connect Claude Code").waitFor();
+    await editor.apply("Connect Claude Code");
     expect(jsonIn(home, ".claude/settings.json").hooks.UserPromptSubmit).toHaveLength(1);
     await editor.run("Skill Router: Disconnect an agent…");
-    await editor.answer("Apply");
-    await editor.toast("Disconnect Claude Code").waitFor();
+    await editor.apply("Disconnect Claude Code");
     expect(jsonIn(home, ".claude/settings.json")).toEqual({ model: "opus" });
   });
 
   it("installs skrt for terminals outside the editor", async () => {
     await editor.run("Skill Router: Install skrt for other terminals…");
-    await editor.answer("Apply");
-    await editor.toast("Install the skrt command").waitFor();
+    await editor.apply("Install the skrt command");
     const output = execFileSync(home.path(".local/bin/skrt"), ["query", "paperwork"], { env: home.env, cwd: home.cwd });
     expect(JSON.parse(String(output)).results[0].name).toBe("paperwork");
   });
@@ -94,7 +86,8 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await editor.run("Skill Router: Suggest pins from usage…");
     await textOf(editor.row("in-first")).toContain("4 uses in Claude Code");
     await editor.quickInput.getByRole("button", { name: "OK" }).click();
-    await eventually(() => jsonIn(home, ".skrt/config.json").pinned).toEqual(["in-first"]);
+    await editor.toast("Pinned in-first").waitFor();
+    expect(jsonIn(home, ".skrt/config.json").pinned).toEqual(["in-first"]);
   });
 
   it("adds a git source and pulls it", async () => {
@@ -114,8 +107,8 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     git("clone", "origin", "clone");
     commit("pears");
     await editor.run("Skill Router: Add a git source…");
-    await chooseFolder(home.path("clone"));
-    await answerPrompt("A name for this source", "orchard");
+    await chooseFolder(home.path("clone"), "apples");
+    await editor.answerPrompt("A name for this source", "orchard");
     await editor.toast("now pulls orchard").waitFor();
     await editor.run("Skill Router: Update git sources…");
     await editor.answer("Update");
@@ -127,7 +120,8 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await editor.pick("orchard");
     await editor.toast("Removed the source orchard").waitFor();
     await editor.run("Skill Router: Remove a skills folder…");
-    await editor.rows.filter({ hasText: "mine" }).click();
+    await editor.pick(home.path("mine"));
+    await editor.toast("is no longer searched").waitFor();
     await eventually(editor.treeLabels).not.toContain("paperwork");
     for (const path of ["clone/pears", "mine/paperwork"]) expect(existsSync(home.path(path, "SKILL.md"))).toBe(true);
   });
@@ -142,13 +136,14 @@ describe("a first run, in an untrusted workspace with two folders", () => {
 
   it("sets up the provider that skrt uses, and never sends it a keystroke", async () => {
     const server = await providerServer({ key: KEY });
+    home.write(".skrt/config.json", { ...jsonIn(home, ".skrt/config.json"), fusion: { timeout_ms: 60_000 } });
     await editor.run("Skill Router: Set up a provider…");
     await editor.pick("Another endpoint…");
-    await answerPrompt("The endpoint's address", server.openai);
-    await answerPrompt("The embedding model", "test-model");
+    await editor.answerPrompt("The endpoint's address", server.openai);
+    await editor.answerPrompt("The embedding model", "test-model");
     await textOf(editor.quickInput).toContain("The API key");
     expect(await editor.input.getAttribute("type")).toBe("password");
-    await answerPrompt("The API key", KEY);
+    await editor.answerPrompt("The API key", KEY);
     await textOf(editor.dialog).toContain(`will be sent to ${server.openai}`);
     expect(server.received).toEqual([]);
     await editor.answer("Test and save");
@@ -164,6 +159,12 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await editor.quickInput.getByLabel(`Rank with ${server.openai}`).click();
     await textOf(editor.quickInput.locator(".quick-input-title")).toContain("ranked by the provider");
     expect(sent()).toContain("find the root cause");
+
+    await editor.closeQuickInput();
+    server.received.length = 0;
+    await editor.run("Skill Router: Rebuild the index");
+    await editor.toast("The index is rebuilt").waitFor();
+    expect(sent()).toContain("Debug a crash");
   });
 
   it("stops offering the provider once the user goes back to none", async () => {
@@ -173,5 +174,17 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await editor.run("Skill Router: Route skill");
     await eventually(editor.rowLabels).toContain("in-first");
     await eventually(() => editor.quickInput.getByLabel("Rank with").count()).toBe(0);
+  });
+
+  it("shows what `skrt status` does", async () => {
+    await editor.run("Skill Router: Show status");
+    await textOf(editor.textTab("Status")).toMatch(/Local model:?\s+minilm/);
+  });
+
+  it("names a config that does not parse, with a button that opens it", async () => {
+    await editor.run("View: Close All Editors");
+    home.write(".skrt/config.json", "{ oops");
+    await editor.toastButton("is not valid JSON", "Open config.json");
+    await textOf(editor.editorOf(home.path(".skrt/config.json"))).toContain("oops");
   });
 });

@@ -1,8 +1,7 @@
 import { expect, it } from "vitest";
 import { backdate } from "../parking/support/parking-home";
-import { editorSuite, eventually, jsonIn, textOf, writeHistory } from "./support/suite";
+import { editorSuite, eventually, jsonIn, SETTINGS, textOf, writeHistory } from "./support/suite";
 
-const SETTINGS = ".claude/settings.json";
 const MARKUP = '<img src="x" onerror="alert(1)"> <a href="command:workbench.action.quit">quit</a> $(flame)';
 
 const { home, editor } = editorSuite((home) => {
@@ -45,34 +44,44 @@ it("sorts, and works by keyboard", async () => {
   await editor.webview.getByRole("button", { name: "Uses" }).press("Enter");
   await firstName().toBe("skill-399");
   const grid = editor.webview.getByRole("grid");
-  for (const key of ["End", "Home", "ArrowDown", "Space"]) await grid.press(key);
+  for (const key of ["End", "Home", "ArrowDown"]) await grid.press(key);
+  // A new report must leave the reader on the same row.
+  const before = await editor.webview.locator("#tab-codex").innerText();
+  home.skill("newcomer", "Arrives meanwhile", { root: ".codex/skills" });
+  await eventually(() => editor.webview.locator("#tab-codex").innerText()).not.toBe(before);
+  await grid.press("Space");
   await eventually(() => row("skill-200").getAttribute("aria-selected")).toBe("true");
   await grid.press("Enter");
-  await textOf(editor.activeTab).toContain("SKILL.md");
+  await editor
+    .editorOf(home.path(".claude/skills/skill-200/SKILL.md"))
+    .locator("[role=textbox]:focus")
+    .waitFor({ state: "attached" });
 });
 
-it("keeps the ticks while hidden, and parks them for the saving that it showed", async () => {
+it("keeps the ticks while hidden and through the child's death, and parks them for the saving that it showed", async () => {
   await editor.run("Skill Router: Show report");
+  await eventually(() => row("skill-200").getAttribute("aria-selected")).toBe("true");
+  process.kill(editor.childPid() ?? Number.NaN, "SIGKILL");
   await row("skill-399").getByRole("checkbox").click();
   const saving = editor.webview.locator(".saving[aria-busy=false]");
   await textOf(saving).toMatch(/^Parking 2 skills .* → [\d,]+ tokens/);
   const promised = Number(/→ ([\d,]+)/.exec(await saving.innerText())?.[1]?.replaceAll(",", ""));
   await editor.webview.getByRole("button", { name: "Park 2…" }).click();
-  await editor.answer("Apply");
+  await editor.apply("Park 2 skills");
   await textOf(row("skill-399")).toContain("name (parked)");
   expect(await listedTokens()).toBe(promised);
 });
 
 it("offers to unpark what is used often", async () => {
   await editor.webview.getByRole("button", { name: "Unpark…" }).click();
-  await editor.answer("Apply");
-  await eventually(() => jsonIn(home, SETTINGS).skillOverrides).toEqual({ "skill-200": "name-only" });
+  await editor.apply("Unpark 1 skill");
+  expect(jsonIn(home, SETTINGS).skillOverrides).toEqual({ "skill-200": "name-only" });
   await textOf(row("skill-399")).toContain("full");
 });
 
 it("parks the unused with one button", async () => {
   await editor.webview.getByRole("button", { name: "Park 299 unused skills…" }).click();
-  await editor.answer("Apply");
+  await editor.apply("Park 299 skills");
   await textOf(editor.webview.getByRole("tab", { selected: true })).toContain("Nothing is cut");
   expect(Object.keys(jsonIn(home, SETTINGS).skillOverrides)).toHaveLength(300);
 });
@@ -80,4 +89,18 @@ it("parks the unused with one button", async () => {
 it("turns to another agent with the arrow keys, and calls nothing unused without history", async () => {
   await editor.webview.getByRole("tab", { selected: true }).press("ArrowRight");
   await textOf(row("for-codex")).toContain("no history");
+});
+
+it("connects an agent whose budget cuts skills", async () => {
+  for (let index = 0; index < 60; index++)
+    home.skill(`long-${index}`, "Goes on. ".repeat(100), { root: ".codex/skills" });
+  await textOf(editor.webview.getByRole("tab", { selected: true })).toMatch(/6\d descriptions cut/);
+  await editor.webview.getByRole("button", { name: "Connect…" }).click();
+  await editor.apply("Connect Codex");
+  await textOf(editor.webview.getByRole("tabpanel")).toContain("Connected");
+});
+
+it("opens the text that the agent is sent", async () => {
+  await editor.webview.getByRole("button", { name: "Show the listing" }).press("Enter");
+  await textOf(editor.textTab("Codex listing")).toMatch(/for-codex: Only Codex has it/);
 });

@@ -1,9 +1,13 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
+import { checkSync } from "proper-lockfile";
 import { describe, expect, it } from "vitest";
 import { editorSuite, eventually, HOSTILE, jsonIn, textOf, writeHistory, writeHostileSkill } from "./support/suite";
 
-const { home, editor } = editorSuite((home) => {
+const GERMAN = "Präsentationsfolien für meinen Vortrag erstellen";
+const VECTORS = ".skrt/cache/vectors";
+
+const { home, editor } = editorSuite(async (home) => {
   home.skill("pdf", "Merge, split and fill in PDF documents and forms");
   home.skill("slides", "Build presentation decks with speaker notes");
   home.skill("incident-review", "Write a postmortem after a production outage");
@@ -13,6 +17,7 @@ const { home, editor } = editorSuite((home) => {
   home.write(".skrt/config.json", { pinned: ["slides"] });
   writeHostileSkill(home);
   writeHistory(home, { "incident-review": 2 });
+  await home.skrt(["index"]);
 });
 
 async function route(request: string) {
@@ -23,11 +28,11 @@ async function route(request: string) {
 async function press(skill: string, button: string) {
   const row = editor.row(skill);
   await row.filter({ hasText: "%" }).waitFor();
-  await editor.quickInput.locator(".monaco-progress-container.active").waitFor({ state: "detached" });
-  await row.hover();
-  await row.getByLabel(button, { exact: true }).click();
+  // In one step, since a redraw between a real press and its release would swallow the click.
+  await row.getByLabel(button, { exact: true }).dispatchEvent("click");
 }
 
+const title = () => editor.quickInput.locator(".quick-input-title");
 const first = async () => (await editor.rowLabels())[0];
 
 describe("Route skill", () => {
@@ -54,17 +59,18 @@ describe("Route skill", () => {
 
   it("opens the answer to what was typed when Enter comes before it", async () => {
     await route("");
-    await editor.page.keyboard.type("incident review\n");
+    await editor.input.pressSequentially("incident review\n");
     await editor.editorOf(home.path(".claude/skills/incident-review/SKILL.md")).waitFor();
   });
 
   it("uses the bundled model, across languages", async () => {
-    await route("Präsentationsfolien für meinen Vortrag erstellen");
+    await route(GERMAN);
     await eventually(first).toBe("slides");
   });
 
   it("keeps the order of `skrt query`, although a lower row's label matches what was typed", async () => {
     home.skill("note-sketcher", "Draw musical scores");
+    await home.skrt(["index"]);
     const { results } = await home.json(["query", "notes"]);
     const names = results.map(({ name }: { name: string }) => name);
     await route("notes");
@@ -87,8 +93,7 @@ describe("Route skill", () => {
       "[site](https://example.com) ![picture](x.png) <img",
     );
     expect(await editor.hover.locator("img").count()).toBe(0);
-    await row.hover();
-    await row.getByLabel("Pin", { exact: true }).click();
+    await row.getByLabel("Pin", { exact: true }).dispatchEvent("click");
     await textOf(editor.toasts).toContain("Pinned $(zap)[run]");
     expect(await editor.toasts.locator(".notification-list-item-message a").count()).toBe(0);
   });
@@ -99,25 +104,28 @@ describe("Route skill", () => {
     await eventually(() => jsonIn(home, ".skrt/config.json").pinned).toContain("pdf");
     await textOf(editor.row("pdf")).toContain("pinned");
     await press("pdf", "Unpin");
-    await eventually(() => jsonIn(home, ".skrt/config.json").pinned).not.toContain("pdf");
+    await editor.toast("Unpinned pdf").waitFor();
+    expect(jsonIn(home, ".skrt/config.json").pinned).not.toContain("pdf");
   });
 
-  it("copies a path", async () => {
-    await route("pdf");
-    await press("pdf", "Copy path");
-    await eventually(editor.clipboard).toBe(home.path(".claude/skills/pdf/SKILL.md"));
+  it("copies a path, by keyboard alone", async () => {
+    // Only the model answers this, so no later answer replaces the rows and takes the focus off them.
+    await route(GERMAN);
+    await textOf(editor.row("slides")).toContain("%");
+    await editor.input.press("Tab");
+    for (const key of ["Tab", "ArrowRight", "Enter"]) await editor.page.keyboard.press(key);
+    await eventually(editor.clipboard).toBe(home.path(".claude/skills/slides/SKILL.md"));
   });
 
   it("parks a skill, still routes to it, and unparks it", async () => {
     await route("pdf");
     await press("pdf", "Park");
-    await editor.answer("Apply");
-    await editor.toast("Park 1 skill").waitFor();
+    await editor.apply("Park 1 skill");
     await route("merge PDF files");
     await textOf(editor.row("pdf")).toContain("parked");
     await press("pdf", "Unpark");
-    await editor.answer("Apply");
-    await eventually(() => jsonIn(home, ".claude/settings.json")?.skillOverrides?.pdf).toBeUndefined();
+    await editor.apply("Unpark 1 skill");
+    expect(jsonIn(home, ".claude/settings.json").skillOverrides?.pdf).toBeUndefined();
   });
 });
 
@@ -188,24 +196,43 @@ describe("the rest of the loop", () => {
   });
 
   it("has skrt in the terminal, with no Node on the PATH", async () => {
+    await home.skrt(["index"]);
     await editor.run("Terminal: Create New Terminal");
     const terminal = editor.page.locator(".terminal-wrapper.active .xterm-rows");
     await textOf(terminal).toMatch(/[$#]/);
-    await editor.page.keyboard.type(
-      'PATH="$(dirname "$(command -v skrt)")" skrt query PDF merge > ~/from-terminal.json\n',
-    );
+    await editor.page
+      .locator(".terminal-wrapper.active textarea")
+      .pressSequentially('PATH="$(dirname "$(command -v skrt)")" skrt query PDF merge > ~/from-terminal.json\n');
     await eventually(() => jsonIn(home, "from-terminal.json")).toMatchObject({ semantic: true });
     expect(jsonIn(home, "from-terminal.json").results[0].name).toBe("pdf");
     await editor.run("Terminal: Kill All Terminals");
   });
 
   it("shows the progress of indexing, and keywords answer meanwhile", async () => {
-    const filler = "Tends the garden beds, waters the seedlings and keeps a record of each harvest. ".repeat(12);
-    for (let at = 0; at < 1000; at++) home.skill(`garden-${at}`, `Plot ${at}. ${filler}`, { root: "many" });
-    home.write(".skrt/config.json", { skill_dirs: ["~/many"] });
-    await textOf(editor.statusItem("indexing")).toMatch(/Indexing skills [\d,]+\/1,0\d\d/);
+    await home.skrt(["index"]);
+    const vectors = home.path(VECTORS, readdirSync(home.path(VECTORS)).find((name) => !name.includes(".")) ?? "");
+    await eventually(() => checkSync(vectors)).toBe(false);
+    // As if another process were making the vectors, for as long as the test needs.
+    const lock = `${vectors}.lock`;
+    mkdirSync(lock, { recursive: true });
+    utimesSync(lock, new Date("2100-01-01"), new Date("2100-01-01"));
+    for (let at = 0; at < 30; at++) home.skill(`garden-${at}`, `Waters the seedlings of plot ${at}`);
+    await textOf(editor.statusItem("indexing")).toMatch(/Indexing skills \d+\/\d+/);
     await route("merge PDF files");
-    await textOf(editor.quickInput.locator(".quick-input-title")).toContain("keywords only");
+    await textOf(title()).toContain("keywords only");
     await eventually(first).toBe("pdf");
+    rmSync(lock, { recursive: true });
+    await textOf(title()).toBe("Route skill");
+    await editor.statusItem("indexing").waitFor({ state: "detached" });
+  });
+
+  it("rebuilds the index, says so, and routes with the model again", async () => {
+    const stale = home.write(`${VECTORS}/stale`, "");
+    await editor.run("Skill Router: Rebuild the index");
+    await editor.toast("The index is rebuilt").waitFor();
+    expect(existsSync(stale)).toBe(false);
+    expect(await editor.toasts.count()).toBe(1);
+    await route(GERMAN);
+    await eventually(first).toBe("slides");
   });
 });

@@ -1,14 +1,22 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { backdate } from "../parking/support/parking-home";
-import { editorSuite, eventually, HOSTILE, jsonIn, textOf, writeHistory, writeHostileSkill } from "./support/suite";
-
-const SETTINGS = ".claude/settings.json";
+import {
+  editorSuite,
+  eventually,
+  HOSTILE,
+  jsonIn,
+  SETTINGS,
+  textOf,
+  writeHistory,
+  writeHostileSkill,
+  writePlugin,
+} from "./support/suite";
 
 const { home, editor } = editorSuite(
   (home) => {
     const skills = [
-      home.skill("alpha", "Short"),
+      home.skill("alpha", "Short, unlisted in any atlas"),
       home.skill("bravo", "A long description that costs more than the others do. ".repeat(8)),
       home.skill("charlie", "Plan a trip by train across the mountains"),
       home.skill("switched-off", "Never wanted"),
@@ -72,14 +80,14 @@ describe("the tree", () => {
     await textOf(editor.treeRow("unreadable")).toContain("broken");
     await arrange("Group", "State");
     await eventually(() => under("Shadowed")).toEqual(["charlie"]);
-    expect(await under("Disabled")).toEqual(["switched-off"]);
-    expect(await under("Broken")).toEqual(["unreadable"]);
+    await eventually(() => under("Disabled")).toEqual(["switched-off"]);
+    await eventually(() => under("Broken")).toEqual(["unreadable"]);
   });
 
   it("groups by agent", async () => {
     await arrange("Group", "Agent");
     await eventually(() => under("Codex")).toEqual(["for-codex", "unreadable"]);
-    expect(await under("Claude Code")).toContain("bravo");
+    await eventually(() => under("Claude Code")).toContain("bravo");
   });
 
   it("sorts by cost and by uses", async () => {
@@ -89,6 +97,7 @@ describe("the tree", () => {
     await eventually(async () => (await under("Claude Code")).slice(0, 2)).toEqual(["charlie", "alpha"]);
     await arrange("Sort", "Name");
     await arrange("Group", "Source");
+    await eventually(() => under("~/.claude/skills")).toContain("alpha");
   });
 
   it("filters, and says when nothing is left", async () => {
@@ -96,8 +105,10 @@ describe("the tree", () => {
     const filter = editor.quickInput.getByPlaceholder("Words from a name");
     await filter.fill("nothing like it");
     await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “nothing like it”");
-    await filter.fill("database");
-    await editor.treeRow("for-codex").click();
+    await filter.fill("unlisted");
+    await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “unlisted”");
+    await filter.fill("listed database");
+    await filter.press("Enter");
     await eventually(editor.treeLabels).toEqual(["~/.codex/skills", "for-codex"]);
     await editor.run("Skill Router: Clear filter");
     await eventually(editor.treeLabels).toContain("alpha");
@@ -123,22 +134,23 @@ describe("changes", () => {
     const before = home.read(SETTINGS);
     await forBoth("Park…");
     await editor.pick("Claude Code");
-    await editor.answer("Apply");
+    await editor.apply("Park 2 skills");
     await textOf(editor.treeRow("bravo")).toContain("parked");
     expect(overrides()).toMatchObject({ alpha: "name-only", bravo: "name-only" });
-    await editor.toastButton("Undo");
-    await eventually(() => home.read(SETTINGS)).toBe(before);
+    await editor.toastButton("Done: Park", "Undo");
+    await editor.toast("Done: Undo").waitFor();
+    expect(home.read(SETTINGS)).toBe(before);
     await textOf(editor.treeRow("bravo")).not.toContain("parked");
   });
 
   it("disables and enables a multiple selection", async () => {
     await forBoth("Disable…");
     await editor.pick("Claude Code");
-    await editor.answer("Apply");
+    await editor.apply("Disable 2 skills");
     await textOf(editor.treeRow("alpha")).toContain("disabled");
     expect(overrides()).toMatchObject({ alpha: "off", bravo: "off" });
     await forBoth("Enable…");
-    await editor.answer("Apply");
+    await editor.apply("Unpark 2 skills");
     await textOf(editor.treeRow("alpha")).not.toContain("disabled");
     expect(overrides()).toEqual({ "switched-off": "off" });
   });
@@ -149,55 +161,50 @@ describe("changes", () => {
     await editor.answer("Pin");
     await textOf(editor.treeRow("alpha")).toContain("pinned");
     expect(jsonIn(home, ".skrt/config.json").pinned).toEqual(["alpha", "bravo"]);
-    await editor.toastButton("Undo");
+    await editor.toastButton("Pinned 2 skills", "Undo");
     await textOf(editor.treeRow("alpha")).not.toContain("pinned");
   });
 
   it("moves a skill to the shelf for an agent that has no switch, and back", async () => {
     await editor.menu("for-cursor", "Park…");
     await textOf(editor.dialog).toContain("move the folder");
-    await editor.answer("Apply");
+    await editor.apply("Park 1 skill");
     await textOf(editor.treeRow("for-cursor")).toContain("parked");
     expect(existsSync(home.path(".cursor/skills/for-cursor"))).toBe(false);
     await editor.menu("for-cursor", "Unpark…");
-    await editor.answer("Apply");
-    await eventually(() => existsSync(home.path(".cursor/skills/for-cursor/SKILL.md"))).toBe(true);
+    await editor.apply("Unpark 1 skill");
+    expect(existsSync(home.path(".cursor/skills/for-cursor/SKILL.md"))).toBe(true);
+    await textOf(editor.treeRow("for-cursor")).not.toContain("parked");
   });
 
   it("parks a plugin's skill with its plugin, and unparks it the same way", async () => {
-    const installPath = home.path(".claude/plugins/cache/market/tools/1.0.0");
-    home.skill("from-plugin", "Sharpen a saw", { root: `${installPath}/skills` });
-    home.write(".claude/plugins/installed_plugins.json", {
-      version: 2,
-      plugins: { "tools@market": [{ scope: "user", installPath, version: "1.0.0" }] },
-    });
-    home.write(SETTINGS, { ...jsonIn(home, SETTINGS), enabledPlugins: { "tools@market": true } });
+    writePlugin(home, "from-plugin");
     await textOf(editor.treeRow("from-plugin")).toContain("tokens");
     await editor.run("Skill Router: Park…");
     await editor.pick("from-plugin");
     await editor.quickInput.getByRole("button", { name: "OK" }).click();
-    await textOf(editor.dialog).toContain("Park 1 plugin");
-    await editor.answer("Apply");
+    await editor.apply("Park 1 plugin");
     await textOf(editor.treeRow("from-plugin")).toContain("parked");
     expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": false });
     await editor.menu("from-plugin", "Unpark…");
-    await editor.answer("Apply");
-    await eventually(() => jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": true });
+    await editor.apply("Unpark 1 plugin");
+    expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": true });
   });
 
   it("undoes a change that was made with skrt", async () => {
     await home.skrt(["disable", "alpha", "--agent", "claude", "--yes"]);
     await textOf(editor.treeRow("alpha")).toContain("disabled");
     await editor.run("Skill Router: Undo last change…");
-    await editor.answer("Apply");
+    await editor.apply("Undo: Disable 1 skill");
     await textOf(editor.treeRow("alpha")).not.toContain("disabled");
   });
 
   it("parks the unused, and keeps a skill's name plain in the plan", async () => {
     await editor.run("Skill Router: Park unused skills…");
+    await editor.answerPrompt("how many days", "30");
     await textOf(editor.dialog).toContain("bravo");
     expect(await editor.dialog.locator(".dialog-message-container a").count()).toBe(0);
-    await editor.answer("Apply");
+    await editor.apply("Park ");
     await textOf(editor.treeRow("bravo")).toContain("parked");
     expect(overrides().alpha).toBeUndefined();
   });
@@ -207,7 +214,8 @@ describe("the status bar", () => {
   it("warns when parked skills have lost their way back, and one click mends it", async () => {
     home.write(SETTINGS, { ...jsonIn(home, SETTINGS), hooks: undefined });
     await editor.statusItem("stranded").click();
-    await eventually(() => jsonIn(home, SETTINGS).hooks).toBeDefined();
+    await editor.toast("Done: Repair").waitFor();
+    expect(jsonIn(home, SETTINGS).hooks).toBeDefined();
     await editor.statusItem("stranded").waitFor({ state: "detached" });
   });
 
@@ -215,14 +223,14 @@ describe("the status bar", () => {
     const { listing } = (await home.json(["doctor", "--json", "--agent", "claude"])).agents[0];
     const figures = [listing.tokens, listing.budget_tokens].map((value) => value.toLocaleString("en")).join(" / ");
     await textOf(editor.statusBar).toContain(`Claude Code: ${figures} tokens`);
-    expect(await editor.statusBar.getAttribute("class")).not.toContain("warning-kind");
+    await eventually(() => editor.statusBar.getAttribute("class")).not.toContain("warning-kind");
     await textOf(() => editor.tooltipOf(editor.statusBar)).toMatch(/Claude Code.*Codex.*Cursor/s);
   });
 
   it("turns to the warning colour while descriptions are cut, and the tree marks who is", async () => {
     home.write(SETTINGS, { ...jsonIn(home, SETTINGS), skillListingBudgetFraction: 0.00001 });
     await textOf(editor.statusBar).toMatch(/\d+ cut/);
-    expect(await editor.statusBar.getAttribute("class")).toContain("warning-kind");
+    await eventually(() => editor.statusBar.getAttribute("class")).toContain("warning-kind");
     await textOf(editor.treeRow("alpha")).toContain("cut");
   });
 

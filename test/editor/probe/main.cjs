@@ -1,4 +1,4 @@
-const { readFileSync, rmSync, writeFileSync } = require("node:fs");
+const { readFileSync, writeFileSync } = require("node:fs");
 const { homedir } = require("node:os");
 const { join } = require("node:path");
 const vscode = require("vscode");
@@ -11,7 +11,7 @@ exports.activate = () => {
     for (const [key, value] of Object.entries(given("new-settings.json"))) {
       await vscode.workspace.getConfiguration().update(key, value, true);
     }
-    rmSync(join(homedir(), "new-settings.json"));
+    vscode.window.showInformationMessage("Configured");
   });
   vscode.commands.registerCommand("probe.askTool", async () => {
     const input = given("tool-input.json");

@@ -4,7 +4,10 @@ import type { Locator } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { createScratch, type Scratch } from "../../support/create-scratch";
 import { claudeLines, daysAgo, jsonLines } from "../../support/transcripts";
-import { type Editor, type EditorOptions, openEditor, PATIENCE } from "./editor";
+import { type Editor, type EditorOptions, openEditor } from "./editor";
+import { PATIENCE } from "./workbench";
+
+export const SETTINGS = ".claude/settings.json";
 
 /** Every way in which a skill's text might try to become an icon, a link or markup. */
 export const HOSTILE = {
@@ -14,19 +17,21 @@ export const HOSTILE = {
 };
 
 /** One editor for all the tests of a file, since it takes seconds to start. They run in order and share the home. */
-export function editorSuite(prepare: (home: Scratch) => void, options: EditorOptions = {}) {
+export function editorSuite(prepare: (home: Scratch) => unknown, options: EditorOptions = {}) {
   const home = createScratch("my home");
   const editor = {} as Editor;
   beforeAll(async () => {
-    prepare(home);
+    await prepare(home);
     Object.assign(editor, await openEditor(home, options));
+    // Until the agents' figures are in, every view is still to be redrawn.
+    await editor.statusBar.filter({ hasText: "tokens" }).waitFor();
   });
   afterEach(async ({ task }) => {
     if (task.result?.state === "fail") {
       await editor.page.screenshot({ path: join("test-results", `${task.name.replace(/\W+/g, "-")}.png`) });
     }
     await editor.page.keyboard.press("Escape");
-    await editor.page.keyboard.press("Escape");
+    await editor.closeQuickInput();
     await editor.clearToasts();
   });
   afterAll(async () => {
@@ -49,6 +54,17 @@ export function textOf(source: Locator | (() => Promise<string>)) {
 /** A JSON file of the home, or nothing while it is missing. */
 export function jsonIn(home: Scratch, file: string) {
   return existsSync(home.path(file)) ? JSON.parse(home.read(file) || "null") : undefined;
+}
+
+/** An enabled plugin of Claude Code, `tools@market`, with these skills. */
+export function writePlugin(home: Scratch, ...skills: string[]): void {
+  const installPath = home.path(".claude/plugins/cache/market/tools/1.0.0");
+  for (const name of skills) home.skill(name, "Sharpen a saw", { root: `${installPath}/skills` });
+  home.write(".claude/plugins/installed_plugins.json", {
+    version: 2,
+    plugins: { "tools@market": [{ scope: "user", installPath, version: "1.0.0" }] },
+  });
+  home.write(SETTINGS, { ...jsonIn(home, SETTINGS), enabledPlugins: { "tools@market": true } });
 }
 
 export function writeHostileSkill(home: Scratch): string {
