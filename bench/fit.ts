@@ -2,6 +2,7 @@
 
 import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { embedReading } from "../src/catalog/meaning";
 import { aim, type Family, type Landmarks, understands } from "../src/routing/closeness";
 import { rank } from "../src/routing/rank";
 import { readRequest } from "../src/routing/request";
@@ -56,7 +57,8 @@ async function seenBy(
   let landmarks: Landmarks | undefined;
   const home = benchHome([]);
   for (const name of family === "other" ? ["multilingual", "minilm"] : [family]) {
-    const { embed, save } = await cachedModel(home.host, name);
+    const model = await cachedModel(home.host, name);
+    const embed = model.embedRequest;
     const embedded = new Map<object, Float32Array[]>();
     if (family !== "other")
       landmarks = { ordinary: await meanVector(embed, "ordinary"), task: await meanVector(embed, "task") };
@@ -65,13 +67,15 @@ async function seenBy(
         seen.push(trial);
         continue;
       }
-      const { probe, ...standing } = aim(await embed(trial.reading.text), landmarks);
+      const asked = family === "other" ? { embedRequest: embed } : model;
+      const { vector, nearWords } = await embedReading(asked, trial.reading);
+      const { probe, ...standing } = aim(vector, landmarks);
       const vectors = embedded.get(trial.installation) ?? (await embedAll(embed, trial.installation.passages));
       embedded.set(trial.installation, vectors);
       const cosines = Float32Array.from(vectors, (vector) => dot(probe, vector));
-      seen.push({ ...trial, meaning: { family, cosines, ...standing } });
+      seen.push({ ...trial, meaning: { family, cosines, nearWords, ...standing } });
     }
-    save();
+    model.save();
   }
   await home.remove();
   return { seen, landmarks };

@@ -1,14 +1,16 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Pack } from "../../src/catalog/pack";
+import type { Embedder, NearWord } from "../../src/embedding/embedder";
 import { localModel } from "../../src/embedding/local";
 import { cacheName } from "../../src/store/fingerprint";
 import type { Host } from "../../src/store/host";
 
-export type Embed = (text: string) => Promise<Float32Array>;
+export type Embed = Embedder["embedRequest"];
+type CachedModel = Pick<Embedder, "embedRequest" | "embedAndGloss"> & { save(): void };
 
 /** A bundled model whose vectors are kept between runs, since a fit embeds ten thousand texts. */
-export async function cachedModel(host: Host, name: string): Promise<{ embed: Embed; save(): void }> {
+export async function cachedModel(host: Host, name: string): Promise<CachedModel> {
   const embedder = await localModel(host, name)?.load({ threads: 2 });
   if (embedder?.family !== name) throw new Error(`The model ${name} is not in this build`);
   const path = join(tmpdir(), "skrt-bench-vectors", cacheName([embedder.key]));
@@ -19,15 +21,27 @@ export async function cachedModel(host: Host, name: string): Promise<{ embed: Em
   const known = new Map<string, Float32Array>(
     texts.map((text, at) => [text, values.subarray(at * size, (at + 1) * size)]),
   );
+  const glossed = new Map(pack?.json<[string, NearWord[][]][]>("nearWords"));
+  const storedGlosses = glossed.size;
+  const { embedAndGloss } = embedder;
+  async function embedRequest(text: string) {
+    const vector = known.get(text) ?? (await (embedder as Embedder).embedRequest(text));
+    known.set(text, vector);
+    return vector;
+  }
   return {
-    async embed(text) {
-      const vector = known.get(text) ?? (await embedder.embedRequest(text));
-      known.set(text, vector);
-      return vector;
-    },
+    embedRequest,
+    embedAndGloss:
+      embedAndGloss &&
+      (async (text) => {
+        const nearWords = glossed.get(text) ?? (await embedAndGloss(text)).nearWords;
+        glossed.set(text, nearWords);
+        return { vector: await embedRequest(text), nearWords };
+      }),
     save() {
-      if (known.size > texts.length)
-        Pack.write(path, { texts: JSON.stringify([...known.keys()]), vectors: [...known.values()] });
+      if (known.size === texts.length && glossed.size === storedGlosses) return;
+      const nearWords = JSON.stringify([...glossed]);
+      Pack.write(path, { texts: JSON.stringify([...known.keys()]), vectors: [...known.values()], nearWords });
     },
   };
 }

@@ -29,7 +29,7 @@ export async function modelAlone(
   skills: readonly BenchSkill[],
   queries: readonly Labelled[],
 ): Promise<Outcome[]> {
-  const { embed, save } = await cachedModel(host, model);
+  const { embedRequest: embed, save } = await cachedModel(host, model);
   const embedded = [];
   for (const { name, description } of skills.map(described))
     embedded.push({ name, vector: await embed(`${name}: ${description}`) });

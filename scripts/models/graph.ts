@@ -10,6 +10,7 @@ type Attributes = Record<string, number | { float: number }>;
 export class GraphWriter {
   private readonly nodes: onnx.INodeProto[] = [];
   private readonly constants: onnx.ITensorProto[] = [];
+  private readonly outputs: onnx.IValueInfoProto[] = [];
 
   constant(data: Data, dims = [data.length]): string {
     const name = `c${this.constants.length}`;
@@ -38,18 +39,26 @@ export class GraphWriter {
     return output;
   }
 
-  /** `input` takes the token ids of one text. */
-  finish(input: string, output: string): onnx.IModelProto {
-    const shape = { dim: [{ dimValue: 1 }, { dimParam: "tokens" }] };
+  /** Gives a value the name under which it leaves the graph. */
+  output(name: string, value: string, elemType: number = DataType.FLOAT): void {
+    this.nodes.push({ opType: "Identity", input: [value], output: [name] });
+    this.outputs.push({ name, type: { tensorType: { elemType } } });
+  }
+
+  /** The graph so far. Its one input has a row for each token of one text: an id, or `width` floats. */
+  finish(input: string, width?: number): onnx.IModelProto {
+    const dim = [{ dimValue: 1 }, { dimParam: "tokens" }, ...(width ? [{ dimValue: width }] : [])];
     return {
       irVersion: 8,
       opsetImport: [{ version: 17 }, { domain: "com.microsoft", version: 1 }],
       graph: {
-        name: "encoder",
-        node: this.nodes,
-        initializer: this.constants,
-        input: [{ name: input, type: { tensorType: { elemType: DataType.INT64, shape } } }],
-        output: [{ name: output, type: { tensorType: { elemType: DataType.FLOAT } } }],
+        name: "graph",
+        node: [...this.nodes],
+        initializer: [...this.constants],
+        input: [
+          { name: input, type: { tensorType: { elemType: width ? DataType.FLOAT : DataType.INT64, shape: { dim } } } },
+        ],
+        output: [...this.outputs],
       },
     };
   }

@@ -1,11 +1,12 @@
 import { onnx } from "onnx-proto";
-import { BUNDLED_FILES, MAX_TOKENS, type Manifest } from "../../src/embedding/local/layout";
+import { BUNDLED_FILES, MAX_TOKENS, type Manifest, weightsFile } from "../../src/embedding/local/layout";
 import { packVocabulary } from "../../src/embedding/local/vocabulary";
 import { type Files, sha256 } from "../cache";
 import { download } from "./download";
+import { makeGlossary } from "./glossary";
 import { modernBert } from "./modernbert";
 import { readSafetensors } from "./safetensors";
-import type { ModelSource } from "./sources";
+import { MINILM, type ModelSource } from "./sources";
 
 const MAX_INLINE_BYTES = 16_000;
 const ALIGNMENT = 64;
@@ -15,31 +16,55 @@ interface TokenizerFile {
   model: { vocab: Record<string, number>; unk_token: string | null };
 }
 
-/** The files of one bundled model. Its key follows what decides its vectors, so an upgrade keeps a user's index. */
-export async function makeModel(source: ModelSource): Promise<Files> {
-  const graph = graphFiles(await onnxModel(source));
-  const tokenizer = tokenizerFiles(JSON.parse(String(await download(source, "tokenizer.json"))));
-  const hash = sha256(...Object.values(graph), `${source.files["tokenizer.json"]} ${MAX_TOKENS} ${source.pooling}`);
-  const manifest: Manifest = { key: `${source.name}-${hash.slice(0, 12)}`, pooling: source.pooling };
-  return { ...graph, ...tokenizer, [BUNDLED_FILES.manifest]: JSON.stringify(manifest) };
+interface Graphs {
+  encoder: onnx.IModelProto;
+  /** Files that have no part in its vectors. */
+  more?: Files;
 }
 
-async function onnxModel(source: ModelSource): Promise<onnx.IModelProto> {
-  if (source.name === "minilm") return onnx.ModelProto.decode(await download(source, "onnx/model_quantized.onnx"));
+/** The files of one bundled model. Its key follows what decides its vectors, so an upgrade keeps a user's index. */
+export async function makeModel(source: ModelSource): Promise<Files> {
+  const tokenizer = await tokenizerOf(source);
+  const { encoder, more } = source.name === "minilm" ? await published(source) : await written(source, tokenizer);
+  const graph = graphFiles(BUNDLED_FILES.graph, encoder);
+  const hash = sha256(...Object.values(graph), `${source.files["tokenizer.json"]} ${MAX_TOKENS} ${source.pooling}`);
+  const manifest: Manifest = { key: `${source.name}-${hash.slice(0, 12)}`, pooling: source.pooling };
+  return { ...graph, ...more, ...tokenizerFiles(tokenizer), [BUNDLED_FILES.manifest]: JSON.stringify(manifest) };
+}
+
+async function tokenizerOf(source: ModelSource): Promise<TokenizerFile> {
+  return JSON.parse(String(await download(source, "tokenizer.json")));
+}
+
+async function published(source: ModelSource): Promise<Graphs> {
+  return { encoder: onnx.ModelProto.decode(await download(source, "onnx/model_quantized.onnx")) };
+}
+
+async function written(source: ModelSource, tokenizer: TokenizerFile): Promise<Graphs> {
   const config = JSON.parse(String(await download(source, "config.json")));
   const weights = readSafetensors(await download(source, "model.safetensors"));
-  console.error(`Making the ONNX graph of ${source.repository}`);
-  return modernBert(config, weights);
+  console.error(`Making the ONNX graph and the glossary of ${source.repository}`);
+  const { encoder, firstHalf } = modernBert(config, weights);
+  const { words, graph } = await makeGlossary({
+    encoder: firstHalf,
+    marks: [config.cls_token_id, config.sep_token_id],
+    vocabulary: tokenizer.model.vocab,
+    english: (await tokenizerOf(MINILM)).model.vocab,
+  });
+  return {
+    encoder,
+    more: { ...graphFiles(BUNDLED_FILES.glossary, graph), [BUNDLED_FILES.glossaryWords]: words.join("\n") },
+  };
 }
 
 /** Moves the large tensors to a file of their own, which the runtime maps into memory and reads only where it must. */
-function graphFiles(model: onnx.IModelProto): Files {
+function graphFiles(file: string, model: onnx.IModelProto): Files {
   const parts: Uint8Array[] = [];
   let offset = 0;
   for (const tensor of model.graph?.initializer ?? []) {
     const bytes = tensor.rawData;
     if (!bytes || bytes.length <= MAX_INLINE_BYTES) continue;
-    const place = { location: BUNDLED_FILES.weights, offset, length: bytes.length };
+    const place = { location: weightsFile(file), offset, length: bytes.length };
     tensor.rawData = null;
     tensor.dataLocation = onnx.TensorProto.DataLocation.EXTERNAL;
     tensor.externalData = Object.entries(place).map(([key, value]) => ({ key, value: String(value) }));
@@ -48,8 +73,8 @@ function graphFiles(model: onnx.IModelProto): Files {
     offset += bytes.length + padding.length;
   }
   return {
-    [BUNDLED_FILES.graph]: onnx.ModelProto.encode(model).finish(),
-    [BUNDLED_FILES.weights]: Buffer.concat(parts),
+    [file]: onnx.ModelProto.encode(model).finish(),
+    [weightsFile(file)]: Buffer.concat(parts),
   };
 }
 

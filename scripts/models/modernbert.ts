@@ -1,7 +1,8 @@
-import { MAX_TOKENS } from "../../src/embedding/local/layout";
+import { MAX_TOKENS, TOKEN_STATES } from "../../src/embedding/local/layout";
 import { GraphWriter } from "./graph";
 import { center, identity, type Matrix, matrixOf, rotate, scaleColumns, transpose } from "./matrix";
-import { quantizeBlocks, quantizeRows } from "./quantize";
+import { exactProduct, quickProduct } from "./products";
+import { quantizeBlocks } from "./quantize";
 
 // Products of 8-bit numbers are twice as quick as the alternatives, and use the weights as they lie on disk. But they
 // round all of a text's activations by one scale, and in this model a few huge ones would drown the rest. Three changes
@@ -13,6 +14,8 @@ import { quantizeBlocks, quantizeRows } from "./quantize";
 const STATE_ROTATION = 128;
 const WIDE_ROTATION = 16;
 const WORD_BLOCK = 32;
+/** After this many layers a word and its translation are most alike. Earlier, spelling counts; later, the whole text. */
+const WORD_MEANING_LAYERS = 6;
 
 interface Config {
   hidden_size: number;
@@ -26,7 +29,10 @@ interface Config {
   local_attention: number;
 }
 
-/** Writes a ModernBERT encoder as an ONNX graph from token ids to the state of the first token. */
+/**
+ * Writes a ModernBERT encoder as an ONNX graph from token ids to the text's vector and its tokens' states. `firstHalf`
+ * stops at the latter.
+ */
 export function modernBert(config: Config, weights: (name: string) => Matrix) {
   const graph = new GraphWriter();
   const { hidden_size: width, intermediate_size: wideWidth, num_attention_heads: heads } = config;
@@ -86,26 +92,24 @@ export function modernBert(config: Config, weights: (name: string) => Matrix) {
   const words = lookUpWords(graph, rotate(center(weights("embeddings.tok_embeddings")), STATE_ROTATION));
   let normed = graph.node("SimplifiedLayerNormalization", [words, noGain], { epsilon });
   let states = exactProduct(graph, normed, writing(reading(identity(width), "embeddings.norm")));
-  for (let layer = 0; layer < config.num_hidden_layers; layer++) {
-    [states, normed] = addAndNorm(states, attend(normed, layer));
-    if (layer === config.num_hidden_layers - 1) {
-      // Nothing reads the other tokens from here on.
-      states = graph.node("Slice", [states, zero, one, one]);
-      normed = graph.node("Slice", [normed, zero, one, one]);
+  function addLayers(from: number, to: number): void {
+    for (let layer = from; layer < to; layer++) {
+      [states, normed] = addAndNorm(states, attend(normed, layer));
+      if (layer === config.num_hidden_layers - 1) {
+        // Nothing reads the other tokens from here on.
+        states = graph.node("Slice", [states, zero, one, one]);
+        normed = graph.node("Slice", [normed, zero, one, one]);
+      }
+      [states, normed] = addAndNorm(states, feedForward(normed, layer));
     }
-    [states, normed] = addAndNorm(states, feedForward(normed, layer));
   }
-  return graph.finish("input_ids", exactProduct(graph, normed, reading(identity(width), "final_norm")));
-}
 
-function quickProduct(graph: GraphWriter, input: string, matrix: Matrix): string {
-  const { codes, scales } = quantizeRows(matrix);
-  const bytes = graph.constant(new Int8Array(transpose(codes).values), [matrix.columns, matrix.rows]);
-  return graph.node("com.microsoft.DynamicQuantizeMatMul", [input, bytes, graph.constant(scales)]);
-}
-
-function exactProduct(graph: GraphWriter, input: string, matrix: Matrix): string {
-  return graph.node("MatMul", [input, graph.constant(transpose(matrix).values, [matrix.columns, matrix.rows])]);
+  addLayers(0, WORD_MEANING_LAYERS);
+  graph.output(TOKEN_STATES, normed);
+  const firstHalf = graph.finish("input_ids");
+  addLayers(WORD_MEANING_LAYERS, config.num_hidden_layers);
+  graph.output("sentence_embedding", exactProduct(graph, normed, reading(identity(width), "final_norm")));
+  return { encoder: graph.finish("input_ids"), firstHalf };
 }
 
 function lookUpWords(graph: GraphWriter, { rows, columns, values }: Matrix): string {

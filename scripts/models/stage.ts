@@ -8,7 +8,7 @@ import { MINILM, type ModelSource, MULTILINGUAL } from "./sources";
 
 /** The code that decides a built model's bytes. An edit to any of it makes the models again. */
 const RECIPE = [
-  ...["sources", "make", "modernbert", "graph", "matrix", "quantize", "safetensors"].map(
+  ...["sources", "make", "modernbert", "glossary", "graph", "products", "matrix", "quantize", "safetensors"].map(
     (name) => `scripts/models/${name}.ts`,
   ),
   ...["layout", "vocabulary"].map((name) => `src/embedding/local/${name}.ts`),

@@ -1,5 +1,7 @@
 import type { Embedder } from "../embedding/embedder";
 import { aim, type Family, type Meaning } from "../routing/closeness";
+import { wantsGlosses } from "../routing/glosses";
+import type { Reading } from "../routing/request";
 import { WEIGHTS } from "../routing/weights";
 import type { Host } from "../store/host";
 import type { OnProgress } from "./fill-vectors";
@@ -20,7 +22,7 @@ export interface MeaningSource extends Pick<Embedder, "key" | "family"> {
 }
 
 export type Measurer =
-  | { kind: "ready"; family: Family; measure(request: string): Promise<Meaning> }
+  | { kind: "ready"; family: Family; measure(reading: Reading): Promise<Meaning> }
   | { kind: "unfinished"; notice: string };
 
 /** Leaves room within two seconds for the last batch and for storing it. */
@@ -57,9 +59,19 @@ export async function openMeaning(
   return {
     kind: "ready",
     family: source.family,
-    async measure(request) {
-      const { probe, ...standing } = aim(await embedder.embedRequest(request), WEIGHTS[source.family].landmarks);
-      return { family: source.family, cosines: vectors.cosines(probe), ...standing };
+    async measure(reading) {
+      const { vector, nearWords } = await embedReading(embedder, reading);
+      const { probe, ...standing } = aim(vector, WEIGHTS[source.family].landmarks);
+      return { family: source.family, cosines: vectors.cosines(probe), nearWords, ...standing };
     },
   };
+}
+
+/** A request's vector, with its glosses where they would help and the model can give them. */
+export async function embedReading(
+  embedder: Pick<Embedder, "embedRequest" | "embedAndGloss">,
+  reading: Reading,
+): Promise<{ vector: Float32Array } & Pick<Meaning, "nearWords">> {
+  if (embedder.embedAndGloss && wantsGlosses(reading)) return embedder.embedAndGloss(reading.text);
+  return { vector: await embedder.embedRequest(reading.text) };
 }

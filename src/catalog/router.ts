@@ -69,7 +69,7 @@ export async function openRouter(
     if (meaning?.kind !== "ready") return { notice: meaning?.notice ?? notice };
     if (!understands(meaning.family, reading)) return { notice };
     try {
-      return { meaning: await meaning.measure(reading.text), notice };
+      return { meaning: await meaning.measure(reading), notice };
     } catch (error) {
       if (options.embedder) throw error;
       return { notice: failureNotice(error) };

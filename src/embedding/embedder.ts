@@ -7,5 +7,12 @@ export interface Embedder {
   /** How many skills to pass at once. Each batch is stored before the next starts. */
   batchSize: number;
   embedRequest(text: string): Promise<Float32Array>;
+  /** The same vector, and for each of the text's tokens the English words that mean most nearly the same. */
+  embedAndGloss?(text: string): Promise<{ vector: Float32Array; nearWords: NearWord[][] }>;
   embedSkills(texts: readonly string[]): Promise<Float32Array[]>;
+}
+
+export interface NearWord {
+  word: string;
+  cosine: number;
 }

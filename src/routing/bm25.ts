@@ -1,4 +1,5 @@
 import { sum } from "../store/sum";
+import type { Gloss } from "./glosses";
 import type { Reading, RequestWord } from "./request";
 import { inBody, inDescription, inName, inRefusal, type SkillIndex, skillOf } from "./skill-index";
 
@@ -24,7 +25,8 @@ const UNKNOWN_TERM = 0.3;
 export interface KeywordScores {
   /** Each skill's BM25F, divided by the root of the request's length so that long and short requests compare. */
   scores: Float32Array;
-  /** How rare each of the request's terms is. */
+  words: readonly RequestWord[];
+  /** How rare each of them is. */
   rarities: number[];
 }
 
@@ -32,7 +34,14 @@ export function scoreKeywords(index: SkillIndex, { terms }: Reading): KeywordSco
   const scores = new Float32Array(index.size);
   const length = sum(terms, ({ postings }) => (postings.length > 0 ? 1 : UNKNOWN_TERM));
   const rarities = terms.map((term) => addTerm(index, term, scores, 1 / Math.sqrt(Math.max(length, 1))));
-  return { scores, rarities };
+  return { scores, words: terms, rarities };
+}
+
+/** Each skill's BM25F for the glosses, as they are weighted. */
+export function scoreGlosses(index: SkillIndex, glosses: readonly Gloss[]): KeywordScores {
+  const scores = new Float32Array(index.size);
+  const rarities = glosses.map(({ word, weight }) => addTerm(index, word, scores, weight));
+  return { scores, words: glosses.map(({ word }) => word), rarities };
 }
 
 /** From 0 to 1: how much the skill is about the posting's term. */

@@ -1,8 +1,9 @@
 import { sum } from "../store/sum";
-import { scoreKeywords } from "./bm25";
+import { scoreGlosses, scoreKeywords } from "./bm25";
 import { closenessOf, type Meaning } from "./closeness";
 import { type Card, type Evidence, gatherEvidence } from "./evidence";
 import { type Features, rankingFeatures, type Setting, type Signals, weigh } from "./features";
+import { glossesOf } from "./glosses";
 import type { Reading } from "./request";
 import type { SkillIndex } from "./skill-index";
 import { ENGLISH } from "./words";
@@ -38,9 +39,12 @@ const REFUSAL_COST = 2;
 /** The merit that a skill gains when the request asks for it as a skill, by name. */
 const CALL_BONUS = 5;
 
-/** For joining a merit and a position into one positive whole number, in which the earlier position wins a tie. */
-const MERIT_FLOOR = 1e5;
-const MERIT_STEPS = 1e4;
+/** What glosses count for in choosing the candidates, beside 1 for the keywords and 1 for the vector. */
+const GLOSS_SAY = 0.7;
+
+/** For joining a promise and a position into one positive whole number, in which the earlier position wins a tie. */
+const PROMISE_FLOOR = 1e5;
+const PROMISE_STEPS = 1e4;
 const POSITIONS = 0x10000;
 
 /** Weighs every skill by its keywords and its vector, then reads the best for names, phrases and refusals. Best first. */
@@ -48,39 +52,39 @@ export function findCandidates<Held extends Card>(
   { index, cardOf }: Library<Held>,
   { reading, meaning, count, weights, keywordScale, modelScale }: Search,
 ): { setting: Setting; candidates: Candidate<Held>[] } {
-  const keywords = scoreKeywords(index, reading);
-  const closeness = meaning ? closenessOf(meaning, keywords.scores) : new Float32Array(index.size);
+  const typed = scoreKeywords(index, reading);
+  const glossed = scoreGlosses(index, meaning ? glossesOf(index, reading, meaning) : []);
+  const closeness = meaning ? closenessOf(meaning, typed.scores) : new Float32Array(index.size);
   const setting: Setting = {
     reading,
     meaning,
     skills: index.size,
-    rarity: sum(keywords.rarities, (rarity) => rarity),
+    rarity: sum(typed.rarities, (rarity) => rarity),
+    bestKeywords: highest(typed.scores),
     keywordScale,
     modelScale: meaning ? modelScale : 0,
   };
-  const language = reading.language === ENGLISH ? -1 : reading.language;
-  const order = firstOrder(
-    setting,
-    weights,
-    keywords.scores,
-    closeness,
-    (skill) => index.languages[skill] === language,
-  );
+  const order = byPromise([
+    { scores: typed.scores, scale: keywordScale },
+    { scores: closeness, scale: setting.modelScale },
+    { scores: glossed.scores, scale: setting.modelScale * GLOSS_SAY },
+  ]);
 
   const chosen: { skill: number; card: Held }[] = [];
   for (let at = order.length - 1; at >= 0 && chosen.length < count; at--) {
     const skill = POSITIONS - 1 - ((order[at] as number) % POSITIONS);
-    const hasEvidence = keywords.scores[skill] || (setting.modelScale > 0 && (closeness[skill] as number) > 0);
+    const hasEvidence = typed.scores[skill] || glossed.scores[skill] || (closeness[skill] as number) > 0;
     const card = hasEvidence ? cardOf(skill) : undefined;
     if (card) chosen.push({ skill, card });
   }
-  const candidates = gatherEvidence(index, reading, keywords, chosen).map((evidence, at) => {
+  const candidates = gatherEvidence(index, reading, chosen, { typed, glossed }).map((evidence, at) => {
     const { skill, card } = chosen[at] as (typeof chosen)[number];
     const signals = {
-      keywords: keywords.scores[skill] ?? 0,
+      keywords: typed.scores[skill] ?? 0,
+      glosses: glossed.scores[skill] ?? 0,
       closeness: closeness[skill] ?? 0,
       cosine: meaning?.family === "other" ? 0 : meaning?.cosines[skill] || 0,
-      sameLanguage: Number(index.languages[skill] === language),
+      sameLanguage: Number(reading.language !== ENGLISH && index.languages[skill] === reading.language),
     };
     return {
       skill,
@@ -93,33 +97,28 @@ export function findCandidates<Held extends Card>(
   return { setting, candidates: candidates.sort((a, b) => b.merit - a.merit || a.skill - b.skill) };
 }
 
-/** Each skill's merit without its evidence, joined with its position into one number, so that a native sort orders them. */
-function firstOrder(
-  setting: Setting,
-  weights: Features,
-  keywords: Float32Array,
-  closeness: Float32Array,
-  sharesLanguage: (skill: number) => boolean,
-): Float64Array {
-  const [unlike, alike] = [slopesOf(setting, weights, 0), slopesOf(setting, weights, 1)];
-  const order = new Float64Array(keywords.length);
-  for (let skill = 0; skill < order.length; skill++) {
-    const { start, perKeyword, perRoot, perCloseness } = sharesLanguage(skill) ? alike : unlike;
-    const score = keywords[skill] as number;
-    const merit = start + perKeyword * score + perRoot * Math.sqrt(score) + perCloseness * (closeness[skill] as number);
-    order[skill] = Math.round((merit + MERIT_FLOOR) * MERIT_STEPS) * POSITIONS + POSITIONS - 1 - skill;
+/**
+ * A skill's promise is the sum of its scores, each as a share of the best of its kind. It is joined with the skill's
+ * position into one number, so that a native sort orders them, the most promising last.
+ */
+function byPromise(witnesses: readonly { scores: Float32Array; scale: number }[]): Float64Array {
+  const order = new Float64Array(witnesses[0]?.scores.length ?? 0);
+  for (const { scores, scale } of witnesses) {
+    const best = highest(scores);
+    if (best > 0)
+      for (let at = 0; at < order.length; at++)
+        order[at] = (order[at] as number) + (scale * (scores[at] as number)) / best;
+  }
+  for (let at = 0; at < order.length; at++) {
+    order[at] = Math.round(((order[at] as number) + PROMISE_FLOOR) * PROMISE_STEPS) * POSITIONS + POSITIONS - 1 - at;
   }
   return order.sort();
 }
 
-/** Merit is linear in closeness, in the keyword score and in its root, so a few points give every slope. */
-function slopesOf(setting: Setting, weights: Features, sameLanguage: number) {
-  const meritOf = (signals: Partial<Signals>) =>
-    weigh(rankingFeatures(setting, { keywords: 0, closeness: 0, cosine: 0, sameLanguage, ...signals }), weights);
-  const start = meritOf({});
-  const perKeyword = (meritOf({ keywords: 4 }) + start) / 2 - meritOf({ keywords: 1 });
-  const perRoot = meritOf({ keywords: 1 }) - start - perKeyword;
-  return { start, perKeyword, perRoot, perCloseness: meritOf({ closeness: 1 }) - start };
+function highest(scores: Float32Array): number {
+  let best = 0;
+  for (let at = 0; at < scores.length; at++) if ((scores[at] as number) > best) best = scores[at] as number;
+  return best;
 }
 
 /** What the user or the author said outright. The benchmark has too few such cases to fit. */

@@ -11,6 +11,8 @@ export interface Meaning {
   /** The request's cosine to each landmark, or 0 where the family has none. */
   ordinary: number;
   task: number;
+  /** For each of its tokens, the English words that are nearest in meaning. */
+  nearWords?: { word: string; cosine: number }[][];
 }
 
 /** The mean vectors of prompts that need no skill, and of prompts that set a task. */

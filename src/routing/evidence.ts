@@ -18,6 +18,8 @@ export interface Card {
 export interface Evidence {
   /** The request's terms that the skill holds, the most telling first. */
   hits: Hit[];
+  /** The same for its glosses, the likeliest first. */
+  glosses: Hit[];
   /** Set where the request holds its name as whole words. `common` if those are everyday words; `called` if it asks for "the X skill". */
   named?: { common: boolean; called: boolean };
   nameWords: number;
@@ -51,25 +53,33 @@ const CENTRAL = 0.22;
 export function gatherEvidence(
   index: SkillIndex,
   reading: Reading,
-  { rarities }: KeywordScores,
   skills: readonly { skill: number; card: Card }[],
+  { typed, glossed }: Record<"typed" | "glossed", KeywordScores>,
 ): Evidence[] {
-  const hits = new Array<Hit[] | undefined>(index.size);
-  for (const { skill } of skills) hits[skill] = [];
-  for (const [at, word] of reading.terms.entries())
-    addHits(index, { word, position: at, rarity: rarities[at] ?? 0 }, hits);
+  const hits = hitsOf(index, skills, typed);
+  const glossHits = hitsOf(index, skills, glossed);
   const pairs = pairsOf(reading.words);
   return skills.map(({ skill, card }) => {
     const found = (hits[skill] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
     const names = card.names.map((name) => runsOf(name));
     return {
       hits: found,
+      glosses: glossHits[skill] ?? [],
       named: nameIn(reading.runs, names),
       nameWords: names[0]?.length ?? 0,
       refused: refusedIn(found, card),
       phrases: phrasesIn(index, skill, pairs, found),
     };
   });
+}
+
+/** By skill, in the order of the words. */
+function hitsOf(index: SkillIndex, skills: readonly { skill: number }[], { words, rarities }: KeywordScores) {
+  const hits = new Array<Hit[] | undefined>(index.size);
+  for (const { skill } of skills) hits[skill] = [];
+  for (const [position, word] of words.entries())
+    addHits(index, { word, position, rarity: rarities[position] ?? 0 }, hits);
+  return hits;
 }
 
 function addHits(

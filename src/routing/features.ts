@@ -15,6 +15,8 @@ export interface Setting {
   skills: number;
   /** The sum of its terms' rarities. */
   rarity: number;
+  /** The highest keyword score of any skill. */
+  bestKeywords: number;
   /** How much keywords and the model count: 1 as fitted, 0 not at all. */
   keywordScale: number;
   modelScale: number;
@@ -23,6 +25,7 @@ export interface Setting {
 /** What is known of every skill, before any is read. */
 export interface Signals {
   keywords: number;
+  glosses: number;
   closeness: number;
   cosine: number;
   /** 1 if it shares a language other than English with the request. */
@@ -32,11 +35,15 @@ export interface Signals {
 /** A request that says more is likelier to be a task, up to this many terms. Beyond them it is a pasted page. */
 const LONG_REQUEST = 20;
 const OPENING_TERMS = 5;
+/** Keyword scores: that of a stray word, and that of a request in the skill's own words. */
+const FAINT_KEYWORDS = 0.5;
+const STRONG_KEYWORDS = 4;
 /** The features of the best skill's suit that also tell whether any skill is wanted. */
 const SUIT_FOR_NEED = [
   "constant",
   "rootKeywords",
   "closeness",
+  "glosses",
   "length",
   "searchCoverage",
   "foreign",
@@ -54,14 +61,16 @@ export function rankingFeatures(setting: Setting, signals: Signals, evidence?: E
   const phrases = evidence?.phrases ?? [];
   const phraseWeight = sum(phrases, ({ inDescription, inBody }) => 1 - 1 / (1 + 2 * inDescription + inBody));
   return {
-    keywords: keywordScale * signals.keywords,
+    keywordShare: (keywordScale * signals.keywords) / (setting.bestKeywords + FAINT_KEYWORDS),
     knownKeywords: keywordScale * signals.keywords * known,
     rootKeywords: keywordScale * Math.sqrt(signals.keywords),
     closeness: modelScale * signals.closeness,
-    knownCloseness: modelScale * signals.closeness * known,
+    overlap:
+      (Math.min(keywordScale, modelScale) * signals.closeness * signals.keywords) /
+      (signals.keywords + STRONG_KEYWORDS),
+    glosses: modelScale * signals.glosses,
     foreignCloseness: modelScale * signals.closeness * Number(language !== ENGLISH),
     sameLanguage: signals.sameLanguage,
-    sameLanguageKeywords: keywordScale * signals.keywords * signals.sameLanguage,
     phrases: (keywordScale * phraseWeight) / rootLength(setting),
     named: keywordScale * namedWeight(setting, evidence),
     opening: (keywordScale * sum(evidence?.hits ?? [], openingWeight)) / rootLength(setting),
@@ -75,7 +84,13 @@ export function suitFeatures(setting: Setting, signals: Signals, evidence: Evide
   const { reading, keywordScale, modelScale } = setting;
   const { terms, isSearch } = reading;
   const foreign = Number(reading.language !== ENGLISH);
-  const { rootKeywords = 0, closeness = 0, phrases = 0, named = 0 } = rankingFeatures(setting, signals, evidence);
+  const {
+    rootKeywords = 0,
+    closeness = 0,
+    glosses = 0,
+    phrases = 0,
+    named = 0,
+  } = rankingFeatures(setting, signals, evidence);
   const coverage = (hits: readonly Hit[]) =>
     (keywordScale * sum(hits, ({ rarity, strength }) => rarity * strength)) / Math.max(setting.rarity, 1);
   const length = Math.log(1 + Math.min(lengthInWords(terms), LONG_REQUEST));
@@ -85,6 +100,7 @@ export function suitFeatures(setting: Setting, signals: Signals, evidence: Evide
     rootPhrases: Math.sqrt(phrases),
     named,
     closeness,
+    glosses,
     cosine: modelScale * signals.cosine,
     sameLanguage: signals.sameLanguage,
     length,

@@ -41,20 +41,17 @@ export function readRequest(index: SkillIndex, request: string): Reading {
   const { text: excerpt, hadPaste } = excerptOf(request);
   const typed = wordsOf(excerpt);
   const looked = new Map<string, RequestWord>();
-  const lookUp = (word: string): RequestWord => {
-    const known = looked.get(word);
-    if (known) return known;
-    const term = termOf(word);
-    const found = { typed: word, word, term, everyday: isEveryday(word), postings: index.postings(term) };
+  const lookUpOnce = (word: string): RequestWord => {
+    const found = looked.get(word) ?? lookUp(index, word);
     looked.set(word, found);
     return found;
   };
-  const isUnknown = (word: string) => !functionWords.has(word) && !isKnown(lookUp(word));
+  const isUnknown = (word: string) => !functionWords.has(word) && !isKnown(lookUpOnce(word));
   const mended = mend(index, typed, isUnknown);
 
   const words = typed.flatMap((word) => {
     const meant = mended.get(word) ?? word;
-    return functionWords.has(meant) ? [] : [{ ...lookUp(meant), typed: word }];
+    return functionWords.has(meant) ? [] : [{ ...lookUpOnce(meant), typed: word }];
   });
   const terms = [...new Map(words.map((word) => [word.term, word])).values()];
   const language = languageOf(typed);
@@ -68,6 +65,11 @@ export function readRequest(index: SkillIndex, request: string): Reading {
     hadPaste,
     isSearch: words.length <= SEARCH_WORDS && words.length === typed.length,
   };
+}
+
+export function lookUp(index: SkillIndex, word: string): RequestWord {
+  const term = termOf(word);
+  return { typed: word, word, term, everyday: isEveryday(word), postings: index.postings(term) };
 }
 
 function isKnown({ everyday, postings }: RequestWord): boolean {

@@ -1,6 +1,8 @@
 import { messageOf, UserError } from "../../store/errors";
 import type { Host } from "../../store/host";
 import type { Embedder } from "../embedder";
+import { encode } from "./encode";
+import { type Glossary, openGlossary } from "./glossary";
 import { findModel, type Model } from "./model";
 import { openSession, type Session } from "./session";
 import { toVector } from "./vector";
@@ -63,10 +65,18 @@ async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedde
   // One text at a time: with padding, or activations quantised together, a vector would depend on its neighbours.
   async function embed(text: string, prefix = "") {
     try {
-      return toVector(await session.run(tokenize(prefix + text)), model.pooling);
+      const { states, tokens } = await encode(session.graph, tokenize(prefix + text));
+      return { vector: toVector(states, model.pooling), tokens };
     } catch (error) {
       throw new UserError(`The model ${model.name} failed: ${messageOf(error)}`);
     }
+  }
+
+  let glossary: Promise<Glossary> | undefined;
+  async function embedAndGloss(text: string) {
+    glossary ??= openGlossary(host, model).catch((error) => Promise.reject(loadError(model.name, error)));
+    const [nearestTo, { vector, tokens }] = await Promise.all([glossary, embed(text)]);
+    return { vector, nearWords: tokens ? await nearestTo(tokens) : [] };
   }
 
   return {
@@ -75,11 +85,12 @@ async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedde
     batchSize: session.runtime === "native" ? 16 : 2,
     runtime: session.runtime,
     notice: [model.notice, session.notice].filter(Boolean).join(" ") || undefined,
-    embedRequest: (text) => embed(text, model.prefixes?.request),
+    embedRequest: async (text) => (await embed(text, model.prefixes?.request)).vector,
+    embedAndGloss: model.family === "multilingual" ? embedAndGloss : undefined,
     async embedSkills(texts) {
       const vectors = [];
       for (const text of texts) {
-        vectors.push(await embed(text, model.prefixes?.skill));
+        vectors.push((await embed(text, model.prefixes?.skill)).vector);
         // A run blocks the thread. Between runs, let a keystroke or a signal through.
         await new Promise(setImmediate);
       }

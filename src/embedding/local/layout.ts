@@ -9,10 +9,19 @@ export const MAX_TOKENS = 256;
 export const BUNDLED_FILES = {
   manifest: "model.json",
   graph: "model.onnx",
-  /** The name that Transformers.js gives a graph's external data. */
-  weights: "model.onnx_data",
   vocabulary: "vocabulary.bin",
+  /** Only the multilingual model has these: a graph from tokens' states to English words, and those words, one a line. */
+  glossary: "glossary.onnx",
+  glossaryWords: "glossary.txt",
 };
+
+/** The multilingual graph's second output, and the glossary's input: the state of each token, halfway through. */
+export const TOKEN_STATES = "token_states";
+
+/** The name that Transformers.js gives a graph's external data. */
+export function weightsFile(graph: string): string {
+  return `${graph}_data`;
+}
 
 export interface Manifest {
   key: string;

@@ -4,7 +4,7 @@ import { parseObject } from "../../store/config-json";
 import { expandPath, type Host } from "../../store/host";
 import { readIfPresent } from "../../store/read-file";
 import type { Embedder } from "../embedder";
-import { BUNDLED_FILES, type Manifest, modelFolder } from "./layout";
+import { BUNDLED_FILES, type Manifest, modelFolder, weightsFile } from "./layout";
 import type { Pooling } from "./vector";
 
 /** A model's files and how to read its output. Finding one loads nothing. */
@@ -58,7 +58,7 @@ function ownModel(folder: string): Model {
   }
   const graph = OWN_GRAPHS.find((file) => existsSync(join(folder, file)));
   if (!graph) throw new Error(`${folder} holds none of ${OWN_GRAPHS.join(", ")}.`);
-  const files = [graph, `${graph}_data`, "tokenizer.json", "tokenizer_config.json", OWN_POOLING, OWN_PROMPTS];
+  const files = [graph, weightsFile(graph), "tokenizer.json", "tokenizer_config.json", OWN_POOLING, OWN_PROMPTS];
   const stamps = files.map((file) => {
     const stats = statSync(join(folder, file), { throwIfNoEntry: false });
     return stats ? `${stats.size}@${stats.mtimeMs}` : "none";

@@ -46,9 +46,9 @@ export async function nativeGraph(binding: Binding, model: Model, threads: numbe
   return {
     inputs: session.inputMetadata.map(({ name }) => name),
     outputs: session.outputMetadata.map(({ name }) => name),
-    async run(feeds, output) {
-      const tensors = Object.entries(feeds).map(([name, data]) => [name, new Tensor("int64", data, [1, data.length])]);
-      return session.run(Object.fromEntries(tensors), { [output]: null }, {})[output] as Tensor;
+    async run(feeds, outputs) {
+      const tensors = Object.entries(feeds).map(([name, { type, data, dims }]) => [name, new Tensor(type, data, dims)]);
+      return session.run(Object.fromEntries(tensors), Object.fromEntries(outputs.map((name) => [name, null])), {});
     },
   };
 }
@@ -58,6 +58,6 @@ class Tensor {
   constructor(
     readonly type: string,
     readonly data: unknown,
-    readonly dims: number[],
+    readonly dims: readonly number[],
   ) {}
 }

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Ort from "onnxruntime-web";
+import { weightsFile } from "./layout";
 import type { Model } from "./model";
 import type { Graph } from "./session";
 import { sessionOptions } from "./session-options";
@@ -13,7 +14,7 @@ export async function wasmGraph(folder: string, model: Model): Promise<Graph> {
   ort.env.logLevel = "fatal";
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmPaths = `${pathToFileURL(folder)}/`;
-  const weights = `${model.graph}_data`;
+  const weights = weightsFile(model.graph);
   const session = await ort.InferenceSession.create(readFileSync(model.graph), {
     ...sessionOptions(model),
     externalData: existsSync(weights) ? [{ path: basename(weights), data: readFileSync(weights) }] : [],
@@ -21,9 +22,12 @@ export async function wasmGraph(folder: string, model: Model): Promise<Graph> {
   return {
     inputs: session.inputNames,
     outputs: session.outputNames,
-    async run(feeds, output) {
-      const tensors = Object.entries(feeds).map(([name, data]) => [name, new ort.Tensor(data, [1, data.length])]);
-      return (await session.run(Object.fromEntries(tensors), [output]))[output] as Ort.Tensor;
+    async run(feeds, outputs) {
+      const tensors = Object.entries(feeds).map(([name, { type, data, dims }]) => [
+        name,
+        new ort.Tensor(type as Ort.Tensor.Type, data as Ort.Tensor.DataType, dims),
+      ]);
+      return session.run(Object.fromEntries(tensors), outputs);
     },
   };
 }

@@ -1,0 +1,42 @@
+import type { Meaning } from "./closeness";
+import { functionWords } from "./common-words";
+import { loanwordsIn } from "./loanwords";
+import { lookUp, type Reading, type RequestWord } from "./request";
+import type { SkillIndex } from "./skill-index";
+import { ENGLISH } from "./words";
+
+/** An English word that the request may mean. It lets a request in another language match by keywords. */
+export interface Gloss {
+  word: RequestWord;
+  weight: number;
+}
+
+/** A request that looks English, but of whose words the library knows less than this share, may not be. */
+const MOSTLY_KNOWN = 0.75;
+/** The cosine that a token has to some word by chance. */
+const BY_CHANCE = 0.15;
+/** A word that sounds the same weighs as much as a token at this cosine. */
+const SOUNDS_ALIKE = 0.75;
+const MAX_GLOSSES = 48;
+
+export function wantsGlosses({ language, known }: Reading): boolean {
+  return language !== ENGLISH || known < MOSTLY_KNOWN;
+}
+
+/** Those that the request does not hold as they are, the likeliest first. */
+export function glossesOf(index: SkillIndex, reading: Reading, { nearWords }: Meaning): Gloss[] {
+  if (!nearWords) return [];
+  const loanwords = loanwordsIn(index, reading.runs).map((loanword) => ({ ...loanword, cosine: SOUNDS_ALIKE }));
+  const guesses = [...loanwords, ...nearWords.flat()].sort((a, b) => b.cosine - a.cosine);
+  const taken = new Set(reading.terms.map(({ term }) => term));
+  const glosses: Gloss[] = [];
+  for (const guess of guesses) {
+    if (glosses.length === MAX_GLOSSES || guess.cosine <= BY_CHANCE) break;
+    if (functionWords.has(guess.word)) continue;
+    const word = lookUp(index, guess.word);
+    if (taken.has(word.term)) continue;
+    taken.add(word.term);
+    glosses.push({ word, weight: (guess.cosine - BY_CHANCE) / Math.sqrt(nearWords.length) });
+  }
+  return glosses;
+}
