@@ -4,67 +4,92 @@ import type { SkillIndex } from "./skill-index";
 
 const SPELT_BY_SOUND = /[ァ-ヶー]{3,}|[가-힣]{2,}|[а-яё]{4,}/g;
 
-// In these tables "a" is any vowel, "u" a vowel that may only be there to carry its consonant, and "-" no sound.
+// Each letter of these tables is a key of SPELLINGS. "-" is silent, and "!" is never part of a borrowed word.
 /** From ァ to ヶ. */
-const KATAKANA =
-  `a a a a a a a a a a ka ga ku ga ku gu ka ga ka ga sa za su zu su zu sa za sa za ta da cu zu - cu zu ta da tu
-du na na na na na ha ba pa ha ba pa hu bu pu ha ba pa ha ba pa ma ma mu ma ma a a a a a a ra ra ru ra ra a a a a a n bu ka
-ka`.split(/\s/);
+const KATAKANA = `a a i i u u e e o o ka ga kI gi ku gu ke ge ko go sa za sI zI su zu se ze so zo ta da cI zI - cu zu te de
+tO dO na ni nu ne no ha Ba pa hi Bi pi fu Bu pu he Be pe ho Bo po ma mi mu me mo a a u u o o Ra Ri Ru Re Ro a a i e ! n vu
+ka ke`.split(/\s/);
 /** A Korean syllable is a start, a vowel and an end. */
-const HANGUL_START = "g k n d t r m b p s s - z z c k t p h".split(" ");
-const HANGUL_VOWEL = "aaaaaaaaaaaaaaaauauau";
-const HANGUL_END = "- k k k n n n t r r r r r r r r m p p t t N t t k t p -".split(" ");
+const HANGUL_START = "g ! n d ! R m B ! s ! - z ! c k t P h".split(" ");
+const HANGUL_VOWEL = "aeaeEeEeoa!!ouE!iuu!I";
+const HANGUL_END = "- k ! ! n ! ! ! l ! ! ! ! ! ! ! m p ! t ! N ! ! ! ! ! !".split(" ");
 /** From а to я. */
-const CYRILLIC = "a b b g d a z z a a k r m n a p r s t a h h c c s s - a - a a a".split(" ");
+const CYRILLIC = "a b v g d e j z i i k l m n o p r s t u f h c c S ! - ! - e u a".split(" ");
 
-/** How English may spell each sound. */
+const MORE_VOWELS = "[aeiouyw]*(?:r+|gh)?";
+const HARD_C = "c(?![eiy])";
+/** How English may spell each sound. `u`, `I` and `O` may only be there to carry their consonant. */
 const SPELLINGS: Record<string, string> = {
-  a: "(?:[aeiouyw]+(?:r+|gh)?)",
-  u: "(?:[aeiouyw]+r?)?",
-  b: "[bv]+",
-  c: "(?:t?ch|t[sz]?|c|z)",
-  d: "(?:d+|th)",
-  g: "(?:g+h?|x)",
-  h: "(?:[fh]+|ph|wh)",
-  k: "(?:[ckq]+h?|x)",
-  m: "[mn]+",
+  a: `(?:[aiouyw]|e(?=a?r))${MORE_VOWELS}`,
+  e: `[aew]${MORE_VOWELS}`,
+  i: `[eiyuw]${MORE_VOWELS}`,
+  o: `i?[aouw]${MORE_VOWELS}`,
+  E: `[aeiouyw]${MORE_VOWELS}`,
+  u: "(?:[uw][aei]?r?|o[ou]|ew)?",
+  I: "[eiy]*",
+  O: "(?:o[aw]?r?)?",
+  b: "b+",
+  B: "[bv]+",
+  c: "(?:t?ch|t[sz]?|c)",
+  d: "d+",
+  f: "(?:f+|ph)",
+  g: "g+",
+  h: "w?h",
+  j: "(?:j|d?g(?=[eiy]))",
+  k: `(?:c?[kq]|c?${HARD_C}h?|x)`,
+  l: "l+",
+  m: "m+",
   n: "[nm]+",
-  N: "ng?",
-  p: "(?:[pf]+|ph)",
-  r: "[lr]+",
-  s: "(?:s+[ch]?|c|th|t(?=i)|(?<=x))",
-  t: "t+h?",
-  z: "(?:[zjs]+|d?g|th)",
+  N: "n(?:g|(?=[ck]))",
+  p: "p+",
+  P: "(?:[pf]+|ph)",
+  r: "r+",
+  R: "[lr]+",
+  s: "(?:s+h?|s?c(?=[eiy])|th|t(?=i)|(?<=x)c?)",
+  S: "sh",
+  t: "t+",
+  v: "[vw]",
+  z: "(?:[zj]+|d?g(?=[eiy])|\\Bs)",
+  "!": "!",
 };
+const VOWELS = /[aeiouEIO]+/g;
 /** With fewer consonants, too many words sound alike. */
 const MIN_CONSONANTS = 3;
 /** Korean particles and Russian endings cling to a word. Up to this many characters may be one. */
 const ENDING = 2;
 const MAX_LOOKED_UP = 16;
 
-/** The library's words that the request spells by their sound, each with how it was typed. */
+/** The words of names and descriptions that the request spells by their sound, each with how it was typed. */
 export function loanwordsIn(index: SkillIndex, runs: readonly string[]): { word: string; typed: string }[] {
   const written = [...new Set(runs.join(" ").match(SPELT_BY_SOUND))].slice(0, MAX_LOOKED_UP);
   if (written.length === 0) return [];
-  const words = [..."abcdefghijklmnopqrstuvwxyz"].map((letter) => index.spellings(letter).join(" ")).join(" ");
+  const words = [..."abcdefghijklmnopqrstuvwxyz"].flatMap((letter) => index.spellings(letter)).join(" ");
   return written.flatMap((typed) => {
-    const ending = /^[ァ-ー]/.test(typed) ? 0 : ENDING;
-    for (let cut = 0; cut <= ending; cut++) {
-      const sounds = [...typed.slice(0, typed.length - cut)].map(soundOf).join("").replaceAll("-", "");
-      const merged = sounds.replace(/[au]{2,}/g, "a").replace(/(.)\1/g, "$1");
-      if (merged.replace(/[au]/g, "").length < MIN_CONSONANTS + Math.min(cut, 1)) break;
-      const pattern = [...merged].map((sound) => SPELLINGS[sound]).join("e?");
-      const word = new RegExp(`\\b${pattern}(?:e|e?s|ed|ing|er)?\\b`).exec(words)?.[0];
-      if (word) return [{ word, typed }];
-    }
-    return [];
+    const patterns = patternsOf(typed);
+    const found = patterns.length > 0 ? words.match(new RegExp(`\\b(?:${patterns.join("|")})(?:e|e?s|ed|ing)?\\b`, "g")) : null;
+    const [word] = (found ?? []).sort((a, b) => a.length - b.length);
+    return word ? [{ word, typed }] : [];
+  });
+}
+
+/** For the word as it stands, and without what may be its ending. */
+function patternsOf(typed: string): string[] {
+  const sounds = [...typed].map(soundOf);
+  const cuts = Array.from({ length: /^[ァ-ー]/.test(typed) ? 1 : ENDING + 1 }, (_, cut) => cut);
+  return cuts.flatMap((cut) => {
+    const whole = sounds.slice(0, sounds.length - cut).join("").replaceAll("-", "").replace(/lR/g, "l");
+    // A run of vowels is known by its first, unless that one only carries its consonant.
+    const spoken = whole.replace(VOWELS, (run) => run.replace(/^[uIO](?=.)/, "E").charAt(0)).replace(/(.)\1/g, "$1");
+    if (spoken.replace(VOWELS, "").length < MIN_CONSONANTS + Math.min(cut, 1)) return [];
+    return [[...spoken].map((sound) => SPELLINGS[sound]).join("e?")];
   });
 }
 
 function soundOf(character: string): string {
   const code = character.charCodeAt(0);
-  if (code < 0x500) return CYRILLIC[code - 0x430] ?? "a";
-  if (code < 0xac00) return KATAKANA[code - 0x30a1] ?? "a";
+  if (code < 0x500) return CYRILLIC[code - 0x430] ?? "o";
+  if (code < 0xac00) return KATAKANA[code - 0x30a1] ?? "e";
   const syllable = code - 0xac00;
-  return `${HANGUL_START[Math.floor(syllable / 588)]}${HANGUL_VOWEL[Math.floor(syllable / 28) % 21]}${HANGUL_END[syllable % 28]}`;
+  const [start, vowel, end] = [Math.floor(syllable / 588), Math.floor(syllable / 28) % 21, syllable % 28];
+  return `${HANGUL_START[start]}${HANGUL_VOWEL[vowel]}${HANGUL_END[end]}`;
 }
