@@ -1,13 +1,13 @@
 // Fits the weights in src/routing/fitted.json, and prints what they reach under cross-validation.
 
 import { execSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { embedReading } from "../src/catalog/meaning";
-import { aim, type Family, type Landmarks, understands } from "../src/routing/closeness";
+import { openBank } from "../src/catalog/prompt-bank";
+import { type Family, understands } from "../src/routing/closeness";
 import { rank } from "../src/routing/rank";
 import { readRequest } from "../src/routing/request";
 import { WEIGHTS, type WeightTable } from "../src/routing/weights";
-import { sum } from "../src/store/sum";
 import { printCalibration } from "./routing/calibration";
 import { cachedModel, dot, type Embed } from "./routing/embeddings";
 import { fitWeights, type Seen, study } from "./routing/fitting";
@@ -25,7 +25,7 @@ async function main(benchFolder: string | undefined, only: string[]): Promise<vo
   const table = { ...WEIGHTS };
   for (const family of ["keywords", "multilingual", "minilm", "other"] as const) {
     if (only.length > 0 && !only.includes(family)) continue;
-    const { seen, landmarks } = await seenBy(family, trials);
+    const seen = await seenBy(family, trials);
     const studied = study(
       seen.filter(({ meaning }) => meaning || family === "keywords"),
       table[family].ranking,
@@ -37,7 +37,7 @@ async function main(benchFolder: string | undefined, only: string[]): Promise<vo
       family,
       seen.map((trial) => ({ ...trial, results: resultsOf(trial, { ...table, [family]: folds[trial.fold] }) })),
     );
-    table[family] = { ...fitWeights(studied), landmarks };
+    table[family] = fitWeights(studied);
   }
   writeFileSync(
     FITTED,
@@ -47,21 +47,16 @@ async function main(benchFolder: string | undefined, only: string[]): Promise<vo
 }
 
 /** Weights for an unknown model are fitted on both of ours, MiniLM on English alone, with nothing known of either. */
-async function seenBy(
-  family: Family | "keywords",
-  trials: readonly Seen[],
-): Promise<{ seen: readonly Seen[]; landmarks?: Landmarks }> {
-  if (family === "keywords") return { seen: trials };
+async function seenBy(family: Family | "keywords", trials: readonly Seen[]): Promise<readonly Seen[]> {
+  if (family === "keywords") return trials;
   const english = trials.filter(({ query }) => query.lang === "en");
   const seen: Seen[] = [];
-  let landmarks: Landmarks | undefined;
   const home = benchHome([]);
   for (const name of family === "other" ? ["multilingual", "minilm"] : [family]) {
     const model = await cachedModel(home.host, name);
     const embed = model.embedRequest;
     const embedded = new Map<object, Float32Array[]>();
-    if (family !== "other")
-      landmarks = { ordinary: await meanVector(embed, "ordinary"), task: await meanVector(embed, "task") };
+    const aim = openBank(home.host.installDir, family);
     for (const trial of family === "other" && name === "minilm" ? english : trials) {
       if (!understands(family, trial.reading)) {
         seen.push(trial);
@@ -69,21 +64,16 @@ async function seenBy(
       }
       const asked = family === "other" ? { embedRequest: embed } : model;
       const { vector, nearWords } = await embedReading(asked, trial.reading);
-      const { probe, ...standing } = aim(vector, landmarks);
+      const { probe, task } = aim(vector);
       const vectors = embedded.get(trial.installation) ?? (await embedAll(embed, trial.installation.passages));
       embedded.set(trial.installation, vectors);
       const cosines = Float32Array.from(vectors, (vector) => dot(probe, vector));
-      seen.push({ ...trial, meaning: { family, cosines, nearWords, ...standing } });
+      seen.push({ ...trial, meaning: { family, cosines, task, nearWords } });
     }
     model.save();
   }
   await home.remove();
-  return { seen, landmarks };
-}
-
-async function meanVector(embed: Embed, prompts: keyof Landmarks): Promise<number[]> {
-  const vectors = await embedAll(embed, readFileSync(`bench/${prompts}-prompts.txt`, "utf8").trim().split("\n"));
-  return Array.from(vectors[0] ?? [], (_, at) => sum(vectors, (vector) => vector[at] ?? 0) / vectors.length);
+  return seen;
 }
 
 async function embedAll(embed: Embed, texts: readonly string[]): Promise<Float32Array[]> {

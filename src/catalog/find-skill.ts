@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { statOf } from "../skills/trail";
 import { SKILL_FILE } from "../skills/walk";
 import { UserError } from "../store/errors";
 import { expandPath, type Host } from "../store/host";
-import type { Skill } from "./skill";
+import { groupNames, pluginNames, type Skill } from "./skill";
 
 /** The one skill that a NAME on a command line means. Byte-equal copies count as one. */
 export function findSkill(host: Host, skills: readonly Skill[], typed: string): Skill {
@@ -29,9 +29,6 @@ export function skillsCalled(host: Host, skills: readonly Skill[], typed: string
   return skills.filter((skill) => namesOf(skill).some((name) => name.toLowerCase() === typed.toLowerCase()));
 }
 
-function namesOf({ name, places }: Skill): string[] {
-  return places.flatMap(({ path, plugin }) => {
-    const names = [name, basename(dirname(path))];
-    return plugin ? [...names, ...names.map((bare) => `${plugin.split("@")[0]}:${bare}`)] : names;
-  });
+function namesOf(skill: Skill): string[] {
+  return [...groupNames([skill]), ...pluginNames(skill)];
 }

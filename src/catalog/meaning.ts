@@ -1,11 +1,11 @@
 import type { Embedder } from "../embedding/embedder";
-import { aim, type Family, type Meaning } from "../routing/closeness";
+import type { Family, Meaning } from "../routing/closeness";
 import { wantsGlosses } from "../routing/glosses";
 import type { Reading } from "../routing/request";
-import { WEIGHTS } from "../routing/weights";
 import type { Host } from "../store/host";
 import type { OnProgress } from "./fill-vectors";
 import type { Keywords } from "./keywords";
+import { openBank } from "./prompt-bank";
 import { Vectors } from "./vectors";
 
 /**
@@ -55,14 +55,15 @@ export async function openMeaning(
     const notice = `Keywords alone answered: ${missing} of ${keywords.size} skills are not embedded yet.`;
     return { kind: "unfinished", notice };
   }
+  const aim = openBank(host.installDir, source.family);
   const embedder = await source.load();
   return {
     kind: "ready",
     family: source.family,
     async measure(reading) {
       const { vector, nearWords } = await embedReading(embedder, reading);
-      const { probe, ...standing } = aim(vector, WEIGHTS[source.family].landmarks);
-      return { family: source.family, cosines: vectors.cosines(probe), nearWords, ...standing };
+      const { probe, task } = aim(vector);
+      return { family: source.family, cosines: vectors.cosines(probe), task, nearWords };
     },
   };
 }

@@ -52,6 +52,15 @@ export class Pack {
 
   /** With no path, or one that cannot be written, the pack lives in memory. */
   static write(path: string | undefined, sections: Record<string, Section>): Pack {
+    const { header, file } = Pack.encode(sections);
+    return new Pack(
+      header,
+      (start, length) => file.subarray(start, start + length),
+      path !== undefined && writeCache(path, file, SEAL),
+    );
+  }
+
+  static encode(sections: Record<string, Section>): { header: Header; file: Buffer } {
     const header: Header = { sections: {}, bytes: 0, checksum: 0 };
     const parts = Object.entries(sections).flatMap(([name, section]) => encode(name, section));
     for (const [name, bytes] of parts) {
@@ -62,11 +71,7 @@ export class Pack {
     for (const [name, bytes] of parts) file.set(bytes, HEADER_BYTES + (header.sections[name]?.[0] ?? 0));
     header.checksum = checksum(header, file.subarray(HEADER_BYTES));
     file.write(JSON.stringify(header).padEnd(HEADER_BYTES));
-    return new Pack(
-      header,
-      (start, length) => file.subarray(start, start + length),
-      path !== undefined && writeCache(path, file, SEAL),
-    );
+    return { header, file };
   }
 
   has(name: string): boolean {

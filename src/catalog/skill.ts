@@ -65,9 +65,20 @@ export function groupNames(copies: readonly Skill[]): string[] {
   return [...new Set([...copies.map(({ name }) => name), ...folders])];
 }
 
+/** What agents call a plugin's skill. */
+export function pluginNames({ name, places }: Skill): string[] {
+  return places.flatMap(({ path, plugin }) =>
+    plugin ? [name, basename(dirname(path))].map((bare) => `${plugin.split("@")[0]}:${bare}`) : [],
+  );
+}
+
 /** What ranking reads of a group of byte-equal copies, apart from the body. */
 export function groupCard(copies: readonly Skill[]): Card {
-  return { names: groupNames(copies), description: `${copies[0]?.description} ${copies[0]?.whenToUse}` };
+  return {
+    names: groupNames(copies),
+    inPlugins: copies.flatMap(pluginNames),
+    description: `${copies[0]?.description} ${copies[0]?.whenToUse}`,
+  };
 }
 
 /** Equal keys give equal keywords. */

@@ -1,5 +1,6 @@
 import { cacheName } from "../store/fingerprint";
 import type { Host } from "../store/host";
+import { type ByteRows, type ByteVector, dotRow, rowsIn, toBytes, toRows } from "./byte-vector";
 import { indexPath } from "./cache-folders";
 import type { Keywords } from "./keywords";
 import { Pack } from "./pack";
@@ -7,23 +8,16 @@ import { Pack } from "./pack";
 /** Vectors of other projects' skills, and of earlier wordings, that the file keeps. The oldest go first. */
 const SPARE_VECTORS = 3000;
 
-/** One byte a dimension, which moves a cosine by about 0.001 and quarters what a query reads. */
-interface StoredVector {
-  values: Int8Array;
-  scale: number;
-}
-
 /** The skills' vectors for one embedder, stored by the text that was embedded. Each embedder has its own file. */
 export class Vectors {
   readonly path: string;
   private readonly keys: Float64Array;
   private dimensions = 0;
   private storedKeys: Float64Array = new Float64Array();
-  private scales: Float32Array = new Float32Array();
-  private values: Int8Array = new Int8Array();
+  private stored: ByteRows = toRows([]);
   /** For each skill, its row in the arrays above, or -1. */
   private rows = new Int32Array();
-  private readonly unsaved = new Map<number, StoredVector>();
+  private readonly unsaved = new Map<number, ByteVector>();
 
   constructor(host: Host, embedderKey: string, keywords: Keywords) {
     this.path = indexPath(host, "vectors", cacheName([embedderKey]));
@@ -42,25 +36,21 @@ export class Vectors {
 
   /** Each skill's cosine to a unit vector, or NaN for a skill that has no vector. */
   cosines(request: Float32Array): Float32Array {
-    const { rows, values, scales, dimensions } = this;
+    const { rows, stored, dimensions } = this;
     if (dimensions > 0 && request.length !== dimensions) {
       throw new Error(`the model now gives ${request.length} dimensions, not ${dimensions}: run skrt index --force`);
     }
     const cosines = new Float32Array(rows.length);
     for (let skill = 0; skill < rows.length; skill++) {
       const row = rows[skill] ?? -1;
-      cosines[skill] = row < 0 ? Number.NaN : dot(request, values, row * dimensions) * (scales[row] ?? 0);
+      cosines[skill] = row < 0 ? Number.NaN : dotRow(request, stored, row);
     }
     return cosines;
   }
 
   /** It counts from the next `save`. */
   add(skill: number, vector: Float32Array): void {
-    const scale = vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / 127;
-    this.unsaved.set(this.keys[skill] ?? 0, {
-      scale,
-      values: Int8Array.from(vector, (value) => Math.round(value / scale)),
-    });
+    this.unsaved.set(this.keys[skill] ?? 0, toBytes(vector));
   }
 
   /** Joins the new vectors to the file as it is now, since another process may have added its own. */
@@ -68,13 +58,13 @@ export class Vectors {
     const [fresh] = this.unsaved.values();
     if (!fresh) return true;
     const dimensions = fresh.values.length;
-    const all = new Map<number, StoredVector>();
+    const all = new Map<number, ByteVector>();
     const keep = () => {
       if (this.dimensions !== dimensions) return;
       for (const [row, key] of this.storedKeys.entries()) {
         all.set(key, {
-          scale: this.scales[row] ?? 0,
-          values: this.values.subarray(row * dimensions, (row + 1) * dimensions),
+          scale: this.stored.scales[row] ?? 0,
+          values: this.stored.values.subarray(row * dimensions, (row + 1) * dimensions),
         });
       }
     };
@@ -86,10 +76,7 @@ export class Vectors {
     const needed = new Set(this.keys);
     for (const key of [...all.keys()].filter((key) => !needed.has(key)).slice(0, -SPARE_VECTORS)) all.delete(key);
 
-    const values = new Int8Array(all.size * dimensions);
-    for (const [row, vector] of [...all.values()].entries()) values.set(vector.values, row * dimensions);
-    const scales = Float32Array.from(all.values(), ({ scale }) => scale);
-    const pack = Pack.write(this.path, { keys: Float64Array.from(all.keys()), scales, values });
+    const pack = Pack.write(this.path, { keys: Float64Array.from(all.keys()), ...toRows([...all.values()]) });
     this.load(pack);
     return pack.stored;
   }
@@ -101,9 +88,8 @@ export class Vectors {
   private load(pack: Pack | undefined): void {
     if (pack) {
       this.storedKeys = pack.numbers("keys", Float64Array);
-      this.scales = pack.numbers("scales", Float32Array);
-      this.values = pack.numbers("values", Int8Array);
-      this.dimensions = this.values.length / this.storedKeys.length;
+      this.stored = rowsIn(pack);
+      this.dimensions = this.stored.values.length / this.storedKeys.length;
     }
     this.rows = rowsOf(this.keys, this.storedKeys);
   }
@@ -115,10 +101,4 @@ function rowsOf(keys: Float64Array, storedKeys: Float64Array): Int32Array<ArrayB
   const rows = new Int32Array(keys.length);
   for (let skill = 0; skill < keys.length; skill++) rows[skill] = byKey.get(keys[skill]) ?? -1;
   return rows;
-}
-
-function dot(request: Float32Array, values: Int8Array, start: number): number {
-  let sum = 0;
-  for (let at = 0; at < request.length; at++) sum += (request[at] as number) * (values[start + at] as number);
-  return sum;
 }

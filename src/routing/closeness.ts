@@ -8,40 +8,16 @@ export interface Meaning {
   family: Family;
   /** For each skill; NaN where it has no vector yet. */
   cosines: Float32Array;
-  /** The request's cosine to each landmark, or 0 where the family has none. */
-  ordinary: number;
+  /** How much more it is like prompts that set a task than like those that need no skill. 0 where we cannot tell. */
   task: number;
   /** For each of its tokens, the English words that are nearest in meaning. */
   nearWords?: { word: string; cosine: number }[][];
 }
 
-/** The mean vectors of prompts that need no skill, and of prompts that set a task. */
-export interface Landmarks {
-  ordinary: readonly number[];
-  task: readonly number[];
-}
-
-/** How much of what ordinary prompts share is taken out of a request. Skills that resemble any prompt lose most by it. */
-const ORDINARY_SHARE = 0.6;
 /** For both bundled models, the way from a typical cosine to 1 is about ten times the scatter below it. */
 const SCATTERS_TO_A_MATCH = 10;
 /** With one skill, nothing shows what an unrelated skill would score. */
 const LONE_BASELINE: Record<Family, number> = { multilingual: 0.28, minilm: 0.03, other: 0.5 };
-
-/** The vector to compare skills with, and where the request stands among the landmarks. */
-export function aim(
-  request: Float32Array,
-  landmarks: Landmarks | undefined,
-): { probe: Float32Array } & Pick<Meaning, keyof Landmarks> {
-  if (!landmarks) return { probe: request, ordinary: 0, task: 0 };
-  const cosine = (landmark: readonly number[]) =>
-    request.reduce((sum, value, at) => sum + value * (landmark[at] ?? 0), 0);
-  return {
-    probe: request.map((value, at) => value - ORDINARY_SHARE * (landmarks.ordinary[at] ?? 0)),
-    ordinary: cosine(landmarks.ordinary),
-    task: cosine(landmarks.task),
-  };
-}
 
 /** How far each skill stands out from a typical one. */
 export function closenessOf({ family, cosines }: Meaning, keywords: Float32Array): Float32Array {

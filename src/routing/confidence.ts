@@ -1,6 +1,6 @@
 import { sum } from "../store/sum";
 import type { Candidate } from "./candidates";
-import type { Card, Evidence } from "./evidence";
+import { type Card, type Evidence, isDescribing } from "./evidence";
 import { type Features, needFeatures, type Setting, suitFeatures, weigh } from "./features";
 import type { Reading } from "./request";
 import { CONFIDENT_FROM, EXACT_NAME, NO_MATCH_BELOW } from "./score";
@@ -90,7 +90,7 @@ function ruled(score: number, { isSearch, terms }: Reading, { named, refused, hi
   if (named?.called) return Math.max(score, CALLED_SCORE);
   if (refused.length > 0) return Math.min(score, CONFIDENT_FROM - 1);
   // Someone who searches for everyday words still expects the skills that are described in them.
-  const described = hits.filter(({ place }) => place === "name" || place === "description");
+  const described = hits.filter(({ place }) => isDescribing(place));
   return isSearch && terms.length > 0 && described.length === terms.length ? Math.max(score, NO_MATCH_BELOW) : score;
 }
 

@@ -10,6 +10,8 @@ import { isUnspaced, runsOf, termOf } from "./words";
 export interface Card {
   /** Its own name first, then those of its folders. */
   names: readonly string[];
+  /** The same, as `plugin:name`. */
+  inPlugins?: readonly string[];
   /** With `when_to_use`. */
   description: string;
 }
@@ -113,6 +115,10 @@ function refusedIn(hits: readonly Hit[], { description }: Card): string[] {
     if (isTakenUp && rarityOf(shared) >= CENTRAL * common) return shared.map(({ word }) => word.word);
   }
   return [];
+}
+
+export function isDescribing(place: Hit["place"]): boolean {
+  return place === "name" || place === "description";
 }
 
 function isRefusal({ place }: Hit): boolean {

@@ -1,5 +1,5 @@
 import type { Candidate } from "./candidates";
-import type { Card, Hit } from "./evidence";
+import { type Card, type Hit, isDescribing } from "./evidence";
 import type { Reading } from "./request";
 import { isUnspaced, squash } from "./words";
 
@@ -16,6 +16,8 @@ export const BY_MEANING = "semantic_match";
 export const CLOSE_FROM = 1;
 const VERY_CLOSE_FROM = 4;
 const WORDS_SHOWN = 5;
+/** Later glosses still count a little, but read as nonsense. */
+const LIKELY_GLOSSES = 8;
 const PLACES: [Hit["place"], string][] = [
   ["name", "its name has"],
   ["description", "its description has"],
@@ -28,7 +30,9 @@ export function explain(reading: Reading, { card, evidence }: Candidate<Card>, m
   const phrases = evidence.phrases.filter(
     ({ inDescription, words }) => inDescription > 0 && !isUnspaced(words[0].word),
   );
-  const guesses = hits
+  const glosses = evidence.glosses.filter(({ place, position }) => isDescribing(place) && position < LIKELY_GLOSSES);
+  const meant = glosses.filter(({ word }) => word.word === word.typed).map(({ word }) => word.word);
+  const guesses = [...hits, ...glosses]
     .filter(({ word }) => word.word !== word.typed)
     .map(({ word }) => `took “${word.typed}” for “${word.word}”`);
   const places = PLACES.flatMap(([place, lead]) => {
@@ -39,7 +43,7 @@ export function explain(reading: Reading, { card, evidence }: Candidate<Card>, m
   });
   const meaning =
     meaningMerit > CLOSE_FROM ? [`${meaningMerit > VERY_CLOSE_FROM ? "very close" : "close"} in meaning`] : [];
-  const isDescribed = hits.some(({ place, word }) => (place === "name" || place === "description") && !word.everyday);
+  const isDescribed = hits.some(({ place, word }) => isDescribing(place) && !word.everyday);
   const lines = [
     ...(refused.length > 0 ? [`it says that it is not for ${quoted(refused)}`] : []),
     ...(named ? [`the request names it${named.common ? ", though that is a common word" : ""}`] : []),
@@ -47,6 +51,7 @@ export function explain(reading: Reading, { card, evidence }: Candidate<Card>, m
     ...phrases.slice(0, 1).map(({ words }) => `its description has “${words[0].word}” beside “${words[1].word}”`),
     ...places,
     ...guesses,
+    ...(meant.length > 0 ? [`it speaks of ${quoted(meant)}, which the request may mean`] : []),
     ...(isDescribed ? meaning : []),
   ];
   return {

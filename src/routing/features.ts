@@ -52,8 +52,8 @@ const SUIT_FOR_NEED = [
 ];
 
 /**
- * Orders the skills. `known` hands a request in another language to the model, and one in the library's own words to
- * the keywords. Sharing a language earns points from both that the subject has not earned, so it is weighed apart.
+ * Orders the skills. `known` hands a request in the library's own words to the keywords. The model sees shared words
+ * too, so `overlap` takes back what both have counted. Sharing a language earns points that the subject has not earned.
  */
 export function rankingFeatures(setting: Setting, signals: Signals, evidence?: Evidence): Features {
   const { keywordScale, modelScale } = setting;
@@ -61,6 +61,7 @@ export function rankingFeatures(setting: Setting, signals: Signals, evidence?: E
   const phrases = evidence?.phrases ?? [];
   const phraseWeight = sum(phrases, ({ inDescription, inBody }) => 1 - 1 / (1 + 2 * inDescription + inBody));
   return {
+    keywords: keywordScale * signals.keywords,
     keywordShare: (keywordScale * signals.keywords) / (setting.bestKeywords + FAINT_KEYWORDS),
     knownKeywords: keywordScale * signals.keywords * known,
     rootKeywords: keywordScale * Math.sqrt(signals.keywords),
@@ -121,7 +122,7 @@ export function needFeatures({ reading, meaning, skills }: Setting, best: Featur
   return {
     ...Object.fromEntries(SUIT_FOR_NEED.map((name) => [name, best[name] ?? 0])),
     lead,
-    task: meaning ? meaning.task - meaning.ordinary : 0,
+    task: meaning?.task ?? 0,
     everyday: 1 - terms.filter(({ everyday }) => !everyday).length / Math.max(terms.length, 1),
     reply: Number(replyWords.has(runs[0] ?? "")),
     paste: Number(reading.hadPaste),

@@ -11,6 +11,8 @@ export interface Gloss {
   weight: number;
 }
 
+type Guess = { word: string; cosine: number; typed?: string };
+
 /** A request that looks English, but of whose words the library knows less than this share, may not be. */
 const MOSTLY_KNOWN = 0.75;
 /** The cosine that a token has to some word by chance. */
@@ -27,13 +29,13 @@ export function wantsGlosses({ language, known }: Reading): boolean {
 export function glossesOf(index: SkillIndex, reading: Reading, { nearWords }: Meaning): Gloss[] {
   if (!nearWords) return [];
   const loanwords = loanwordsIn(index, reading.runs).map((loanword) => ({ ...loanword, cosine: SOUNDS_ALIKE }));
-  const guesses = [...loanwords, ...nearWords.flat()].sort((a, b) => b.cosine - a.cosine);
+  const guesses: Guess[] = [...loanwords, ...nearWords.flat()].sort((a, b) => b.cosine - a.cosine);
   const taken = new Set(reading.terms.map(({ term }) => term));
   const glosses: Gloss[] = [];
   for (const guess of guesses) {
     if (glosses.length === MAX_GLOSSES || guess.cosine <= BY_CHANCE) break;
     if (functionWords.has(guess.word)) continue;
-    const word = lookUp(index, guess.word);
+    const word = { ...lookUp(index, guess.word), typed: guess.typed ?? guess.word };
     if (taken.has(word.term)) continue;
     taken.add(word.term);
     glosses.push({ word, weight: (guess.cosine - BY_CHANCE) / Math.sqrt(nearWords.length) });

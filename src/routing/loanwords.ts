@@ -4,13 +4,15 @@ import type { SkillIndex } from "./skill-index";
 
 const SPELT_BY_SOUND = /[ァ-ヶー]{3,}|[가-힣]{2,}|[а-яё]{4,}/g;
 
-// Each letter of these tables is a key of SPELLINGS. "-" is silent, and "!" is never part of a borrowed word.
+// Each letter of these tables is a key of SPELLINGS. "-" is silent, "<" replaces the vowel before it, and "!" is never
+// part of a borrowed word.
 /** From ァ to ヶ. */
-const KATAKANA = `a a i i u u e e o o ka ga kI gi ku gu ke ge ko go sa za sI zI su zu se ze so zo ta da cI zI - cu zu te de
+const KATAKANA =
+  `<a a <i i <u u <e e <o o ka ga kI gi ku gu ke ge ko go sa za sI zI su zu se ze so zo ta da cI zI - cu zu te de
 tO dO na ni nu ne no ha Ba pa hi Bi pi fu Bu pu he Be pe ho Bo po ma mi mu me mo a a u u o o Ra Ri Ru Re Ro a a i e ! n vu
 ka ke`.split(/\s/);
 /** A Korean syllable is a start, a vowel and an end. */
-const HANGUL_START = "g ! n d ! R m B ! s ! - z ! c k t P h".split(" ");
+const HANGUL_START = "g ! n d ! R m B ! s s - z ! c k t P h".split(" ");
 const HANGUL_VOWEL = "aeaeEeEeoa!!ouE!iuu!I";
 const HANGUL_END = "- k ! ! n ! ! ! l ! ! ! ! ! ! ! m p ! t ! N ! ! ! ! ! !".split(" ");
 /** From а to я. */
@@ -39,7 +41,7 @@ const SPELLINGS: Record<string, string> = {
   k: `(?:c?[kq]|c?${HARD_C}h?|x)`,
   l: "l+",
   m: "m+",
-  n: "[nm]+",
+  n: "(?:n+|m(?=[bp]))",
   N: "n(?:g|(?=[ck]))",
   p: "p+",
   P: "(?:[pf]+|ph)",
@@ -47,7 +49,7 @@ const SPELLINGS: Record<string, string> = {
   R: "[lr]+",
   s: "(?:s+h?|s?c(?=[eiy])|th|t(?=i)|(?<=x)c?)",
   S: "sh",
-  t: "t+",
+  t: "t+h?",
   v: "[vw]",
   z: "(?:[zj]+|d?g(?=[eiy])|\\Bs)",
   "!": "!",
@@ -66,7 +68,8 @@ export function loanwordsIn(index: SkillIndex, runs: readonly string[]): { word:
   const words = [..."abcdefghijklmnopqrstuvwxyz"].flatMap((letter) => index.spellings(letter)).join(" ");
   return written.flatMap((typed) => {
     const patterns = patternsOf(typed);
-    const found = patterns.length > 0 ? words.match(new RegExp(`\\b(?:${patterns.join("|")})(?:e|e?s|ed|ing)?\\b`, "g")) : null;
+    const found =
+      patterns.length > 0 ? words.match(new RegExp(`\\b(?:${patterns.join("|")})(?:e|e?s|ed|ing)?\\b`, "g")) : null;
     const [word] = (found ?? []).sort((a, b) => a.length - b.length);
     return word ? [{ word, typed }] : [];
   });
@@ -77,7 +80,11 @@ function patternsOf(typed: string): string[] {
   const sounds = [...typed].map(soundOf);
   const cuts = Array.from({ length: /^[ァ-ー]/.test(typed) ? 1 : ENDING + 1 }, (_, cut) => cut);
   return cuts.flatMap((cut) => {
-    const whole = sounds.slice(0, sounds.length - cut).join("").replaceAll("-", "").replace(/lR/g, "l");
+    const whole = sounds
+      .slice(0, sounds.length - cut)
+      .join("")
+      .replace(/-|[aeiouIO]?</g, "")
+      .replace(/lR/g, "l");
     // A run of vowels is known by its first, unless that one only carries its consonant.
     const spoken = whole.replace(VOWELS, (run) => run.replace(/^[uIO](?=.)/, "E").charAt(0)).replace(/(.)\1/g, "$1");
     if (spoken.replace(VOWELS, "").length < MIN_CONSONANTS + Math.min(cut, 1)) return [];

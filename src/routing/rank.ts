@@ -23,14 +23,17 @@ export interface Question extends Preferences {
 }
 
 /** How many skills are read closely. More costs time, and a skill further down seldom climbs to the first five. */
-export const CANDIDATES = 20;
+export const CANDIDATES = 30;
 /** The shares at which the fitted weights apply unchanged. */
 const FITTED_FUSION = { keywordWeight: 0.6, aiWeight: 0.4 };
 
 /** The skills that fit a request, best first, one for each name. */
 export function rank<Held extends Card>(library: Library<Held>, question: Question, table = WEIGHTS): Ranked<Held>[] {
   const { readings, top, minScore, pinned } = question;
-  const exact = readings.flatMap(({ runs }) => cardsNamed(library, runs.join("")));
+  const exact = readings.flatMap((reading) => [
+    ...cardsNamed(library, reading.runs.join("")),
+    ...cardsListedAs(library, reading.text),
+  ]);
   const matches = bestPerName([
     ...exact.map((card) => ({ card, score: EXACT_NAME, reason: "exact_name", evidence: ["the request is its name"] })),
     ...readings.flatMap((reading, at) =>
@@ -103,6 +106,14 @@ function cardsNamed<Held extends Card>({ index, cardOf }: Library<Held>, squashe
     .sort();
   const isOwn = (card: Held) => Number(squash(card.names[0] ?? "") === squashed);
   return [...skills].flatMap((skill) => cardOf(skill) ?? []).sort((a, b) => isOwn(b) - isOwn(a));
+}
+
+/** Those of a plugin, for a request such as `plugin:name`. */
+function cardsListedAs<Held extends Card>(library: Library<Held>, request: string): Held[] {
+  const bare = /^[^\s:]+:(\S+)$/.exec(request)?.[1] ?? "";
+  return cardsNamed(library, squash(bare)).filter(({ inPlugins }) =>
+    inPlugins?.some((name) => squash(name) === squash(request)),
+  );
 }
 
 /** Equal scores keep their order. */

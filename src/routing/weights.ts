@@ -1,4 +1,4 @@
-import type { Family, Landmarks } from "./closeness";
+import type { Family } from "./closeness";
 import type { Features } from "./features";
 import fitted from "./fitted.json";
 
@@ -6,8 +6,6 @@ export interface Weights {
   ranking: Features;
   suit: Features;
   need: Features;
-  /** Only a bundled model has them. */
-  landmarks?: Landmarks;
 }
 
 export type WeightTable = Record<Family | "keywords", Weights>;
