@@ -26,7 +26,7 @@ interface Judged {
 type Studied = ReturnType<typeof study>[number];
 
 /** The share of prompts that need no skill which may reach 60 on the library. */
-const FALSE_ALARMS = 0.032;
+const FALSE_ALARMS = 0.035;
 /** The share of requests for which one of five unrelated skills may reach 60. */
 const WRONG_OFFERS = 0.04;
 

@@ -13,7 +13,7 @@ export interface Scored<Held extends Card> extends Candidate<Held> {
 /** Of different skills with one name, the one with precedence stands for it unless another leads by this much merit. */
 const CLEAR_LEAD = 2;
 /** What a runner-up's logit loses for each point of merit behind the best. Lower lets more rivals pass 60 together. */
-const RUNNER_UP_SLOPE = 0.45;
+const RUNNER_UP_SLOPE = 0.6;
 /** Few skills can all be the one: each place past this many costs a little more. */
 const RIVALS = 3;
 const CROWDING = 0.5;

@@ -13,8 +13,8 @@ export interface Explanation {
 /** The reason for a match that shares no word with the request. */
 export const BY_MEANING = "semantic_match";
 /** The merit that a model must give for us to speak of it. */
-export const CLOSE_FROM = 1;
-const VERY_CLOSE_FROM = 4;
+const CLOSE_FROM = 4;
+const VERY_CLOSE_FROM = 8;
 const WORDS_SHOWN = 5;
 /** Later glosses still count a little, but read as nonsense. */
 const LIKELY_GLOSSES = 8;
@@ -31,7 +31,7 @@ export function explain(reading: Reading, { card, evidence }: Candidate<Card>, m
     ({ inDescription, words }) => inDescription > 0 && !isUnspaced(words[0].word),
   );
   const glosses = evidence.glosses.filter(({ place, position }) => isDescribing(place) && position < LIKELY_GLOSSES);
-  const meant = glosses.filter(({ word }) => word.word === word.typed).map(({ word }) => word.word);
+  const meant = glosses.filter(({ word }) => word.word === word.typed && !word.everyday).map(({ word }) => word.word);
   const guesses = [...hits, ...glosses]
     .filter(({ word }) => word.word !== word.typed)
     .map(({ word }) => `took “${word.typed}” for “${word.word}”`);

@@ -1,9 +1,9 @@
 import type { Meaning } from "./closeness";
 import { functionWords } from "./common-words";
-import { loanwordsIn } from "./loanwords";
-import { lookUp, type Reading, type RequestWord } from "./request";
-import type { SkillIndex } from "./skill-index";
-import { ENGLISH } from "./words";
+import { isKatakana, loanwordsIn } from "./loanwords";
+import { lookUp, type Reading, type RequestWord, readRequest } from "./request";
+import { inDescription, type SkillIndex } from "./skill-index";
+import { ENGLISH, wordsOf } from "./words";
 
 /** An English word that the request may mean. It lets a request in another language match by keywords. */
 export interface Gloss {
@@ -20,6 +20,11 @@ const BY_CHANCE = 0.15;
 /** A word that sounds the same weighs as much as a token at this cosine. */
 const SOUNDS_ALIKE = 0.75;
 const MAX_GLOSSES = 48;
+const SHORT_SEARCH = 3;
+/** Katakana marks a word as borrowed. In other scripts a native word can sound like a short English one. */
+const SURE_LETTERS = 7;
+/** Hiragana, and the Korean verb "to do", which makes a verb of a borrowed noun. */
+const GRAMMAR = /[ぁ-ゖ]|[하해][가-힣]*/g;
 
 export function wantsGlosses({ language, known }: Reading): boolean {
   return language !== ENGLISH || known < MOSTLY_KNOWN;
@@ -41,4 +46,26 @@ export function glossesOf(index: SkillIndex, reading: Reading, { nearWords }: Me
     glosses.push({ word, weight: (guess.cosine - BY_CHANCE) / Math.sqrt(nearWords.length) });
   }
   return glosses;
+}
+
+/** A short search that is all loanwords, read as the English that it spells, unless a description has it as typed. */
+export function spelledOut(index: SkillIndex, { runs }: Reading): Reading[] {
+  if (runs.length > SHORT_SEARCH) return [];
+  const sure = loanwordsIn(index, runs)
+    .filter(({ word, typed }) => isKatakana(typed) || word.length >= SURE_LETTERS)
+    .filter(({ typed }) => !isDescribedAs(index, typed));
+  const text = sure
+    .reduce((left, { word, typed }) => left.replace(typed, ` ${word} `), runs.join(" "))
+    .replace(GRAMMAR, "");
+  if (sure.length === 0 || !/^[a-z\d ]+$/.test(text)) return [];
+  const reading = readRequest(index, text);
+  for (const one of reading.words) one.typed = sure.find(({ word }) => word === one.word)?.typed ?? one.typed;
+  return [reading];
+}
+
+/** By its start alone, since the rest may be an ending. */
+function isDescribedAs(index: SkillIndex, typed: string): boolean {
+  return wordsOf(typed)
+    .slice(0, 2)
+    .every((word) => lookUp(index, word).postings.some(inDescription));
 }

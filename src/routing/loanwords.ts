@@ -2,7 +2,7 @@ import type { SkillIndex } from "./skill-index";
 
 // Japanese, Korean and Russian spell technical English by its sound. A model knows few such words, and no product names.
 
-const SPELT_BY_SOUND = /[ァ-ヶー]{3,}|[가-힣]{2,}|[а-яё]{4,}/g;
+const SPELT_BY_SOUND = /[ァ-ヶー]{3,24}|[가-힣]{2,12}|[а-яё]{4,24}/g;
 
 // Each letter of these tables is a key of SPELLINGS. "-" is silent, "<" replaces the vowel before it, and "!" is never
 // part of a borrowed word.
@@ -75,10 +75,14 @@ export function loanwordsIn(index: SkillIndex, runs: readonly string[]): { word:
   });
 }
 
+export function isKatakana(word: string): boolean {
+  return /^[ァ-ー]/.test(word);
+}
+
 /** For the word as it stands, and without what may be its ending. */
 function patternsOf(typed: string): string[] {
   const sounds = [...typed].map(soundOf);
-  const cuts = Array.from({ length: /^[ァ-ー]/.test(typed) ? 1 : ENDING + 1 }, (_, cut) => cut);
+  const cuts = Array.from({ length: isKatakana(typed) ? 1 : ENDING + 1 }, (_, cut) => cut);
   return cuts.flatMap((cut) => {
     const whole = sounds
       .slice(0, sounds.length - cut)

@@ -2,8 +2,9 @@ import { findCandidates, type Library } from "./candidates";
 import type { Meaning } from "./closeness";
 import { onePerName, scoreCandidates } from "./confidence";
 import type { Card } from "./evidence";
-import { BY_MEANING, CLOSE_FROM, explain } from "./explain";
+import { BY_MEANING, explain } from "./explain";
 import { rankingFeatures, weigh } from "./features";
+import { spelledOut } from "./glosses";
 import { applyPreferences, isPinned, isPreferred, type Preferences, type Ranked } from "./preferences";
 import type { Reading } from "./request";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
@@ -24,6 +25,8 @@ export interface Question extends Preferences {
 
 /** How many skills are read closely. More costs time, and a skill further down seldom climbs to the first five. */
 export const CANDIDATES = 30;
+/** The merit that a model must give for its guess to be listed. */
+const GUESS_FROM = 1.5;
 /** The shares at which the fitted weights apply unchanged. */
 const FITTED_FUSION = { keywordWeight: 0.6, aiWeight: 0.4 };
 
@@ -34,9 +37,10 @@ export function rank<Held extends Card>(library: Library<Held>, question: Questi
     ...cardsNamed(library, reading.runs.join("")),
     ...cardsListedAs(library, reading.text),
   ]);
+  const borrowed = question.meaning?.nearWords && readings[0] ? spelledOut(library.index, readings[0]) : [];
   const matches = bestPerName([
     ...exact.map((card) => ({ card, score: EXACT_NAME, reason: "exact_name", evidence: ["the request is its name"] })),
-    ...readings.flatMap((reading, at) =>
+    ...[...readings, ...borrowed].flatMap((reading, at) =>
       matchesFor(library, reading, at === 0 ? question : { ...question, meaning: undefined }, table),
     ),
   ]);
@@ -93,7 +97,7 @@ function matchesFor<Held extends Card>(
   return listable.flatMap((scored) => {
     const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameLanguage: 0 }), weights.ranking);
     const row = { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };
-    return isGuess(row) && (isNoise || meaningMerit < CLOSE_FROM) ? [] : [row];
+    return isGuess(row) && (isNoise || meaningMerit < GUESS_FROM) ? [] : [row];
   });
 }
 

@@ -38,6 +38,8 @@ it("falls back to WASM when the native runtime is broken, says why, and gives th
   for (const { text, vector } of REFERENCES) {
     expect(cosine(await embedder.embedRequest(text), vector)).toBeGreaterThan(0.997);
   }
+  const { nearWords } = await embedder.embedAndGloss("咖啡");
+  expect(nearWords.flat().map(({ word }) => word)).toContain("coffee");
 });
 
 it("runs on WASM in the universal package, from a folder whose name needs escaping in a URL", async () => {

@@ -134,6 +134,20 @@ describe("ranking by meaning", () => {
   );
 });
 
+it("gives 100 to a plugin's skill under the name that agents list", async () => {
+  const home = homeWith();
+  const installPath = home.path(".claude/plugins/cache/market/tools/1");
+  home.skill("lint", "Check the style of the code.", { root: `${installPath}/skills` });
+  home.write(".claude/settings.json", { enabledPlugins: { "tools@market": true } });
+  home.write(".claude/plugins/installed_plugins.json", {
+    version: 2,
+    plugins: { "tools@market": [{ scope: "user", installPath }] },
+  });
+  const route = await router(home, "off");
+  expect((await route("tools:lint"))[0]).toMatchObject({ name: "lint", score: 100, reason: "exact_name" });
+  expect(best(await route("other:lint"))).toBeLessThan(100);
+});
+
 describe("the fields", () => {
   it("counts the name above the description, and that above the body", async () => {
     const home = homeWith({ "kiln-log": "Keep notes on firings.", pottery: "Fire a kiln for stoneware." });
