@@ -1,6 +1,6 @@
 import type { Meaning } from "./closeness";
 import { functionWords } from "./common-words";
-import { isKatakana, loanwordsIn } from "./loanwords";
+import { loanwordsIn } from "./loanwords";
 import { lookUp, type Reading, type RequestWord, readRequest } from "./request";
 import { inDescription, type SkillIndex } from "./skill-index";
 import { ENGLISH, wordsOf } from "./words";
@@ -52,7 +52,7 @@ export function glossesOf(index: SkillIndex, reading: Reading, { nearWords }: Me
 export function spelledOut(index: SkillIndex, { runs }: Reading): Reading[] {
   if (runs.length > SHORT_SEARCH) return [];
   const sure = loanwordsIn(index, runs)
-    .filter(({ word, typed }) => isKatakana(typed) || word.length >= SURE_LETTERS)
+    .filter(({ word, typed }) => /^[ァ-ー]/.test(typed) || word.length >= SURE_LETTERS)
     .filter(({ typed }) => !isDescribedAs(index, typed));
   const text = sure
     .reduce((left, { word, typed }) => left.replace(typed, ` ${word} `), runs.join(" "))

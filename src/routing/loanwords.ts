@@ -57,8 +57,8 @@ const SPELLINGS: Record<string, string> = {
 const VOWELS = /[aeiouEIO]+/g;
 /** With fewer consonants, too many words sound alike. */
 const MIN_CONSONANTS = 3;
-/** Korean particles and Russian endings cling to a word. Up to this many characters may be one. */
-const ENDING = 2;
+/** Korean particles and Russian case endings, which cling to a word. */
+const ENDING = /(?:에서|으로|[을를이가은는에로의도만와과해]|ами|ом|ов|а[мх]|[аеиуы])$/;
 const MAX_LOOKED_UP = 16;
 
 /** The words of names and descriptions that the request spells by their sound, each with how it was typed. */
@@ -75,23 +75,17 @@ export function loanwordsIn(index: SkillIndex, runs: readonly string[]): { word:
   });
 }
 
-export function isKatakana(word: string): boolean {
-  return /^[ァ-ー]/.test(word);
-}
-
 /** For the word as it stands, and without what may be its ending. */
 function patternsOf(typed: string): string[] {
-  const sounds = [...typed].map(soundOf);
-  const cuts = Array.from({ length: isKatakana(typed) ? 1 : ENDING + 1 }, (_, cut) => cut);
-  return cuts.flatMap((cut) => {
-    const whole = sounds
-      .slice(0, sounds.length - cut)
+  return [...new Set([typed, typed.replace(ENDING, "")])].flatMap((word) => {
+    const whole = [...word]
+      .map(soundOf)
       .join("")
       .replace(/-|[aeiouIO]?</g, "")
       .replace(/lR/g, "l");
     // A run of vowels is known by its first, unless that one only carries its consonant.
     const spoken = whole.replace(VOWELS, (run) => run.replace(/^[uIO](?=.)/, "E").charAt(0)).replace(/(.)\1/g, "$1");
-    if (spoken.replace(VOWELS, "").length < MIN_CONSONANTS + Math.min(cut, 1)) return [];
+    if (spoken.replace(VOWELS, "").length < MIN_CONSONANTS) return [];
     return [[...spoken].map((sound) => SPELLINGS[sound]).join("e?")];
   });
 }

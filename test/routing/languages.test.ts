@@ -23,7 +23,9 @@ describe("glosses", () => {
 });
 
 describe("loanwords", () => {
-  const words = "database debug deploy docker excel figma kubernetes marketing postgres python security slide".split(" ");
+  const words = "database debug deploy docker excel figma kubernetes marketing postgres python security slide".split(
+    " ",
+  );
   const index = { spellings: (letter) => words.filter((word) => word.startsWith(letter)) };
   const taken = (request) => loanwordsIn(index, runsOf(request)).map(({ word }) => word);
 
@@ -41,20 +43,27 @@ describe("loanwords", () => {
   });
 
   it("gives only words of the library, for any run of these scripts", () => {
-    const between = (from, to) => fc.integer({ min: from.charCodeAt(0), max: to.charCodeAt(0) }).map(String.fromCharCode);
-    const text = fc.string({ unit: fc.oneof(between("ァ", "ー"), between("가", "힣"), between("а", "ё")), maxLength: 300 });
+    const between = (from, to) =>
+      fc.integer({ min: from.charCodeAt(0), max: to.charCodeAt(0) }).map(String.fromCharCode);
+    const text = fc.string({
+      unit: fc.oneof(between("ァ", "ー"), between("가", "힣"), between("а", "ё")),
+      maxLength: 300,
+    });
     fc.assert(
       fc.property(text, (request) => taken(request).every((word) => words.includes(word))),
       { seed: 1 },
     );
   });
 
-  it.each(["デバッグ", "デバッグして", "디버깅", "디버깅 해줘"])("finds the debugging skill for %s", async (request) => {
-    const [first] = await (await router(homeWith()))(request);
-    expect(first.name).toBe("systematic-debugging");
-    expect(first.score).toBeGreaterThanOrEqual(60);
-    expect(first.evidence).toContainEqual(expect.stringMatching(/^took “(デバッグ|디버깅)” for “debugging”$/));
-  });
+  it.each(["デバッグ", "デバッグして", "디버깅", "디버깅 해줘"])(
+    "finds the debugging skill for %s",
+    async (request) => {
+      const [first] = await (await router(homeWith()))(request);
+      expect(first.name).toBe("systematic-debugging");
+      expect(first.score).toBeGreaterThanOrEqual(60);
+      expect(first.evidence).toContainEqual(expect.stringMatching(/^took “(デバッグ|디버깅)” for “debugging”$/));
+    },
+  );
 
   it("leaves them alone without the multilingual model", async () => {
     expect(await (await router(homeWith(SKILLS), "off"))("デバッグ")).toEqual([]);
