@@ -152,12 +152,13 @@ export class SkillGrid {
       event.stopPropagation();
       open(row);
     };
+    const about = row.description ? span("muted", row.description) : span("muted origin", row.source);
     const gauge = styled(box(shareOf(row, this.agent)), { width: percent(row.tokens, this.dearest) });
     const line = element(
       "div",
       { className: "row", role: "row", id: `row-${index}`, ariaRowIndex: String(index + 2) },
       cell("tick", isTickable(row) && element("input", { type: "checkbox", tabIndex: -1, ariaLabel: row.name })),
-      Object.assign(cell("name", name, span("muted", row.description || row.source)), { title: row.description }),
+      Object.assign(cell("name", name, about), { title: row.description }),
       Object.assign(cell("source", row.source), { title: row.path }),
       Object.assign(cell("shown", span(`badge why-${row.reason ?? "none"}`, shownAs(row))), { title: row.note ?? "" }),
       cell("tokens", box("gauge", gauge), span("", figure(row.tokens))),
