@@ -49,7 +49,7 @@ const SPELLINGS: Record<string, string> = {
   R: "[lr]+",
   s: "(?:s+h?|s?c(?=[eiy])|th|t(?=i)|(?<=x)c?)",
   S: "sh",
-  t: "t+h?",
+  t: "t+",
   v: "[vw]",
   z: "(?:[zj]+|d?g(?=[eiy])|\\Bs)",
   "!": "!",
@@ -67,10 +67,8 @@ export function loanwordsIn(index: SkillIndex, runs: readonly string[]): { word:
   if (written.length === 0) return [];
   const words = [..."abcdefghijklmnopqrstuvwxyz"].flatMap((letter) => index.spellings(letter)).join(" ");
   return written.flatMap((typed) => {
-    const patterns = patternsOf(typed);
-    const found =
-      patterns.length > 0 ? words.match(new RegExp(`\\b(?:${patterns.join("|")})(?:e|e?s|ed|ing)?\\b`, "g")) : null;
-    const [word] = (found ?? []).sort((a, b) => a.length - b.length);
+    const spellings = patternsOf(typed).join("|");
+    const word = spellings && new RegExp(`\\b(?:${spellings})(?:e|e?s|ed|ing)?\\b`).exec(words)?.[0];
     return word ? [{ word, typed }] : [];
   });
 }
