@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { cachePath } from "../src/store/host";
 import { firstSkills, readSkills } from "./support/data";
 import { type BenchHome, benchHome, SKRT } from "./support/home";
@@ -37,7 +37,10 @@ function measureHome(home: BenchHome): Map<string, string[]> {
   const [file = ""] = home.paths.values();
   const skrt = (line: string, ...rest: string[]) => ({ args: [SKRT, ...line.split(" "), ...rest] });
   const prompt = () => JSON.stringify({ session_id: randomUUID(), cwd: host.cwd, prompt: REQUEST });
-  const dropCache = () => rmSync(cachePath(host), { recursive: true, force: true, maxRetries: 20 });
+  // Moved aside, since a background job may still be writing in it.
+  const dropCache = () => {
+    if (existsSync(cachePath(host))) renameSync(cachePath(host), join(host.home, randomUUID()));
+  };
   const startsCold: Record<string, Job> = {
     "`query --keywords`": skrt("query --keywords", REQUEST),
     "`list`": skrt("list"),

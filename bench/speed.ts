@@ -9,10 +9,12 @@ const ROUNDS = 31;
 /** Whole `skrt query` processes beside `node -e 0` and Transformers.js, all taking turns. */
 export async function run(benchFolder: string): Promise<void> {
   const skills = readSkills(benchFolder);
-  const typed = readQueries(benchFolder)
-    .filter(({ set }) => set === "typed")
-    .map(({ query }) => query);
-  const request = typed.toSorted((a, b) => a.length - b.length)[typed.length >> 1] ?? "";
+  const queries = readQueries(benchFolder);
+  const middling = (kind: string) => {
+    const texts = queries.filter(({ set }) => set === kind).map(({ query }) => query);
+    return texts.toSorted((a, b) => a.length - b.length)[texts.length >> 1] ?? "";
+  };
+  const request = middling("typed");
   const page = skills
     .map(({ text }) => text.slice(0, 2000))
     .join("\n")
@@ -30,6 +32,7 @@ export async function run(benchFolder: string): Promise<void> {
       "Transformers.js: only embed the request, with MiniLM": { args: stock(request) },
       "`query`, library": query(request),
       "`query`, library, a 100 KB prompt": query(`${request}\n${page}`),
+      "`query`, library, another language": query(middling("typed-intl")),
       "`query`, pool": { ...query(request), host: pool.host },
       "`query --keywords`, library": query("--keywords", request),
       "`query --keywords`, pool": { ...query("--keywords", request), host: pool.host },
