@@ -26,7 +26,7 @@ interface Judged {
 type Studied = ReturnType<typeof study>[number];
 
 /** The share of prompts that need no skill which may reach 60 on the library. */
-const FALSE_ALARMS = 0.035;
+const FALSE_ALARMS = 0.034;
 /** The share of requests for which one of five unrelated skills may reach 60. */
 const WRONG_OFFERS = 0.04;
 
@@ -84,8 +84,8 @@ function rankingChoice({ trial, candidates, options }: Studied): Choice[] {
   const { query, size, kind } = trial;
   const right = candidates.map(({ card }) => query.right.includes(card.names[0] ?? ""));
   if (!right.includes(true)) return [];
-  // In the pool another author's skill often does the same job, so its labels say less.
-  const bySize = size === "library" ? 1 : size === "pool" ? 0.15 : 0.4;
+  // In the pool another author's skill often does the same job, and the subsets repeat the library's requests.
+  const bySize = size === "library" ? 1 : 0.15;
   return [
     {
       options,
