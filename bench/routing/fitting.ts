@@ -30,7 +30,7 @@ const FALSE_ALARMS = 0.034;
 /** The share of requests for which one of five unrelated skills may reach 60. */
 const WRONG_OFFERS = 0.04;
 
-/** Finds each trial's candidates once, under earlier weights. They hardly change with the weights. */
+/** Finds each trial's candidates once. The weights only put them in order. */
 export function study(trials: readonly Seen[], weights: Features) {
   return trials.map((trial) => {
     const search = { ...trial, count: CANDIDATES, weights, keywordScale: 1, modelScale: 1 };

@@ -43,7 +43,7 @@ const CALL_BONUS = 5;
 const GLOSS_SAY = 0.7;
 
 /** For joining a promise and a position into one positive whole number, in which the earlier position wins a tie. */
-const PROMISE_FLOOR = 1e5;
+const PROMISE_FLOOR = 100;
 const PROMISE_STEPS = 1e4;
 const POSITIONS = 0x10000;
 
@@ -105,9 +105,9 @@ function byPromise(witnesses: readonly { scores: Float32Array; scale: number }[]
   const order = new Float64Array(witnesses[0]?.scores.length ?? 0);
   for (const { scores, scale } of witnesses) {
     const best = highest(scores);
-    if (best > 0)
-      for (let at = 0; at < order.length; at++)
-        order[at] = (order[at] as number) + (scale * (scores[at] as number)) / best;
+    for (let at = 0; best > 0 && at < order.length; at++) {
+      order[at] = (order[at] as number) + scale * Math.max((scores[at] as number) / best, -1);
+    }
   }
   for (let at = 0; at < order.length; at++) {
     order[at] = Math.round(((order[at] as number) + PROMISE_FLOOR) * PROMISE_STEPS) * POSITIONS + POSITIONS - 1 - at;

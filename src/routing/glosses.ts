@@ -19,6 +19,8 @@ const MOSTLY_KNOWN = 0.75;
 const BY_CHANCE = 0.15;
 /** A word that sounds the same weighs as much as a token at this cosine. */
 const SOUNDS_ALIKE = 0.75;
+/** Real words in Latin letters have more to a token, and random keys fewer. */
+const LETTERS_IN_A_TOKEN = 3.2;
 const MAX_GLOSSES = 48;
 const SHORT_SEARCH = 3;
 /** Katakana marks a word as borrowed. In other scripts a native word can sound like a short English one. */
@@ -28,6 +30,12 @@ const GRAMMAR = /[ぁ-ゖ]|[하해][가-힣]*/g;
 
 export function wantsGlosses({ language, known }: Reading): boolean {
   return language !== ENGLISH || known < MOSTLY_KNOWN;
+}
+
+/** Words that the library does not know, with no sign of another language, and which the model reads letter by letter. */
+export function isGibberish({ known, language, text }: Reading, meaning: Meaning | undefined): boolean {
+  const tokens = meaning?.nearWords?.length ?? text.length;
+  return known === 0 && language === ENGLISH && text.length < LETTERS_IN_A_TOKEN * tokens;
 }
 
 /** Those that the request does not hold as they are, the likeliest first. */

@@ -4,13 +4,13 @@ import { onePerName, scoreCandidates } from "./confidence";
 import type { Card } from "./evidence";
 import { BY_MEANING, explain } from "./explain";
 import { rankingFeatures, weigh } from "./features";
-import { spelledOut } from "./glosses";
+import { isGibberish, spelledOut } from "./glosses";
 import { applyPreferences, isPinned, isPreferred, type Preferences, type Ranked } from "./preferences";
 import type { Reading } from "./request";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import { NAME_MARK, skillOf } from "./skill-index";
 import { WEIGHTS, type WeightTable } from "./weights";
-import { ENGLISH, squash } from "./words";
+import { squash } from "./words";
 
 export interface Question extends Preferences {
   /** The request's translation, if there is one, and the request. Each skill keeps its better score. */
@@ -93,7 +93,7 @@ function matchesFor<Held extends Card>(
     ({ card, evidence }, at) => at < room || evidence.named?.called || isPreferred(card, question),
   );
   // Some skill is always nearest. That is not worth saying of words that nobody knows.
-  const isNoise = reading.known === 0 && reading.language === ENGLISH;
+  const isNoise = isGibberish(reading, meaning);
   return listable.flatMap((scored) => {
     const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameLanguage: 0 }), weights.ranking);
     const row = { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };

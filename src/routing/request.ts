@@ -34,6 +34,8 @@ export interface RequestWord {
 
 /** A request with more unknown words than this is in another language, or is not prose. */
 const MAX_RESPELLED = 8;
+/** Up to this share of known words, a request is unlikely to be English. */
+const UNFAMILIAR = 0.5;
 /** Up to this many words, a request may be a search that is still being typed. */
 const SEARCH_WORDS = 3;
 
@@ -54,14 +56,14 @@ export function readRequest(index: SkillIndex, request: string): Reading {
     return functionWords.has(meant) ? [] : [{ ...lookUpOnce(meant), typed: word }];
   });
   const terms = [...new Map(words.map((word) => [word.term, word])).values()];
-  const language = languageOf(typed);
+  const known = terms.filter(isKnown).length / Math.max(terms.length, 1);
   return {
     text: mended.size > 0 ? excerpt.replace(/[a-z]+/gi, (word) => mended.get(word.toLowerCase()) ?? word) : excerpt,
     runs: runsOf(excerpt),
     words,
     terms,
-    known: terms.filter(isKnown).length / Math.max(terms.length, 1),
-    language,
+    known,
+    language: languageOf(typed, known <= UNFAMILIAR),
     hadPaste,
     isSearch: words.length <= SEARCH_WORDS && words.length === typed.length,
   };

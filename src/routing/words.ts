@@ -44,13 +44,16 @@ export function termOf(word: string): string {
   return isLatin(word) ? stemmer(plain) : plain.slice(0, STEM_LETTERS);
 }
 
-/** Technical text in any language is full of English words, so a fair part of another language decides. */
-export function languageOf(words: readonly string[]): number {
+/**
+ * Technical text in any language is full of English words, so a fair part of another language decides. Where the words
+ * are `unfamiliar`, one sign is enough.
+ */
+export function languageOf(words: readonly string[], unfamiliar = false): number {
   const foreign = words.filter((word) => !isLatin(word));
   if (foreign.length > words.length / 4)
     return foreign.filter(isUnspaced).length > foreign.length / 2 ? UNSPACED_SCRIPT : OTHER_SCRIPT;
   const signs = words.filter((word) => foreignFunctionWords.has(word) || /[\u00df-\u024f]/.test(word));
-  return signs.length > Math.max(words.length / 8, 1) ? OTHER_LATIN : ENGLISH;
+  return signs.length > Math.max(words.length / 8, unfamiliar ? 0 : 1) ? OTHER_LATIN : ENGLISH;
 }
 
 export function isLatin(word: string): boolean {

@@ -16,6 +16,13 @@ describe("glosses", () => {
     expect(await firstGuide("关于自行车的指南")).toBe("guide-alpha");
   });
 
+  it.each([
+    ["Werbeanzeigen erstellen", "ads"],
+    ["Schreib eine Werbemail an Steuerberater", "email-marketing"],
+  ])("answer %s, which could pass for English", async (request, name) => {
+    expect((await (await router(homeWith()))(request))[0]?.name).toBe(name);
+  });
+
   it("are named in the evidence", async () => {
     const [first] = await (await router(homeWith()))("写一封营销邮件");
     expect(first.evidence).toContainEqual(expect.stringMatching(/^it speaks of .*“email”/));
