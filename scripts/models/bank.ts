@@ -11,7 +11,12 @@ import { syncFile } from "../files";
 const ORDINARY = "scripts/models/prompts/ordinary.txt";
 const TASKS = "scripts/models/prompts/task.txt";
 /** An edit to any of these makes the banks again. */
-const RECIPE = [ORDINARY, TASKS, ...["prompt-bank", "byte-vector", "pack"].map((name) => `src/catalog/${name}.ts`)];
+const RECIPE = [
+  ORDINARY,
+  TASKS,
+  "src/embedding/mean-vector.ts",
+  ...["prompt-bank", "byte-vector", "pack"].map((name) => `src/catalog/${name}.ts`),
+];
 
 /** Embeds the bank of prompts with each staged model. */
 export async function stageBanks(installDir: string): Promise<void> {

@@ -3,8 +3,8 @@ import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { stemmer } from "stemmer";
 import { TOKEN_STATES } from "../../src/embedding/local/layout";
 import { LOG_FATAL_ONLY } from "../../src/embedding/local/session-options";
+import { meanVector } from "../../src/embedding/mean-vector";
 import { unitVector } from "../../src/embedding/unit-vector";
-import { sum } from "../../src/store/sum";
 import { GraphWriter } from "./graph";
 import { matrixOf } from "./matrix";
 import { quickProduct } from "./products";
@@ -28,7 +28,7 @@ export interface GlossarySource {
 export async function makeGlossary(source: GlossarySource): Promise<{ words: string[]; graph: onnx.IModelProto }> {
   const entries = englishWords(source);
   const states = await statesAlone(source, [...entries.values()]);
-  const mean = Float32Array.from(states[0] ?? [], (_, at) => sum(states, (state) => state[at] ?? 0) / states.length);
+  const mean = meanVector(states);
   const directions = states.map((state) => unitVector(state.map((value, at) => value - (mean[at] ?? 0))));
   const table = matrixOf(directions.length, mean.length, (word, at) => directions[word]?.[at] ?? 0);
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { BUNDLED_FILES, modelFolder } from "../embedding/local/layout";
+import { meanVector } from "../embedding/mean-vector";
 import type { Family } from "../routing/closeness";
-import { sum } from "../store/sum";
 import { dotRow, rowsIn, toBytes, toRows } from "./byte-vector";
 import { Pack, type Section } from "./pack";
 
@@ -18,7 +18,7 @@ export function bankSections(
   ordinary: readonly Float32Array[],
   tasks: readonly Float32Array[],
 ): Record<string, Section> {
-  const mean = Float32Array.from(ordinary[0] ?? [], (_, at) => sum(ordinary, (one) => one[at] ?? 0) / ordinary.length);
+  const mean = meanVector(ordinary);
   return { ...toRows([...ordinary, ...tasks].map(toBytes)), mean, ordinary: String(ordinary.length) };
 }
 

@@ -1,7 +1,7 @@
 import type { Meaning } from "./closeness";
 import { functionWords } from "./common-words";
 import { loanwordsIn } from "./loanwords";
-import { lookUp, type Reading, type RequestWord, readRequest } from "./request";
+import { lookUp, type Reading, type RequestWord, readRequest, SEARCH_WORDS } from "./request";
 import { inDescription, type SkillIndex } from "./skill-index";
 import { ENGLISH, wordsOf } from "./words";
 
@@ -22,7 +22,6 @@ const SOUNDS_ALIKE = 0.75;
 /** Real words in Latin letters have more to a token, and random keys fewer. */
 const LETTERS_IN_A_TOKEN = 3.2;
 const MAX_GLOSSES = 48;
-const SHORT_SEARCH = 3;
 /** Katakana marks a word as borrowed. In other scripts a native word can sound like a short English one. */
 const SURE_LETTERS = 7;
 /** Hiragana, and the Korean verb "to do", which makes a verb of a borrowed noun. */
@@ -58,7 +57,7 @@ export function glossesOf(index: SkillIndex, reading: Reading, { nearWords }: Me
 
 /** A short search that is all loanwords, read as the English that it spells, unless a description has it as typed. */
 export function spelledOut(index: SkillIndex, { runs }: Reading): Reading[] {
-  if (runs.length > SHORT_SEARCH) return [];
+  if (runs.length > SEARCH_WORDS) return [];
   const sure = loanwordsIn(index, runs)
     .filter(({ word, typed }) => /^[ァ-ー]/.test(typed) || word.length >= SURE_LETTERS)
     .filter(({ typed }) => !isDescribedAs(index, typed));

@@ -37,7 +37,7 @@ const MAX_RESPELLED = 8;
 /** Up to this share of known words, a request is unlikely to be English. */
 const UNFAMILIAR = 0.5;
 /** Up to this many words, a request may be a search that is still being typed. */
-const SEARCH_WORDS = 3;
+export const SEARCH_WORDS = 3;
 
 export function readRequest(index: SkillIndex, request: string): Reading {
   const { text: excerpt, hadPaste } = excerptOf(request);
