@@ -2,11 +2,14 @@
 const steps = [
   ["cli", "extension"],
   ["library"],
-  ["doctor"],
+  ["doctor", "check", "hook"],
   ["parking", "sources"],
+  ["search"],
   ["catalog", "usage"],
-  ["routing", "embedding", "agents"],
+  ["ranking", "embedding", "agents"],
   ["skills", "store"],
+  ["cache", "edits"],
+  ["base"],
 ];
 
 const direction = steps.flatMap((step, depth) =>
@@ -25,12 +28,19 @@ module.exports = {
   forbidden: [
     ...direction,
     {
+      name: "front-ends-use-the-library",
+      severity: "error",
+      from: { path: "^src/(cli|extension)/" },
+      to: { path: "^src/", pathNot: "^src/($1|library|base)/" },
+    },
+    { name: "no-circles", severity: "error", from: {}, to: { circular: true } },
+    {
       name: "only-extension-knows-vscode",
       severity: "error",
       from: { pathNot: "^src/extension/" },
       to: { path: "^vscode$" },
     },
-    { name: "routing-is-pure", severity: "error", from: { path: "^src/routing/" }, to: { dependencyTypes: ["core"] } },
+    { name: "ranking-is-pure", severity: "error", from: { path: "^src/ranking/" }, to: { dependencyTypes: ["core"] } },
   ],
   options: {
     parser: "swc",

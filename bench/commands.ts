@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { cachePath } from "../src/store/host";
+import { cachePath } from "../src/base/host";
 import { firstSkills, readSkills } from "./support/data";
 import { type BenchHome, benchHome, SKRT } from "./support/home";
 import { printTable } from "./support/table";

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Host } from "../src/base/host";
+import { figure } from "../src/base/text";
 import { LibraryClient } from "../src/extension/library-client";
 import { arrange } from "../src/extension/tree/groups";
-import type { Host } from "../src/store/host";
-import { figure } from "../src/store/wording";
 import { EXTENSIONS, newestVsix } from "../test/editor/support/code-server";
 import { type Editor, openEditor } from "../test/editor/support/editor";
 import { firstSkills, readQueries, readSkills } from "./support/data";

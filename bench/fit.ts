@@ -1,20 +1,20 @@
-// Fits the weights in src/routing/fitted.json, and prints what they reach under cross-validation.
+// Fits the weights in src/ranking/fitted.json, and prints what they reach under cross-validation.
 
 import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { embedReading } from "../src/catalog/meaning";
-import { openBank } from "../src/catalog/prompt-bank";
-import { type Family, understands } from "../src/routing/closeness";
-import { rank } from "../src/routing/rank";
-import { readRequest } from "../src/routing/request";
-import { WEIGHTS, type WeightTable } from "../src/routing/weights";
+import { type Family, understands } from "../src/ranking/closeness";
+import { rank } from "../src/ranking/rank";
+import { readRequest } from "../src/ranking/request";
+import { WEIGHTS, type WeightTable } from "../src/ranking/weights";
+import { embedReading } from "../src/search/meaning";
+import { openBank } from "../src/search/prompt-bank";
 import { printCalibration } from "./routing/calibration";
 import { cachedModel, dot, type Embed } from "./routing/embeddings";
 import { fitWeights, type Seen, study } from "./routing/fitting";
 import { FOLDS, makeTrials } from "./routing/trials";
 import { benchHome } from "./support/home";
 
-const FITTED = "src/routing/fitted.json";
+const FITTED = "src/ranking/fitted.json";
 
 async function main(benchFolder: string | undefined, only: string[]): Promise<void> {
   if (!benchFolder) throw new Error("Usage: npm run fit -- BENCH_FOLDER [keywords|multilingual|minilm|other]...");

@@ -1,4 +1,4 @@
-import { messageOf } from "../src/store/errors";
+import { messageOf } from "../src/base/errors";
 
 export function runScript(main: () => Promise<void>): void {
   main().catch((error) => {

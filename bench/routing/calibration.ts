@@ -1,5 +1,5 @@
-import { NO_MATCH_BELOW } from "../../src/routing/score";
-import { runsOf } from "../../src/routing/words";
+import { NO_MATCH_BELOW } from "../../src/ranking/score";
+import { runsOf } from "../../src/ranking/words";
 import { printTable } from "../support/table";
 import { ENGLISH_SETS, inSets, MEASURES, measures, type Outcome, offered, SILENT_SETS, speaks } from "./measures";
 import { SUBSET_SIZES, type Trial } from "./trials";

@@ -1,10 +1,10 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Pack } from "../../src/catalog/pack";
+import { cacheName } from "../../src/base/fingerprint";
+import type { Host } from "../../src/base/host";
+import { Pack } from "../../src/cache/pack";
 import type { Embedder, NearWord } from "../../src/embedding/embedder";
 import { localModel } from "../../src/embedding/local";
-import { cacheName } from "../../src/store/fingerprint";
-import type { Host } from "../../src/store/host";
 
 export type Embed = Embedder["embedRequest"];
 type CachedModel = Pick<Embedder, "embedRequest" | "embedAndGloss"> & { save(): void };

@@ -1,10 +1,10 @@
-import { findCandidates } from "../../src/routing/candidates";
-import type { Meaning } from "../../src/routing/closeness";
-import { featuresOfBest, onePerName, suitOf } from "../../src/routing/confidence";
-import { type Features, rankingFeatures, suitFeatures, weigh } from "../../src/routing/features";
-import { CANDIDATES } from "../../src/routing/rank";
-import type { Reading } from "../../src/routing/request";
-import type { Weights } from "../../src/routing/weights";
+import { findCandidates } from "../../src/ranking/candidates";
+import type { Meaning } from "../../src/ranking/closeness";
+import { featuresOfBest, onePerName, suitOf } from "../../src/ranking/confidence";
+import { type Features, rankingFeatures, suitFeatures, weigh } from "../../src/ranking/features";
+import { CANDIDATES } from "../../src/ranking/rank";
+import type { Reading } from "../../src/ranking/request";
+import type { Weights } from "../../src/ranking/weights";
 import { SILENT_SETS } from "./measures";
 import { type Choice, fitChoices } from "./regression";
 import type { Trial } from "./trials";

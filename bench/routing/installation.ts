@@ -1,9 +1,9 @@
 import { openCatalog } from "../../src/catalog/catalog";
-import { openKeywords } from "../../src/catalog/keywords";
 import { groupCard } from "../../src/catalog/skill";
-import type { Library } from "../../src/routing/candidates";
-import type { Card } from "../../src/routing/evidence";
-import { posting, type SkillIndex, SPELLING_MARK, skillOf } from "../../src/routing/skill-index";
+import type { Library } from "../../src/ranking/candidates";
+import type { Card } from "../../src/ranking/evidence";
+import { posting, type SkillIndex, SPELLING_MARK, skillOf } from "../../src/ranking/skill-index";
+import { openKeywords } from "../../src/search/keywords";
 import { readConfig } from "../../src/store/config";
 import type { BenchHome } from "../support/home";
 

@@ -1,4 +1,4 @@
-import { CONFIDENT_FROM } from "../../src/routing/score";
+import { CONFIDENT_FROM } from "../../src/ranking/score";
 import type { BenchQuery, BenchSkill } from "../support/data";
 
 export const HIT_SETS = ["requests", "typed", "typed-intl", "requests-intl"];

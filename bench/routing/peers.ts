@@ -1,8 +1,8 @@
 import MiniSearch from "minisearch";
-import { functionWords } from "../../src/routing/common-words";
-import { termOf, wordsOf } from "../../src/routing/words";
+import type { Host } from "../../src/base/host";
+import { functionWords } from "../../src/ranking/common-words";
+import { termOf, wordsOf } from "../../src/ranking/words";
 import { parseDocument } from "../../src/skills/document";
-import type { Host } from "../../src/store/host";
 import type { BenchSkill } from "../support/data";
 import { cachedModel, dot } from "./embeddings";
 import type { Labelled, Outcome } from "./measures";

@@ -1,4 +1,4 @@
-import { fingerprint } from "../../src/store/fingerprint";
+import { fingerprint } from "../../src/base/fingerprint";
 
 /** Numbers from 0 to 1 that depend only on the seed. */
 export function seeded(seed: string): () => number {

@@ -1,4 +1,4 @@
-import type { Features } from "../../src/routing/features";
+import type { Features } from "../../src/ranking/features";
 
 /** Some options, of which at least one is right. A yes-or-no question is a choice between its features and none. */
 export interface Choice {

@@ -1,5 +1,5 @@
-import { everydayWords, functionWords } from "../../src/routing/common-words";
-import { runsOf } from "../../src/routing/words";
+import { everydayWords, functionWords } from "../../src/ranking/common-words";
+import { runsOf } from "../../src/ranking/words";
 import { type BenchSkill, readQueries, readSkills } from "../support/data";
 import { benchHome } from "../support/home";
 import { type Installation, install, subset } from "./installation";

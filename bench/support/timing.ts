@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import type { Host } from "../../src/store/host";
+import type { Host } from "../../src/base/host";
 
 /** One run of Node. */
 export interface Job {

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Pack } from "../../src/catalog/pack";
-import { bankSections } from "../../src/catalog/prompt-bank";
+import type { Host } from "../../src/base/host";
+import { Pack } from "../../src/cache/pack";
 import { localModel } from "../../src/embedding/local";
 import { BUNDLED_FILES, modelFolder } from "../../src/embedding/local/layout";
-import type { Host } from "../../src/store/host";
+import { bankSections } from "../../src/search/prompt-bank";
 import { cachedFolder, sha256 } from "../cache";
 import { syncFile } from "../files";
 
@@ -14,8 +14,9 @@ const TASKS = "scripts/models/prompts/task.txt";
 const RECIPE = [
   ORDINARY,
   TASKS,
-  "src/embedding/mean-vector.ts",
-  ...["prompt-bank", "byte-vector", "pack"].map((name) => `src/catalog/${name}.ts`),
+  "src/embedding/vectors.ts",
+  "src/cache/pack.ts",
+  ...["prompt-bank", "byte-vector"].map((name) => `src/search/${name}.ts`),
 ];
 
 /** Embeds the bank of prompts with each staged model. */

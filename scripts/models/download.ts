@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../src/store/errors";
+import { messageOf } from "../../src/base/errors";
 import { cachedFolder, sha256 } from "../cache";
 import type { ModelSource } from "./sources";
 

@@ -1,10 +1,9 @@
 import { onnx } from "onnx-proto";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { stemmer } from "stemmer";
+import { LOG_FATAL_ONLY } from "../../src/embedding/local/graph";
 import { TOKEN_STATES } from "../../src/embedding/local/layout";
-import { LOG_FATAL_ONLY } from "../../src/embedding/local/session-options";
-import { meanVector } from "../../src/embedding/mean-vector";
-import { unitVector } from "../../src/embedding/unit-vector";
+import { meanVector, unitVector } from "../../src/embedding/vectors";
 import { GraphWriter } from "./graph";
 import { matrixOf } from "./matrix";
 import { quickProduct } from "./products";

@@ -12,7 +12,7 @@ const RECIPE = [
     (name) => `scripts/models/${name}.ts`,
   ),
   ...["layout", "vocabulary"].map((name) => `src/embedding/local/${name}.ts`),
-  ...["mean-vector", "unit-vector"].map((name) => `src/embedding/${name}.ts`),
+  "src/embedding/vectors.ts",
 ];
 
 export async function stageModels(installDir: string, { release }: { release: boolean }): Promise<void> {

@@ -1,15 +1,8 @@
-import type { Reader } from "../skills/reader";
-import type { Host } from "../store/host";
+import type { AgentContext } from "./context";
 import type { ControlAdapter } from "./control";
 import type { HistoryAdapter } from "./history";
 import type { HookAdapter } from "./hook";
 import type { ListingAdapter } from "./listing";
-
-/** Read files and variables through `reader` alone, so that cached results notice when they change. */
-export interface AgentContext {
-  host: Host;
-  reader: Reader;
-}
 
 /** One coding agent. Each side of it loads on demand, because a command needs only one or two of them. */
 export interface Agent {

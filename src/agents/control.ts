@@ -1,6 +1,7 @@
-import type { Change, SettingChange } from "../store/change";
-import type { Json, JsonSyntax } from "../store/json-document";
-import type { AgentContext } from "./agent";
+import type { Json } from "../base/json";
+import type { Change, SettingChange } from "../edits/change";
+import type { JsonSyntax } from "../edits/json-document";
+import type { AgentContext } from "./context";
 import type { Entry, Plugin } from "./listing";
 
 /** How to change what one agent lists. It only describes changes: `parking` previews, applies and reverses them. */

@@ -1,4 +1,4 @@
-import type { AgentContext } from "./agent";
+import type { AgentContext } from "./context";
 
 /** Where an agent records its sessions, and how a use of a skill looks there. */
 export interface HistoryAdapter {

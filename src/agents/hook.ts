@@ -1,4 +1,4 @@
-import type { Host } from "../store/host";
+import type { Host } from "../base/host";
 
 /** How one agent talks to a prompt hook, and how its model can reach a skill that it does not see. */
 export interface HookAdapter {

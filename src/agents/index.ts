@@ -1,7 +1,8 @@
-import { UserError } from "../store/errors";
-import type { Agent, AgentContext } from "./agent";
+import { UserError } from "../base/errors";
+import type { Agent } from "./agent";
 import { claude } from "./claude";
 import { codex } from "./codex";
+import type { AgentContext } from "./context";
 import { copilot } from "./copilot";
 import { cursor } from "./cursor";
 import { gemini } from "./gemini";

@@ -1,8 +1,8 @@
+import type { Problem } from "../base/errors";
 import type { Documents } from "../skills/documents";
-import type { Problem } from "../skills/problem";
 import type { WalkRules } from "../skills/walk";
-import type { AgentContext } from "./agent";
 import type { Reading, SkillFile } from "./common/reading";
+import type { AgentContext } from "./context";
 
 /** Which skills an agent finds, and what it sends to its model about them. */
 export interface ListingAdapter {

@@ -1,24 +1,23 @@
 import { basename, dirname, sep } from "node:path";
 import { AGENTS, agentById, chooseAgents } from "../agents";
 import type { Inventory, ScanContext } from "../agents/listing";
+import { groupBy } from "../base/collections";
+import type { Problem } from "../base/errors";
+import { cacheName } from "../base/fingerprint";
+import { type Host, VERSION } from "../base/host";
+import { indexPath, pruneCaches } from "../cache/files";
+import { Pack } from "../cache/pack";
+import { Reader } from "../cache/reader";
+import type { Trail } from "../cache/trail";
+import { trailSections } from "../cache/trail";
 import { Documents, type KnownDocuments } from "../skills/documents";
-import type { Problem } from "../skills/problem";
-import { Reader } from "../skills/reader";
-import type { Trail } from "../skills/trail";
 import { SKILL_FILE } from "../skills/walk";
-import { pruneCaches } from "../store/cache-file";
 import type { Config } from "../store/config";
-import { cacheName } from "../store/fingerprint";
-import { groupBy } from "../store/group-by";
-import { type Host, VERSION } from "../store/host";
 import { isRouterSkill, parkingStatePath, readParked } from "../store/parked";
-import { indexPath } from "./cache-folders";
-import type { CatalogPlaces, CatalogSummary } from "./catalog";
-import { Pack } from "./pack";
 import { skillRoots } from "./roots";
 import { scanSkills } from "./scan";
+import type { CatalogPlaces, CatalogSummary } from "./skill";
 import { groupKey, type Skill } from "./skill";
-import { trailSections } from "./trailed-pack";
 
 /** One for each working folder in recent use. */
 const CATALOGS_KEPT = 32;

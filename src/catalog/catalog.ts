@@ -1,31 +1,12 @@
-import type { Inventory, Scope } from "../agents/listing";
-import type { Problem } from "../skills/problem";
+import type { Inventory } from "../agents/listing";
+import type { Problem } from "../base/errors";
+import { cacheName } from "../base/fingerprint";
+import { type Host, VERSION } from "../base/host";
+import { indexPath } from "../cache/files";
+import { Pack } from "../cache/pack";
+import { isFresh } from "../cache/trail";
 import type { Config } from "../store/config";
-import { cacheName } from "../store/fingerprint";
-import { type Host, VERSION } from "../store/host";
-import { indexPath } from "./cache-folders";
-import { Pack } from "./pack";
-import type { Skill } from "./skill";
-import { isFresh } from "./trailed-pack";
-
-/** What a query needs to know before it reads any skill. */
-export interface CatalogSummary {
-  /** The settings that decided where to look. */
-  settings: string;
-  stamp: string;
-  skills: number;
-  /** How many groups of byte-equal copies are ranked. They come first among the groups. */
-  ranked: number;
-  foundAgents: string[];
-  /** Names the keyword index of those groups, which projects with the same skills share. */
-  keywords: string;
-  writtenAt: number;
-}
-
-export interface CatalogPlaces {
-  folders: { path: string; scope: Scope; exists: boolean }[];
-  watched: { folders: string[]; files: string[] };
-}
+import type { CatalogPlaces, CatalogSummary, Skill } from "./skill";
 
 /** Every skill that can be seen from one working folder, as the files stood when it was opened. */
 export class Catalog {

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
-import { statOf } from "../skills/trail";
+import { UserError } from "../base/errors";
+import { expandPath, type Host } from "../base/host";
+import { statOf } from "../cache/trail";
 import { SKILL_FILE } from "../skills/walk";
-import { UserError } from "../store/errors";
-import { expandPath, type Host } from "../store/host";
 import { groupNames, pluginNames, type Skill } from "./skill";
 
 /** The one skill that a NAME on a command line means. Byte-equal copies count as one. */

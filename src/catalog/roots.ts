@@ -1,9 +1,9 @@
 import { dirname, join, relative } from "node:path";
-import type { AgentContext } from "../agents/agent";
+import type { AgentContext } from "../agents/context";
 import type { Inventory } from "../agents/listing";
+import { isInside } from "../base/host";
 import { foldersUpward } from "../skills/walk";
 import type { Config } from "../store/config";
-import { isInside } from "../store/host";
 import { shelfPath } from "../store/parked";
 
 export type Root = Inventory["roots"][number];

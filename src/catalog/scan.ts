@@ -1,10 +1,10 @@
 import { basename, dirname, sep } from "node:path";
 import type { Entry, Inventory, ScanContext } from "../agents/listing";
+import type { Problem } from "../base/errors";
+import { shortPath } from "../base/host";
 import type { SkillDocument } from "../skills/document";
-import type { Problem } from "../skills/problem";
 import { MAX_DEPTH, walkSkills } from "../skills/walk";
 import type { Config } from "../store/config";
-import { shortPath } from "../store/host";
 import { type Parked, parkedIn } from "../store/parked";
 import type { Root } from "./roots";
 import type { Place, Skill } from "./skill";

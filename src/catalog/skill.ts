@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Scope } from "../agents/listing";
-import type { Card } from "../routing/evidence";
+import type { Card } from "../ranking/evidence";
 
 /** One `SKILL.md`, however many links lead to it. Plain data. */
 export interface Skill {
@@ -84,4 +84,23 @@ export function groupCard(copies: readonly Skill[]): Card {
 /** Equal keys give equal keywords. */
 export function groupKey(copies: readonly Skill[]): string {
   return [copies[0]?.hash, ...groupNames(copies)].join("/");
+}
+
+/** What a query needs to know before it reads any skill. */
+export interface CatalogSummary {
+  /** The settings that decided where to look. */
+  settings: string;
+  stamp: string;
+  skills: number;
+  /** How many groups of byte-equal copies are ranked. They come first among the groups. */
+  ranked: number;
+  foundAgents: string[];
+  /** Names the keyword index of those groups, which projects with the same skills share. */
+  keywords: string;
+  writtenAt: number;
+}
+
+export interface CatalogPlaces {
+  folders: { path: string; scope: Scope; exists: boolean }[];
+  watched: { folders: string[]; files: string[] };
 }

@@ -1,5 +1,5 @@
-import { UserError } from "../store/errors";
-import type { Host } from "../store/host";
+import { UserError } from "../base/errors";
+import type { Host } from "../base/host";
 import type { Command } from "./command";
 
 const ALIASES = new Map([

@@ -1,13 +1,6 @@
-import type { Command } from "./command";
+import type { CommandRow } from "./command";
 
-interface CommandRow {
-  name: string;
-  alias?: string;
-  summary: string;
-  load(): Promise<Command>;
-}
-
-export const COMMANDS: readonly CommandRow[] = [
+const COMMANDS: readonly CommandRow[] = [
   { name: "query", alias: "q", summary: "Rank the skills for a request", load: () => import("./commands/query") },
   { name: "list", summary: "List every skill and the agents that load it", load: () => import("./commands/list") },
   { name: "show", summary: "Print a skill's path and text", load: () => import("./commands/show") },
@@ -61,7 +54,11 @@ export const COMMANDS: readonly CommandRow[] = [
   { name: "update", alias: "upd", summary: "Pull the managed sources", load: () => import("./commands/update") },
   { name: "hook", summary: "What an agent runs on each prompt", load: () => import("./commands/hook") },
   { name: "version", summary: "Print the version", load: () => import("./commands/version") },
-  { name: "help", summary: "Print this, or a command's usage", load: () => import("./commands/help") },
+  {
+    name: "help",
+    summary: "Print this, or a command's usage",
+    load: async () => (await import("./commands/help")).helpCommand(COMMANDS, findCommand),
+  },
 ];
 
 export function findCommand(word: string): CommandRow | undefined {

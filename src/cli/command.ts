@@ -1,6 +1,6 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { messageOf, UserError } from "../store/errors";
-import type { Host } from "../store/host";
+import { messageOf, UserError } from "../base/errors";
+import type { Host } from "../base/host";
 
 /** What each command's file exports. */
 export interface Command {
@@ -43,4 +43,12 @@ export function oneOf<const Choice extends string>(
 /** Pasted text may start with a dash, but no flag has a space in its name. */
 function shielded(arg: string): string {
   return /^-[^=\s]*\s/.test(arg) ? SHIELD + arg : arg;
+}
+
+/** A command as the table lists it. Its code loads only when it runs. */
+export interface CommandRow {
+  name: string;
+  alias?: string;
+  summary: string;
+  load(): Promise<Command>;
 }

@@ -1,4 +1,4 @@
-import { displayWidth } from "../agents/common/width";
+import { displayWidth } from "../base/width";
 
 export function padded(text: string, width: number, right = false): string {
   const padding = " ".repeat(Math.max(width - displayWidth(text), 0));

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
-import { UserError } from "../store/errors";
-import { processHost } from "../store/host";
+import { UserError } from "../base/errors";
+import { processHost } from "../base/host";
 import { findCommand } from "./command-table";
 import { print, warn } from "./terminal";
 

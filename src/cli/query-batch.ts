@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
+import { messageOf, UserError } from "../base/errors";
+import { printableJson } from "../base/text";
 import type { Session } from "../library/routing";
-import { messageOf, UserError } from "../store/errors";
-import { printableJson } from "../store/plain-text";
 import { printRaw, warn } from "./terminal";
 
 /** Room for the longest request, fully escaped. */

@@ -1,3 +1,5 @@
+import type { Host } from "../base/host";
+import { agentsOf } from "../library/display";
 import {
   applyPlan,
   changesNothing,
@@ -7,8 +9,6 @@ import {
   type Plan,
   type PlanRequest,
 } from "../library/parking";
-import { agentsOf } from "../parking/plan";
-import type { Host } from "../store/host";
 import { confirm } from "./ask";
 import { showProgress } from "./progress";
 import { print, printJson, warn } from "./terminal";

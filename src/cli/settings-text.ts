@@ -1,7 +1,7 @@
+import { oneLine } from "../base/text";
 import type { Folder } from "../library/folders";
 import type { ProviderStatus } from "../library/provider";
-import type { Source } from "../store/config";
-import { oneLine } from "../store/plain-text";
+import type { Source } from "../library/settings";
 
 /** Lines of `Label:  value`, aligned. A row with no value is left out. */
 export function labelled(rows: [label: string, value: string | number | false | undefined][]): string[] {

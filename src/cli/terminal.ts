@@ -1,6 +1,6 @@
 import { fstatSync, writeSync } from "node:fs";
-import { codeOf } from "../store/errors";
-import { printable, printableJson } from "../store/plain-text";
+import { codeOf } from "../base/errors";
+import { printable, printableJson } from "../base/text";
 
 const STDOUT = 1;
 

@@ -1,5 +1,5 @@
 import { shellWord } from "../agents/control";
-import { count } from "../store/wording";
+import { count } from "../base/text";
 import type { Advice, AgentReport, Saving, SkillRow } from "./report";
 import { isNeverUsed } from "./rows";
 import { day, gain } from "./wording";

@@ -1,6 +1,6 @@
 import { bareName } from "../agents/common/rows";
+import { groupBy } from "../base/collections";
 import type { Skill } from "../catalog/skill";
-import { groupBy } from "../store/group-by";
 import type { AgentReport, SkillRow } from "./report";
 import { isOffered } from "./rows";
 

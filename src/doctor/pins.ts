@@ -1,6 +1,6 @@
 import type { Agent } from "../agents/agent";
+import type { Host } from "../base/host";
 import type { Catalog } from "../catalog/catalog";
-import type { Host } from "../store/host";
 import { isRouterSkill } from "../store/parked";
 import { readUsage } from "../usage/usage";
 

@@ -1,5 +1,5 @@
 import type { Entry, Listing, ListingRow, Scope } from "../agents/listing";
-import type { Problem } from "../skills/problem";
+import type { Problem } from "../base/errors";
 
 /** Plain data. Times are epoch milliseconds. */
 export interface DoctorReport {

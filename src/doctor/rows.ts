@@ -1,5 +1,5 @@
 // Grouping and ordering of a report's rows, for the terminal and the report page. It also runs in the browser.
-import { byCodeUnits } from "../agents/common/order";
+import { byCodeUnits } from "../base/collections";
 import type { AgentReport, SkillRow } from "./report";
 
 /** Where a row's tokens go. */

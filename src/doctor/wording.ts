@@ -1,7 +1,7 @@
 // How the terminal, the tree and the report page say the same things. It also runs in the browser.
 
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../store/time";
-import { count } from "../store/wording";
+import { count } from "../base/text";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../base/time";
 import type { AgentReport, ListingTotals, Saving, SkillRow } from "./report";
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { UserError } from "../store/errors";
+import { UserError } from "../base/errors";
 import type { AgentInfo } from "./child/overview";
 
 /** A sole agent is taken without asking. Nothing on Cancel. */

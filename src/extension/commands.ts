@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { PlanRequest } from "../parking/plan";
+import type { PlanRequest } from "../library/display";
 import type { App } from "./app";
 import type { Selection } from "./changes/selection";
 import { log, showError } from "./notices";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { figure } from "../store/wording";
+import { figure } from "../base/text";
 import type { IndexProgress, IndexRequest } from "./child/messages";
 import type { LibraryClient } from "./library-client";
 import { inform, showErrorOnce, warnOnce, whileBusy } from "./notices";

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { dirname } from "node:path";
-import { UserError } from "../store/errors";
+import { UserError } from "../base/errors";
 import {
   type Arguments,
   type CallName,

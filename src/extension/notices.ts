@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf, UserError } from "../store/errors";
+import { messageOf, UserError } from "../base/errors";
 import { shortLine, withoutLinks } from "./plain-text";
 
 let channel: vscode.LogOutputChannel | undefined;

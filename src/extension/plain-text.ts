@@ -1,6 +1,6 @@
 // Skills come from strangers, and each surface of the editor gives meaning to different characters.
 
-import { oneLine } from "../store/plain-text";
+import { oneLine } from "../base/text";
 
 /** One printable line of at most `limit` characters. */
 export function shortLine(text: string, limit = 300): string {

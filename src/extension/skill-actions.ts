@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count } from "../store/wording";
+import { count } from "../base/text";
 import type { SkillInfo } from "./child/overview";
 
 export async function openSkill(path: string): Promise<void> {

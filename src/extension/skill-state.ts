@@ -1,5 +1,5 @@
-import { lastUse } from "../doctor/wording";
-import { count } from "../store/wording";
+import { count } from "../base/text";
+import { lastUse } from "../library/display";
 import type { AgentInfo, SkillInfo, Standing } from "./child/overview";
 
 /** In the order of the tree's groups: what needs attention comes first. */

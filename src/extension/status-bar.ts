@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { cutting } from "../doctor/wording";
-import { count, figure } from "../store/wording";
+import { count, figure } from "../base/text";
+import { cutting } from "../library/display";
 import type { App } from "./app";
 import type { AgentInfo, Overview } from "./child/overview";
 import type { Model } from "./model";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { printableJson } from "../base/text";
+import { NO_MATCH_BELOW } from "../library/display";
 import type { Match } from "../library/routing";
-import { NO_MATCH_BELOW } from "../routing/score";
-import { printableJson } from "../store/plain-text";
 import type { LibraryClient } from "./library-client";
 import { log } from "./notices";
 import { shortLine } from "./plain-text";

@@ -1,2 +1,2 @@
-export type { CheckReport, Finding, Fix } from "../doctor/check/finding";
-export { checkSkills, checkText } from "../doctor/check/run";
+export type { CheckReport, Finding, Fix } from "../check/finding";
+export { checkSkills, checkText } from "../check/run";

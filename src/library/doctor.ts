@@ -1,13 +1,13 @@
 import { agentById, chooseAgents } from "../agents";
+import { UserError } from "../base/errors";
+import type { Host } from "../base/host";
+import { Reader } from "../cache/reader";
 import { openCatalog } from "../catalog/catalog";
 import { examine, savingFrom, savingOf } from "../doctor/examine";
 import { mostUsed, type PinSuggestion } from "../doctor/pins";
 import type { AgentReport, DoctorReport, Saving } from "../doctor/report";
 import { connectionStatus } from "../parking/status";
-import { Reader } from "../skills/reader";
 import { readConfig } from "../store/config";
-import { UserError } from "../store/errors";
-import type { Host } from "../store/host";
 import { readParked } from "../store/parked";
 
 /** What each agent is sent, what that costs and what is used. With no `agents`, it covers those found. */

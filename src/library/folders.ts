@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { type Host, shortPath } from "../base/host";
 import { type Catalog, openCatalog } from "../catalog/catalog";
 import { type Config, readConfig } from "../store/config";
-import { type Host, shortPath } from "../store/host";
 
 export interface Folder {
   path: string;

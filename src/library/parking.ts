@@ -1,18 +1,18 @@
 import { join } from "node:path";
-import { launchers } from "../parking/launcher";
-import { installRuntime, thisRuntime, writeScripts } from "../parking/runtime";
-import { readManifest } from "../parking/runtime-check";
+import type { Host } from "../base/host";
+import { withLock } from "../edits/update-file";
+import { installRuntime, thisRuntime, writeScripts } from "../parking/install/installed-copy";
+import { launchers } from "../parking/install/launcher";
+import { readManifest } from "../parking/install/manifest";
 import { readState } from "../parking/state";
-import type { Host } from "../store/host";
 import { parkingStatePath } from "../store/parked";
-import { withLock } from "../store/update-file";
 
-export { applyPlan } from "../parking/apply";
-export { describePlan } from "../parking/describe";
-export { makePlan } from "../parking/make-plan";
-export { changesNothing, needsIndex, type Plan, type PlanRequest } from "../parking/plan";
+export { applyPlan } from "../parking/apply/apply";
+export { describePlan } from "../parking/plan/describe";
+export { makePlan } from "../parking/plan/make-plan";
+export { changesNothing, needsIndex, type Plan, type PlanRequest } from "../parking/plan/plan";
+export { DEFAULT_UNUSED_DAYS } from "../parking/plan/unused";
 export { connectionStatus } from "../parking/status";
-export { DEFAULT_UNUSED_DAYS } from "../parking/unused";
 
 /** Writes `skrt`, and on Windows `skrt.cmd`, into `folder`. They run the program in `host.installDir`. */
 export async function writeLaunchers(host: Host, folder: string): Promise<void> {
@@ -36,3 +36,4 @@ export function hookFiles(host: Host): string[] {
     return [];
   }
 }
+export { parkingStatePath } from "../store/parked";

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
+import { UserError } from "../base/errors";
+import { expandPath, type Host, isInside, shortPath } from "../base/host";
 import { openCatalog } from "../catalog/catalog";
 import { skillsCalled } from "../catalog/find-skill";
 import { groupNames } from "../catalog/skill";
 import { isBundled } from "../embedding/local";
 import { DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
 import { editConfig } from "../store/config-write";
-import { UserError } from "../store/errors";
-import { expandPath, type Host, isInside, shortPath } from "../store/host";
 import { readParked, shelfPath } from "../store/parked";
 
 export { readConfig as readSettings };
@@ -118,3 +118,5 @@ function leadsTo(host: Host, path: string): (entry: unknown) => boolean {
 function resolved(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : path;
 }
+
+export { configPath, type Source } from "../store/config";

@@ -1,11 +1,11 @@
 import { agentById } from "../agents";
-import { type CatalogPlaces, openCatalog } from "../catalog/catalog";
+import type { Problem } from "../base/errors";
+import type { Host } from "../base/host";
+import { readIfPresent } from "../base/read-file";
+import { openCatalog } from "../catalog/catalog";
 import { findSkill } from "../catalog/find-skill";
-import type { Skill } from "../catalog/skill";
-import type { Problem } from "../skills/problem";
+import type { CatalogPlaces, Skill } from "../catalog/skill";
 import { readConfig } from "../store/config";
-import type { Host } from "../store/host";
-import { readIfPresent } from "../store/read-file";
 
 export type { Problem, Skill };
 

@@ -1,10 +1,10 @@
+import { UserError } from "../base/errors";
+import { expandPath, type Host } from "../base/host";
+import { isObject } from "../base/json";
 import { checkoutProblem } from "../sources/checkout";
 import { type SourceUpdate, updateSource } from "../sources/update-source";
 import { readConfig, type Source } from "../store/config";
-import { isObject } from "../store/config-json";
 import { editConfig } from "../store/config-write";
-import { UserError } from "../store/errors";
-import { expandPath, type Host } from "../store/host";
 import { storedPath } from "./settings";
 
 export type { SourceUpdate };

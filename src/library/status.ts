@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
+import { cachePath, type Host, VERSION } from "../base/host";
 import { cachedCatalogSummary, freshCatalog } from "../catalog/catalog";
 import { type ModelStatus, modelStatus } from "../embedding/local";
 import { type ConnectionStatus, connectionStatus } from "../parking/status";
+import { type ProviderStatus, providerStatus } from "../search/provider/status";
 import { configPath, readConfig, type Source } from "../store/config";
-import { cachePath, type Host, VERSION } from "../store/host";
 import { type Folder, foldersOf } from "./folders";
-import { type ProviderStatus, providerStatus } from "./provider";
 
 export interface Status {
   version: string;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import type { AgentContext } from "../agents/agent";
+import type { AgentContext } from "../agents/context";
 import type { ControlAdapter } from "../agents/control";
-import type { Change } from "../store/change";
-import { isTaken } from "./moves";
-import { agentsOf, type Claim } from "./plan";
-import { Draft } from "./rehearsal";
-import { routerEntry } from "./router-skill";
+import type { Change } from "../edits/change";
+import { isTaken } from "../edits/moves";
+import { Draft } from "./apply/rehearsal";
+import { agentsOf, type Claim } from "./plan/plan";
+import { routerEntry } from "./plan/router-skill";
 
 /**
  * How a claim differs from the files now. `lost`: its changes are missing, and should be made again. `switched`: the

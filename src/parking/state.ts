@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
-import type { Scaffold } from "../store/change";
-import { type Host, skrtPath } from "../store/host";
+import { type Host, skrtPath } from "../base/host";
+import { readIfPresent } from "../base/read-file";
+import type { Scaffold } from "../edits/change";
 import { parkingStatePath, spareStatePath } from "../store/parked";
-import { readIfPresent } from "../store/read-file";
 import { parseState } from "../store/state-file";
-import type { Claim, PlanRequest, Step } from "./plan";
+import type { Claim, PlanRequest, Step } from "./plan/plan";
 
 /** All that we have done to other programs' files and not taken back. */
 export interface State {

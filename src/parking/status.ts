@@ -1,19 +1,20 @@
 import { existsSync } from "node:fs";
 import { sep } from "node:path";
 import { AGENTS, chooseAgents } from "../agents";
-import type { Agent, AgentContext } from "../agents/agent";
+import type { Agent } from "../agents/agent";
+import type { AgentContext } from "../agents/context";
+import { messageOf } from "../base/errors";
+import type { Host } from "../base/host";
+import { someOf } from "../base/text";
+import { Reader } from "../cache/reader";
 import { freshCatalog } from "../catalog/catalog";
 import type { Skill } from "../catalog/skill";
-import { Reader } from "../skills/reader";
 import { readConfig } from "../store/config";
-import { messageOf } from "../store/errors";
-import type { Host } from "../store/host";
 import { parkingStatePath, spareStatePath } from "../store/parked";
-import { someOf } from "../store/wording";
+import { lastHookRun } from "../usage/hook-runs";
 import type { Lapse } from "./drift";
-import { lastHookRun } from "./hook/last-run";
-import { ownRouterSkill } from "./leftovers";
-import { agentsOf, type Claim, isParking, nameOf } from "./plan";
+import { agentsOf, type Claim, isParking, nameOf } from "./plan/plan";
+import { ownRouterSkill } from "./plan/router-skill";
 
 export interface ConnectionStatus {
   agent: string;
@@ -88,8 +89,8 @@ async function driftOf(
 ): Promise<Drift[]> {
   const [{ findLapses, routerIsOff }, { runtimeFault }, { launcherPath }] = await Promise.all([
     import("./drift"),
-    import("./runtime-check"),
-    import("./launcher"),
+    import("./install/manifest"),
+    import("./install/launcher"),
   ]);
   const command = `skrt connect --agent ${agent.id}`;
   const strands = claims.some(isParking);

@@ -1,6 +1,6 @@
+import type { Problem } from "../base/errors";
+import type { Reader } from "../cache/reader";
 import { MAX_SKILL_BYTES, parseDocument, type SkillDocument } from "./document";
-import type { Problem } from "./problem";
-import type { Reader } from "./reader";
 import { BROKEN_LINK } from "./walk";
 
 /** Documents by real path, each with the stamp that its file had. */

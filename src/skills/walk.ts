@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from "node:path";
-import type { Problem } from "./problem";
-import type { Reader } from "./reader";
+import type { Problem } from "../base/errors";
+import type { Reader } from "../cache/reader";
 
 export const SKILL_FILE = "SKILL.md";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join, posix, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { UserError } from "../base/errors";
+import type { Host } from "../base/host";
 import { SKILL_FILE } from "../skills/walk";
-import { UserError } from "../store/errors";
-import type { Host } from "../store/host";
 import { runProgram } from "./run-program";
 import { compareSkills, type SkillChanges, type SkillVersions } from "./skill-changes";
 

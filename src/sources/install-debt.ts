@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from "../store/config-json";
-import { type Host, skrtPath } from "../store/host";
+import { type Host, skrtPath } from "../base/host";
+import { isObject, type JsonObject } from "../base/json";
 import { readState, updateState } from "../store/state-file";
 
 /** A source's name, and its folder: a name that is given to another checkout owes nothing. */

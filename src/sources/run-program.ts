@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import { messageOf } from "../store/errors";
-import type { Host } from "../store/host";
+import { messageOf } from "../base/errors";
+import type { Host } from "../base/host";
 
 export interface Outcome {
   /** How it ended, unless it ended well. */

@@ -1,7 +1,7 @@
+import { messageOf, UserError } from "../base/errors";
+import { expandPath, type Host } from "../base/host";
 import { openCatalog } from "../catalog/catalog";
 import type { Config, Source } from "../store/config";
-import { messageOf, UserError } from "../store/errors";
-import { expandPath, type Host } from "../store/host";
 import { Checkout, type PendingCommits } from "./checkout";
 import { type Debtor, installOwedSince, recordInstallOwed } from "./install-debt";
 import { runProgram } from "./run-program";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "./config-json";
+import { isObject, type JsonObject } from "../base/json";
 
 /** One object of the config, read key by key. A value of the wrong kind is reported and reads as absent. */
 export class Section {

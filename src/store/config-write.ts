@@ -1,10 +1,10 @@
+import { messageOf, UserError } from "../base/errors";
+import type { Host } from "../base/host";
+import { type Json, parseObject } from "../base/json";
+import { readIfPresent } from "../base/read-file";
+import { JsonDocument, jsonOf } from "../edits/json-document";
+import { updateFile } from "../edits/update-file";
 import { type Config, configFrom, configPath } from "./config";
-import { parseObject } from "./config-json";
-import { messageOf, UserError } from "./errors";
-import type { Host } from "./host";
-import { type Json, JsonDocument, jsonOf } from "./json-document";
-import { readIfPresent } from "./read-file";
-import { updateFile } from "./update-file";
 
 type ListKey = "skill_dirs" | "removed_skill_dirs" | "pinned" | "sources";
 type ValueKey =

@@ -1,8 +1,8 @@
-import { type JsonObject, parseObject } from "./config-json";
+import { messageOf } from "../base/errors";
+import { expandPath, type Host, skrtPath } from "../base/host";
+import { type JsonObject, parseObject } from "../base/json";
+import { readIfPresent } from "../base/read-file";
 import { Section } from "./config-section";
-import { messageOf } from "./errors";
-import { expandPath, type Host, skrtPath } from "./host";
-import { readIfPresent } from "./read-file";
 
 /** `~/.skrt/config.json` with every default filled in. */
 export interface Config {

@@ -1,5 +1,5 @@
-import { type Host, skrtPath } from "./host";
-import { readIfPresent } from "./read-file";
+import { type Host, skrtPath } from "../base/host";
+import { readIfPresent } from "../base/read-file";
 
 export interface Key {
   value: string;

@@ -1,6 +1,6 @@
-import { groupBy } from "./group-by";
-import { type Host, skrtPath } from "./host";
-import { readIfPresent } from "./read-file";
+import { groupBy } from "../base/collections";
+import { type Host, skrtPath } from "../base/host";
+import { readIfPresent } from "../base/read-file";
 
 /** The folder name, and the name, of the skill that tells an agent to ask us. It is never parked or ranked. */
 export const ROUTER_SKILL = "skill-router";

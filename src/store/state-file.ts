@@ -1,6 +1,6 @@
-import { type JsonObject, parseObject } from "./config-json";
-import { UserError } from "./errors";
-import { readIfPresent } from "./read-file";
+import { UserError } from "../base/errors";
+import { type JsonObject, parseObject } from "../base/json";
+import { readIfPresent } from "../base/read-file";
 
 const FORMAT = 1;
 
@@ -14,7 +14,7 @@ export async function updateState(
   path: string,
   change: (state: JsonObject | undefined) => object | undefined,
 ): Promise<void> {
-  const { updateFile } = await import("./update-file");
+  const { updateFile } = await import("../edits/update-file");
   await updateFile(path, (text) => {
     const state = change(parseLoosely(path, text));
     return state && `${JSON.stringify({ format: FORMAT, ...state }, null, 2)}\n`;

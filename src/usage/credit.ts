@@ -1,9 +1,9 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { bareName } from "../agents/common/rows";
 import type { Entry } from "../agents/listing";
-import { statOf } from "../skills/trail";
-import { groupBy } from "../store/group-by";
-import { expandPath, type Host } from "../store/host";
+import { groupBy } from "../base/collections";
+import { expandPath, type Host } from "../base/host";
+import { statOf } from "../cache/trail";
 
 /** Makes a function that finds the entry that a recorded name or path stands for, if it is one of these. */
 export function crediting(host: Host, entries: readonly Entry[]) {

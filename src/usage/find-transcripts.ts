@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import type { Transcripts } from "../agents/history";
-import { codeOf } from "../store/errors";
+import { codeOf } from "../base/errors";
 
 /** Deeper than any agent nests its transcripts. It also ends a loop of links. */
 const MAX_DEPTH = 7;

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Host, skrtPath } from "../store/host";
+import { type Host, skrtPath } from "../base/host";
 import type { Subject } from "./state";
 
 const FORMAT = 1;

@@ -1,6 +1,6 @@
 import type { HistoryLog, Use } from "../agents/history";
-import { fingerprint } from "../store/fingerprint";
-import { WEEK_MS } from "../store/time";
+import { fingerprint } from "../base/fingerprint";
+import { WEEK_MS } from "../base/time";
 import { type Bookmark, eachRow, type Subject, type UsageState } from "./state";
 
 /** Longer than any skill's name: such a "name" is text that we must not keep. */

@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { stringAt } from "../agents/common/settings";
 import type { HistoryLog, Transcripts } from "../agents/history";
 import { embeddedJson } from "../agents/history-signs";
-import { fingerprint } from "../store/fingerprint";
+import { fingerprint } from "../base/fingerprint";
 import { lineBlocks, NEWLINE, type ReadBytes } from "./line-blocks";
 import type { Bookmark } from "./state";
 import { TranscriptReader } from "./transcript-reader";

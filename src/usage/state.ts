@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import * as v from "valibot";
-import { type Host, skrtPath } from "../store/host";
+import { type Host, skrtPath } from "../base/host";
 import { parseState } from "../store/state-file";
 
 const FORMAT = 1;
@@ -78,7 +78,7 @@ export function parseUsage(path: string, text: string | undefined): UsageState {
 export async function updateUsage(path: string, change: (text: string | undefined) => UsageState): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   accessSync(dirname(path), constants.W_OK);
-  const { updateFile } = await import("../store/update-file");
+  const { updateFile } = await import("../edits/update-file");
   await updateFile(path, (text) => JSON.stringify(change(text)), { mode: 0o600 });
 }
 

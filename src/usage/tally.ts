@@ -1,6 +1,6 @@
 import type { Entry } from "../agents/listing";
-import type { Host } from "../store/host";
-import { DAY_MS, WEEK_MS } from "../store/time";
+import type { Host } from "../base/host";
+import { DAY_MS, WEEK_MS } from "../base/time";
 import { crediting } from "./credit";
 import { eachRow, type UsageState } from "./state";
 

@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { HOUR_MS } from "../../src/store/time";
+import { HOUR_MS } from "../../src/base/time";
 import { listingOf } from "../support/listing";
 import { type Scratch, scratch } from "../support/scratch";
 import { ODD_SKILLS, writeManySkills } from "../support/skill-sets";

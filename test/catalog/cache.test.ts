@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
-import { buildIndex } from "../../src/library/indexing";
-import { openSession } from "../../src/library/routing";
-import { homeWith, router, SKILLS } from "../routing/library";
+import { buildIndex } from "../../src/search/indexing";
+import { openSession } from "../../src/search/session";
+import { homeWith, router, SKILLS } from "../ranking/library";
 
 /** A file written moments ago is not trusted to stay as it is, and would be read again. */
 const settle = () => sleep(50);

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { listSkills } from "../../src/library/skills";
-import { router } from "../routing/library";
+import { router } from "../ranking/library";
 import { scratch } from "../support/scratch";
 
 const names = async (home, host = home.host) => (await listSkills(host)).skills.map(({ name }) => name).sort();

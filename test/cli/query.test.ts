@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { homeWith, SKILLS } from "../routing/library";
+import { homeWith, SKILLS } from "../ranking/library";
 import { scratch } from "../support/scratch";
 
 const keywordsHome = (skills = SKILLS) => homeWith(skills, { embedder: "off" });

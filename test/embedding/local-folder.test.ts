@@ -2,8 +2,8 @@ import { rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { download } from "../../scripts/models/download";
 import { MINILM } from "../../scripts/models/sources";
+import { UserError } from "../../src/base/errors";
 import { localModel } from "../../src/embedding/local";
-import { UserError } from "../../src/store/errors";
 import { scratch } from "../support/scratch";
 import { cosine, load, MINILM_REFERENCE } from "./local-support";
 

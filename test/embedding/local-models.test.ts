@@ -5,11 +5,11 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { download } from "../../scripts/models/download";
 import { MINILM, MULTILINGUAL } from "../../scripts/models/sources";
+import { UserError } from "../../src/base/errors";
 import { localModel, modelStatus } from "../../src/embedding/local";
 import { MAX_TOKENS } from "../../src/embedding/local/layout";
 import { findModel } from "../../src/embedding/local/model";
 import { openTokenizer } from "../../src/embedding/local/tokenizer";
-import { UserError } from "../../src/store/errors";
 import { DIST, scratch } from "../support/scratch";
 import { cosine, installCopy, load, MINILM_REFERENCE, REFERENCES } from "./local-support";
 

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { Host } from "../../src/base/host";
 import { localModel } from "../../src/embedding/local";
-import type { Host } from "../../src/store/host";
 import { DIST, type Scratch } from "../support/scratch";
 
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, "../fixtures", name), "utf8");

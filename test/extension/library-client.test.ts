@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { UserError } from "../../src/base/errors";
 import { LibraryClient } from "../../src/extension/library-client";
-import { UserError } from "../../src/store/errors";
 import { DIST, type Scratch, scratch } from "../support/scratch";
 
 /** `preload` runs in each child before our code does. */

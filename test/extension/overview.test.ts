@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
+import { HOUR_MS, MINUTE_MS } from "../../src/base/time";
 import { fullOverview, overviewSince } from "../../src/extension/child/overview";
 import { ABILITIES } from "../../src/extension/skill-state";
-import { HOUR_MS, MINUTE_MS } from "../../src/store/time";
 import { scratch } from "../support/scratch";
 import { claudeLines, jsonLines } from "../support/transcripts";
 

@@ -4,10 +4,10 @@ import { win32 } from "node:path";
 import { describe, expect, it } from "vitest";
 import { AGENTS } from "../../src/agents";
 import { readPattern } from "../../src/agents/claude/control";
+import { Reader } from "../../src/cache/reader";
+import { runsLauncher } from "../../src/edits/change";
 import { refreshRuntime, writeLaunchers } from "../../src/library/parking";
-import { forwarder, launcherPath, launchers, launcherWord } from "../../src/parking/launcher";
-import { Reader } from "../../src/skills/reader";
-import { runsLauncher } from "../../src/store/change";
+import { forwarder, launcherPath, launchers, launcherWord } from "../../src/parking/install/launcher";
 import { UNHURRIED } from "../support/scratch";
 import { parkingHome } from "./support/parking-home";
 

@@ -1,10 +1,10 @@
 import { existsSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { DAY_MS } from "../../src/base/time";
 import { doctorReport } from "../../src/library/doctor";
 import { applyPlan, connectionStatus, makePlan, type PlanRequest } from "../../src/library/parking";
-import { arrivalOf } from "../../src/parking/installed-at";
-import { DAY_MS } from "../../src/store/time";
+import { arrivalOf } from "../../src/parking/plan/installed-at";
 import { daysAgo } from "../support/transcripts";
 import { AGENT_HOMES, backdate, claudeHistory, parkingHome, SKILLS } from "./support/parking-home";
 

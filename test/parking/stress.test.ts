@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, existsSync, readdirSync, symlinkSync, utimesSy
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { connectionStatus, type PlanRequest } from "../../src/library/parking";
-import { agentsOf } from "../../src/parking/plan";
+import { agentsOf } from "../../src/parking/plan/plan";
 import { parkingHome, SKILLS } from "./support/parking-home";
 
 type Box = ReturnType<typeof parkingHome>;

@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { describe, expect, it } from "vitest";
+import { Reader } from "../../src/cache/reader";
+import { trailHolds } from "../../src/cache/trail";
 import { MAX_SKILL_BYTES } from "../../src/skills/document";
 import { Documents } from "../../src/skills/documents";
-import { Reader } from "../../src/skills/reader";
-import { trailHolds } from "../../src/skills/trail";
 import { MAX_DEPTH, type WalkRules, walkSkills } from "../../src/skills/walk";
 import { scratch } from "../support/scratch";
 

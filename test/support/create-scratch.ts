@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } fro
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Host } from "../../src/store/host";
+import type { Host } from "../../src/base/host";
 
 export const DIST = resolve(import.meta.dirname, "../../dist");
 

@@ -1,7 +1,7 @@
 import { agentById } from "../../src/agents";
+import type { Host } from "../../src/base/host";
+import { Reader } from "../../src/cache/reader";
 import { Documents } from "../../src/skills/documents";
-import { Reader } from "../../src/skills/reader";
-import type { Host } from "../../src/store/host";
 
 /** What one agent's adapter makes of a scratch home. */
 export async function listingOf(id: string, host: Host, model?: string) {

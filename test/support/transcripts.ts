@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { DAY_MS } from "../../src/store/time";
+import { DAY_MS } from "../../src/base/time";
 
 let made = 0;
 

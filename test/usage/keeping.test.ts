@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "n
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { AGENTS } from "../../src/agents";
-import { Reader } from "../../src/skills/reader";
+import { Reader } from "../../src/cache/reader";
 import { Ledger } from "../../src/usage/ledger";
 import { TranscriptReader } from "../../src/usage/transcript-reader";
 import { claudeLines, daysAgo, jsonLines } from "../support/transcripts";

@@ -1,5 +1,5 @@
-import type { AgentContext } from "../agent";
 import { lastValueAt, namedModel, positive, type Settings } from "../common/settings";
+import type { AgentContext } from "../context";
 import type { Listing } from "../listing";
 import { mergedTable } from "./settings";
 

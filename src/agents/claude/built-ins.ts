@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
-import { statOf } from "../../skills/trail";
-import type { AgentContext } from "../agent";
+import { statOf } from "../../cache/trail";
 import { builtInEntry, standIn } from "../common/rows";
+import type { AgentContext } from "../context";
 import type { Entry, Inventory } from "../listing";
 import type { SentListing } from "./last-session";
 

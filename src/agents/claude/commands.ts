@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Reader } from "../../skills/reader";
+import type { Reader } from "../../cache/reader";
 import { MAX_DEPTH, SKILL_FILE } from "../../skills/walk";
 
 export interface CommandFile {

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import type { Change } from "../../store/change";
-import { messageOf } from "../../store/errors";
-import { type Host, isInside, shortPath } from "../../store/host";
-import { slashed } from "../../store/slashed";
-import type { AgentContext } from "../agent";
+import { messageOf } from "../../base/errors";
+import { type Host, isInside, shortPath } from "../../base/host";
+import { slashed } from "../../base/text";
+import type { Change } from "../../edits/change";
 import { lastValueAt, readSettings, tableAt, valueAt } from "../common/settings";
+import type { AgentContext } from "../context";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, oncePerPlan } from "../control";
 import type { Entry, Plugin } from "../listing";
 import { claudeHome } from "./home";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AgentContext } from "../agent";
+import type { AgentContext } from "../context";
 
 export function claudeHome({ host, reader }: AgentContext): string {
   return reader.variable("CLAUDE_CONFIG_DIR") ?? join(host.home, ".claude");

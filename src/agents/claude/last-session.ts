@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { statOf } from "../../skills/trail";
-import type { AgentContext } from "../agent";
+import { statOf } from "../../cache/trail";
 import { stringAt, stringsAt, valueAt } from "../common/settings";
 import { newestTranscripts, peek, type Transcript } from "../common/transcript-peek";
+import type { AgentContext } from "../context";
 import { claudeHome } from "./home";
 
 /** A listing that the client really sent. */

@@ -1,10 +1,10 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { SKILL_FILE } from "../../skills/walk";
-import type { AgentContext } from "../agent";
 import { byLocale } from "../common/order";
 import type { Reading, SkillFile } from "../common/reading";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
 import type { Survey } from "../common/survey";
+import type { AgentContext } from "../context";
 import type { Entry, Plugin } from "../listing";
 import { findCommands } from "./commands";
 import { claudeHome } from "./home";

@@ -1,11 +1,11 @@
-import { sum } from "../../store/sum";
-import { WEEK_MS } from "../../store/time";
-import type { AgentContext } from "../agent";
+import { sum } from "../../base/collections";
+import { WEEK_MS } from "../../base/time";
+import { displayWidth } from "../../base/width";
 import { inDiscoveryOrder } from "../common/order";
 import { isListed, rowsFor } from "../common/rows";
 import { lastValueAt, positive, readSettings, tableAt, valueAt } from "../common/settings";
 import { demote } from "../common/survey";
-import { displayWidth } from "../common/width";
+import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
 import { settleBudget } from "./budget";
 import { type BuiltIn, builtIns } from "./built-ins";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { isObject } from "../../base/json";
 import { foldersUpward } from "../../skills/walk";
-import { isObject } from "../../store/config-json";
-import type { AgentContext } from "../agent";
 import { readSettings, type Settings, tableAt, valueAt } from "../common/settings";
+import type { AgentContext } from "../context";
 import { claudeHome } from "./home";
 
 const OVERRIDES = ["on", "name-only", "user-invocable-only", "off"];

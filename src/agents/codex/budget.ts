@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { AgentContext } from "../agent";
-import { byCodeUnits } from "../common/order";
+import { byCodeUnits } from "../../base/collections";
 import { listAt, namedModel, positive, readSettings, stringAt, valueAt } from "../common/settings";
 import { newestTranscripts, peek } from "../common/transcript-peek";
+import type { AgentContext } from "../context";
 import type { Inventory, Listing } from "../listing";
 import { codexHome } from "./home";
 

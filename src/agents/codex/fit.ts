@@ -1,4 +1,4 @@
-import { sum } from "../../store/sum";
+import { sum } from "../../base/collections";
 
 /** An entry reads `- NAME: DESCRIPTION (file: PATH)`. */
 export interface Line {

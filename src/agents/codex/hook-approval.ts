@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { canonical } from "../../store/change";
-import type { AgentContext } from "../agent";
+import { canonical } from "../../base/json";
 import { listAt, readSettings, stringAt, valueAt } from "../common/settings";
+import type { AgentContext } from "../context";
 import { codexHome } from "./home";
 import { readCodexConfig } from "./settings";
 

@@ -1,9 +1,8 @@
 import { dirname, join, resolve } from "node:path";
+import { byCodeUnits } from "../../base/collections";
+import { expandPath } from "../../base/host";
 import { foldersUpward } from "../../skills/walk";
-import { expandPath } from "../../store/host";
-import type { AgentContext } from "../agent";
 import { tryYaml } from "../common/agent-yaml";
-import { byCodeUnits } from "../common/order";
 import {
   lastValueAt,
   listAt,
@@ -16,6 +15,7 @@ import {
   valueAt,
 } from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import type { AgentContext } from "../context";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { standIns } from "./built-ins";
 import { codexHome } from "./home";

@@ -1,5 +1,5 @@
+import { isObject } from "../../base/json";
 import type { Fields } from "../../skills/front-matter";
-import { isObject } from "../../store/config-json";
 import {
   type Frame,
   fieldsOf,

@@ -1,12 +1,11 @@
 import { dirname, join, sep } from "node:path";
-import { slashed } from "../../store/slashed";
-import { sum } from "../../store/sum";
-import type { AgentContext } from "../agent";
-import { byCodeUnits } from "../common/order";
+import { byCodeUnits, sum } from "../../base/collections";
+import { slashed } from "../../base/text";
 import { isLongerThan } from "../common/reading";
 import { isListed, rowsFor } from "../common/rows";
 import { stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
+import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../listing";
 import { MAX_BUDGET, settleBudget } from "./budget";
 import { standIns } from "./built-ins";

@@ -1,7 +1,7 @@
 import { dirname, sep } from "node:path";
-import type { Reader } from "../../skills/reader";
+import { isInside } from "../../base/host";
+import type { Reader } from "../../cache/reader";
 import { SKILL_FILE, type WalkRules } from "../../skills/walk";
-import { isInside } from "../../store/host";
 import { demote } from "../common/survey";
 import type { Entry } from "../listing";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "@decimalturn/toml-patch";
-import type { AgentContext } from "../agent";
 import { readSettings, type Settings } from "../common/settings";
+import type { AgentContext } from "../context";
 import { codexHome } from "./home";
 
 /** By default the user's own file. Skills are switched there alone: a project's `config.toml` cannot do it. */

@@ -1,4 +1,4 @@
-import { sum } from "../../store/sum";
+import { sum } from "../../base/collections";
 import type { Entry, Listing, ListingRow } from "../listing";
 import { builtInEntry, isListed, rowsFor, standIn } from "./rows";
 

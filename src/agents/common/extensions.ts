@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { slashed } from "../../store/slashed";
+import { slashed } from "../../base/text";
 import type { Entry, Plugin } from "../listing";
 import { readSettings, stringAt, stringsAt } from "./settings";
 import type { Survey } from "./survey";

@@ -1,10 +1,7 @@
+import { byCodeUnits } from "../../base/collections";
 import type { Entry, Inventory } from "../listing";
 
 const PLAIN_NAME = /^[a-zA-Z0-9-]*$/;
-
-export function byCodeUnits(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
 
 /** Dictionary order. Ordinary skill names sort the same by lower-case code unit, which spares loading the collator. */
 export function byLocale(a: string, b: string): number {

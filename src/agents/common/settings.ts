@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { isObject } from "../../store/config-json";
-import { messageOf } from "../../store/errors";
-import type { AgentContext } from "../agent";
+import { messageOf } from "../../base/errors";
+import { isObject } from "../../base/json";
+import type { AgentContext } from "../context";
 
 export type Settings = Record<string, unknown>;
 

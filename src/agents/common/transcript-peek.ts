@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import type { Reader } from "../../skills/reader";
-import { statOf } from "../../skills/trail";
+import type { Reader } from "../../cache/reader";
+import { statOf } from "../../cache/trail";
 import { embeddedJson } from "../history-signs";
 
 export interface Transcript {

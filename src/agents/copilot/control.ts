@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Change } from "../../store/change";
+import type { Change } from "../../edits/change";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, listAsDisabled } from "../control";
 import { copilotHome } from "./home";
 import { copilotSettingsFile } from "./settings";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AgentContext } from "../agent";
+import type { AgentContext } from "../context";
 
 export function copilotHome({ host, reader }: AgentContext): string {
   return reader.variable("COPILOT_HOME") ?? join(host.home, ".copilot");

@@ -1,7 +1,6 @@
 import { basename, join } from "node:path";
+import { byCodeUnits, groupBy } from "../../base/collections";
 import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
-import { groupBy } from "../../store/group-by";
-import { byCodeUnits } from "../common/order";
 import { isHidden, Survey, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { copilotHome } from "./home";

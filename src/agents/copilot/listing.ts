@@ -1,6 +1,5 @@
 import { join, sep } from "node:path";
-import { sum } from "../../store/sum";
-import type { AgentContext } from "../agent";
+import { sum } from "../../base/collections";
 import { listingAdapter } from "../common/adapter";
 import {
   type Element,
@@ -12,6 +11,7 @@ import {
 import { inDiscoveryOrder } from "../common/order";
 import { isListed } from "../common/rows";
 import { positive } from "../common/settings";
+import type { AgentContext } from "../context";
 import type { Entry, Inventory, Renderer } from "../listing";
 import { applySwitch, customFolders, projectFolders, readCopilotSettings } from "./settings";
 

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import type { AgentContext } from "../agent";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
+import type { AgentContext } from "../context";
 import type { Plugin } from "../listing";
 import { copilotHome } from "./home";
 import { readCopilotSettings } from "./settings";

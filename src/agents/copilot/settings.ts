@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { expandPath } from "../../base/host";
 import { foldersUpward } from "../../skills/walk";
-import { expandPath } from "../../store/host";
-import type { AgentContext } from "../agent";
 import { jsonc, readSettings, type Settings, stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
+import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { copilotHome } from "./home";
 

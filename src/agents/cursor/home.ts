@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AgentContext } from "../agent";
+import type { AgentContext } from "../context";
 
 export function cursorHome({ host }: AgentContext): string {
   return join(host.home, ".cursor");

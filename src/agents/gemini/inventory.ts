@@ -1,9 +1,9 @@
 import { dirname, join, sep } from "node:path";
 import type { WalkRules } from "../../skills/walk";
-import type { AgentContext } from "../agent";
 import { addExtensions } from "../common/extensions";
 import { readSettings } from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import type { AgentContext } from "../context";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
 import { geminiHome } from "./home";
 import { readSkill } from "./reading";

@@ -1,7 +1,7 @@
 import { delimiter, dirname, join } from "node:path";
-import type { AgentContext } from "../agent";
 import { listingAdapter } from "../common/adapter";
 import { elementListing, locatedElements, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
+import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
 import { applySwitches, readGeminiSettings } from "./settings";
 

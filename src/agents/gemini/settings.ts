@@ -1,6 +1,6 @@
-import type { AgentContext } from "../agent";
 import { lastValueAt, readHomeAndProject, type Settings, stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
+import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { geminiHome } from "./home";
 

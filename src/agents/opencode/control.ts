@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { AgentContext } from "../agent";
 import { tableAt } from "../common/settings";
 import { matchesWildcard } from "../common/wildcard";
+import type { AgentContext } from "../context";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, oncePerPlan } from "../control";
 import { opencodeHome } from "./home";
 import { opencodeGlobalFiles, readOpencodeSettings } from "./settings";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { expandPath } from "../../base/host";
 import { foldersUpward, MAX_DEPTH, type WalkRules } from "../../skills/walk";
-import { expandPath } from "../../store/host";
 import { stringsAt, valueAt } from "../common/settings";
 import { isHidden, Survey, shadowLater } from "../common/survey";
 import type { Inventory, ScanContext, SkillRules } from "../listing";

@@ -1,7 +1,7 @@
-import type { AgentContext } from "../agent";
 import { listingAdapter } from "../common/adapter";
 import { elementListing, escapeXml, locatedElements, unreplacedBuiltIns } from "../common/element-listing";
 import { byLocale } from "../common/order";
+import type { AgentContext } from "../context";
 import type { Renderer } from "../listing";
 import { applyPermissions, readOpencodeSettings } from "./settings";
 

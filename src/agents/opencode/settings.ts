@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
-import type { AgentContext } from "../agent";
 import { jsonc, readSettings, type Settings, tableAt } from "../common/settings";
 import { demote } from "../common/survey";
 import { matchesWildcard } from "../common/wildcard";
+import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { opencodeHome } from "./home";
 

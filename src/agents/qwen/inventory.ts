@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { expandPath } from "../../base/host";
 import type { WalkRules } from "../../skills/walk";
-import { expandPath } from "../../store/host";
 import { addExtensions } from "../common/extensions";
 import { Survey, shadowLater } from "../common/survey";
 import type { Inventory, ScanContext, SkillRules } from "../listing";

@@ -1,6 +1,6 @@
-import type { AgentContext } from "../agent";
 import { readHomeAndProject, type Settings, stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
+import type { AgentContext } from "../context";
 import type { Entry, Scope } from "../listing";
 import { qwenHome } from "./home";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { AgentContext } from "../agent";
 import { stringAt } from "../common/settings";
+import type { AgentContext } from "../context";
 import { readToolEvent } from "../copilot/tool-events";
 import type { HistoryAdapter } from "../history";
 import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads } from "../history-signs";

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
+import { expandPath } from "../../base/host";
 import { isYes, textField } from "../../skills/document";
 import { foldersUpward, type WalkRules } from "../../skills/walk";
-import { expandPath } from "../../store/host";
 import { faultsAmong, type Reading, type SkillFile } from "../common/reading";
 import { lastValueAt, tableAt } from "../common/settings";
 import { demote, Survey, shadowLater } from "../common/survey";

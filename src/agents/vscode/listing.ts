@@ -1,8 +1,8 @@
-import type { AgentContext } from "../agent";
 import { listingAdapter } from "../common/adapter";
 import { type Element, elementListing, overflowToNames } from "../common/element-listing";
 import { isListed } from "../common/rows";
 import { lastValueAt } from "../common/settings";
+import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
 import { readVscodeSettings } from "./settings";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { AgentContext } from "../agent";
 import { jsonc, readSettings, type Settings } from "../common/settings";
+import type { AgentContext } from "../context";
 
 /** The default profile's settings, then the project's. Keys are flat, dots included. */
 export function readVscodeSettings(context: AgentContext): Settings[] {

@@ -1,8 +1,7 @@
 import { isAbsolute, relative } from "node:path";
+import { type Host, shortPath } from "../../base/host";
+import { count, figure, oneLine } from "../../base/text";
 import { type CheckReport, checkSkills } from "../../library/check";
-import { type Host, shortPath } from "../../store/host";
-import { oneLine } from "../../store/plain-text";
-import { count, figure } from "../../store/wording";
 import { parseFlags } from "../command";
 import { print, printJson } from "../terminal";
 

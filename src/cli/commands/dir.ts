@@ -1,6 +1,6 @@
+import type { Host } from "../../base/host";
 import { listFolders } from "../../library/folders";
 import { addDir, readSettings, removeDir } from "../../library/settings";
-import type { Host } from "../../store/host";
 import { missing, runAction } from "../actions";
 import { parseFlags } from "../command";
 import { folderLines } from "../settings-text";

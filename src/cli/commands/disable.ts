@@ -1,4 +1,4 @@
-import type { Host } from "../../store/host";
+import type { Host } from "../../base/host";
 import { parseFlags } from "../command";
 import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run-plan";
 

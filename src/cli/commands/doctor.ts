@@ -1,6 +1,6 @@
-import { FILTERS, SORT_KEYS } from "../../doctor/rows";
+import type { Host } from "../../base/host";
+import { FILTERS, SORT_KEYS } from "../../library/display";
 import { doctorReport } from "../../library/doctor";
-import type { Host } from "../../store/host";
 import { oneOf, parseFlags } from "../command";
 import { reportJson } from "../doctor/json";
 import { printJson, printRaw } from "../terminal";

@@ -1,6 +1,6 @@
+import { messageOf } from "../../base/errors";
+import type { Host } from "../../base/host";
 import { answerAsHookChild, answerHook } from "../../library/hook";
-import { messageOf } from "../../store/errors";
-import type { Host } from "../../store/host";
 import { printRaw } from "../terminal";
 
 export const usage = `Usage: skrt hook --agent ID

@@ -1,6 +1,6 @@
 import { constants, setPriority } from "node:os";
+import type { Host } from "../../base/host";
 import { buildIndex } from "../../library/indexing";
-import type { Host } from "../../store/host";
 import { parseFlags } from "../command";
 import { showProgress } from "../progress";
 import { print, warn } from "../terminal";

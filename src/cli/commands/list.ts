@@ -1,8 +1,7 @@
+import { groupBy } from "../../base/collections";
+import { type Host, shortPath } from "../../base/host";
+import { count, oneLine } from "../../base/text";
 import { listSkills, type Skill } from "../../library/skills";
-import { groupBy } from "../../store/group-by";
-import { type Host, shortPath } from "../../store/host";
-import { oneLine } from "../../store/plain-text";
-import { count } from "../../store/wording";
 import { parseFlags } from "../command";
 import { padded, shortened } from "../fit-text";
 import { print, printJson, warn } from "../terminal";

@@ -1,6 +1,6 @@
+import { UserError } from "../../base/errors";
+import type { Host } from "../../base/host";
 import { DEFAULT_UNUSED_DAYS } from "../../library/parking";
-import { UserError } from "../../store/errors";
-import type { Host } from "../../store/host";
 import { parseFlags } from "../command";
 import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run-plan";
 

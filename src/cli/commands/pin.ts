@@ -1,5 +1,5 @@
+import type { Host } from "../../base/host";
 import { addPins, pinNames, readSettings, removePins } from "../../library/settings";
-import type { Host } from "../../store/host";
 import { missing, runAction } from "../actions";
 import { parseFlags } from "../command";
 import { pinLines } from "../settings-text";

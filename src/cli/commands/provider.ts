@@ -1,8 +1,8 @@
+import { UserError } from "../../base/errors";
+import type { Host } from "../../base/host";
 import { PROVIDER_MODELS, planSetup, providerStatus, setProvider, setupProvider } from "../../library/provider";
-import { UserError } from "../../store/errors";
-import type { Host } from "../../store/host";
 import { runAction } from "../actions";
-import { askSecret } from "../ask-secret";
+import { askSecret } from "../ask";
 import { parseFlags } from "../command";
 import { showProgress } from "../progress";
 import { providerLines } from "../settings-text";
@@ -83,7 +83,7 @@ async function models(args: string[]): Promise<void> {
 
 async function index(args: string[], host: Host): Promise<number> {
   parseFlags(args, {}, 0);
-  const { finishProviderIndex } = await import("../../library/provider-routing");
+  const { finishProviderIndex } = await import("../../library/provider");
   const complain = (message: string) => warn(`skrt: ${message}`);
   const { embedded, notices } = await finishProviderIndex(host, { onProgress: showProgress, onWait: complain });
   notices.forEach(complain);

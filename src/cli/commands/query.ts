@@ -1,7 +1,7 @@
+import { UserError } from "../../base/errors";
+import type { Host } from "../../base/host";
+import { count } from "../../base/text";
 import { type Answer, openSession, type Session } from "../../library/routing";
-import { UserError } from "../../store/errors";
-import type { Host } from "../../store/host";
-import { count } from "../../store/wording";
 import { oneOf, parseFlags } from "../command";
 import { showProgress } from "../progress";
 import { queryResult } from "../query-result";
@@ -69,7 +69,7 @@ export async function run(args: string[], host: Host): Promise<number> {
   }
   const started = now();
   const answered = await answer(await open(), request, started);
-  if (format === "text") (await import("../query-text")).printAnswer(host, answered.answer, flags.explain);
+  if (format === "text") (await import("../query-result")).printAnswer(host, answered.answer, flags.explain);
   else printJson(answered.result);
   return 0;
 }

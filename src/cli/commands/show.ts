@@ -1,6 +1,6 @@
+import { UserError } from "../../base/errors";
+import type { Host } from "../../base/host";
 import { showSkill } from "../../library/skills";
-import { UserError } from "../../store/errors";
-import type { Host } from "../../store/host";
 import { parseFlags } from "../command";
 import { print, printJson } from "../terminal";
 

@@ -1,9 +1,8 @@
-import { ago } from "../../doctor/wording";
+import type { Host } from "../../base/host";
+import { andList, count, oneLine } from "../../base/text";
+import { ago } from "../../library/display";
 import { suggestPins } from "../../library/doctor";
 import { addPins } from "../../library/settings";
-import type { Host } from "../../store/host";
-import { oneLine } from "../../store/plain-text";
-import { andList, count } from "../../store/wording";
 import { ask } from "../ask";
 import { parseFlags } from "../command";
 import { print } from "../terminal";

@@ -1,6 +1,6 @@
+import type { Host } from "../../base/host";
 import { readSettings } from "../../library/settings";
 import { addSource, listSources, removeSource } from "../../library/sources";
-import type { Host } from "../../store/host";
 import { missing, runAction } from "../actions";
 import { parseFlags } from "../command";
 import { sourceLines } from "../settings-text";

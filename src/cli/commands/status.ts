@@ -1,6 +1,6 @@
+import type { Host } from "../../base/host";
+import { count } from "../../base/text";
 import { readStatus, type Status } from "../../library/status";
-import type { Host } from "../../store/host";
-import { count } from "../../store/wording";
 import { parseFlags } from "../command";
 import { folderLines, labelled, pinLines, providerLines, sourceLines } from "../settings-text";
 import { print, printJson, warn } from "../terminal";

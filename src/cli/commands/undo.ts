@@ -1,4 +1,4 @@
-import type { Host } from "../../store/host";
+import type { Host } from "../../base/host";
 import { parseFlags } from "../command";
 import { PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run-plan";
 

@@ -1,7 +1,7 @@
+import type { Host } from "../../base/host";
+import { count } from "../../base/text";
 import { readSettings } from "../../library/settings";
 import { type SourceUpdate, updateSources } from "../../library/sources";
-import type { Host } from "../../store/host";
-import { count } from "../../store/wording";
 import { parseFlags } from "../command";
 import { print, warn } from "../terminal";
 

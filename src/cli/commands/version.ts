@@ -1,4 +1,4 @@
-import { VERSION } from "../../store/host";
+import { VERSION } from "../../base/host";
 import { parseFlags } from "../command";
 import { print } from "../terminal";
 

@@ -1,5 +1,5 @@
-import type { AgentReport, DoctorReport, SkillRow } from "../../doctor/report";
-import { chooseRows, type RowChoice } from "../../doctor/rows";
+import type { AgentReport, DoctorReport, SkillRow } from "../../library/display";
+import { chooseRows, type RowChoice } from "../../library/display";
 
 /** What `skrt doctor --json` prints. Scripts rely on these names. */
 export function reportJson(report: DoctorReport, choice: RowChoice) {

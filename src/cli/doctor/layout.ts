@@ -1,5 +1,5 @@
-import { displayWidth } from "../../agents/common/width";
-import { oneLine } from "../../store/plain-text";
+import { oneLine } from "../../base/text";
+import { displayWidth } from "../../base/width";
 import { padded, pieces, shortened } from "../fit-text";
 
 export interface Column<Row> {

@@ -1,10 +1,19 @@
 import { sep } from "node:path";
-import type { AgentReport, DoctorReport, SkillRow } from "../../doctor/report";
-import { chooseRows, isNeverUsed, isOffered, type RowChoice } from "../../doctor/rows";
-import { cutting, historyLine, hookLine, lastUse, modelLine, shownAs } from "../../doctor/wording";
-import { type Host, shortPath } from "../../store/host";
-import { oneLine } from "../../store/plain-text";
-import { count, figure } from "../../store/wording";
+import { type Host, shortPath } from "../../base/host";
+import { count, figure, oneLine } from "../../base/text";
+import type { AgentReport, DoctorReport, SkillRow } from "../../library/display";
+import {
+  chooseRows,
+  cutting,
+  historyLine,
+  hookLine,
+  isNeverUsed,
+  isOffered,
+  lastUse,
+  modelLine,
+  type RowChoice,
+  shownAs,
+} from "../../library/display";
 import { type Column, Layout, type Tone } from "./layout";
 
 export interface TextOptions extends RowChoice {

@@ -1,5 +1,5 @@
+import type { Graph, TensorData } from "./graph";
 import { TOKEN_STATES } from "./layout";
-import type { Graph, TensorData } from "./session";
 import type { States } from "./vector";
 
 /** Runs a text encoder on one text's token ids. `tokens` is there if the graph has that output. */

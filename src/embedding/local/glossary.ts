@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "../../store/host";
+import type { Host } from "../../base/host";
 import type { NearWord } from "../embedder";
+import type { TensorData } from "./graph";
 import { BUNDLED_FILES, TOKEN_STATES } from "./layout";
 import type { Model } from "./model";
-import { openSession, type TensorData } from "./session";
+import { openSession } from "./session";
 
 export type Glossary = (tokens: TensorData) => Promise<NearWord[][]>;
 

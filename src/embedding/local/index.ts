@@ -1,5 +1,5 @@
-import { messageOf, UserError } from "../../store/errors";
-import type { Host } from "../../store/host";
+import { messageOf, UserError } from "../../base/errors";
+import type { Host } from "../../base/host";
 import type { Embedder } from "../embedder";
 import { encode } from "./encode";
 import { type Glossary, openGlossary } from "./glossary";

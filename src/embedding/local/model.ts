@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parseObject } from "../../store/config-json";
-import { expandPath, type Host } from "../../store/host";
-import { readIfPresent } from "../../store/read-file";
+import { expandPath, type Host } from "../../base/host";
+import { parseObject } from "../../base/json";
+import { readIfPresent } from "../../base/read-file";
 import type { Embedder } from "../embedder";
 import { BUNDLED_FILES, type Manifest, modelFolder, weightsFile } from "./layout";
 import type { Pooling } from "./vector";

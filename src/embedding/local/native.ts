@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { join, toNamespacedPath } from "node:path";
 import type { InferenceSession } from "onnxruntime-node";
+import type { Graph } from "./graph";
+import { LOG_FATAL_ONLY, sessionOptions } from "./graph";
 import type { Model } from "./model";
-import type { Graph } from "./session";
-import { LOG_FATAL_ONLY, sessionOptions } from "./session-options";
 
 /**
  * The addon of onnxruntime-node, whose version is pinned. Its JavaScript wrapper would cost every query several

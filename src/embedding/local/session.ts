@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { messageOf } from "../../store/errors";
-import type { Host } from "../../store/host";
+import { messageOf } from "../../base/errors";
+import type { Host } from "../../base/host";
+import type { Graph } from "./graph";
 import { runtimeFolder } from "./layout";
 import type { Model } from "./model";
 import { type Binding, loadBinding, nativeGraph } from "./native";
@@ -9,19 +10,6 @@ export interface Session {
   runtime: "native" | "wasm";
   notice?: string;
   graph: Graph;
-}
-
-/** A loaded ONNX graph, on either runtime. */
-export interface Graph {
-  inputs: readonly string[];
-  outputs: readonly string[];
-  run(feeds: Record<string, TensorData>, outputs: readonly string[]): Promise<Record<string, TensorData>>;
-}
-
-export interface TensorData {
-  type: string;
-  data: unknown;
-  dims: readonly number[];
 }
 
 export async function openSession(host: Host, model: Model, threads: number): Promise<Session> {

@@ -1,4 +1,4 @@
-import { unitVector } from "../unit-vector";
+import { unitVector } from "../vectors";
 
 /** Which token's state stands for the text. */
 export type Pooling = "first" | "mean" | "last";

@@ -3,10 +3,10 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Ort from "onnxruntime-web";
+import type { Graph } from "./graph";
+import { sessionOptions } from "./graph";
 import { weightsFile } from "./layout";
 import type { Model } from "./model";
-import type { Graph } from "./session";
-import { sessionOptions } from "./session-options";
 
 export async function wasmGraph(folder: string, model: Model): Promise<Graph> {
   const entry = join(folder, "ort.cjs");

@@ -1,5 +1,5 @@
-import { isObject } from "../../store/config-json";
-import { UserError } from "../../store/errors";
+import { UserError } from "../../base/errors";
+import { isObject } from "../../base/json";
 
 /**
  * - `key`: the key is missing, wrong or not allowed.

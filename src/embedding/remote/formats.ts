@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../store/config-json";
+import { isObject, type JsonObject } from "../../base/json";
 import type { Provider } from "./provider";
 
 export type Role = "query" | "document";

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isObject, type JsonObject } from "../../store/config-json";
-import { codeOf, messageOf } from "../../store/errors";
+import { codeOf, messageOf } from "../../base/errors";
+import { isObject, type JsonObject } from "../../base/json";
 import { failureOf, ProviderError, type Reply, redact } from "./failure";
 import type { Provider } from "./provider";
 import { proxyAgent } from "./proxy";

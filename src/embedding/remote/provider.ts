@@ -1,5 +1,5 @@
+import { UserError } from "../../base/errors";
 import type { ApiSettings } from "../../store/config";
-import { UserError } from "../../store/errors";
 import { checkEndpoint, modelFor, type Service, serviceAt } from "./services";
 
 /** An endpoint ready to be called: the user's settings, with defaults that fit it. */

@@ -1,5 +1,5 @@
 import type { Embedder } from "../embedder";
-import { unitVector } from "../unit-vector";
+import { unitVector } from "../vectors";
 import { ProviderError } from "./failure";
 import { FORMATS, type Role } from "./formats";
 import { type Patience, post } from "./post";

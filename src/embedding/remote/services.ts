@@ -1,4 +1,4 @@
-import { UserError } from "../../store/errors";
+import { UserError } from "../../base/errors";
 
 /** What we know about one kind of endpoint. Everything here is a default that the config can override. */
 export interface Service {

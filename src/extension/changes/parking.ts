@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { changesNothing } from "../../parking/plan";
-import { groupBy } from "../../store/group-by";
-import { count } from "../../store/wording";
+import { groupBy } from "../../base/collections";
+import { count } from "../../base/text";
+import { changesNothing } from "../../library/display";
 import type { App } from "../app";
 import type { SkillInfo, Standing } from "../child/overview";
 import type { Proposal } from "../child/preview";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count } from "../../store/wording";
+import { count } from "../../base/text";
 import type { App } from "../app";
 import type { SkillInfo } from "../child/overview";
 import { confirm, inform, whileBusy } from "../notices";

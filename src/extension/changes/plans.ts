@@ -1,4 +1,4 @@
-import { changesNothing, type Plan } from "../../parking/plan";
+import { changesNothing, type Plan } from "../../library/display";
 import type { App } from "../app";
 import type { Preview, Proposal } from "../child/preview";
 import { confirm, inform, warn, whileBusy } from "../notices";

@@ -1,5 +1,5 @@
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
-import { messageOf, UserError } from "../../store/errors";
+import { messageOf, UserError } from "../../base/errors";
 import type { Reply, Request } from "./messages";
 import * as routingCalls from "./routing-calls";
 import { hostFor } from "./workspace";

@@ -1,5 +1,5 @@
+import type { Host } from "../../base/host";
 import type { IndexOptions } from "../../library/indexing";
-import type { Host } from "../../store/host";
 
 type Functions = typeof import("./routing-calls") & typeof import("./worker-calls");
 

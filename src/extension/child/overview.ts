@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { basename, dirname } from "node:path";
-import type { AgentReport, DoctorReport, ListingTotals, SkillRow } from "../../doctor/report";
-import { ago } from "../../doctor/wording";
+import { type Host, isInside, shortPath } from "../../base/host";
+import type { AgentReport, DoctorReport, ListingTotals, SkillRow } from "../../library/display";
+import { ago } from "../../library/display";
 import { doctorReport } from "../../library/doctor";
 import { changesNothing, connectionStatus } from "../../library/parking";
 import { providerStatus } from "../../library/provider";
 import { readSettings } from "../../library/settings";
 import { listSkills, type Problem, type Skill } from "../../library/skills";
-import { type Host, isInside, shortPath } from "../../store/host";
 import { type Preview, previewPlan } from "./preview";
 import { startedIn } from "./workspace";
 

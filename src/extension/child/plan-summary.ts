@@ -1,7 +1,7 @@
-import { agentsOf, isParking, nameOf, type Plan, type Step } from "../../parking/plan";
-import { groupBy } from "../../store/group-by";
-import { type Host, shortPath } from "../../store/host";
-import { andList, count, figure, someOf } from "../../store/wording";
+import { groupBy } from "../../base/collections";
+import { type Host, shortPath } from "../../base/host";
+import { andList, count, figure, someOf } from "../../base/text";
+import { agentsOf, isParking, nameOf, type Plan, type Step } from "../../library/display";
 import { shortLine } from "../plain-text";
 
 const MAX_NAMES = 6;

@@ -1,5 +1,5 @@
+import type { Host } from "../../base/host";
 import { changesNothing, describePlan, makePlan, type Plan, type PlanRequest } from "../../library/parking";
-import type { Host } from "../../store/host";
 import { summarise } from "./plan-summary";
 import { startedIn } from "./workspace";
 

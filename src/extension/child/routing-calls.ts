@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Host } from "../../base/host";
 import { type Answer, openSession, type Session, type SessionOptions } from "../../library/routing";
-import type { Host } from "../../store/host";
 import { type IndexRequest, type Reply, WITHOUT_MODEL } from "./messages";
 
 /** Indexing rests until this long after a keystroke. Much shorter, and it would start between two letters. */

@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
+import type { Host } from "../../base/host";
+import { spawnSkrt } from "../../base/spawn-skrt";
 import { doctorReport } from "../../library/doctor";
-import { DEFAULT_UNUSED_DAYS, hookFiles } from "../../library/parking";
+import { DEFAULT_UNUSED_DAYS, hookFiles, parkingStatePath } from "../../library/parking";
 import { PROVIDER_MODELS } from "../../library/provider";
+import { configPath } from "../../library/settings";
 import { watchedPaths } from "../../library/skills";
-import { configPath } from "../../store/config";
-import type { Host } from "../../store/host";
-import { parkingStatePath } from "../../store/parked";
-import { spawnSkrt } from "../../store/spawn-skrt";
 import type { Watched } from "./messages";
 
 export { checkSkills, checkText } from "../../library/check";

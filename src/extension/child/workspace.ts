@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { type Host, processHost } from "../../store/host";
+import { type Host, processHost } from "../../base/host";
 
 /** The host of a window with these folders. */
 export function hostFor(projects: readonly string[]): Host {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { DoctorReport, Saving } from "../../doctor/report";
-import { messageOf } from "../../store/errors";
+import { messageOf } from "../../base/errors";
+import type { DoctorReport, Saving } from "../../library/display";
 import { type PageMessage, PageMessageSchema, type PanelMessage } from "./messages";
 
 /** What the page can ask for. Skills are given by real path. An action shows its own plan, and resolves when done. */

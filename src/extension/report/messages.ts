@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { DoctorReport, Saving } from "../../doctor/report";
+import type { DoctorReport, Saving } from "../../library/display";
 
 const paths = v.array(v.string());
 

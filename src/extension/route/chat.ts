@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { oneLine, printableJson } from "../../store/plain-text";
+import { oneLine, printableJson } from "../../base/text";
 import type { App } from "../app";
 import type { SkillInfo } from "../child/overview";
 import { inform, log } from "../notices";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { messageOf } from "../../base/errors";
 import type { Answer } from "../../library/routing";
-import { messageOf } from "../../store/errors";
 import type { App } from "../app";
 import { pin, unpin } from "../changes/pins";
 import type { SkillInfo } from "../child/overview";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { NO_MATCH_BELOW } from "../../library/display";
 import type { Answer, Match } from "../../library/routing";
-import { NO_MATCH_BELOW } from "../../routing/score";
 import type { SkillInfo } from "../child/overview";
 import type { Model } from "../model";
 import { pickText } from "../plain-text";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { count } from "../../base/text";
 import type { SourceUpdate } from "../../library/sources";
-import { count } from "../../store/wording";
 import type { App } from "../app";
 import { confirm, inform, warn, whileBusy } from "../notices";
 import { pickText } from "../plain-text";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { count } from "../../base/text";
 import type { Finding, Fix } from "../../library/check";
-import { count } from "../../store/wording";
 import type { App } from "../app";
 import { inform, showErrorOnce, whileBusy } from "../notices";
 import { serial } from "../serial";

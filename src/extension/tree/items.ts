@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count } from "../../store/wording";
+import { count } from "../../base/text";
 import type { AgentInfo, SkillInfo } from "../child/overview";
 import { shortLine, withoutMarkdown } from "../plain-text";
 import { ABILITIES, type Ability, agentTitle, cost, lastUseIn, STATES, stateOf, usage } from "../skill-state";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count } from "../../store/wording";
+import { count } from "../../base/text";
 import type { App } from "../app";
 import { shortLine } from "../plain-text";
 import { setContext, store, stored } from "../settings";

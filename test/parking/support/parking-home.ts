@@ -1,7 +1,7 @@
 import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { DAY_MS } from "../../../src/base/time";
 import { applyPlan, describePlan, makePlan, type PlanRequest } from "../../../src/library/parking";
-import { DAY_MS } from "../../../src/store/time";
 import { DIST, type Scratch, scratch } from "../../support/scratch";
 import { claudeLines, daysAgo, jsonLines } from "../../support/transcripts";
 

@@ -1,6 +1,6 @@
-import type { Advice, AgentReport } from "../../../doctor/report";
-import { historyLine, hookLine, modelLine } from "../../../doctor/wording";
-import { count } from "../../../store/wording";
+import { count } from "../../../base/text";
+import type { Advice, AgentReport } from "../../../library/display";
+import { historyLine, hookLine, modelLine } from "../../../library/display";
 import { box, button, element, span } from "./dom";
 import { choices, choose, send } from "./editor";
 

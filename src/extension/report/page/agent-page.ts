@@ -1,6 +1,6 @@
-import type { AgentReport, SkillRow } from "../../../doctor/report";
-import { chooseRows, FILTERS, type SortKey } from "../../../doctor/rows";
-import { figure } from "../../../store/wording";
+import { figure } from "../../../base/text";
+import type { AgentReport, SkillRow } from "../../../library/display";
+import { chooseRows, FILTERS, type SortKey } from "../../../library/display";
 import { wordFilter } from "../../word-filter";
 import { adviceList } from "./advice-list";
 import { box, element, span } from "./dom";

@@ -1,7 +1,6 @@
-import type { AgentReport } from "../../../doctor/report";
-import { isOffered } from "../../../doctor/rows";
-import { cutting } from "../../../doctor/wording";
-import { count, figure } from "../../../store/wording";
+import { count, figure } from "../../../base/text";
+import type { AgentReport } from "../../../library/display";
+import { cutting, isOffered } from "../../../library/display";
 import { box, element, percent, span, styled } from "./dom";
 import { sharesOf } from "./shares";
 

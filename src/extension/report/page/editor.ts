@@ -1,4 +1,4 @@
-import type { RowChoice } from "../../../doctor/rows";
+import type { RowChoice } from "../../../library/display";
 import type { PageMessage } from "../messages";
 
 /** What the user has chosen. The editor keeps it while the tab is hidden and the page is gone. */

@@ -1,6 +1,6 @@
 import "./report.css";
-import type { AgentReport, DoctorReport } from "../../../doctor/report";
-import { MINUTE_MS } from "../../../store/time";
+import { MINUTE_MS } from "../../../base/time";
+import type { AgentReport, DoctorReport } from "../../../library/display";
 import type { PanelMessage } from "../messages";
 import { AgentPage } from "./agent-page";
 import { agentTabs } from "./agent-tabs";

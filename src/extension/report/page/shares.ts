@@ -1,5 +1,5 @@
-import type { AgentReport, SkillRow } from "../../../doctor/report";
-import { type Share, shareOf } from "../../../doctor/rows";
+import type { AgentReport, SkillRow } from "../../../library/display";
+import { type Share, shareOf } from "../../../library/display";
 
 export interface ShareTotal {
   share: Share;

@@ -1,7 +1,6 @@
-import type { AgentReport, SkillRow } from "../../../doctor/report";
-import { type SortKey, shareOf } from "../../../doctor/rows";
-import { lastUse, shownAs } from "../../../doctor/wording";
-import { figure } from "../../../store/wording";
+import { figure } from "../../../base/text";
+import type { AgentReport, SkillRow } from "../../../library/display";
+import { lastUse, type SortKey, shareOf, shownAs } from "../../../library/display";
 import { box, button, element, fill, percent, span, styled } from "./dom";
 import { choices, send } from "./editor";
 

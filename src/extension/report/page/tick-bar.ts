@@ -1,6 +1,6 @@
-import type { AgentReport, Saving } from "../../../doctor/report";
-import { gain } from "../../../doctor/wording";
-import { count, figure } from "../../../store/wording";
+import { count, figure } from "../../../base/text";
+import type { AgentReport, Saving } from "../../../library/display";
+import { gain } from "../../../library/display";
 import { box, button, element, fill, span } from "./dom";
 import { send } from "./editor";
 

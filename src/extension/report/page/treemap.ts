@@ -1,6 +1,6 @@
-import type { AgentReport, SkillRow } from "../../../doctor/report";
-import { lastUse, shownAs } from "../../../doctor/wording";
-import { count, figure } from "../../../store/wording";
+import { count, figure } from "../../../base/text";
+import type { AgentReport, SkillRow } from "../../../library/display";
+import { lastUse, shownAs } from "../../../library/display";
 import { box, element, fill, span, styled } from "./dom";
 import { type ShareTotal, sharesOf, tokensOf } from "./shares";
 import { type Rectangle, squarify } from "./squarify";

@@ -1,0 +1,14 @@
+/** Like `Map.groupBy`, which Node 20 lacks, but an item may belong to several groups. */
+export function groupBy<Item>(items: Iterable<Item>, keysOf: (item: Item) => readonly string[]): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  return groups;
+}
+
+export function sum<T>(items: readonly T[], valueFor: (item: T) => number): number {
+  return items.reduce((total, item) => total + valueFor(item), 0);
+}
+
+export function byCodeUnits(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

@@ -1,0 +1,97 @@
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import type { Problem } from "../base/errors";
+import { stampOf, statOf, type Trail } from "./trail";
+
+/** File clocks tick coarsely, so a file changed this recently could change again and keep its stamp. */
+const CLOCK_TICK_MS = 12;
+const UNSETTLED = -1;
+
+/**
+ * Reads files, folders and variables once each, and leaves a trail of what it read. A result made only through a
+ * reader can be cached, and later checked without running the code that made it. Nothing here throws: what cannot be
+ * read is missing, and becomes a problem.
+ */
+export class Reader {
+  readonly problems: Problem[] = [];
+  private readonly variables: Trail["variables"] = {};
+  private readonly existence = new Map<string, boolean>();
+  private readonly seen = new Map<string, { stats: Stats | undefined; stamp: number }>();
+  private readonly listings = new Map<string, Dirent[]>();
+  private readonly realPaths = new Map<string, string>();
+
+  constructor(private readonly env: Readonly<Record<string, string | undefined>>) {}
+
+  variable(name: string): string | undefined {
+    this.variables[name] = this.env[name] ?? null;
+    return this.env[name] || undefined;
+  }
+
+  /** Cheaper than `stat`, and later changes inside the path do not break the trail. */
+  exists(path: string): boolean {
+    return once(this.existence, path, () => existsSync(path));
+  }
+
+  stat(path: string): Stats | undefined {
+    return this.look(path).stats;
+  }
+
+  /** Equal stamps mean an unchanged file. A file that is still being written has none. */
+  stamp(path: string): number | undefined {
+    const { stamp } = this.look(path);
+    return stamp === UNSETTLED ? undefined : stamp;
+  }
+
+  list(folder: string): Dirent[] {
+    return once(this.listings, folder, () => {
+      if (!this.exists(folder) || !this.stat(folder)?.isDirectory()) return [];
+      return this.attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? [];
+    });
+  }
+
+  /** The text as stored, BOM included. */
+  text(path: string): string | undefined {
+    if (!this.exists(path) || !this.stat(path)?.isFile()) return undefined;
+    return this.attempt(path, () => readFileSync(path, "utf8"));
+  }
+
+  realPath(path: string): string {
+    return once(this.realPaths, path, () => (existsSync(path) ? realpathSync.native(path) : path));
+  }
+
+  trail(): Trail {
+    const existence = [...this.existence].filter(([path]) => !this.seen.has(path));
+    return {
+      variables: this.variables,
+      present: existence.filter(([, exists]) => exists).map(([path]) => path),
+      absent: existence.filter(([, exists]) => !exists).map(([path]) => path),
+      paths: [...this.seen.keys()],
+      stamps: [...this.seen.values()].map(({ stamp }) => stamp),
+    };
+  }
+
+  private look(path: string) {
+    return once(this.seen, path, () => {
+      const stats = statOf(path);
+      const unsettled = stats && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_TICK_MS;
+      return { stats, stamp: unsettled ? UNSETTLED : stampOf(stats) };
+    });
+  }
+
+  private attempt<T>(path: string, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.problems.push({ path, message: `Cannot be read (${(error as NodeJS.ErrnoException).code})` });
+      return undefined;
+    }
+  }
+}
+
+function once<T>(answers: Map<string, T>, key: string, make: () => T): T {
+  let answer = answers.get(key);
+  if (answer === undefined) {
+    answer = make();
+    answers.set(key, answer);
+  }
+  return answer;
+}

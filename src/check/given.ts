@@ -1,0 +1,128 @@
+import { lstatSync } from "node:fs";
+import { basename, dirname, join, parse, relative, sep } from "node:path";
+import { Survey, shadowLater } from "../agents/common/survey";
+import type { Inventory, ScanContext } from "../agents/listing";
+import { UserError } from "../base/errors";
+import type { Host } from "../base/host";
+import { Reader } from "../cache/reader";
+import { statOf } from "../cache/trail";
+import { Documents } from "../skills/documents";
+import type { Material } from "./installed";
+import type { Judge } from "./judges";
+import { reaches, type Subject } from "./layout";
+import { sight, sightFile } from "./sightings";
+
+/** Who reads each conventional skills folder, by how its path ends, such as `/.claude/skills`. */
+export type Conventions = Map<string, Judge[]>;
+
+/** A plugin's skills are listed under its name, so they cannot clash with another plugin's. */
+const PLUGIN_MARKS = [".claude-plugin", ".codex-plugin"];
+
+/** The outside world as a fresh machine sees it: the project, and nothing of the user's. */
+export function homelessContext(host: Host, cwd = host.cwd): ScanContext {
+  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !/HOME|CONFIG|DIRS|APPDATA/.test(name)));
+  const reader = new Reader(env);
+  const homeless = { ...host, env, home: nowhere(host, "home"), otherProjects: [] };
+  return {
+    host: { ...homeless, cwd: cwd === host.home ? homeless.home : cwd },
+    reader,
+    documents: new Documents(reader),
+  };
+}
+
+/** Asks each agent where it would search in an empty home and project. */
+export function conventionsOf(host: Host, judges: readonly Judge[]): Conventions {
+  const context = homelessContext(host, nowhere(host, "project"));
+  const conventions: Conventions = new Map();
+  for (const judge of judges) {
+    const { roots } = judge.inventory(context);
+    const endings = [context.host.home, context.host.cwd].flatMap((base) =>
+      roots.flatMap(({ path }) => (path.startsWith(base + sep) ? path.slice(base.length) : [])),
+    );
+    for (const ending of new Set(endings)) conventions.set(ending, [...(conventions.get(ending) ?? []), judge]);
+  }
+  return conventions;
+}
+
+/** The conventional skills folder that holds a file, and the agents that read it. */
+export function conventionalPlace(conventions: Conventions, file: string) {
+  const places = [...conventions].flatMap(([ending, readers]) => {
+    const at = file.lastIndexOf(ending + sep);
+    return at < 0 ? [] : { root: file.slice(0, at + ending.length), readers };
+  });
+  return places.sort((a, b) => b.root.length - a.root.length)[0];
+}
+
+/** The skills at or below some paths, each for the agents that read its folder, unless agents were named. */
+export function gatherGiven(
+  context: ScanContext,
+  paths: readonly string[],
+  conventions: Conventions,
+  judges: { chosen: readonly Judge[]; named: boolean },
+): Material {
+  const { reader } = context;
+  const subjects = new Map<string, Subject>();
+  for (const path of paths) {
+    if (!reader.exists(path) && !isLink(path)) throw new UserError(`${path} does not exist.`);
+    const sightings = reader.stat(path)?.isDirectory() ? sight(reader, path) : [sightFile(reader, path)];
+    const skills = sightings.filter(({ kind }) => kind === "skill");
+    const isSkillsFolder =
+      !reader.exists(join(path, ".git")) &&
+      !skills.some(
+        (skill) => dirname(skill.path) === path || skill.path === path || folderNamedSkills(path, skill.path),
+      );
+    for (const sighting of sightings) {
+      const place = conventionalPlace(conventions, sighting.path);
+      const root = place?.root ?? folderNamedSkills(path, sighting.path) ?? (isSkillsFolder ? path : undefined);
+      const readers = judges.chosen.filter((judge) => judges.named || !place || place.readers.includes(judge));
+      subjects.set(sighting.path, { ...sighting, root, readers });
+    }
+  }
+  const all = [...subjects.values()];
+  const inventories = new Map(judges.chosen.map((judge) => [judge, asInstalled(context, judge, all)]));
+  return { subjects: all, inventories, problems: [] };
+}
+
+/** What the agent would find if these were its project's only skills. */
+function asInstalled(context: ScanContext, judge: Judge, subjects: readonly Subject[]): Inventory {
+  const survey = new Survey(context, judge.rules);
+  // The project's own settings may switch some off, and its folders have an order of precedence.
+  const project = judge.inventory(context);
+  const found = project.entries.filter(({ scope }) => scope === "project");
+  const real = new Map(found.map((entry) => [entry.path, entry]));
+  const own = subjects.filter((one) => one.kind === "skill" && one.readers.includes(judge) && reaches(judge, one));
+  const entries = own.map(({ path, root }) => {
+    const entry = real.get(path);
+    if (entry && entry.status !== "shadowed") return entry;
+    const read = survey.entry({ path, realPath: context.reader.realPath(path) }, { scope: "project" });
+    const plugin = root && dirname(root);
+    const isPlugin = plugin && PLUGIN_MARKS.some((mark) => context.reader.exists(join(plugin, mark, "plugin.json")));
+    return isPlugin ? { ...read, name: `${basename(plugin)}:${read.name}` } : read;
+  });
+  const losesThere = (path: string) => Number(real.get(path)?.status === "shadowed");
+  entries.sort((a, b) => losesThere(a.path) - losesThere(b.path));
+  shadowLater(entries, "realPath");
+  if (!judge.rules.listsNamesakes) shadowLater(entries, "name");
+  const roots = new Set(own.map(({ path, root }) => root ?? dirname(dirname(path))));
+  return {
+    ...survey.inventory,
+    settings: project.settings,
+    entries,
+    roots: [...roots].map((path) => ({ path, scope: "project" })),
+  };
+}
+
+/** The nearest folder called `skills` between a given path and a file below it. */
+function folderNamedSkills(top: string, file: string): string | undefined {
+  const names = [basename(top), ...relative(top, file).split(sep)].slice(0, -1);
+  const at = names.lastIndexOf("skills");
+  return at < 0 ? undefined : join(dirname(top), ...names.slice(0, at + 1));
+}
+
+function isLink(path: string): boolean {
+  return statOf(dirname(path))?.isDirectory() === true && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+function nowhere(host: Host, name: string): string {
+  return join(parse(host.cwd).root, "nonexistent", name);
+}

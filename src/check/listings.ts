@@ -1,0 +1,69 @@
+import { dirname } from "node:path";
+import type { AgentContext } from "../agents/context";
+import type { Entry, Inventory, ScanContext } from "../agents/listing";
+import { shortPath } from "../base/host";
+import { figure, someOf } from "../base/text";
+import { isRouterSkill } from "../store/parked";
+import { type CheckReport, type Finding, wholeFile } from "./finding";
+import { idsOf, type Judge, saying } from "./judges";
+import { SkillText } from "./skill-text";
+
+export type Inventories = Map<Judge, Inventory>;
+
+/** Different skills that one agent knows by one name. Byte-equal copies are no clash: either will do. */
+export function checkClashes({ host, reader, documents }: ScanContext, inventories: Inventories): Finding[] {
+  const clashes = new Map<string, { entry: Entry; other: Entry; dropping: Judge[]; keeping: Judge[] }>();
+  for (const [judge, { entries }] of inventories) {
+    const rivals = entries.filter(({ status }) => status !== "unreadable" && status !== "plugin-off");
+    const winners = new Map(rivals.toReversed().flatMap((one) => (one.status === "shadowed" ? [] : [[one.name, one]])));
+    for (const entry of rivals) {
+      const other = winners.get(entry.name);
+      // Each connected agent has a router skill, and some agents read one another's folders.
+      if (!other || entry.scope === "builtin" || isRouterSkill(entry.name)) continue;
+      if (documents.get(other.realPath)?.hash === documents.get(entry.realPath)?.hash) continue;
+      const key = `${entry.path}\0${other.path}`;
+      const clash = clashes.get(key) ?? { entry, other, dropping: [], keeping: [] };
+      clashes.set(key, clash);
+      (entry.status === "shadowed" ? clash.dropping : clash.keeping).push(judge);
+    }
+  }
+  return [...clashes.values()].map(({ entry, other, dropping, keeping }) => {
+    const source = new SkillText(reader.text(entry.realPath) ?? "");
+    const effects = saying(dropping, "will load only that one") + saying(keeping, "will list both under one name");
+    return {
+      code: "name-clash",
+      severity: dropping.length > 0 ? "error" : "warning",
+      message: `The name "${entry.name}" is also that of ${shortPath(host, other.path)}.${effects}`,
+      file: entry.path,
+      ...source.position(source.spanOf("name")),
+      agents: idsOf([...dropping, ...keeping]),
+    };
+  });
+}
+
+/** Renders each agent's listing, and reports those that the budget cuts. */
+export function checkBudgets(
+  context: AgentContext,
+  inventories: Inventories,
+  model: string | undefined,
+): Pick<CheckReport, "budgets" | "problems"> {
+  const report: Pick<CheckReport, "budgets" | "problems"> = { budgets: [], problems: [] };
+  for (const [judge, inventory] of inventories) {
+    const [first] = inventory.entries;
+    const listing = first && judge.renderer(context, inventory, { model })(inventory.entries);
+    if (!listing || listing.budgetTokens === null) continue;
+    const { uncutTokens: tokens, budgetTokens, budgetAdvice } = listing;
+    const cut = listing.rows.filter((row) => row.overBudget).map(({ entry }) => entry);
+    const names = cut.map(({ name }) => name);
+    report.budgets.push({ agent: judge.id, model: listing.model?.name ?? null, tokens, budgetTokens, cut: names });
+    if (cut.length === 0) continue;
+
+    const message =
+      `The listing overflows the budget of ${judge.title}: it needs ${figure(tokens)} tokens and has ${figure(budgetTokens)}. ` +
+      `Not shown in full: ${someOf(names)}.` +
+      (budgetAdvice ? ` Nothing is cut with ${budgetAdvice}.` : "");
+    const file = dirname(dirname((cut.find(({ path }) => path) ?? first).path));
+    report.problems.push(wholeFile({ code: "budget", severity: "error", message, file, agents: [judge.id] }));
+  }
+  return report;
+}

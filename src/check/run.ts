@@ -1,0 +1,101 @@
+import { AGENTS, chooseAgents } from "../agents";
+import type { ScanContext } from "../agents/listing";
+import { byCodeUnits } from "../base/collections";
+import { expandPath, type Host } from "../base/host";
+import { Reader } from "../cache/reader";
+import { remember } from "../cache/remember";
+import { MAX_SKILL_BYTES } from "../skills/document";
+import { Documents } from "../skills/documents";
+import { readConfig } from "../store/config";
+import { type Audience, checkContent } from "./content";
+import { type CheckReport, type Finding, wholeFile } from "./finding";
+import { conventionalPlace, conventionsOf, gatherGiven, homelessContext } from "./given";
+import { gatherInstalled } from "./installed";
+import { idsOf, type Judge, loadJudges } from "./judges";
+import { checkLayout, reaches, type Subject } from "./layout";
+import { checkBudgets, checkClashes } from "./listings";
+import { sightFile } from "./sightings";
+
+interface CheckOptions {
+  /** Skill files, or folders to search. With any given, the home folder plays no part. */
+  paths?: string[];
+  /** The ids of the agents to check for. By default those found, or with paths, all. */
+  agents?: string[];
+  /** Whether a listing that overflows an agent's budget is an error too. */
+  budget?: boolean;
+  model?: string;
+}
+
+export async function checkSkills(host: Host, options: CheckOptions = {}): Promise<CheckReport> {
+  // Given paths keep clear of the home folder, and a budget depends on the time and on transcripts.
+  if (options.paths?.length || options.budget) return checkAfresh(host, new Reader(host.env), options);
+  const key = ["check", host.cwd, JSON.stringify([host.otherProjects, options.agents, readConfig(host).skillDirs])];
+  return remember(host, key, (reader) => checkAfresh(host, reader, options));
+}
+
+async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): Promise<CheckReport> {
+  const { paths = [], agents = [] } = options;
+  const hasPaths = paths.length > 0;
+  const context = hasPaths ? homelessContext(host) : { host, reader, documents: new Documents(reader) };
+  const everyone = await loadJudges(AGENTS);
+  const wanted = hasPaths && agents.length === 0 ? [] : chooseAgents(context, agents).map(({ id }) => id);
+  const chosen = everyone.filter(({ id }) => wanted.length === 0 || wanted.includes(id));
+  const absolute = paths.map((path) => expandPath(host, path));
+  const material = hasPaths
+    ? gatherGiven(context, absolute, conventionsOf(host, everyone), { chosen, named: agents.length > 0 })
+    : gatherInstalled(context, { chosen, everyone }, readConfig(host).skillDirs);
+
+  const files = filesAmong(context, material.subjects);
+  // Skills that are given by path are about to be shared, so their text must suit every agent.
+  const audience = (readers: Judge[]) => ({
+    readers: hasPaths ? chosen : chosen.filter((judge) => readers.includes(judge)),
+    everyone,
+    strict: hasPaths && agents.length === 0,
+  });
+  const budgets = checkBudgets(context, options.budget ? material.inventories : new Map(), options.model);
+  const problems = [
+    ...material.problems,
+    ...material.subjects.flatMap((subject) => checkLayout(context.reader, subject)),
+    ...files.flatMap(({ path, readers }) => checkFile(context, path, audience(readers))),
+    ...checkClashes(context, material.inventories),
+    ...budgets.problems,
+  ];
+  return { skills: files.length, agents: idsOf(chosen), problems: inFileOrder(problems), budgets: budgets.budgets };
+}
+
+/** Checks the unsaved text of one skill file, for the agents that read its folder. It scans nothing else. */
+export async function checkText(host: Host, path: string, text: string): Promise<Finding[]> {
+  const everyone = await loadJudges(AGENTS);
+  const reader = new Reader(host.env);
+  const place = conventionalPlace(conventionsOf(host, everyone), path);
+  const readers = place?.readers ?? everyone;
+  const subject = { ...sightFile(reader, path), root: place?.root, readers };
+  const layout = subject.kind === "broken-link" ? [] : checkLayout(reader, subject);
+  return inFileOrder([...layout, ...checkContent(reader, { file: path, text }, { readers, everyone, strict: false })]);
+}
+
+/** A file that is linked into several places is checked once, for the readers of them all. */
+function filesAmong({ reader }: ScanContext, subjects: readonly Subject[]): { path: string; readers: Judge[] }[] {
+  const files = new Map<string, { path: string; readers: Judge[] }>();
+  for (const subject of subjects.filter(({ kind }) => kind === "skill" || kind === "misnamed")) {
+    const file = files.get(reader.realPath(subject.path)) ?? { path: subject.path, readers: [] };
+    files.set(reader.realPath(subject.path), file);
+    file.readers.push(...subject.readers.filter((judge) => reaches(judge, subject)));
+  }
+  return [...files.values()];
+}
+
+function checkFile({ reader, documents }: ScanContext, file: string, audience: Audience): Finding[] {
+  const isHuge = (reader.stat(file)?.size ?? 0) > MAX_SKILL_BYTES;
+  const text = isHuge ? undefined : reader.text(file);
+  if (text !== undefined)
+    return checkContent(reader, { file, text, parsed: documents.known[reader.realPath(file)]?.document }, audience);
+  const message = isHuge
+    ? `The file is over ${MAX_SKILL_BYTES / 1e6} MB, too large to check.`
+    : "The file cannot be read.";
+  return [wholeFile({ code: "unreadable", severity: "error", message, file, agents: idsOf(audience.readers) })];
+}
+
+function inFileOrder(findings: Finding[]): Finding[] {
+  return findings.sort((a, b) => byCodeUnits(a.file, b.file) || a.line - b.line || a.column - b.column);
+}

@@ -1,0 +1,69 @@
+import type { Json } from "../base/json";
+import type { JsonSyntax } from "./json-document";
+
+/** One reversible thing that we do outside our own folder. Plain data. */
+export type Change = SettingChange | FileChange | MoveChange;
+
+/** Sets one key, or adds one item to a list, in another program's settings. */
+export interface SettingChange {
+  kind: "key" | "item";
+  file: string;
+  /** What the file's own program accepts. TOML takes only items, as `[[tables]]`. */
+  syntax: JsonSyntax | "toml";
+  /** The key, or the list. */
+  at: string[];
+  value: Json;
+  /** The key's value before ours, as it was written. */
+  earlier?: string;
+  /** For rules where the last match wins: the key goes last, and a plain `"allow"` above it becomes `{"*": "allow"}`. */
+  ordered?: boolean;
+  /** Where an ordered key stood before. */
+  earlierIndex?: number;
+  /** What a new file starts with. */
+  seed?: Json;
+  /** Where it and each container above it stood when it was taken out, so that undo puts it back there. */
+  positions?: number[];
+}
+
+/** A whole file of our own. */
+export interface FileChange {
+  kind: "file";
+  file: string;
+  text: string;
+  executable?: boolean;
+  /** The text that it replaced. */
+  earlier?: string;
+}
+
+export interface MoveChange {
+  kind: "move";
+  from: string;
+  to: string;
+  /** For a link: its target as written, and the folder that the link on the shelf leads to. */
+  link?: { written: string; shelved: string };
+}
+
+/** A container or file that we made, or found empty, to hold our settings. It goes back when they have all left. */
+export interface Scaffold {
+  /** No keys: the file itself. */
+  at: string[];
+  /** What it holds when none of ours is in it. */
+  bare: Json;
+  /** Its earlier text, if it existed. */
+  was?: string;
+}
+
+/** One file in memory. `add` and `remove` return the change with what its reversal needs. */
+export interface Editor<Kind = SettingChange> {
+  has(change: Kind): boolean;
+  add(change: Kind): Kind;
+  /** Nothing if there was nothing of ours to remove. */
+  remove(change: Kind): Kind | undefined;
+  /** Nothing for a file that should not exist. */
+  text(): string | undefined;
+}
+
+/** Whatever runs our launcher is ours, even after the user has adjusted it. */
+export function runsLauncher(text: string): boolean {
+  return /\.skrt[\\/]+bin[\\/]+skrt\b/.test(text);
+}

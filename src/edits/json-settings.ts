@@ -1,0 +1,159 @@
+import { canonical, type Json } from "../base/json";
+import { type Editor, runsLauncher, type Scaffold, type SettingChange } from "./change";
+import {
+  indexOfItem,
+  indexOfKey,
+  type JsonContainer,
+  JsonDocument,
+  type JsonNode,
+  jsonOf,
+  spelling,
+  textOf,
+} from "./json-document";
+
+/** Adds our keys and items to a JSON or JSONC file, and takes them out again. It keeps `scaffolds` up to date. */
+export class JsonSettings implements Editor {
+  private readonly document: JsonDocument;
+  private edited = false;
+
+  constructor(
+    { file, syntax }: SettingChange,
+    private readonly stored: string | undefined,
+    private readonly scaffolds: Scaffold[],
+  ) {
+    this.document = new JsonDocument(file, stored, syntax === "toml" ? undefined : syntax);
+  }
+
+  has(change: SettingChange): boolean {
+    return this.locate(change) !== undefined;
+  }
+
+  add({ positions = [], earlier: _, earlierIndex: __, ...change }: SettingChange): SettingChange {
+    const keys = containerKeys(change);
+    const container = this.prepare(change, positions);
+    const key = change.kind === "key" ? change.at.at(-1) : undefined;
+    const index = key === undefined ? -1 : indexOfKey(container, key);
+    const taken = container.members[index];
+    const earlier = taken && textOf(taken.node);
+    if (taken && !change.ordered) {
+      this.document.set(change.at, change.value);
+      return { ...change, earlier };
+    }
+    this.document.remove(container, index);
+    this.document.insert(keys, key, change.value, positions[keys.length]);
+    return taken ? { ...change, earlier, earlierIndex: index } : change;
+  }
+
+  remove(change: SettingChange): SettingChange | undefined {
+    const found = this.locate(change);
+    if (!found) return undefined;
+    this.edited = true;
+    const keys = containerKeys(change);
+    const positions = [...keys.map((_, depth) => this.position(keys.slice(0, depth + 1))), found.index];
+    if (change.earlier === undefined || change.earlierIndex !== undefined)
+      this.document.remove(found.container, found.index);
+    if (change.earlierIndex !== undefined) this.document.insert(keys, change.at.at(-1), null, change.earlierIndex);
+    if (change.earlier !== undefined) this.document.setText(change.at, change.earlier);
+    for (let depth = keys.length; depth > 0; depth--) {
+      const scaffold = this.takeIfBare(keys.slice(0, depth));
+      if (!scaffold) break;
+      if (scaffold.was === undefined) this.document.set(scaffold.at, undefined);
+      else this.document.setText(scaffold.at, scaffold.was);
+    }
+    return { ...change, positions };
+  }
+
+  text(): string | undefined {
+    if (!this.edited) return this.stored;
+    const scaffold = this.takeIfBare([]);
+    return scaffold ? scaffold.was : this.document.toString();
+  }
+
+  private locate(change: SettingChange): { container: JsonContainer; index: number } | undefined {
+    const container = this.document.find(containerKeys(change));
+    if (container?.type !== (change.kind === "key" ? "object" : "array")) return undefined;
+    const wanted = canonical(change.value);
+    if (change.kind === "key") {
+      const index = indexOfKey(container, change.at.at(-1));
+      const member = container.members[index];
+      return member && spelling(member.node) === wanted ? { container, index } : undefined;
+    }
+    const isHook = runsLauncher(wanted);
+    const isOurs = ({ node }: { node: JsonNode }) => (isHook ? runsLauncher(textOf(node)) : spelling(node) === wanted);
+    const index = isHook ? container.members.findLastIndex(isOurs) : indexOfItem(container, change.value);
+    const item = container.members[index]?.node;
+    if (!item) return undefined;
+    // The user may have put hooks of their own into our group.
+    for (const { node } of item.type === "object" ? item.members : []) {
+      if (node.type === "array" && node.members.length > 1 && node.members.some(isOurs))
+        return { container: node, index: node.members.findLastIndex(isOurs) };
+    }
+    return { container, index };
+  }
+
+  /** Makes the containers that the change needs, and notes how to take each back. */
+  private prepare(change: SettingChange, positions: number[]): JsonContainer {
+    const { document, stored } = this;
+    const keys = containerKeys(change);
+    if (!this.edited && document.root.members.length === 0) {
+      this.note({ at: [], bare: change.seed ?? {}, was: stored });
+      for (const [key, value] of Object.entries(change.seed ?? {})) document.set([key], value);
+    }
+    this.edited = true;
+    let container = document.root;
+    for (const [depth, key] of keys.entries()) {
+      const at = keys.slice(0, depth + 1);
+      const isList = change.kind === "item" && at.length === keys.length;
+      const bare: Json = isList ? [] : {};
+      const node = document.find(at);
+      if (!node) {
+        this.note({ at, bare });
+        document.insert(at.slice(0, -1), key, bare, positions[depth]);
+      } else if (node.type === "scalar" && (node.text === "null" || change.ordered)) {
+        const spelledOut = node.text === "null" ? bare : { "*": jsonOf(node) };
+        this.note({ at, bare: spelledOut, was: node.text });
+        document.set(at, spelledOut);
+      } else if (node.type !== "scalar" && node.members.length === 0) this.note({ at, bare, was: textOf(node) });
+      const made = document.find(at);
+      if (made?.type !== (isList ? "array" : "object")) throw document.wrongType(at, isList ? "a list" : "an object");
+      container = made;
+    }
+    return container;
+  }
+
+  private note(scaffold: Scaffold): void {
+    const index = this.scaffoldIndex(scaffold.at);
+    if (index >= 0) this.scaffolds.splice(index, 1);
+    this.scaffolds.push(scaffold);
+  }
+
+  /** The scaffold at `at`, if nothing is left in it: no setting, and no comment that the user has added. */
+  private takeIfBare(at: string[]): Scaffold | undefined {
+    const index = this.scaffoldIndex(at);
+    const scaffold = this.scaffolds[index];
+    const node = this.document.find(at);
+    if (!scaffold || !node || node.type === "scalar" || node.members.length > 1) return undefined;
+    if (canonical(jsonOf(node)) !== canonical(scaffold.bare)) return undefined;
+    this.scaffolds.splice(index, 1);
+    const text = at.length === 0 ? this.document.toString() : textOf(node);
+    return commentsIn(text) === commentsIn(scaffold.was ?? "") ? scaffold : undefined;
+  }
+
+  private scaffoldIndex(at: string[]): number {
+    return this.scaffolds.findIndex((scaffold) => scaffold.at.join("\n") === at.join("\n"));
+  }
+
+  private position(at: string[]): number {
+    const parent = this.document.find(at.slice(0, -1));
+    return parent?.type === "object" ? indexOfKey(parent, at.at(-1)) : 0;
+  }
+}
+
+function containerKeys({ kind, at }: SettingChange): string[] {
+  return kind === "key" ? at.slice(0, -1) : at;
+}
+
+function commentsIn(text: string): string {
+  const tokens = text.match(/"(?:[^"\\]|\\.)*"|\/\/[^\r\n]*|\/\*.*?\*\//gs) ?? [];
+  return tokens.filter((token) => token.startsWith("/")).join();
+}

@@ -1,0 +1,72 @@
+import { cpSync, lstatSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { codeOf, messageOf, UserError } from "../base/errors";
+import type { MoveChange } from "./change";
+
+/** Whether anything is at `path`, a broken link included. */
+export function isTaken(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** A link's target as written, or nothing for anything else. */
+export function linkTarget(path: string): string | undefined {
+  return isTaken(path) && lstatSync(path).isSymbolicLink() ? readlinkSync(path) : undefined;
+}
+
+export function canShelve({ from, to, link }: MoveChange): boolean {
+  if (link) return linkTarget(from) === link.written;
+  return isTaken(from) && !isTaken(to);
+}
+
+/** Never onto something else that has taken its place. */
+export function canUnshelve({ from, to, link }: MoveChange): boolean {
+  return isTaken(to) && (!isTaken(from) || (link !== undefined && linkTarget(from) === link.written));
+}
+
+/** At each moment of a move, the skill is whole in at least one of its two places. */
+export function move(change: MoveChange, way: "add" | "remove"): void {
+  const [source, target] = way === "add" ? [change.from, change.to] : [change.to, change.from];
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    if (!change.link) {
+      moveFolder(source, target);
+      return;
+    }
+    // A relative link would break in another folder, so it is made anew.
+    const leadsTo = way === "add" ? change.link.shelved : change.link.written;
+    if (!isTaken(target)) symlinkSync(leadsTo, target, isAbsolute(leadsTo) ? "junction" : "dir");
+    unlinkSync(source);
+  } catch (error) {
+    throw new UserError(`Cannot move ${source} to ${target}: ${messageOf(error)}`);
+  }
+}
+
+/** Clears what a killed move between two disks left behind: never more than a partial or spare copy. */
+export function clearKilledMove({ from, to }: MoveChange): void {
+  for (const path of [from, to]) rmSync(dirname(scratchFor(path)), { recursive: true, force: true });
+}
+
+function moveFolder(source: string, target: string): void {
+  try {
+    renameSync(source, target);
+  } catch (error) {
+    if (codeOf(error) !== "EXDEV") throw error;
+    try {
+      cpSync(source, scratchFor(target), { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+      renameSync(scratchFor(target), target);
+      mkdirSync(dirname(scratchFor(source)), { recursive: true });
+      renameSync(source, scratchFor(source));
+    } finally {
+      clearKilledMove({ kind: "move", from: source, to: target });
+    }
+  }
+}
+
+/** On the same disk as `path`, and too deep for an agent to take it for a skill. */
+function scratchFor(path: string): string {
+  return join(dirname(path), ".skrt-moving", basename(path));
+}

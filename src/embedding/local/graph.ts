@@ -1,0 +1,34 @@
+import type { InferenceSession } from "onnxruntime-node";
+import type { Model } from "./model";
+
+/** A loaded ONNX graph, on either runtime. */
+export interface Graph {
+  inputs: readonly string[];
+  outputs: readonly string[];
+  run(feeds: Record<string, TensorData>, outputs: readonly string[]): Promise<Record<string, TensorData>>;
+}
+
+export interface TensorData {
+  type: string;
+  data: unknown;
+  dims: readonly number[];
+}
+
+/** Failures reach us as exceptions, so the runtime need not print them too. */
+export const LOG_FATAL_ONLY = 4;
+
+/** Threads that spin for long as they wait double the CPU time on a busy machine, and gain nothing on an idle one. */
+const BRIEF_SPINNING = { force_spinning_stop: "1", intra_op: { spin_duration_us: "50" } };
+
+/** For either runtime. */
+export function sessionOptions(model: Model): InferenceSession.SessionOptions {
+  const bundled = model.family !== "other";
+  return {
+    logSeverityLevel: LOG_FATAL_ONLY,
+    // Plans are kept for each input length, and few lengths come twice.
+    enableMemPattern: false,
+    // Optimising and repacking would take half of a query's time, and the bundled graphs gain little by either.
+    graphOptimizationLevel: bundled ? "disabled" : "all",
+    extra: { session: { disable_prepacking: bundled ? "1" : "0", ...BRIEF_SPINNING } },
+  };
+}

@@ -1,7 +1,0 @@
-/** Nothing for values that point nowhere: all zero, or not finite. */
-export function unitVector(values: Float32Array | readonly number[]): Float32Array | undefined {
-  let squares = 0;
-  for (const value of values) squares += value * value;
-  const length = Math.sqrt(squares);
-  return length > 0 && length < Infinity ? Float32Array.from(values, (value) => value / length) : undefined;
-}

@@ -1,0 +1,63 @@
+import { agentById } from "../agents";
+import type { HiddenSkill } from "../agents/hook";
+import type { Entry } from "../agents/listing";
+import type { Host } from "../base/host";
+import type { Reader } from "../cache/reader";
+import type { Catalog } from "../catalog/catalog";
+import { isRouterSkill, parkedIn, readParked } from "../store/parked";
+
+/** What one agent sees of the skills that it may use. Both are keyed by `Skill.hash`, as copies rank as one. */
+export interface Sight {
+  hidden: Record<string, HiddenSkill>;
+  /** Empty when nothing is hidden, as nothing is ranked then. */
+  inFull: string[];
+  /** The listing is well within any budget. */
+  roomy: boolean;
+}
+
+/** The most that a folder can be called. Some agents take a name of any length from the file. */
+const MAX_NAME = 255;
+/** Leaves room for five of the longest descriptions in the usual budgets. */
+const ROOMY_SHARE = 0.75;
+
+export async function sightOf(
+  host: Host,
+  reader: Reader,
+  catalog: Catalog,
+  agentId: string,
+  model: string | undefined,
+): Promise<Sight> {
+  const inventory = await catalog.inventory(agentId);
+  const render = (await agentById(agentId).listing()).renderer({ host, reader }, inventory, { model });
+  const parked = readParked(host);
+  const isParked = parkedIn(parked, agentId);
+  const skills = new Map(catalog.skills().map((skill) => [skill.realPath, skill]));
+  const hidden = new Map<string, HiddenSkill>();
+  const inFull = new Set<string>();
+  const hide = ({ name, path, realPath }: Pick<Entry, "name" | "path" | "realPath">, state: HiddenSkill["state"]) => {
+    const skill = skills.get(realPath);
+    // A path goes into the reply as it is, where it must not be able to end its line or the agent's tag.
+    if (/[<>\n]/.test(path + realPath) || name.length > MAX_NAME) return;
+    if (skill?.modelInvocable && !isRouterSkill(name) && !hidden.has(skill.hash))
+      hidden.set(skill.hash, { name, path, realPath, state });
+  };
+  const wasUnlisted = ({ plugin, name }: Entry) =>
+    parked.plugins.some(({ id, unlisted }) => id === plugin && unlisted?.includes(name));
+
+  const { rows, uncutTokens, budgetTokens } = render(inventory.entries);
+  for (const { entry, shown, overBudget } of rows) {
+    if (shown === "full") inFull.add(skills.get(entry.realPath)?.hash ?? "");
+    else if (overBudget) hide(entry, "listed");
+    else if (isParked(entry) && !wasUnlisted(entry)) hide(entry, entry.status === "name-only" ? "listed" : "off");
+  }
+  // While the agent still finds the skill somewhere, its own verdict on it stands.
+  const found = new Set(inventory.entries.map(({ realPath }) => skills.get(realPath)?.hash));
+  for (const { path, agents } of parked.shelved.concat(parked.handed)) {
+    const skill = agents.includes(agentId) ? skills.get(reader.realPath(path)) : undefined;
+    if (skill && !found.has(skill.hash) && !skill.disabledIn.includes(agentId))
+      hide({ ...skill, path: skill.realPath }, "moved");
+  }
+  for (const hash of inFull) hidden.delete(hash);
+  const roomy = budgetTokens === null || uncutTokens <= ROOMY_SHARE * budgetTokens;
+  return { hidden: Object.fromEntries(hidden), roomy, inFull: hidden.size > 0 ? [...inFull] : [] };
+}

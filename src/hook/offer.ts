@@ -1,0 +1,105 @@
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { HiddenSkill, WayBack } from "../agents/hook";
+import type { Host } from "../base/host";
+import { oneLine, printable } from "../base/text";
+import { launcherWord } from "../parking/install/launcher";
+import { SKILL_FILE } from "../skills/walk";
+import type { Candidate } from "./choose";
+
+/** About 150 tokens. Descriptions share what names, paths and our own words leave. */
+const OFFER_CHARACTERS = 600;
+const DESCRIPTION_CHARACTERS = { least: 50, most: 240 };
+/** Keeps a whole reply under the 10,000 characters at which agents cut it or move it to a file. */
+const MAX_INLINED = 8000;
+const MAX_COPIED = { files: 200, bytes: 10_000_000 };
+
+/** Statements, not orders: a model takes commands in a hook's text for an injection. */
+export async function wordOffers(
+  host: Host,
+  offers: readonly Candidate[],
+  wayBack: (skill: HiddenSkill) => WayBack,
+): Promise<{ text: string; inlined?: Candidate }> {
+  let inlined: Candidate | undefined;
+  const appendix: string[] = [];
+  async function wayTo(offer: Candidate): Promise<string> {
+    const way = settle(offer, wayBack(offer));
+    if (way.by === "name") return `${way.tool} loads it`;
+    if (way.by === "path") return `${way.tool} opens ${printable(way.path)}`;
+    const body = inlined ? undefined : await bodyOf(offer);
+    if (body === undefined) return `it is at ${printable(offer.path)}, and \`${launcherWord(host)} show\` prints it`;
+    inlined = offer;
+    appendix.push("", `The text of ${plain(offer.name)}, from ${printable(offer.path)}:`, "", body, "");
+    return "its text follows";
+  }
+  const ways: string[] = [];
+  for (const offer of offers) ways.push(await wayTo(offer));
+  const opening = offers.some(({ typed }) => typed)
+    ? "The user named skills that are installed but not in the skill list:"
+    : "Installed skills that may fit, which the skill list does not describe:";
+  const closing = "The task is still the user's request.";
+  const lines = (describe: (offer: Candidate) => string) =>
+    offers.map((offer, at) => `- ${plain(offer.name)}${describe(offer)} (${ways[at]})`);
+  const room = (OFFER_CHARACTERS - [opening, ...lines(() => ': ""'), closing].join("\n").length) / offers.length;
+  const length = Math.min(Math.max(room, DESCRIPTION_CHARACTERS.least), DESCRIPTION_CHARACTERS.most);
+  const described = lines(({ description }) => (description ? `: "${shortened(plain(description), length)}"` : ""));
+  return { text: [opening, ...described, ...appendix, closing].join("\n"), inlined };
+}
+
+/** Makes the copy, where that is the way. */
+function settle(offer: Candidate, way: WayBack): Exclude<WayBack, { by: "copy" }> {
+  if (way.by !== "copy") return way;
+  const folder = join(way.into, offer.name.replace(/[\\/:*?"<>|]|^\.+/g, "-") || basename(dirname(offer.path)));
+  try {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    copyFileSync(offer.realPath, join(folder, SKILL_FILE));
+    copyResources(dirname(offer.realPath), folder, { ...MAX_COPIED });
+    return { by: "path", tool: way.tool, path: join(folder, SKILL_FILE) };
+  } catch {
+    return { by: "inline" };
+  }
+}
+
+/** Links are left out: one could bring any file of the user's within the model's reach. */
+function copyResources(source: string, target: string, room: typeof MAX_COPIED): void {
+  for (const item of readdirSync(source, { withFileTypes: true })) {
+    if (item.name === SKILL_FILE || item.name.startsWith(".") || item.name === "node_modules" || room.files-- <= 0)
+      continue;
+    const [from, to] = [join(source, item.name), join(target, item.name)];
+    if (item.isDirectory()) {
+      mkdirSync(to);
+      copyResources(from, to, room);
+    } else if (item.isFile() && statSync(from).size <= room.bytes) {
+      room.bytes -= statSync(from).size;
+      copyFileSync(from, to);
+    }
+  }
+}
+
+/** Nothing over the cap: half of a skill's instructions could mislead. */
+async function bodyOf({ realPath }: Candidate): Promise<string | undefined> {
+  const { splitFrontMatter } = await import("../skills/front-matter");
+  const text = readFileSync(realPath, "utf8");
+  const body = text.slice(splitFrontMatter(text).bodyStart).trim();
+  if (body.length > MAX_INLINED) return undefined;
+  // Agents wrap a hook's text in a tag with `-` or `_` in its name, which the skill must not be able to close.
+  return printable(body).replace(/<(?=\/?(system|[a-z]+[-_:][\w:-]+)[\s>])/gi, "&lt;");
+}
+
+/** One line that cannot close a quotation or a tag. */
+function plain(text: string): string {
+  return oneLine(text).replaceAll('"', "'").replaceAll("<", "‹").replaceAll(">", "›");
+}
+
+/** A character outside Latin scripts costs about a token, or four Latin letters. */
+function shortened(text: string, length: number): string {
+  let kept = "";
+  let room = length;
+  for (const character of text) {
+    room -= character > "\u2e7f" ? 4 : 1;
+    if (room < 0) return `${kept.replace(/ \S{0,12}$/, "")}…`;
+    kept += character;
+  }
+  return kept;
+}

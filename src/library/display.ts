@@ -1,0 +1,14 @@
+// What a front end needs to show results. None of it reads a file, so the extension host and the report page may load it.
+export type * from "../doctor/report";
+export * from "../doctor/rows";
+export * from "../doctor/wording";
+export {
+  agentsOf,
+  changesNothing,
+  isParking,
+  nameOf,
+  type Plan,
+  type PlanRequest,
+  type Step,
+} from "../parking/plan/plan";
+export { NO_MATCH_BELOW } from "../ranking/score";

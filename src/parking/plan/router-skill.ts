@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { agentById } from "../../agents";
+import type { Agent } from "../../agents/agent";
+import type { AgentContext } from "../../agents/context";
+import type { ControlAdapter } from "../../agents/control";
+import type { Entry, Inventory } from "../../agents/listing";
+import { UserError } from "../../base/errors";
+import { runsLauncher } from "../../edits/change";
+import { isTaken } from "../../edits/moves";
+import { CONFIDENT_FROM } from "../../ranking/score";
+import { SKILL_FILE } from "../../skills/walk";
+import { ROUTER_SKILL, SECOND_ROUTER_SKILL } from "../../store/parked";
+import { launcherWord } from "../install/launcher";
+import type { ConnectionClaim } from "./plan";
+
+/** One agent, with what planning needs to know of it. */
+export interface AgentView {
+  agent: Agent;
+  control: ControlAdapter;
+  inventory: Inventory;
+}
+
+/** Every agent sends this with every request, so each word costs. */
+const DESCRIPTION =
+  "Finds installed skills that this list leaves out or gives only by name. Use it before a specialised task that no described skill covers.";
+
+export function routerClaim(context: AgentContext, view: AgentView): ConnectionClaim {
+  const { agent, control } = view;
+  const name = routerSkillName(context, view);
+  const file = join(control.skillsFolder(context), name, SKILL_FILE);
+  const text = routerText(name, launcherWord(context.host), control.skillsFolderReaders ?? [agent.id]);
+  return {
+    kind: "router",
+    key: `router ${agent.id} ${file}`,
+    agent: agent.id,
+    changes: [{ kind: "file", file, text }],
+  };
+}
+
+/** The user may have a `skill-router` of their own, from the Go tool. Ours then takes another name beside it. */
+export function routerSkillName(context: AgentContext, { control, inventory }: AgentView): string {
+  const isOurs = (file: string) => runsLauncher(context.reader.text(file) ?? "");
+  const folder = control.skillsFolder(context);
+  const fileOf = (name: string) => join(folder, name, SKILL_FILE);
+  const isFree = (name: string) => {
+    const place = join(folder, name);
+    const isEmpty =
+      context.reader.exists(place) &&
+      context.reader.list(place).every((item) => item.name.startsWith(`${SKILL_FILE}.`));
+    return (
+      (!isTaken(place) || isEmpty) && inventory.entries.every((entry) => entry.name !== name || isOurs(entry.path))
+    );
+  };
+  const names = [ROUTER_SKILL, SECOND_ROUTER_SKILL];
+  const name = names.find((each) => isOurs(fileOf(each))) ?? names.find(isFree);
+  if (!name) throw new UserError(`Both ${names.join(" and ")} are taken in ${folder}. Rename one of them.`);
+  return name;
+}
+
+export function routerEntry(name: string, path: string): Entry {
+  return { name, description: DESCRIPTION, kind: "skill", path, realPath: path, scope: "user", status: "on" };
+}
+
+function routerText(name: string, skrt: string, [owner, ...others]: readonly string[]): string {
+  const ids = others.map((id) => `\`--agent ${id}\` in ${agentById(id).title}`);
+  const lines = [
+    "---",
+    `name: ${name}`,
+    `description: ${DESCRIPTION}`,
+    "---",
+    "",
+    "More skills are installed than the skill list describes. To find the one for a task:",
+    "",
+    `1. Run \`skrt query --agent ${owner}\` with the task in a few English words. \`skrt\` may not be on the PATH, so use:`,
+    "",
+    "   ```",
+    `   ${skrt} query --agent ${owner} "fill in a PDF form"`,
+    "   ```",
+    "",
+    ...(skrt.startsWith('"') ? ["   In PowerShell, put `&` before it."] : []),
+    ...(ids.length > 0 ? [`   Use ${ids.join(", ")}.`] : []),
+    `2. Choose among the results by their descriptions. A score of ${CONFIDENT_FROM} or more is a likely fit. If none fits, go on without one.`,
+    `3. Read the file at the result's \`path\`, and follow it. If you may not read it, run \`${skrt} show PATH\`.`,
+    "",
+    "`skrt connect` wrote this file, and `skrt disconnect` removes it.",
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+/** The file of our router skill, if the agent has it. With no claim on it, the record was lost, as when `~/.skrt` is deleted. */
+export function ownRouterSkill(context: AgentContext, control: ControlAdapter): string | undefined {
+  return [ROUTER_SKILL, SECOND_ROUTER_SKILL]
+    .map((name) => join(control.skillsFolder(context), name, SKILL_FILE))
+    .find((file) => runsLauncher(context.reader.text(file) ?? ""));
+}

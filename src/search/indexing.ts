@@ -1,0 +1,78 @@
+import type { Problem } from "../base/errors";
+import { messageOf } from "../base/errors";
+import { cachePath, type Host } from "../base/host";
+import { dropIndex } from "../cache/files";
+import { openCatalog } from "../catalog/catalog";
+import { readConfig } from "../store/config";
+import { finishVectors, type OnProgress } from "./fill-vectors";
+import { openKeywords } from "./keywords";
+import { localSource } from "./local-source";
+import { usesProvider } from "./provider/consent";
+import { Vectors } from "./vectors";
+
+export interface IndexOptions {
+  /** Ignores the cache. */
+  force?: boolean;
+  /** Also embeds with the provider, where the user has set one up. */
+  provider?: boolean;
+  /** Leaves the work to another process that is already doing it. */
+  background?: boolean;
+  /** Is awaited between batches, so a caller can hold the work up. */
+  onProgress?: OnProgress;
+  /** Says why the provider's part has paused, and for how long. */
+  onWait?(message: string): void;
+}
+
+export interface IndexResult {
+  skills: number;
+  folders: number;
+  /** How many vectors were missing at the start. */
+  embedded: number;
+  cache: string;
+  problems: Problem[];
+  notices: string[];
+}
+
+/** Brings the catalog, the keywords and the vectors up to date. */
+export async function buildIndex(
+  host: Host,
+  { force, provider, background, onProgress, onWait }: IndexOptions = {},
+): Promise<IndexResult> {
+  const config = readConfig(host);
+  const notices = [...config.warnings];
+  if (force) dropIndex(host);
+  const catalog = await openCatalog(host, config);
+  const keywords = await openKeywords(host, catalog);
+  const source = localSource(host, config);
+  let embedded = 0;
+  if (!keywords.pack.stored)
+    notices.push(`The index cannot be stored in ${cachePath(host)}, so each query rebuilds it.`);
+  else if (source) {
+    try {
+      const vectors = new Vectors(host, source.key, keywords);
+      const missing = vectors.missing().length;
+      if (missing > 0) {
+        const embedder = await source.loadForIndexing();
+        await finishVectors({ vectors, keywords, embedder, onProgress }, background ? "leave" : "follow");
+        embedded = missing;
+      }
+    } catch (error) {
+      notices.push(`Only keywords are indexed. ${messageOf(error)}`);
+    }
+  }
+  if (provider && keywords.pack.stored && usesProvider(host, config, undefined)) {
+    const { indexWithProvider } = await import("./provider/router");
+    const remote = await indexWithProvider(host, config, keywords, { onProgress, onWait });
+    embedded = Math.max(embedded, remote.embedded);
+    notices.push(...remote.notices);
+  }
+  const { skills } = catalog.summary;
+  return {
+    skills,
+    folders: catalog.folders().length,
+    embedded,
+    cache: cachePath(host),
+    problems: catalog.problems(),
+    notices,
+  };
+}

@@ -1,0 +1,42 @@
+import { availableParallelism } from "node:os";
+import type { Host } from "../base/host";
+import { type LocalEmbedder, localModel } from "../embedding/local";
+import type { Config } from "../store/config";
+import type { MeaningSource } from "./meaning";
+
+export interface LocalSource extends MeaningSource {
+  load(): Promise<LocalEmbedder>;
+}
+
+/** More threads than this add little, and take the machine from its user. */
+const MAX_THREADS = 4;
+
+/** A loaded model is never freed, so every router of a process shares one. */
+let current: LocalSource | undefined;
+
+/** The configured local model, or nothing when it is off. */
+export function localSource(host: Host, config: Config): LocalSource | undefined {
+  const model = localModel(host, config.embedder);
+  if (!model) return undefined;
+  if (current?.key === model.key) return current;
+  const loader = (threads: number) => {
+    let loading: Promise<LocalEmbedder> | undefined;
+    return () => {
+      loading ??= model.load({ threads });
+      // The next router tries afresh, since the user may have mended the model.
+      loading.catch(() => {
+        current = undefined;
+      });
+      return loading;
+    };
+  };
+  const { key, family } = model;
+  const source = {
+    key,
+    family,
+    load: loader(1),
+    loadForIndexing: loader(Math.min(availableParallelism(), MAX_THREADS)),
+  };
+  current = source;
+  return source;
+}
