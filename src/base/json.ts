@@ -1,4 +1,5 @@
-import { messageOf, UserError } from "./errors";
+import { type JSONVisitor, visit } from "jsonc-parser";
+import { UserError } from "./errors";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -6,44 +7,27 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** One of our own JSON files. A missing or blank one is empty; a broken one throws, naming the line and column. */
+/** One of our own JSON files. A missing or blank one is empty. */
 export function parseObject(path: string, stored: string | undefined): JsonObject {
-  const text = stored?.replace(/^\uFEFF/, "") ?? "";
-  if (text.trim() === "") return {};
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    const lines = text.slice(0, faultOffset(text, messageOf(error))).split(/\r\n?|\n/);
-    const column = (lines.at(-1)?.length ?? 0) + 1;
-    throw new UserError(`${path} is not valid JSON at line ${lines.length}, column ${column}.`);
-  }
+  if (!stored?.trim()) return {};
+  const value = parseJson(path, stored);
   if (!isObject(value)) throw new UserError(`${path} must hold a JSON object.`);
   return value;
 }
 
-/**
- * V8 gives no position for an unexpected token, and a second parser would slow the start of every query.
- * The shortest beginning of the text that fails in the same way ends at that token.
- */
-function faultOffset(text: string, message: string): number {
-  const stated = / JSON at position (\d+)/.exec(message);
-  if (stated) return Number(stated[1]);
-  let [low, high] = [0, text.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (hasUnexpectedToken(text.slice(0, middle + 1))) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
-function hasUnexpectedToken(text: string): boolean {
+/** Parses the text of the file at `path`. A broken one throws, naming the line and column. */
+function parseJson(path: string, stored: string): unknown {
+  const text = stored.replace(/^\uFEFF/, "");
   try {
-    JSON.parse(text);
-    return false;
-  } catch (error) {
-    return messageOf(error).startsWith("Unexpected token");
+    return JSON.parse(text);
+  } catch {
+    // V8 does not always say where the fault is.
+    let place = "";
+    const onError: JSONVisitor["onError"] = (_error, _offset, _length, line, column) => {
+      place ||= ` at line ${line + 1}, column ${column + 1}`;
+    };
+    visit(text, { onError }, { disallowComments: true });
+    throw new UserError(`${path} is not valid JSON${place}.`);
   }
 }
 

@@ -1,6 +1,7 @@
 // What a front end needs to show results. None of it reads a file, so the extension host and the report page may load it.
 export type * from "../doctor/report";
 export * from "../doctor/rows";
+export * from "../doctor/status-text";
 export * from "../doctor/wording";
 export {
   agentsOf,

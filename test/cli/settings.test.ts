@@ -98,6 +98,12 @@ describe("status", () => {
     expect(stdout).toMatch(/keywords answer alone.*drafts, \.git.*Pinned: none.*packs \(enabled\)/s);
   });
 
+  it("opens with what is true offline, and names no provider that the user has not chosen", async () => {
+    const { stdout } = await scratch().skrt(["status"]);
+    expect(stdout).toMatch(/^Routing: +on this machine/);
+    expect(stdout).not.toMatch(/Provider|provider_first/);
+  });
+
   it("never builds or refreshes the index", async () => {
     const { json, skill, path } = scratch();
     skill("pdf", "Merge PDF files");

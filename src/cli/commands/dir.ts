@@ -1,9 +1,9 @@
 import type { Host } from "../../base/host";
+import { folderLines } from "../../library/display";
 import { listFolders } from "../../library/folders";
 import { addDir, readSettings, removeDir } from "../../library/settings";
 import { missing, runAction } from "../actions";
 import { parseFlags } from "../command";
-import { folderLines } from "../settings-text";
 import { print, warn } from "../terminal";
 
 export const usage = `Usage: skrt dir add PATH

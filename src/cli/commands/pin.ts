@@ -1,8 +1,8 @@
 import type { Host } from "../../base/host";
+import { pinLines } from "../../library/display";
 import { addPins, pinNames, readSettings, removePins } from "../../library/settings";
 import { missing, runAction } from "../actions";
 import { parseFlags } from "../command";
-import { pinLines } from "../settings-text";
 import { print, warn } from "../terminal";
 
 export const usage = `Usage: skrt pin add NAME...

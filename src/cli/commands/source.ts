@@ -1,9 +1,9 @@
 import type { Host } from "../../base/host";
+import { sourceLines } from "../../library/display";
 import { readSettings } from "../../library/settings";
 import { addSource, listSources, removeSource } from "../../library/sources";
 import { missing, runAction } from "../actions";
 import { parseFlags } from "../command";
-import { sourceLines } from "../settings-text";
 import { print, warn } from "../terminal";
 
 export const usage = `Usage: skrt source add NAME PATH [--install COMMAND]... [--reindex]
