@@ -3,6 +3,7 @@ import type { PlanRequest } from "../library/display";
 import type { App } from "./app";
 import type { Selection } from "./changes/selection";
 import { log, showError } from "./notices";
+import { openConfig, openWalkthrough } from "./setup/getting-started";
 import type { SkillDiagnostics } from "./skill-file/diagnostics";
 import type { Ability } from "./skill-state";
 import { chooseAgent } from "./status-bar";
@@ -12,13 +13,13 @@ type Handler = (...args: unknown[]) => unknown;
 
 // A command's code loads when it first runs, which keeps activation short.
 const actions = () => import("./skill-actions");
-const inspect = () => import("./inspect");
+const textTab = () => import("./text-tab");
 const plans = () => import("./changes/plans");
 const parking = () => import("./changes/parking");
 const pins = () => import("./changes/pins");
 const connections = () => import("./changes/connections");
 const folders = () => import("./setup/folders");
-const sources = () => import("./setup/sources");
+const models = () => import("./setup/models");
 
 export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDiagnostics): vscode.Disposable {
   const plan = (request: PlanRequest) => async () => (await plans()).propose(app, request);
@@ -31,9 +32,9 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
 
   const commands: Record<string, Handler> = {
     route: async (request) => (await import("./route/picker")).routeSkill(app, request),
-    showReport: async (agent) => (await import("./report/show-report")).showReport(app, agent),
-    showListing: async (agent) => (await inspect()).showListing(app, agent),
-    showStatus: async () => (await inspect()).showStatus(app),
+    showReport: async (agent) => (await import("./report/panel")).showReport(app, agent),
+    showListing: async (agent) => (await textTab()).showListing(app, agent),
+    showStatus: async () => (await textTab()).showStatus(app),
     chooseAgent: () => chooseAgent(app),
     refresh() {
       app.library.retryModel();
@@ -71,14 +72,14 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
 
     addFolder: async () => (await folders()).addFolder(app),
     removeFolder: async () => (await folders()).removeFolder(app),
-    addSource: async () => (await sources()).addSource(app),
-    removeSource: async () => (await sources()).removeSource(app),
-    updateSources: async () => (await sources()).updateSources(app),
-    setUpProvider: async () => (await import("./setup/provider")).setUpProvider(app),
-    chooseModel: async () => (await import("./setup/local-model")).chooseModel(app),
-    openConfig: async () => (await import("./setup/config-file")).openConfig(app),
+    addSource: async () => (await folders()).addSource(app),
+    removeSource: async () => (await folders()).removeSource(app),
+    updateSources: async () => (await folders()).updateSources(app),
+    setUpProvider: async () => (await models()).setUpProvider(app),
+    chooseModel: async () => (await models()).chooseModel(app),
+    openConfig: () => openConfig(app),
     showLog: () => log().show(),
-    getStarted: async () => (await import("./setup/walkthrough")).openWalkthrough(app),
+    getStarted: () => openWalkthrough(app),
   };
 
   return vscode.Disposable.from(

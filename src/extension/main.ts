@@ -6,7 +6,7 @@ import { LibraryClient } from "./library-client";
 import { Model } from "./model";
 import { log, showError } from "./notices";
 import { onSettingChange } from "./settings";
-import { putSkrtOnPath } from "./setup/terminal";
+import { putSkrtOnPath } from "./setup/getting-started";
 import { registerCodeLens } from "./skill-file/code-lens";
 import { SkillDiagnostics } from "./skill-file/diagnostics";
 import { createStatusBar } from "./status-bar";

@@ -1,5 +1,8 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import type { App } from "./app";
+import { pickAgent } from "./choose-agent";
+import { inform, whileBusy } from "./notices";
 
 const SCHEME = "skill-router";
 /** Plain text, whose lines the manifest sets to wrap. */
@@ -27,4 +30,18 @@ export async function closeText(name: string): Promise<void> {
     input instanceof vscode.TabInputText && input.uri.scheme === SCHEME && input.uri.path === name;
   const { tabGroups } = vscode.window;
   await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs.filter(isIt)));
+}
+
+/** The very text that an agent is sent. */
+export async function showListing({ library, model }: App, agent?: unknown): Promise<void> {
+  const { agents } = await model.complete();
+  const chosen = agents.find((each) => each.agent === agent) ?? (await pickAgent(agents, "Whose listing?"));
+  if (!chosen) return;
+  const text = await whileBusy("Reading the listing", library.call("listingText", chosen.agent));
+  if (text === "") return inform(`${chosen.title} is sent no skills.`);
+  await showText(`${chosen.title} listing`, text);
+}
+
+export async function showStatus({ library }: App): Promise<void> {
+  await showText("Status", await whileBusy("Reading the status", library.call("statusText")));
 }

@@ -1,26 +1,21 @@
-import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { Conversation } from "../../src/extension/report/conversation";
-import { squarify } from "../../src/extension/report/page/squarify";
+import { layOutTiles } from "../../src/extension/report/page/tiles";
 import { doctorReport } from "../../src/library/doctor";
 import { scratch } from "../support/scratch";
 
-it("gives each tile of the treemap its share of the area, inside the frame and over no other", () => {
-  const sizes = fc.array(fc.record({ tokens: fc.integer({ min: 1, max: 600 }) }), { minLength: 1, maxLength: 30 });
-  const property = fc.property(sizes, (items) => {
-    const total = items.reduce((sum, { tokens }) => sum + tokens, 0);
-    const tiles = squarify(items, { x: 0, y: 0, width: 900, height: 300 });
-    expect(tiles).toHaveLength(items.length);
-    for (const [index, [{ tokens }, a]] of tiles.entries()) {
-      expect((a.width * a.height) / (900 * 300)).toBeCloseTo(tokens / total, 6);
-      expect(Math.max(a.x + a.width - 900, a.y + a.height - 300)).toBeLessThan(1e-6);
-      const overlaps = tiles
-        .slice(index + 1)
-        .filter(([, b]) => b.x < a.x + a.width - 1e-6 && b.y < a.y + a.height - 1e-6);
-      expect(overlaps).toEqual([]);
-    }
-  });
-  fc.assert(property, { seed: 1 });
+it("gives each skill its part of the treemap, and the smallest of a very long list one tile together", () => {
+  const rows = (count, tokens) => Array.from({ length: count }, () => ({ tokens }));
+  const shares = [
+    { share: "used", rows: rows(2, 1200) },
+    { share: "unused", rows: rows(1200, 2) },
+  ];
+  const tiles = layOutTiles(shares, 900, 300);
+  expect(tiles).toHaveLength(2 + 1000 + 1);
+  for (const { width, height } of tiles.filter(({ share }) => share === "used")) {
+    expect((width * height) / (900 * 300)).toBeCloseTo(0.25, 2);
+  }
+  expect(tiles.find(({ rows }) => rows.length === 200)).toMatchObject({ share: "unused", tokens: 400 });
 });
 
 describe("the panel", () => {

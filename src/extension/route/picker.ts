@@ -8,8 +8,7 @@ import { showError } from "../notices";
 import { shortLine } from "../plain-text";
 import { serial } from "../serial";
 import { store, stored } from "../settings";
-import { copyPaths, openSkill } from "../skill-actions";
-import { putInChat } from "./chat";
+import { copyPaths, openSkill, putInChat } from "../skill-actions";
 import { answerRows, message, type Row, type RowButton, startRows, withUnmatchableLabel } from "./rows";
 
 const TITLE = "Route skill";

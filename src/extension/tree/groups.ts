@@ -1,6 +1,6 @@
+import { wordFilter } from "../../base/text";
 import type { Overview, SkillInfo, Standing } from "../child/overview";
 import { STATES, type State, standingIn, stateOf } from "../skill-state";
-import { wordFilter } from "../word-filter";
 
 export type Grouping = "source" | "agent" | "state";
 export type Sorting = "name" | "cost" | "uses";

@@ -1,7 +1,6 @@
-import { figure } from "../../../base/text";
+import { figure, wordFilter } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
 import { chooseRows, FILTERS, type SortKey } from "../../../library/display";
-import { wordFilter } from "../../word-filter";
 import { adviceList } from "./advice-list";
 import { box, element, span } from "./dom";
 import { choices, choose } from "./editor";

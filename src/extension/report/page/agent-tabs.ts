@@ -2,7 +2,7 @@ import { count, figure } from "../../../base/text";
 import type { AgentReport } from "../../../library/display";
 import { cutting, isOffered } from "../../../library/display";
 import { box, element, percent, span, styled } from "./dom";
-import { sharesOf } from "./shares";
+import { sharesOf } from "./tiles";
 
 /** A card with a budget bar for each agent. They work as tabs. */
 export function agentTabs(agents: AgentReport[], chosen: AgentReport, onChoose: (agent: string) => void): HTMLElement {

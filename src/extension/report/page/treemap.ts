@@ -2,25 +2,14 @@ import { count, figure } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
 import { lastUse, shownAs } from "../../../library/display";
 import { box, element, fill, span, styled } from "./dom";
-import { type ShareTotal, sharesOf, tokensOf } from "./shares";
-import { type Rectangle, squarify } from "./squarify";
-
-/** For each share. More would be too small to point at, and slow to draw, so the cheapest skills get one between them. */
-const MAX_TILES = 1000;
-const SHARE_GAP = 2;
-
-/** One skill, or many small ones. */
-interface Tile {
-  rows: SkillRow[];
-  tokens: number;
-}
+import { layOutTiles, type RowGroup, SHARE_LABELS, sharesOf, type Tile, tokensOf } from "./tiles";
 
 /** Where the tokens go: a tile for each listed skill, with an area to match its cost. The table has the same facts. */
 export class Treemap {
   readonly root: HTMLElement;
   private readonly area = element("div", { className: "treemap", role: "img" });
   private readonly tip = element("div", { className: "tip", hidden: true });
-  private readonly shares: ShareTotal[];
+  private readonly shares: RowGroup[];
   private readonly tiles = new Map<HTMLElement, SkillRow[]>();
   private ticked: ReadonlySet<string> = new Set();
 
@@ -31,12 +20,12 @@ export class Treemap {
   ) {
     this.shares = sharesOf(agent);
     const total = tokensOf(this.shares);
-    const keys = this.shares.map(({ share, label, rows, tokens }) => {
+    const keys = this.shares.map(({ share, rows, tokens }) => {
       const detail = ` ${count(rows.length, "skill")} · ${count(tokens, "token")}`;
       return span(
         "key",
         span(`swatch ${share}`),
-        element("b", {}, `${label} ${Math.round((100 * tokens) / total)}%`),
+        element("b", {}, `${SHARE_LABELS[share]} ${Math.round((100 * tokens) / total)}%`),
         span("muted", detail),
       );
     });
@@ -63,19 +52,11 @@ export class Treemap {
     const { clientWidth: width, clientHeight: height } = this.area;
     if (width * height === 0) return;
     this.tiles.clear();
-    const drawn = squarify(this.shares, { x: 0, y: 0, width, height }).flatMap(([part, bounds]) => {
-      const inner = {
-        ...bounds,
-        width: Math.max(bounds.width - SHARE_GAP, 1),
-        height: Math.max(bounds.height - SHARE_GAP, 1),
-      };
-      return squarify(tilesOf(part.rows), inner).map(([tile, place]) => this.tile(tile, part, place));
-    });
-    fill(this.area, ...drawn);
+    fill(this.area, ...layOutTiles(this.shares, width, height).map((tile) => this.tile(tile)));
     this.showTicked(this.ticked);
   }
 
-  private tile({ rows, tokens }: Tile, { share }: ShareTotal, { x, y, width, height }: Rectangle): HTMLElement {
+  private tile({ share, rows, tokens, left, top, width, height }: Tile): HTMLElement {
     const row = rows.length === 1 ? rows[0] : undefined;
     const name = row?.name ?? count(rows.length, "smaller skill");
     const roomy = width > 44 && height > 20;
@@ -84,12 +65,10 @@ export class Treemap {
       roomy && box("", name),
       roomy && height > 36 && box("cost", figure(tokens)),
     );
-    const [left, top] = [Math.round(x), Math.round(y)];
-    const size = { width: `${Math.round(x + width) - left - 1}px`, height: `${Math.round(y + height) - top - 1}px` };
     tile.onpointermove = (event) => this.showTip(event, name, tokens, row);
     tile.onclick = () => this.onPick(rows);
     this.tiles.set(tile, rows);
-    return styled(tile, { left: `${left}px`, top: `${top}px`, ...size });
+    return styled(tile, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
   }
 
   private showTip({ clientX, clientY }: PointerEvent, name: string, tokens: number, row: SkillRow | undefined): void {
@@ -100,10 +79,4 @@ export class Treemap {
     const below = clientY + 18 + this.tip.offsetHeight < innerHeight;
     styled(this.tip, { left: `${left}px`, top: `${below ? clientY + 18 : clientY - this.tip.offsetHeight - 10}px` });
   }
-}
-
-function tilesOf(rows: SkillRow[]): Tile[] {
-  const sorted = rows.toSorted((a, b) => b.tokens - a.tokens);
-  const groups = [...sorted.slice(0, MAX_TILES).map((row) => [row]), sorted.slice(MAX_TILES)];
-  return groups.filter((group) => group.length > 0).map((group) => ({ rows: group, tokens: tokensOf(group) }));
 }
