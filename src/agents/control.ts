@@ -21,9 +21,9 @@ export interface ControlAdapter {
   skillsFolderReaders?: string[];
   /** Of two skills with one name it lists both, so it lists each router skill that it finds. */
   listsNamesakes?: boolean;
-  installHook(context: AgentContext, launcher: string): Change[];
+  installHook(context: AgentContext, command: HookCommand): Change[];
   /** Why an installed hook will not run until the user acts. */
-  hookObstacle?(context: AgentContext, launcher: string): Promise<string | undefined>;
+  hookObstacle?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
   /** The agent does not promise to pass on what a hook says. */
   bestEffort?: boolean;
   /** Said when the hook is installed. */
@@ -45,6 +45,16 @@ export interface Switch {
   setting?: string;
 }
 
+/** What an agent runs on each prompt. */
+export interface HookCommand {
+  /** The command as a shell line. */
+  line: string;
+  /** An agent that might pick Git Bash for the line must be told to use this shell. */
+  shell?: "powershell";
+  /** The program and its arguments, for code of ours that starts it with no shell. */
+  argv: string[];
+}
+
 export const HOOK_TIMEOUT_SECONDS = 5;
 
 /** The switch of an agent that keeps a list of disabled names. */
@@ -55,15 +65,6 @@ export function listAsDisabled(file: string, syntax: JsonSyntax, at: string[], e
 /** Our entry in an agent's list of hooks for one event. It goes last, so that the others keep their places. */
 export function hookEntry(file: string, syntax: JsonSyntax, event: string, value: Json): SettingChange {
   return { kind: "item", file, syntax, at: ["hooks", event], value };
-}
-
-/**
- * The shell line that runs our hook. On Windows, agents use PowerShell or cmd, and they disagree on how to run a
- * quoted path, so the line starts with a word that both know.
- */
-export function hookCommand(platform: NodeJS.Platform, launcher: string, agent: string): string {
-  const program = platform === "win32" ? `cmd /d /c call "${launcher}"` : shellWord(launcher);
-  return `${program} hook --agent ${agent}`;
 }
 
 /** One word for a POSIX shell. */

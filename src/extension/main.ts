@@ -50,5 +50,5 @@ function createApp(context: vscode.ExtensionContext): App {
 
 async function start(app: App): Promise<void> {
   await Promise.all([putSkrtOnPath(app), app.model.refresh()]);
-  await app.library.call("refreshRuntime");
+  await app.library.call("refreshCopy");
 }

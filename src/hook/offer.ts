@@ -1,9 +1,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { HiddenSkill, WayBack } from "../agents/hook";
-import type { Host } from "../base/host";
 import { oneLine, printable } from "../base/text";
-import { launcherWord } from "../parking/install/launcher";
+import { LAUNCHER } from "../parking/install/launcher";
 import { SKILL_FILE } from "../skills/walk";
 import type { Candidate } from "./choose";
 
@@ -16,7 +15,6 @@ const MAX_COPIED = { files: 200, bytes: 10_000_000 };
 
 /** Statements, not orders: a model takes commands in a hook's text for an injection. */
 export async function wordOffers(
-  host: Host,
   offers: readonly Candidate[],
   wayBack: (skill: HiddenSkill) => WayBack,
 ): Promise<{ text: string; inlined?: Candidate }> {
@@ -27,7 +25,7 @@ export async function wordOffers(
     if (way.by === "name") return `${way.tool} loads it`;
     if (way.by === "path") return `${way.tool} opens ${printable(way.path)}`;
     const body = inlined ? undefined : await bodyOf(offer);
-    if (body === undefined) return `it is at ${printable(offer.path)}, and \`${launcherWord(host)} show\` prints it`;
+    if (body === undefined) return `it is at ${printable(offer.path)}, and \`${LAUNCHER} show\` prints it`;
     inlined = offer;
     appendix.push("", `The text of ${plain(offer.name)}, from ${printable(offer.path)}:`, "", body, "");
     return "its text follows";

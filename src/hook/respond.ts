@@ -28,7 +28,7 @@ export async function respond(
     if (session.isFirstOffer(candidate.hash) || candidate.typed) offers.push(candidate);
   if (offers.length === 0) return undefined;
   const { wordOffers } = await import("./offer");
-  const { text, inlined } = await wordOffers(host, offers, (skill) => adapter.wayBack(skill, event));
+  const { text, inlined } = await wordOffers(offers, (skill) => adapter.wayBack(skill, event));
   if (inlined) (await import("../usage/inlined")).noteInlined(host, agent, inlined.realPath);
   return text;
 }

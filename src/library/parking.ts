@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Host } from "../base/host";
 import { withLock } from "../edits/update-file";
-import { installRuntime, thisRuntime, writeScripts } from "../parking/install/installed-copy";
+import { installCopy, lastingExecutable, writeLauncherFiles } from "../parking/install/installed-copy";
 import { launchers } from "../parking/install/launcher";
 import { readManifest } from "../parking/install/manifest";
 import { readState } from "../parking/state";
@@ -16,15 +16,15 @@ export { connectionStatus } from "../parking/status";
 
 /** Writes `skrt`, and on Windows `skrt.cmd`, into `folder`. They run the program in `host.installDir`. */
 export async function writeLaunchers(host: Host, folder: string): Promise<void> {
-  const runtimes = [...new Set([host.execPath, thisRuntime(host)])];
+  const executables = [...new Set([host.execPath, lastingExecutable(host)])];
   await withLock(join(folder, "skrt"), () =>
-    writeScripts(folder, launchers(host, join(host.installDir, "skrt.js"), runtimes)),
+    writeLauncherFiles(folder, launchers(host, join(host.installDir, "skrt.js"), executables)),
   );
 }
 
 /** Brings the copy that hooks run up to this version, if there is one. It touches only `~/.skrt`. */
-export async function refreshRuntime(host: Host): Promise<void> {
-  if (readManifest(host)) await withLock(parkingStatePath(host), () => readManifest(host) && installRuntime(host));
+export async function refreshCopy(host: Host): Promise<void> {
+  if (readManifest(host)) await withLock(parkingStatePath(host), () => readManifest(host) && installCopy(host));
 }
 
 /** Parked skills lose their way back when one of these changes. A damaged state has none: `connectionStatus` reports it. */

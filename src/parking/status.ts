@@ -87,10 +87,10 @@ async function driftOf(
   claims: readonly Claim[],
   all: readonly Claim[],
 ): Promise<Drift[]> {
-  const [{ findLapses, routerIsOff }, { runtimeFault }, { launcherPath }] = await Promise.all([
+  const [{ findLapses, routerIsOff }, { copyProblem }, { hookCommand }] = await Promise.all([
     import("./drift"),
     import("./install/manifest"),
-    import("./install/launcher"),
+    import("./install/hook-command"),
   ]);
   const command = `skrt connect --agent ${agent.id}`;
   const strands = claims.some(isParking);
@@ -113,9 +113,11 @@ async function driftOf(
     drift.push({ kind: "hook", message: `The hook is missing from ${agent.title}'s settings.`, command, strands });
   if (lost("router")) drift.push({ kind: "router", message: "The router skill is missing.", command, strands });
   if (claims.some(({ kind }) => kind === "hook")) {
-    const fault = runtimeFault(context.host);
+    const fault = copyProblem(context.host);
     if (fault) drift.push({ kind: "launcher", message: fault.message, command, strands: strands && fault.broken });
-    const obstacle = lost("hook") ? undefined : await control.hookObstacle?.(context, launcherPath(context.host));
+    const obstacle = lost("hook")
+      ? undefined
+      : await control.hookObstacle?.(context, hookCommand(context.host, agent.id));
     if (obstacle) drift.push({ kind: "approval", message: obstacle, strands });
   }
   const wording = {

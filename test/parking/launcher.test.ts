@@ -2,12 +2,10 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { win32 } from "node:path";
 import { describe, expect, it } from "vitest";
-import { AGENTS } from "../../src/agents";
 import { readPattern } from "../../src/agents/claude/control";
-import { Reader } from "../../src/cache/reader";
 import { runsLauncher } from "../../src/edits/change";
-import { refreshRuntime, writeLaunchers } from "../../src/library/parking";
-import { forwarder, launcherPath, launchers, launcherWord } from "../../src/parking/install/launcher";
+import { refreshCopy, writeLaunchers } from "../../src/library/parking";
+import { forwarder, launchers } from "../../src/parking/install/launcher";
 import { UNHURRIED } from "../support/scratch";
 import { parkingHome } from "./support/parking-home";
 
@@ -19,7 +17,7 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
       encoding: "utf8",
     });
 
-  it("outlives the install and a move of the runtime, in an awkward home, with no Node on the PATH", async () => {
+  it("outlives the install and a move of the editor, in an awkward home, with no Node on the PATH", async () => {
     const box = parkingHome("it's my $home");
     box.install();
     box.write("package.json", { type: "module" });
@@ -60,7 +58,7 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
       ["0.0", true],
     ] as const) {
       box.write(manifest, { ...box.settings(manifest), version });
-      await refreshRuntime(box.host);
+      await refreshCopy(box.host);
       expect(box.settings(manifest).version !== version).toBe(replaced);
     }
     expect(readdirSync(box.path(".skrt")).filter((name) => name.startsWith("program"))).toEqual(["program"]);
@@ -86,7 +84,6 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
 
 describe("on Windows", () => {
   const system = { platform: "win32", home: String.raw`C:\Users\Zoë Lee` } as const;
-  const launcher = win32.join(system.home, ".skrt", "bin", "skrt.cmd");
 
   it("writes a batch file that needs no code page, and a shell script for Git Bash", () => {
     const [shell, batch] = launchers(system, win32.join(system.home, ".skrt/program/skrt.js"), [
@@ -97,18 +94,6 @@ describe("on Windows", () => {
     expect(batch?.text).toContain(String.raw`if exist "D:\100%% (x86)\Code.exe"`);
     expect(batch?.text).toMatch(/^([ -~]*\r\n)+$/);
     expect(runsLauncher(forwarder(system).text)).toBe(true);
-    expect([launcherPath(system), launcherWord(system)]).toEqual([launcher, '"C:/Users/Zoë Lee/.skrt/bin/skrt.cmd"']);
-  });
-
-  it.each(AGENTS)("runs $id's hook through cmd, whichever shell the agent uses", async (agent) => {
-    const host = { ...parkingHome().host, ...system };
-    const [change] = (await agent.control()).installHook({ host, reader: new Reader({}) }, launcher);
-    const written = change?.kind === "file" ? change.text : JSON.stringify(change);
-    const path = JSON.stringify(launcher).slice(1, -1);
-    const asLine = `cmd /d /c call \\"${path}\\" hook --agent ${agent.id}`;
-    const asWords = `["/d","/c","call","${path}","hook","--agent","${agent.id}"]`;
-    expect(written).toContain(written.includes("cmd.exe") ? asWords : asLine);
-    expect(runsLauncher(written)).toBe(true);
   });
 
   it("spells Read rules with forward slashes", () => {

@@ -5,7 +5,7 @@ import { slashed } from "../../base/text";
 import type { Change } from "../../edits/change";
 import { lastValueAt, readSettings, tableAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, oncePerPlan } from "../control";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, oncePerPlan } from "../control";
 import type { Entry, Plugin } from "../listing";
 import { claudeHome } from "./home";
 import { claudeSettingsFiles, parseClaudeSettings, readClaudeSettings } from "./settings";
@@ -68,13 +68,9 @@ export const control: ControlAdapter = {
   skillsFolder: (context) => join(claudeHome(context), "skills"),
   skillsFolderReaders: ["claude", "opencode", "cursor", "vscode"],
 
-  installHook(context, launcher) {
-    // On Windows the shell may be Git Bash or PowerShell. With `args` there is none.
-    const program: Record<string, string | string[]> =
-      context.host.platform === "win32"
-        ? { command: "cmd.exe", args: ["/d", "/c", "call", launcher, "hook", "--agent", "claude"] }
-        : { command: hookCommand(context.host.platform, launcher, "claude") };
-    const hooks = [{ type: "command", ...program, timeout: HOOK_TIMEOUT_SECONDS }];
+  installHook(context, { line, shell }) {
+    // `args` would save a shell, but other agents read this file too, and one that drops them would start a bare cmd.
+    const hooks = [{ type: "command", command: line, ...(shell && { shell }), timeout: HOOK_TIMEOUT_SECONDS }];
     return [hookEntry(userFile(context), "json", "UserPromptSubmit", { hooks })];
   },
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, oncePerPlan } from "../control";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, oncePerPlan } from "../control";
 import { codexHome } from "./home";
 
 const APPROVE = "start Codex and approve the skrt hook in its hook review";
@@ -20,14 +20,13 @@ export const control: ControlAdapter = {
   skillsFolder: (context) => join(codexHome(context), "skills"),
   skillsFolderReaders: ["codex", "cursor"],
   listsNamesakes: true,
-  installHook(context, launcher) {
-    const command = hookCommand(context.host.platform, launcher, "codex");
+  installHook(context, { line: command }) {
     const hooks = [{ type: "command", command, timeout: HOOK_TIMEOUT_SECONDS }];
     return [hookEntry(join(codexHome(context), "hooks.json"), "json", "UserPromptSubmit", { hooks })];
   },
-  async hookObstacle(context, launcher) {
+  async hookObstacle(context, { line }) {
     const { isApproved } = await import("./hook-approval");
-    const approved = isApproved(context, hookCommand(context.host.platform, launcher, "codex"));
+    const approved = isApproved(context, line);
     return approved ? undefined : `The hook is awaiting your approval: ${APPROVE}.`;
   },
   hookNote: `Codex skips a new hook until you trust it: ${APPROVE}. Until then the router skill finds parked skills.`,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Change } from "../../edits/change";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, listAsDisabled } from "../control";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, listAsDisabled } from "../control";
 import { copilotHome } from "./home";
 import { copilotSettingsFile } from "./settings";
 
@@ -8,9 +8,7 @@ export const control: ControlAdapter = {
   switchOff: (context, entry) => listAsDisabled(copilotSettingsFile(context), "jsonc", ["disabledSkills"], entry),
   skillsFolder: (context) => join(copilotHome(context), "skills"),
   skillsFolderReaders: ["copilot", "vscode"],
-  installHook: (context, launcher) => [
-    hookFile(join(copilotHome(context), "hooks", "skrt.json"), hookCommand(context.host.platform, launcher, "copilot")),
-  ],
+  installHook: (context, { line }) => [hookFile(join(copilotHome(context), "hooks", "skrt.json"), line)],
 };
 
 /** The CLI reads `timeoutSec`, and VS Code `timeout`. */

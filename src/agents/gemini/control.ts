@@ -1,13 +1,12 @@
 import { join } from "node:path";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntry, listAsDisabled } from "../control";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, listAsDisabled } from "../control";
 import { geminiHome } from "./home";
 
 export const control: ControlAdapter = {
   switchOff: (context, entry) =>
     listAsDisabled(join(geminiHome(context), "settings.json"), "commented", ["skills", "disabled"], entry),
   skillsFolder: (context) => join(geminiHome(context), "skills"),
-  installHook(context, launcher) {
-    const command = hookCommand(context.host.platform, launcher, "gemini");
+  installHook(context, { line: command }) {
     const hooks = [{ name: "skrt", type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }];
     return [hookEntry(join(geminiHome(context), "settings.json"), "commented", "BeforeAgent", { hooks })];
   },

@@ -18,8 +18,8 @@ export const control: ControlAdapter = {
     return { status: "off", changes: [{ kind: "key", file, syntax: "jsonc", at, value: "deny", ordered: true, seed }] };
   },
   skillsFolder: (context) => join(opencodeHome(context), "skills"),
-  installHook: (context, launcher) => [
-    { kind: "file", file: join(opencodeHome(context), "plugins", "skrt.js"), text: plugin(context, launcher) },
+  installHook: (context, { argv }) => [
+    { kind: "file", file: join(opencodeHome(context), "plugins", "skrt.js"), text: plugin(argv) },
   ],
 };
 
@@ -36,14 +36,13 @@ function configFile(context: AgentContext): string {
 }
 
 /** OpenCode has no command hooks, so a plugin runs ours. An error thrown there would fail the user's prompt. */
-function plugin({ host }: AgentContext, launcher: string): string {
-  const [program, ...args] = [...(host.platform === "win32" ? ["cmd.exe", "/d", "/c", "call"] : []), launcher];
+function plugin([program, ...args]: string[]): string {
   return `// Written by \`skrt connect\`, and removed by \`skrt disconnect\`. Offers parked skills that fit a prompt.
 import { spawn } from "node:child_process";
 
 function askSkrt(event) {
   return new Promise((resolve) => {
-    const args = ${JSON.stringify([...args, "hook", "--agent", "opencode"])};
+    const args = ${JSON.stringify(args)};
     const child = spawn(${JSON.stringify(program)}, args, { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
     let reply = "";
     const finish = () => {

@@ -13,7 +13,7 @@ import type { Watched } from "./messages";
 export { checkSkills, checkText } from "../../library/check";
 export { doctorReport, parkingSaving, suggestPins } from "../../library/doctor";
 export { listFolders } from "../../library/folders";
-export { applyPlan, refreshRuntime, writeLaunchers } from "../../library/parking";
+export { applyPlan, refreshCopy, writeLaunchers } from "../../library/parking";
 export { planSetup, setProvider, setupProvider } from "../../library/provider";
 export { addDir, addPins, readSettings, removeDir, removePins, setEmbedder } from "../../library/settings";
 export { addSource, listSources, removeSource, updateSources } from "../../library/sources";

@@ -8,7 +8,7 @@ import { type Edit, editorFor } from "../../edits/editors";
 import { clearKilledMove, move } from "../../edits/moves";
 import { assertEditable, clearKilledEdit, replaceFile, updateFile, withLock } from "../../edits/update-file";
 import { parkingStatePath, spareStatePath } from "../../store/parked";
-import { installRuntime, removeRuntime, usesRuntime } from "../install/installed-copy";
+import { installCopy, needsCopy, removeCopy } from "../install/installed-copy";
 import { agentsOf, changesNothing, isParking, type Plan, type Step } from "../plan/plan";
 import {
   lastRecord,
@@ -31,7 +31,7 @@ export async function applyPlan(host: Host, plan: Plan): Promise<void> {
     if (!plan.undoes) await carryOutAndRecord(host, plan, last);
     else if (plan.undoes === last?.id) await takeBack(host, last);
     else throw new UserError("Another plan has run since this undo was previewed, so nothing was changed.");
-    if (!usesRuntime(readState(host).claims)) removeRuntime(host);
+    if (!needsCopy(readState(host).claims)) removeCopy(host);
   });
 }
 
@@ -71,7 +71,7 @@ async function carryOutAndRecord(host: Host, plan: Plan, last: PlanRecord | unde
       () => "Nothing was changed.",
       () => "Once that is put right, run the command again to finish, or skrt undo to take back what it did.",
     );
-    if (!usesRuntime(readState(host).claims)) removeRuntime(host);
+    if (!needsCopy(readState(host).claims)) removeCopy(host);
     throw new UserError(`${messageOf(error)}\n${outcome}`);
   }
 }
@@ -100,7 +100,7 @@ async function prepare(host: Host, wanted: readonly Step[]): Promise<{ steps: St
     throw new UserError(
       "This would leave parked skills with no way back, so nothing was changed. Make the plan again.",
     );
-  if (usesRuntime(after.claims)) await installRuntime(host);
+  if (needsCopy(after.claims)) await installCopy(host);
   return { steps, before, after };
 }
 

@@ -5,46 +5,46 @@ import { statOf } from "../../cache/trail";
 import { type Launcher, launchers } from "./launcher";
 
 /** Describes the copy of `skrt` that hooks run, so that they outlive an update or removal of what installed it. */
-export interface RuntimeManifest {
+export interface Manifest {
   version: string;
-  /** Sizes, by path below the copy. */
+  /** The size of each file, by its path below the copy. */
   files: Record<string, number>;
-  /** Programs that have run us, for the launcher to try. */
+  /** The JavaScript runtimes, Node or an editor, that have run skrt. The launcher tries them in this order. */
   runtimes: string[];
 }
 
 export const MANIFEST_FILE = "installed.json";
 
-export function runtimePath(host: Host): string {
+export function copyPath(host: Host): string {
   return skrtPath(host, "program");
 }
 
-export function readManifest(host: Host): RuntimeManifest | undefined {
+export function readManifest(host: Host): Manifest | undefined {
   try {
-    const { version, files, runtimes } = JSON.parse(readFileSync(join(runtimePath(host), MANIFEST_FILE), "utf8"));
+    const { version, files, runtimes } = JSON.parse(readFileSync(join(copyPath(host), MANIFEST_FILE), "utf8"));
     return { version: String(version), files: { ...files }, runtimes: runtimes.map(String) };
   } catch {
     return undefined;
   }
 }
 
-export function isWhole(host: Host, { files }: RuntimeManifest): boolean {
-  return Object.entries(files).every(([file, size]) => statOf(join(runtimePath(host), file))?.size === size);
+export function isComplete(host: Host, { files }: Manifest): boolean {
+  return Object.entries(files).every(([file, size]) => statOf(join(copyPath(host), file))?.size === size);
 }
 
-/** Above zero if this program is newer than the copy. */
-export function compareVersion({ version }: RuntimeManifest): number {
+/** Returns more than zero if this program is newer than the copy. */
+export function compareVersion({ version }: Manifest): number {
   return version === VERSION ? 0 : VERSION.localeCompare(version, "en", { numeric: true });
 }
 
-export function launchersFor(host: Host, { runtimes }: RuntimeManifest): Launcher[] {
-  return launchers(host, join(runtimePath(host), "skrt.js"), runtimes);
+export function launchersFor(host: Host, { runtimes }: Manifest): Launcher[] {
+  return launchers(host, join(copyPath(host), "skrt.js"), runtimes);
 }
 
-/** What is wrong with the copy, as a sentence. */
-export function runtimeFault(host: Host): { message: string; broken: boolean } | undefined {
+/** Says what is wrong with the copy, if anything. `broken` means that the hook cannot run at all. */
+export function copyProblem(host: Host): { message: string; broken: boolean } | undefined {
   const manifest = readManifest(host);
-  if (!manifest || !isWhole(host, manifest))
+  if (!manifest || !isComplete(host, manifest))
     return { message: "The copy of skrt that the hook runs is missing or damaged.", broken: true };
   const usable = ({ name }: Launcher) => {
     const stats = statOf(skrtPath(host, "bin", name));

@@ -3,7 +3,7 @@ import { groupBy } from "../../base/collections";
 import { type Host, shortPath } from "../../base/host";
 import { andList, count, figure } from "../../base/text";
 import { type Change, runsLauncher } from "../../edits/change";
-import { runtimePath } from "../install/manifest";
+import { copyPath } from "../install/manifest";
 import { agentsOf, type Claim, changesNothing, type Effect, isParking, nameOf, type Plan, type Step } from "./plan";
 
 const NAMES_WIDTH = 100;
@@ -15,8 +15,8 @@ export function describePlan(host: Host, plan: Plan, columns = Number.POSITIVE_I
   const sentences = (texts: string[]) => texts.flatMap((text) => wrapped(singleLine(text).split(" "), columns, ""));
   if (changesNothing(plan)) return sentences([...plan.notes, "Nothing to change."]).join("\n");
   const runtime = {
-    install: `${shortPath(host, runtimePath(host))}: copy skrt and its models here, so that hooks outlive an update`,
-    remove: `${shortPath(host, runtimePath(host))}: remove this copy of skrt, with its launcher`,
+    install: `${shortPath(host, copyPath(host))}: copy skrt and its models here, so that hooks outlive an update`,
+    remove: `${shortPath(host, copyPath(host))}: remove this copy of skrt, with its launcher`,
   };
   const sections = [
     sentences([plan.title]),

@@ -7,7 +7,7 @@ import { openCatalog } from "../../catalog/catalog";
 import { readConfig } from "../../store/config";
 import { assertAllEditable } from "../apply/apply";
 import { inverse, rehearse } from "../apply/rehearsal";
-import { runtimeChange } from "../install/installed-copy";
+import { copyChange, needsCopy } from "../install/installed-copy";
 import { lastRecord, readState } from "../state";
 import { planCommand, planConnect } from "./connect";
 import { titleOf } from "./describe";
@@ -38,7 +38,7 @@ export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> 
     request,
     title: undone ? `Undo: ${undone.title}` : titleOf(request.action, steps),
     steps,
-    runtime: runtimeChange(host, after.claims),
+    runtime: copyChange(host, needsCopy(after.claims)),
     effects,
     notes: [...failures, ...planner.notes],
     failures,

@@ -1,7 +1,7 @@
 import { agentById } from "../../agents";
 import { shortPath } from "../../base/host";
 import { isTaken } from "../../edits/moves";
-import { launcherPath } from "../install/launcher";
+import { hookCommand } from "../install/hook-command";
 import type { Effect, Step } from "./plan";
 import type { Planner } from "./planner";
 
@@ -42,7 +42,7 @@ function noteLeftovers({ host, context, notes }: Planner, { claim, changes }: St
 
 async function noteObstacle(planner: Planner, id: string): Promise<void> {
   const { agent, control } = await planner.view(agentById(id));
-  const obstacle = await control.hookObstacle?.(planner.context, launcherPath(planner.host));
+  const obstacle = await control.hookObstacle?.(planner.context, hookCommand(planner.host, id));
   const saidAlready = control.hookNote && planner.notes.has(control.hookNote);
   if (obstacle && !saidAlready) planner.notes.add(`${agent.title}: ${obstacle}`);
 }

@@ -10,7 +10,7 @@ import type { Catalog } from "../../catalog/catalog";
 import { findSkill, skillsCalled } from "../../catalog/find-skill";
 import { groupNames, type Skill } from "../../catalog/skill";
 import type { Config } from "../../store/config";
-import { launcherPath } from "../install/launcher";
+import { hookCommand } from "../install/hook-command";
 import type { State } from "../state";
 import { adding, type Claim, removing, type ShelfClaim, type Step, type SwitchClaim } from "./plan";
 import { type AgentView, routerClaim } from "./router-skill";
@@ -146,7 +146,7 @@ export class Planner {
 
   private connection(view: AgentView): Claim[] {
     const agent = view.agent.id;
-    const changes = view.control.installHook(this.context, launcherPath(this.host));
+    const changes = view.control.installHook(this.context, hookCommand(this.host, agent));
     const key = `hook ${agent} ${view.control.skillsFolder(this.context)}`;
     return [routerClaim(this.context, view), { kind: "hook", key, agent, changes }];
   }

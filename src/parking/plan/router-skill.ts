@@ -10,7 +10,7 @@ import { isTaken } from "../../edits/moves";
 import { CONFIDENT_FROM } from "../../ranking/score";
 import { SKILL_FILE } from "../../skills/walk";
 import { ROUTER_SKILL, SECOND_ROUTER_SKILL } from "../../store/parked";
-import { launcherWord } from "../install/launcher";
+import { CMD_LAUNCHER, LAUNCHER } from "../install/launcher";
 import type { ConnectionClaim } from "./plan";
 
 /** One agent, with what planning needs to know of it. */
@@ -28,7 +28,7 @@ export function routerClaim(context: AgentContext, view: AgentView): ConnectionC
   const { agent, control } = view;
   const name = routerSkillName(context, view);
   const file = join(control.skillsFolder(context), name, SKILL_FILE);
-  const text = routerText(name, launcherWord(context.host), control.skillsFolderReaders ?? [agent.id]);
+  const text = routerText(name, context.host.platform, control.skillsFolderReaders ?? [agent.id]);
   return {
     kind: "router",
     key: `router ${agent.id} ${file}`,
@@ -61,7 +61,7 @@ export function routerEntry(name: string, path: string): Entry {
   return { name, description: DESCRIPTION, kind: "skill", path, realPath: path, scope: "user", status: "on" };
 }
 
-function routerText(name: string, skrt: string, [owner, ...others]: readonly string[]): string {
+function routerText(name: string, platform: NodeJS.Platform, [owner, ...others]: readonly string[]): string {
   const ids = others.map((id) => `\`--agent ${id}\` in ${agentById(id).title}`);
   const lines = [
     "---",
@@ -74,13 +74,13 @@ function routerText(name: string, skrt: string, [owner, ...others]: readonly str
     `1. Run \`skrt query --agent ${owner}\` with the task in a few English words. \`skrt\` may not be on the PATH, so use:`,
     "",
     "   ```",
-    `   ${skrt} query --agent ${owner} "fill in a PDF form"`,
+    `   ${LAUNCHER} query --agent ${owner} "fill in a PDF form"`,
     "   ```",
     "",
-    ...(skrt.startsWith('"') ? ["   In PowerShell, put `&` before it."] : []),
+    ...(platform === "win32" ? [`   If your shell has no \`~\`, as in cmd, use \`${CMD_LAUNCHER}\`.`] : []),
     ...(ids.length > 0 ? [`   Use ${ids.join(", ")}.`] : []),
     `2. Choose among the results by their descriptions. A score of ${CONFIDENT_FROM} or more is a likely fit. If none fits, go on without one.`,
-    `3. Read the file at the result's \`path\`, and follow it. If you may not read it, run \`${skrt} show PATH\`.`,
+    `3. Read the file at the result's \`path\`, and follow it. If you may not read it, run \`${LAUNCHER} show PATH\`.`,
     "",
     "`skrt connect` wrote this file, and `skrt disconnect` removes it.",
   ];
