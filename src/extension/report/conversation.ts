@@ -12,7 +12,7 @@ export interface ReportActions {
   parkPlugin(agent: string, plugin: string): Promise<void>;
   unpark(agent: string, paths: string[]): Promise<void>;
   connect(agent: string): Promise<void>;
-  /** Mends the agent's drift. */
+  /** Makes the agent's files match the set-up again. */
   repair(agent: string): Promise<void>;
   open(path: string): Promise<void>;
   showListing(agent: string): Promise<void>;
@@ -22,7 +22,7 @@ export interface ReportActions {
 
 const MAX_DESCRIPTION = 300;
 
-/** The panel's side of the talk with one page. The page may act only on what the last report named. */
+/** Answers the messages of one report page. The page may act only on what the last report named. */
 export class Conversation {
   private report: DoctorReport | undefined;
   private wantedAgent: string | undefined;
@@ -61,7 +61,7 @@ export class Conversation {
       else if (message.type === "listing") await this.actions.showListing(message.agent);
       else if (message.type === "saving") {
         const saving = await this.actions.saving(message.agent, message.paths).catch(() => null);
-        this.post({ type: "saving", question: message.question, saving });
+        this.post({ type: "saving", requestId: message.requestId, saving });
       } else await this.changeOnce(message);
     } catch (error) {
       this.actions.showError(error);

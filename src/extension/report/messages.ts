@@ -7,7 +7,7 @@ const paths = v.array(v.string());
 export const PageMessageSchema = v.variant("type", [
   /** Sent each time the page loads: the editor drops it while its tab is hidden. */
   v.object({ type: v.literal("load") }),
-  v.object({ type: v.literal("saving"), agent: v.string(), paths, question: v.number() }),
+  v.object({ type: v.literal("saving"), agent: v.string(), paths, requestId: v.number() }),
   v.object({ type: v.picklist(["park", "unpark"]), agent: v.string(), paths }),
   v.object({ type: v.picklist(["park-unused", "connect", "repair", "listing"]), agent: v.string() }),
   v.object({ type: v.literal("park-plugin"), agent: v.string(), plugin: v.string() }),
@@ -21,5 +21,5 @@ export type PanelMessage =
   /** With `agent`, the page turns to that one. */
   | { type: "report"; report: DoctorReport; agent?: string }
   | { type: "failed"; message: string }
-  /** Answers the `saving` message with the same `question`. Null when it could not be worked out. */
-  | { type: "saving"; question: number; saving: Saving | null };
+  /** Answers the `saving` message with the same `requestId`. Null when it could not be worked out. */
+  | { type: "saving"; requestId: number; saving: Saving | null };

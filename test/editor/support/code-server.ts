@@ -1,16 +1,15 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createVSIX } from "@vscode/vsce";
+import { installCodeServer, RELEASE } from "./install-code-server";
 
-const VERSION = "4.114.0";
 const CHECKOUT = resolve(import.meta.dirname, "../../..");
-const PREFIX = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "skill-router", `code-server-${VERSION}`);
-const NODE = join(PREFIX, "bin", "node");
-const ENTRY = join(PREFIX, "share/code-server/out/node/entry.js");
-export const EXTENSIONS = join(CHECKOUT, "test-results", "extensions");
+const PROBE = resolve(import.meta.dirname, "../probe");
+/** Packaging takes longer than most test files, so while editing one can run the checkout's own build. */
+const UNPACKED = process.env.EDITOR_UNPACKED === "1";
+export const EXTENSIONS = join(CHECKOUT, "test-results", `extensions-${UNPACKED ? "unpacked" : RELEASE.version}`);
 
 export interface CodeServer {
   url: string;
@@ -24,18 +23,19 @@ export async function startCodeServer(
   env: NodeJS.ProcessEnv,
   options: { settings: object; workspaceTrust: boolean },
 ): Promise<CodeServer> {
-  installCodeServer();
-  const args = [ENTRY, "--user-data-dir", folder, "--extensions-dir", EXTENSIONS, "--config", join(folder, "config")];
+  const { node, entry } = installCodeServer();
+  const args = [entry, "--user-data-dir", folder, "--extensions-dir", EXTENSIONS, "--config", join(folder, "config")];
   // An empty gallery keeps it from contacting Open VSX.
   const fullEnv = { ...env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: join(folder, "data"), SHELL: "/bin/bash" };
   mkdirSync(join(folder, "User"), { recursive: true });
   writeFileSync(join(folder, "User", "settings.json"), JSON.stringify(options.settings));
   writeFileSync(join(folder, "config"), "auth: none\nbind-addr: 127.0.0.1:0\n");
-  await installVsix(args, fullEnv);
+  if (UNPACKED) linkCheckout();
+  else await installVsix(node, args, fullEnv);
 
   args.push("--disable-telemetry", "--disable-update-check", "--disable-getting-started-override");
   if (!options.workspaceTrust) args.push("--disable-workspace-trust");
-  const server = spawn(NODE, args, { env: fullEnv, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const server = spawn(node, args, { env: fullEnv, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(server, "exit");
   const killGroup = () => server.pid && server.exitCode === null && process.kill(-server.pid, "SIGKILL");
   process.once("exit", killGroup);
@@ -68,14 +68,15 @@ export function newestVsix(): { path: string; madeAt: number } | undefined {
     .sort((a, b) => b.madeAt - a.madeAt)[0];
 }
 
-function installCodeServer(): void {
-  if (existsSync(ENTRY)) return;
-  const args = ["create", "--yes", "--quiet", "--prefix", PREFIX, "--channel", "conda-forge", `code-server=${VERSION}`];
-  execFileSync("micromamba", args, { stdio: "inherit" });
+function linkCheckout(): void {
+  rmSync(EXTENSIONS, { recursive: true, force: true });
+  mkdirSync(EXTENSIONS, { recursive: true });
+  symlinkSync(CHECKOUT, join(EXTENSIONS, "skill-router"));
+  symlinkSync(PROBE, join(EXTENSIONS, "probe"));
 }
 
 /** Unpacking the models takes a while, so one installation serves until the VSIX changes. */
-async function installVsix(args: string[], env: NodeJS.ProcessEnv): Promise<void> {
+async function installVsix(node: string, args: string[], env: NodeJS.ProcessEnv): Promise<void> {
   const vsix = newestVsix();
   if (!vsix) throw new Error("There is no VSIX to test. Run `npm run package` first.");
   const record = join(EXTENSIONS, "installed.json");
@@ -84,7 +85,7 @@ async function installVsix(args: string[], env: NodeJS.ProcessEnv): Promise<void
   mkdirSync(EXTENSIONS, { recursive: true });
   const probe = join(EXTENSIONS, "..", "probe.vsix");
   const leniency = { skipLicense: true, allowMissingRepository: true, dependencies: false };
-  await createVSIX({ cwd: join(import.meta.dirname, "../probe"), packagePath: probe, ...leniency });
-  execFileSync(NODE, [...args, "--install-extension", vsix.path, "--install-extension", probe], { env });
+  await createVSIX({ cwd: PROBE, packagePath: probe, ...leniency });
+  execFileSync(node, [...args, "--install-extension", vsix.path, "--install-extension", probe], { env });
   writeFileSync(record, JSON.stringify(vsix));
 }

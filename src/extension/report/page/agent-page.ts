@@ -22,14 +22,14 @@ export class AgentPage implements GridOwner {
     now: number,
   ) {
     const tickable = new Set(agent.skills.filter(isTickable).map((row) => row.realPath));
-    this.ticked = new Set(choices.ticked.filter((path) => tickable.has(path)));
+    this.ticked = new Set(choices.ticked[agent.agent]?.filter((path) => tickable.has(path)));
     this.grid = new SkillGrid(agent, now, this);
     this.treemap = new Treemap(agent, now, (rows) => {
       this.toggle(rows);
       if (rows[0]) this.grid.reveal(rows[0]);
     });
     this.tickBar = new TickBar(agent, () => this.toggle(agent.skills.filter((row) => this.ticked.has(row.realPath))));
-    const table = element("section", {}, box("heading", element("h2", {}, "Skills"), this.filterBar()), this.grid.root);
+    const table = element("section", { className: "table" }, box("heading", element("h2", {}, "Skills"), this.filterBar()), this.grid.root);
     const sections = [adviceList(agent, now), this.treemap.root, table, tickable.size > 0 && this.tickBar.root];
     this.root = element("div", { role: "tabpanel", ariaLabel: agent.title }, ...sections);
     this.showRows();
@@ -80,13 +80,17 @@ export class AgentPage implements GridOwner {
 
   private showRows(): void {
     const passes = wordFilter(choices.search);
-    const rows = chooseRows(this.agent, choices).filter((row) => passes(row.name, row.source, row.description));
+    const rows = chooseRows(this.agent, choices).filter((row) => passes(row.name, folderOf(row), row.source, row.description));
     for (const [filter, chip] of this.chips) chip.ariaPressed = String(filter === choices.only);
     this.grid.show(rows);
   }
 
   private showTicked(): void {
-    choose({ ticked: [...this.ticked] });
+    choose({ ticked: { ...choices.ticked, [this.agent.agent]: [...this.ticked] } });
     for (const view of [this.grid, this.treemap, this.tickBar]) view.showTicked(this.ticked);
   }
+}
+
+function folderOf({ path }: SkillRow): string {
+  return path.split(/[\\/]/).at(-2) ?? "";
 }

@@ -5,8 +5,8 @@ import type { PageMessage } from "../messages";
 export interface Choices extends Required<RowChoice> {
   agent: string;
   search: string;
-  /** Real paths, in the chosen agent. */
-  ticked: string[];
+  /** The real paths of the ticked skills, by agent. */
+  ticked: Record<string, string[]>;
   /** Whether the notes on the figures are open. */
   caveats: boolean;
 }
@@ -24,7 +24,7 @@ const DEFAULTS: Choices = {
   only: "all",
   sort: "tokens",
   reversed: false,
-  ticked: [],
+  ticked: {},
   caveats: false,
 };
 

@@ -9,11 +9,11 @@ import { choices, choose, send } from "./editor";
 
 const main = document.body.appendChild(element("main", {}));
 let page: AgentPage | undefined;
-let received = { facts: "", madeAt: 0 };
+let shown: DoctorReport | undefined;
 
 addEventListener("message", ({ data: message }: MessageEvent<PanelMessage>) => {
   if (message.type === "report") receiveReport(message.report, message.agent ?? choices.agent);
-  else if (message.type === "saving") page?.tickBar.showSaving(message.question, message.saving);
+  else if (message.type === "saving") page?.tickBar.showSaving(message.requestId, message.saving);
   else if (message.type === "failed") {
     showNotice(`The report could not be made. ${message.message}`, button("primary", "Try again", load));
   }
@@ -27,9 +27,10 @@ function load(): void {
 
 /** One change can bring the same report twice, and a redraw can swallow a click. */
 function receiveReport(report: DoctorReport, wanted: string): void {
-  const facts = JSON.stringify(report.agents);
-  if (page?.agent.agent === wanted && facts === received.facts && report.madeAt - received.madeAt < MINUTE_MS) return;
-  received = { facts, madeAt: report.madeAt };
+  const isSame = shown && JSON.stringify(report.agents) === JSON.stringify(shown.agents) && report.madeAt - shown.madeAt < MINUTE_MS;
+  if (isSame && page?.agent.agent === wanted) return;
+  choose({ ticked: Object.fromEntries(report.agents.map((agent) => [agent.agent, stillTicked(agent)])) });
+  shown = report;
   showReport(report, wanted);
 }
 
@@ -40,8 +41,7 @@ function showReport(report: DoctorReport, wanted: string): void {
     return;
   }
   const previous = page?.agent.agent === agent.agent ? page : undefined;
-  const ticked = agent.agent === choices.agent ? stillTicked(previous?.agent ?? agent, agent) : [];
-  choose({ agent: agent.agent, ticked });
+  choose({ agent: agent.agent });
 
   // A new report arrives whenever a file changes, and must not move the reader.
   const focused = document.activeElement?.id ?? "";
@@ -56,11 +56,12 @@ function showReport(report: DoctorReport, wanted: string): void {
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-/** A tick is spent once its skill has been parked or unparked. */
-function stillTicked(before: AgentReport, after: AgentReport): string[] {
+/** A skill loses its tick once it has been parked or unparked. */
+function stillTicked(after: AgentReport): string[] {
+  const before = shown?.agents.find(({ agent }) => agent === after.agent) ?? after;
   const parkedIn = ({ skills }: AgentReport) => new Set(skills.filter((row) => row.parked).map((row) => row.realPath));
   const [was, is] = [parkedIn(before), parkedIn(after)];
-  return choices.ticked.filter((path) => was.has(path) === is.has(path));
+  return (choices.ticked[after.agent] ?? []).filter((path) => was.has(path) === is.has(path));
 }
 
 function showNotice(text: string, action?: HTMLElement): void {

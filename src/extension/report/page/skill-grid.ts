@@ -48,7 +48,7 @@ export class SkillGrid {
   private readonly body = element("div", { className: "rows", role: "rowgroup" });
   private readonly headers = new Map<SortKey, HTMLElement>();
   private readonly drawn = new Map<number, HTMLElement>();
-  private readonly dearest: number;
+  private readonly mostTokens: number;
   private rows: SkillRow[] = [];
   private active = 0;
 
@@ -57,7 +57,7 @@ export class SkillGrid {
     private readonly now: number,
     private readonly owner: GridOwner,
   ) {
-    this.dearest = agent.skills.reduce((most, { tokens }) => Math.max(most, tokens), 0);
+    this.mostTokens = agent.skills.reduce((most, { tokens }) => Math.max(most, tokens), 0);
     for (const { key, label } of COLUMNS) {
       const sorter = Object.assign(
         button("sorter", label, () => owner.sortBy(key)),
@@ -152,7 +152,7 @@ export class SkillGrid {
       open(row);
     };
     const about = row.description ? span("muted", row.description) : span("muted origin", row.source);
-    const gauge = styled(box(shareOf(row, this.agent)), { width: percent(row.tokens, this.dearest) });
+    const gauge = styled(box(shareOf(row, this.agent)), { width: percent(row.tokens, this.mostTokens) });
     const line = element(
       "div",
       { className: "row", role: "row", id: `row-${index}`, ariaRowIndex: String(index + 2) },

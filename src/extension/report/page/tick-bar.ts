@@ -4,9 +4,9 @@ import { gain } from "../../../library/display";
 import { box, button, element, fill, span } from "./dom";
 import { send } from "./editor";
 
-let questionsAsked = 0;
+let lastRequestId = 0;
 
-/** Says what parking the ticked skills would win. Entries' costs do not add up under a budget, so the library is asked. */
+/** Says what parking the ticked skills would save. Under a budget their costs do not add up, so it asks the library. */
 export class TickBar {
   readonly root: HTMLElement;
   private readonly summary = element("span", { className: "saving", role: "status" });
@@ -14,14 +14,14 @@ export class TickBar {
   private readonly unpark = button("secondary", "", () => this.act("unpark", this.toUnpark));
   private toPark: string[] = [];
   private toUnpark: string[] = [];
-  /** One question is out at a time, so fast ticking builds no queue. */
-  private awaited: { question: number; paths: string[] } | undefined;
+  /** One request is out at a time, so fast ticking builds no queue. */
+  private pending: { requestId: number; paths: string[] } | undefined;
 
   constructor(
     private readonly agent: AgentReport,
     onClear: () => void,
   ) {
-    this.root = box("tick-bar", this.summary, button("secondary", "Clear", onClear), this.unpark, this.park);
+    this.root = box("tick-area", box("tick-bar", this.summary, button("secondary", "Clear", onClear), this.unpark, this.park));
   }
 
   showTicked(ticked: ReadonlySet<string>): void {
@@ -40,17 +40,17 @@ export class TickBar {
     else fill(this.summary, span("muted", "Tick skills to see what parking them would save."));
   }
 
-  showSaving(question: number, saving: Saving | null): void {
-    if (question !== this.awaited?.question) return;
-    const current = this.awaited.paths === this.toPark;
-    this.awaited = undefined;
+  showSaving(requestId: number, saving: Saving | null): void {
+    if (requestId !== this.pending?.requestId) return;
+    const current = this.pending.paths === this.toPark;
+    this.pending = undefined;
     if (!current) {
       if (this.toPark.length > 0) this.ask();
       return;
     }
     const parking = `Parking ${count(this.toPark.length, "skill")} `;
     this.summary.ariaBusy = "false";
-    if (!saving) fill(this.summary, parking, "has a saving that could not be worked out.");
+    if (!saving) fill(this.summary, parking, "could not be previewed.");
     else {
       const change = span("muted", ` ${figure(saving.tokensBefore)} → ${figure(saving.tokensAfter)} tokens`);
       fill(this.summary, parking, element("b", {}, gain(saving, this.agent.listing.estimated)), ".", change);
@@ -58,9 +58,9 @@ export class TickBar {
   }
 
   private ask(): void {
-    if (this.awaited) return;
-    this.awaited = { question: ++questionsAsked, paths: this.toPark };
-    send({ type: "saving", agent: this.agent.agent, ...this.awaited });
+    if (this.pending) return;
+    this.pending = { requestId: ++lastRequestId, paths: this.toPark };
+    send({ type: "saving", agent: this.agent.agent, ...this.pending });
   }
 
   private act(type: "park" | "unpark", paths: string[]): void {
