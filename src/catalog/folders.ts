@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
-import { type Host, shortPath } from "../base/host";
-import { type Config, readConfig } from "../store/config";
+import { expandPath, type Host, shortPath } from "../base/host";
+import { Reader } from "../cache/reader";
+import { type Config, DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
+import { readParked } from "../store/parked";
 import { type Catalog, openCatalog } from "./catalog";
 
 export interface Folder {
@@ -31,4 +33,30 @@ export function foldersOf(host: Host, config: Config, catalog: Catalog | undefin
     ...found.map(({ path }) => path).map(as("agent")),
     ...config.removedDirs.map(as("removed")),
   ];
+}
+
+/** The folders that the user can stop searching: those that exist, and those that they added and that are gone. */
+export async function removableFolders(host: Host): Promise<Folder[]> {
+  return (await listFolders(host)).filter(
+    ({ origin, exists, label }) => origin !== "removed" && (exists || !DEFAULT_SKILL_DIRS.includes(label)),
+  );
+}
+
+/** Counts the skills that a search of this folder would find, and those of them that no search finds now. */
+export async function countSkillsIn(host: Host, folder: string): Promise<{ total: number; unsearched: number }> {
+  const config = readConfig(host);
+  // The parsers are loaded only here, because `skrt status` needs none of them.
+  const [{ scanSkills }, { Documents }] = await Promise.all([import("./scan"), import("../skills/documents")]);
+  const reader = new Reader(host.env);
+  const { skills } = scanSkills(
+    { host, reader, documents: new Documents(reader) },
+    {
+      config,
+      roots: [{ path: expandPath(host, folder), scope: "user" }],
+      inventories: new Map(),
+      parked: readParked(host),
+    },
+  );
+  const searched = new Set((await openCatalog(host, config)).skills().map(({ realPath }) => realPath));
+  return { total: skills.length, unsearched: skills.filter(({ realPath }) => !searched.has(realPath)).length };
 }

@@ -15,6 +15,7 @@ import { idsOf, type Judge, loadJudges } from "./judges";
 import { checkLayout, reaches, type Subject } from "./layout";
 import { checkBudgets, checkClashes } from "./listings";
 import { sightFile } from "./sightings";
+import { SkillText } from "./skill-text";
 
 interface CheckOptions {
   /** Skill files, or folders to search. With any given, the home folder plays no part. */
@@ -29,11 +30,15 @@ interface CheckOptions {
 export async function checkSkills(host: Host, options: CheckOptions = {}): Promise<CheckReport> {
   // Given paths keep clear of the home folder, and a budget depends on the time and on transcripts.
   if (options.paths?.length || options.budget) return checkAfresh(host, new Reader(host.env), options);
-  const key = ["check", host.cwd, JSON.stringify([host.otherProjects, options.agents, readConfig(host).skillDirs])];
-  return remember(host, key, (reader) => checkAfresh(host, reader, options));
+  return remember(host, cacheKey(host, "check", options.agents), (reader) => checkAfresh(host, reader, options));
 }
 
-async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): Promise<CheckReport> {
+function cacheKey(host: Host, name: string, agents?: string[]): string[] {
+  return [name, host.cwd, JSON.stringify([host.otherProjects, agents, readConfig(host).skillDirs])];
+}
+
+/** Finds the skills to check, and the agents to check them for. */
+async function gather(host: Host, reader: Reader, options: CheckOptions) {
   const { paths = [], agents = [] } = options;
   const hasPaths = paths.length > 0;
   const context = hasPaths ? homelessContext(host) : { host, reader, documents: new Documents(reader) };
@@ -44,7 +49,13 @@ async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): P
   const material = hasPaths
     ? gatherGiven(context, absolute, conventionsOf(host, everyone), { chosen, named: agents.length > 0 })
     : gatherInstalled(context, { chosen, everyone }, readConfig(host).skillDirs);
+  return { context, everyone, chosen, material };
+}
 
+async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): Promise<CheckReport> {
+  const { paths = [], agents = [] } = options;
+  const hasPaths = paths.length > 0;
+  const { context, everyone, chosen, material } = await gather(host, reader, options);
   const files = filesAmong(context, material.subjects);
   // Skills that are given by path are about to be shared, so their text must suit every agent.
   const audience = (readers: Judge[]) => ({
@@ -63,15 +74,58 @@ async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): P
   return { skills: files.length, agents: idsOf(chosen), problems: inFileOrder(problems), budgets: budgets.budgets };
 }
 
-/** Checks the unsaved text of one skill file, for the agents that read its folder. It scans nothing else. */
+/**
+ * Checks the unsaved text of one skill file. An installed skill gets the findings that `checkSkills` would give it
+ * once saved. Any other is checked for the agents that read a folder like its own, or else for all.
+ */
 export async function checkText(host: Host, path: string, text: string): Promise<Finding[]> {
   const everyone = await loadJudges(AGENTS);
   const reader = new Reader(host.env);
+  const checkFor = (readers: readonly Judge[]) =>
+    checkContent(reader, { file: path, text }, { readers, everyone, strict: false });
+  const installed = await remember(host, cacheKey(host, "installed"), (tracked) => describeInstalled(host, tracked));
+  const known = installed[reader.realPath(path)];
+  if (known) {
+    const [saved, edited] = [new SkillText(reader.text(path) ?? ""), new SkillText(text)];
+    const keepsName = saved.field("name")?.written === edited.field("name")?.written;
+    const clashes = keepsName
+      ? known.clashes.map((clash) => ({ ...clash, ...edited.position(edited.spanOf("name")) }))
+      : [];
+    const content = checkFor(everyone.filter(({ id }) => known.readers.includes(id)));
+    return inFileOrder([...known.layout, ...content, ...clashes].map((finding) => ({ ...finding, file: path })));
+  }
   const place = conventionalPlace(conventionsOf(host, everyone), path);
-  const readers = place?.readers ?? everyone;
-  const subject = { ...sightFile(reader, path), root: place?.root, readers };
+  const subject = { ...sightFile(reader, path), root: place?.root, readers: place?.readers ?? everyone };
   const layout = subject.kind === "broken-link" ? [] : checkLayout(reader, subject);
-  return inFileOrder([...layout, ...checkContent(reader, { file: path, text }, { readers, everyone, strict: false })]);
+  return inFileOrder([...layout, ...checkFor(subject.readers)]);
+}
+
+/** What only a look at all skills can tell about one of them. */
+interface InstalledFile {
+  /** The ids of the agents on this machine that read it. */
+  readers: string[];
+  layout: Finding[];
+  clashes: Finding[];
+}
+
+/** Returns each installed skill file by its real path. */
+async function describeInstalled(host: Host, reader: Reader): Promise<Record<string, InstalledFile>> {
+  const { context, material } = await gather(host, reader, {});
+  const files: Record<string, InstalledFile> = {};
+  function at(path: string): InstalledFile {
+    const realPath = reader.realPath(path);
+    files[realPath] ??= { readers: [], layout: [], clashes: [] };
+    return files[realPath];
+  }
+  // The skills of a plugin that is switched off are in no folder that is searched, but they still belong to its agent.
+  for (const [{ id }, { entries }] of material.inventories)
+    for (const { path, plugin } of entries) if (path && plugin) at(path).readers.push(id);
+  for (const { path, readers } of filesAmong(context, material.subjects))
+    at(path).readers.push(...idsOf(readers.filter((judge) => material.inventories.has(judge))));
+  for (const finding of material.subjects.flatMap((subject) => checkLayout(reader, subject)))
+    at(finding.file).layout.push(finding);
+  for (const finding of checkClashes(context, material.inventories)) at(finding.file).clashes.push(finding);
+  return files;
 }
 
 /** A file that is linked into several places is checked once, for the readers of them all. */

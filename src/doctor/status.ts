@@ -24,8 +24,8 @@ export interface Status {
   agents: ConnectionStatus[];
 }
 
-/** It never rebuilds the index, and makes no request. */
-export async function readStatus(host: Host): Promise<Status> {
+/** It never rebuilds the index, and makes no request. It tries the model, unless `modelFailure` says why not to. */
+export async function readStatus(host: Host, modelFailure?: string): Promise<Status> {
   const config = readConfig(host);
   const { pinned, weights, ignoreDirNames, sources, topN, minScore, warnings } = config;
   const catalog = freshCatalog(host, config);
@@ -34,7 +34,7 @@ export async function readStatus(host: Host): Promise<Status> {
     version: VERSION,
     config: { path: configPath(host), exists: existsSync(configPath(host)), warnings },
     index: { path: cachePath(host), skills, writtenAt, fresh: catalog !== undefined },
-    model: await modelStatus(host, config.embedder),
+    model: modelFailure ? { model: config.embedder, notice: modelFailure } : await modelStatus(host, config.embedder),
     provider: providerStatus(host, config),
     folders: foldersOf(host, config, catalog),
     pinned,

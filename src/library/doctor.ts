@@ -9,6 +9,7 @@ import type { AgentReport, DoctorReport, Saving } from "../doctor/report";
 import { connectionStatus } from "../parking/status";
 import { readConfig } from "../store/config";
 import { readParked } from "../store/parked";
+import { usageStamp } from "../usage/usage";
 
 /** What each agent is sent, what that costs and what is used. With no `agents`, it covers those found. */
 export async function doctorReport(
@@ -54,4 +55,10 @@ export async function suggestPins(host: Host): Promise<PinSuggestion[]> {
   const config = readConfig(host);
   const agents = chooseAgents({ host, reader: new Reader(host.env) });
   return mostUsed(host, await openCatalog(host, config), agents, config.pinned);
+}
+
+/** Changes whenever an agent has recorded a turn, which can change its uses, its model and so its budget. */
+export async function historyStamp(host: Host): Promise<string> {
+  const agents = chooseAgents({ host, reader: new Reader(host.env) });
+  return (await Promise.all(agents.map((agent) => usageStamp(host, agent)))).join();
 }

@@ -1,1 +1,1 @@
-export { type Folder, listFolders } from "../catalog/folders";
+export { countSkillsIn, type Folder, listFolders, removableFolders } from "../catalog/folders";

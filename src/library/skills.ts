@@ -36,3 +36,8 @@ export async function showSkill(host: Host, name: string): Promise<{ skill: Skil
 export async function watchedPaths(host: Host): Promise<CatalogPlaces["watched"]> {
   return (await openCatalog(host, readConfig(host))).watched();
 }
+
+/** Changes whenever a skill, a skills folder or a settings file that the catalog was made from does. */
+export async function catalogStamp(host: Host): Promise<string> {
+  return (await openCatalog(host, readConfig(host))).stamp;
+}

@@ -5,6 +5,7 @@ import type { HistoryAdapter } from "../agents/history";
 import type { Entry } from "../agents/listing";
 import type { Problem } from "../base/errors";
 import { codeOf, messageOf } from "../base/errors";
+import { fingerprint } from "../base/fingerprint";
 import type { Host } from "../base/host";
 import { readIfPresent } from "../base/read-file";
 import { count } from "../base/text";
@@ -96,6 +97,12 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
   const { since, lastActive, projects } = state;
   const all = { ...state, subjects: [...state.subjects, ...inlinedUses(host, agent.id)] };
   return { since, lastActive, projects, gaps, of: (entries) => tally(host, all, entries, withTokens) };
+}
+
+/** Changes whenever the agent has recorded something. It opens no transcript. */
+export async function usageStamp(host: Host, agent: Agent): Promise<number> {
+  const sources = findSources(await agent.history(), { host, reader: new Reader(host.env) }, () => {});
+  return fingerprint(sources.map(({ stamp }) => stamp).join());
 }
 
 /** Nothing when the file is damaged or newer than we are, and must then be left as it is. */

@@ -35,7 +35,7 @@ export function installCodeServer(): { node: string; entry: string } {
   takeWatcherFromRegistry(vscode);
   // The install scripts download from GitHub and compile much that no test uses. Only the terminal must be compiled.
   for (const folder of [app, vscode, join(vscode, "extensions")])
-    run(folder, "npm", "install", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error");
+    run(folder, "npm", "install", "--omit=dev", "--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund", "--loglevel=error");
   run(vscode, "npm", "rebuild", "node-pty");
   writeFileSync(finished, "");
   return command;

@@ -29,7 +29,12 @@ export class AgentPage implements GridOwner {
       if (rows[0]) this.grid.reveal(rows[0]);
     });
     this.tickBar = new TickBar(agent, () => this.toggle(agent.skills.filter((row) => this.ticked.has(row.realPath))));
-    const table = element("section", { className: "table" }, box("heading", element("h2", {}, "Skills"), this.filterBar()), this.grid.root);
+    const table = element(
+      "section",
+      { className: "table" },
+      box("heading", element("h2", {}, "Skills"), this.filterBar()),
+      this.grid.root,
+    );
     const sections = [adviceList(agent, now), this.treemap.root, table, tickable.size > 0 && this.tickBar.root];
     this.root = element("div", { role: "tabpanel", ariaLabel: agent.title }, ...sections);
     this.showRows();
@@ -80,7 +85,9 @@ export class AgentPage implements GridOwner {
 
   private showRows(): void {
     const passes = wordFilter(choices.search);
-    const rows = chooseRows(this.agent, choices).filter((row) => passes(row.name, folderOf(row), row.source, row.description));
+    const rows = chooseRows(this.agent, choices).filter((row) =>
+      passes(row.name, folderOf(row), row.source, row.description),
+    );
     for (const [filter, chip] of this.chips) chip.ariaPressed = String(filter === choices.only);
     this.grid.show(rows);
   }

@@ -27,7 +27,8 @@ function load(): void {
 
 /** One change can bring the same report twice, and a redraw can swallow a click. */
 function receiveReport(report: DoctorReport, wanted: string): void {
-  const isSame = shown && JSON.stringify(report.agents) === JSON.stringify(shown.agents) && report.madeAt - shown.madeAt < MINUTE_MS;
+  const isSame =
+    shown && JSON.stringify(report.agents) === JSON.stringify(shown.agents) && report.madeAt - shown.madeAt < MINUTE_MS;
   if (isSame && page?.agent.agent === wanted) return;
   choose({ ticked: Object.fromEntries(report.agents.map((agent) => [agent.agent, stillTicked(agent)])) });
   shown = report;

@@ -21,7 +21,10 @@ export class TickBar {
     private readonly agent: AgentReport,
     onClear: () => void,
   ) {
-    this.root = box("tick-area", box("tick-bar", this.summary, button("secondary", "Clear", onClear), this.unpark, this.park));
+    this.root = box(
+      "tick-area",
+      box("tick-bar", this.summary, button("secondary", "Clear", onClear), this.unpark, this.park),
+    );
   }
 
   showTicked(ticked: ReadonlySet<string>): void {
