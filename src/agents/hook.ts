@@ -1,4 +1,5 @@
 import type { Host } from "../base/host";
+import { isListed, type Visibility } from "./visibility";
 
 /** How one agent talks to a prompt hook, and how its model can reach a skill that it does not see. */
 export interface HookAdapter {
@@ -23,13 +24,13 @@ export interface PromptEvent {
 }
 
 /** A skill that an agent may use but cannot see in full. */
-export interface HiddenSkill {
+export interface HiddenSkill extends Visibility {
   name: string;
   /** As the agent reaches it, through links. */
   path: string;
   realPath: string;
-  /** `listed`: the agent still loads it its own way. `off`: its switch or plugin is off. `moved`: it left the agent's folders. */
-  state: "listed" | "off" | "moved";
+  /** Its folder has left the agent's skills folders. */
+  moved?: boolean;
 }
 
 /** `tool` is the agent's tool that does it, in words that can open a sentence. */
@@ -49,8 +50,9 @@ export function flatReply(additionalContext: string): object {
 
 /** For agents that read inside their skills folders freely, but ask before following a link out of them. */
 export function readUnlessLinked(readTool: string): HookAdapter["wayBack"] {
-  return ({ state, path, realPath }) => {
-    if (state === "listed") return { by: "name", tool: "the skill tool" };
-    return state === "off" && path === realPath ? { by: "path", tool: readTool, path } : { by: "inline" };
+  return (skill) => {
+    const { moved, path, realPath } = skill;
+    if (isListed(skill)) return { by: "name", tool: "the skill tool" };
+    return !moved && path === realPath ? { by: "path", tool: readTool, path } : { by: "inline" };
   };
 }

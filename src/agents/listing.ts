@@ -1,8 +1,9 @@
 import type { Problem } from "../base/errors";
 import type { Documents } from "../skills/documents";
 import type { WalkRules } from "../skills/walk";
-import type { Reading, SkillFile } from "./common/reading";
+import type { ParsedSkill, SkillFile } from "./common/reading";
 import type { AgentContext } from "./context";
+import type { EntryVisibility, Visibility } from "./visibility";
 
 /** Which skills an agent finds, and what it sends to its model about them. */
 export interface ListingAdapter {
@@ -27,7 +28,7 @@ export interface SkillRules {
   /** Whether two skills of one name are both listed. */
   listsNamesakes?: boolean;
   /** What it makes of one `SKILL.md`. */
-  read(file: SkillFile): Reading;
+  read(file: SkillFile): ParsedSkill;
 }
 
 export interface ScanContext extends AgentContext {
@@ -48,7 +49,7 @@ export interface Inventory {
   settings?: Record<string, string | number | string[] | undefined>;
 }
 
-export interface Entry {
+export interface Entry extends EntryVisibility {
   /** The name that the agent lists, and that its switch takes. */
   name: string;
   /** Another name that the agent accepts for it. */
@@ -66,19 +67,11 @@ export interface Entry {
   plugin?: string;
   /** The plugin's folder that was searched for it. */
   pluginRoot?: string;
-  status: EntryStatus;
   /** The value of the agent's switch for it, where that has more than two. */
   setting?: string;
-  /** Why the status is not `on`, for people. */
+  /** Why it is not shown in full, for people. */
   note?: string;
 }
-
-/**
- * `off`: the agent's switch keeps it from the model. `manual`: its author does.
- * `plugin-off`: its plugin is installed but not enabled. `dormant`: loaded and allowed, but not listed for now.
- * `unreadable`: the agent does not load it. Only `on` and `name-only` are listed.
- */
-export type EntryStatus = "on" | "name-only" | "off" | "manual" | "plugin-off" | "shadowed" | "dormant" | "unreadable";
 
 export interface Plugin {
   /** As the agent's settings spell it, such as `tools@market`. */
@@ -87,7 +80,7 @@ export interface Plugin {
   enabled: boolean;
 }
 
-/** Lists these entries, plus any built-ins that only the renderer knows. Change statuses, or add one, to ask "what if". */
+/** Lists these entries, plus any built-ins that only the renderer knows. Change their visibility, or add one, to ask "what if". */
 export type Renderer = (entries: readonly Entry[]) => Listing;
 
 export interface Listing {
@@ -112,10 +105,7 @@ export interface Listing {
   rows: ListingRow[];
 }
 
-export interface ListingRow {
+export interface ListingRow extends Visibility {
   entry: Entry;
-  shown: "full" | "cut" | "name" | "absent";
-  /** Whether the budget, and not the entry's status, kept it from being shown in full. */
-  overBudget: boolean;
   tokens: number;
 }

@@ -56,14 +56,14 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
   for (const [agent, { entries }] of sources.inventories) {
     const isParked = parkedIn(sources.parked, agent);
     for (const entry of entries) {
-      const { kind, path, realPath, plugin, status } = entry;
-      if (kind !== "skill" || !plugin || !path || (status === "plugin-off" && !isParked(entry))) continue;
+      const { kind, path, realPath, plugin, disabledBy } = entry;
+      if (kind !== "skill" || !plugin || !path || (disabledBy === "plugin" && !isParked(entry))) continue;
       const isIgnored = path.split(sep).some((name) => sources.config.ignoreDirNames.includes(name));
       if (!isIgnored) add(realPath, { path, scope: "plugin", plugin }, plugin);
     }
   }
   for (const [agent, { entries }] of sources.inventories) noteAgent(skills, agent, entries, sources.parked);
-  // No agent reads the shelf, so a skill on it keeps the standing that it had before it moved.
+  // No agent reads the shelf, so a skill on it keeps the agents that it had before it moved.
   for (const { path, agents, disabledIn = [] } of sources.parked.shelved) {
     Object.assign(skills.get(reader.realPath(path)) ?? {}, { agents, disabledIn });
   }
@@ -96,17 +96,17 @@ function flawOf({ head }: SkillDocument): string | undefined {
 
 function noteAgent(skills: ReadonlyMap<string, Skill>, agent: string, entries: readonly Entry[], parked: Parked): void {
   const isParked = parkedIn(parked, agent);
-  const isDisabled = (entry: Entry) => ["manual", "off", "plugin-off"].includes(entry.status) && !isParked(entry);
+  const isDisabled = (entry: Entry) => entry.reason === "disabled" && entry.shown === "absent" && !isParked(entry);
   // A switch goes by name, so it also covers the copies that the switched skill shadows.
   const disabledNames = new Set(entries.filter(isDisabled).map(({ name }) => name));
 
   for (const entry of entries) {
-    const skill = entry.status === "unreadable" ? undefined : skills.get(entry.realPath);
+    const skill = entry.reason === "unreadable" ? undefined : skills.get(entry.realPath);
     if (!skill) continue;
     skill.places.find(({ path }) => path === entry.path)?.agents.push(agent);
     if (skill.agents.includes(agent)) continue;
     skill.agents.push(agent);
-    if (isDisabled(entry) || (entry.status === "shadowed" && disabledNames.has(entry.name)))
+    if (isDisabled(entry) || (entry.reason === "shadowed" && disabledNames.has(entry.name)))
       skill.disabledIn.push(agent);
   }
 }

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { FAULT_NOTES, type Reading } from "../agents/common/reading";
+import { FAULT_NOTES, type ParsedSkill } from "../agents/common/reading";
 import { messageOf } from "../base/errors";
 import type { Reader } from "../cache/reader";
 import { parseDocument, type SkillDocument } from "../skills/document";
@@ -70,7 +70,7 @@ export function checkContent(
 }
 
 /** Faults that an agent has by a rule of its own, and that do not merely follow from unreadable front matter. */
-function unexplained(readings: Reading[], notices: Notice[], source: SkillText): Notice[] {
+function unexplained(readings: ParsedSkill[], notices: Notice[], source: SkillText): Notice[] {
   const codes = new Set(notices.map(({ code }) => code));
   const added: Notice[] = [];
   for (const { faults, wrongKey } of readings)

@@ -93,13 +93,13 @@ function asInstalled(context: ScanContext, judge: Judge, subjects: readonly Subj
   const own = subjects.filter((one) => one.kind === "skill" && one.readers.includes(judge) && reaches(judge, one));
   const entries = own.map(({ path, root }) => {
     const entry = real.get(path);
-    if (entry && entry.status !== "shadowed") return entry;
+    if (entry && entry.reason !== "shadowed") return entry;
     const read = survey.entry({ path, realPath: context.reader.realPath(path) }, { scope: "project" });
     const plugin = root && dirname(root);
     const isPlugin = plugin && PLUGIN_MARKS.some((mark) => context.reader.exists(join(plugin, mark, "plugin.json")));
     return isPlugin ? { ...read, name: `${basename(plugin)}:${read.name}` } : read;
   });
-  const losesThere = (path: string) => Number(real.get(path)?.status === "shadowed");
+  const losesThere = (path: string) => Number(real.get(path)?.reason === "shadowed");
   entries.sort((a, b) => losesThere(a.path) - losesThere(b.path));
   shadowLater(entries, "realPath");
   if (!judge.rules.listsNamesakes) shadowLater(entries, "name");

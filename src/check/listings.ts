@@ -14,8 +14,8 @@ export type Inventories = Map<Judge, Inventory>;
 export function checkClashes({ host, reader, documents }: ScanContext, inventories: Inventories): Finding[] {
   const clashes = new Map<string, { entry: Entry; other: Entry; dropping: Judge[]; keeping: Judge[] }>();
   for (const [judge, { entries }] of inventories) {
-    const rivals = entries.filter(({ status }) => status !== "unreadable" && status !== "plugin-off");
-    const winners = new Map(rivals.toReversed().flatMap((one) => (one.status === "shadowed" ? [] : [[one.name, one]])));
+    const rivals = entries.filter(({ reason, disabledBy }) => reason !== "unreadable" && disabledBy !== "plugin");
+    const winners = new Map(rivals.toReversed().flatMap((one) => (one.reason === "shadowed" ? [] : [[one.name, one]])));
     for (const entry of rivals) {
       const other = winners.get(entry.name);
       // Each connected agent has a router skill, and some agents read one another's folders.
@@ -24,7 +24,7 @@ export function checkClashes({ host, reader, documents }: ScanContext, inventori
       const key = `${entry.path}\0${other.path}`;
       const clash = clashes.get(key) ?? { entry, other, dropping: [], keeping: [] };
       clashes.set(key, clash);
-      (entry.status === "shadowed" ? clash.dropping : clash.keeping).push(judge);
+      (entry.reason === "shadowed" ? clash.dropping : clash.keeping).push(judge);
     }
   }
   return [...clashes.values()].map(({ entry, other, dropping, keeping }) => {
@@ -53,7 +53,7 @@ export function checkBudgets(
     const listing = first && judge.renderer(context, inventory, { model })(inventory.entries);
     if (!listing || listing.budgetTokens === null) continue;
     const { uncutTokens: tokens, budgetTokens, budgetAdvice } = listing;
-    const cut = listing.rows.filter((row) => row.overBudget).map(({ entry }) => entry);
+    const cut = listing.rows.filter((row) => row.reason === "budget").map(({ entry }) => entry);
     const names = cut.map(({ name }) => name);
     report.budgets.push({ agent: judge.id, model: listing.model?.name ?? null, tokens, budgetTokens, cut: names });
     if (cut.length === 0) continue;

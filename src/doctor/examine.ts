@@ -1,6 +1,7 @@
 import { dirname, relative, sep } from "node:path";
 import type { Agent } from "../agents/agent";
 import type { Entry, Inventory, ListingRow, Renderer } from "../agents/listing";
+import { SWITCHED_OFF } from "../agents/visibility";
 import { type Host, isInside, shortPath } from "../base/host";
 import { DAY_MS } from "../base/time";
 import { Reader } from "../cache/reader";
@@ -14,7 +15,7 @@ import { isRouterSkill, type Parked, parkedIn } from "../store/parked";
 import { readUsage, type SkillUsage } from "../usage/usage";
 import { adviseOn } from "./advice";
 import { findDuplicates, findUnusedPlugins } from "./findings";
-import type { AgentReport, Reason, Saving, SkillRow } from "./report";
+import type { AgentReport, Saving, SkillRow } from "./report";
 
 /** What the examinations of all agents share. */
 export interface Examination {
@@ -26,17 +27,6 @@ export interface Examination {
   connections: ConnectionStatus[];
   model?: string;
 }
-
-const REASONS: Record<Entry["status"], Reason | null> = {
-  on: null,
-  "name-only": "disabled",
-  off: "disabled",
-  manual: "disabled",
-  "plugin-off": "disabled",
-  shadowed: "shadowed",
-  dormant: "dormant",
-  unreadable: "unreadable",
-};
 
 /** Each costs two more listings to work out. */
 const PLUGINS_ADVISED = 3;
@@ -77,7 +67,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const unused = await pickUnused(host, question);
   const paths = unused.entries.map((entry) => entry.realPath);
   const connection = examination.connections.find((each) => each.agent === agent.id);
-  const overBudget = listed.filter((row) => row.overBudget);
+  const overBudget = listed.filter((row) => row.reason === "budget");
   const leftOut = overBudget.filter((row) => row.shown === "absent").length;
   const report: AgentReport = {
     agent: agent.id,
@@ -120,7 +110,7 @@ export async function savingFrom(
 ): Promise<Saving> {
   const { listing } = await openListing(host, catalog, agent, undefined);
   const chosen = new Set(paths);
-  const entries = listing.inventory.entries.filter((entry) => entry.status === "on" && chosen.has(entry.realPath));
+  const entries = listing.inventory.entries.filter((entry) => entry.shown === "full" && chosen.has(entry.realPath));
   return savingOf((await whatIfParked(host, listing, { entries })).effect);
 }
 
@@ -135,8 +125,8 @@ async function openListing(host: Host, catalog: Catalog, agent: Agent, model: st
 }
 
 /** For an agent with no switch, parking is `park --move`. */
-function isMovable({ kind, scope, status, name }: Entry): boolean {
-  return kind === "skill" && scope === "user" && status === "on" && !isRouterSkill(name);
+function isMovable({ kind, scope, shown, name }: Entry): boolean {
+  return kind === "skill" && scope === "user" && shown === "full" && !isRouterSkill(name);
 }
 
 export function savingOf({ tokensBefore, tokensAfter, descriptionsWonBack }: Effect): Saving {
@@ -144,7 +134,7 @@ export function savingOf({ tokensBefore, tokensAfter, descriptionsWonBack }: Eff
 }
 
 function skillRow(
-  { entry, shown, overBudget, tokens }: ListingRow,
+  { entry, shown, reason, tokens }: ListingRow,
   { parked, parkable, source }: Pick<SkillRow, "parked" | "parkable" | "source">,
   usage: SkillUsage | undefined,
 ): SkillRow {
@@ -159,7 +149,7 @@ function skillRow(
     plugin: entry.plugin,
     source,
     shown,
-    reason: parked ? "parked" : overBudget ? "budget" : REASONS[entry.status],
+    reason: parked ? "parked" : reason,
     note: entry.note,
     ours: isRouterSkill(entry.name),
     parked,
@@ -192,10 +182,10 @@ function shelvedRows({ skills, parked }: Examination, agent: Agent): (ListingRow
       path,
       realPath,
       scope: "user",
-      status: "off",
+      ...SWITCHED_OFF,
       note: "On the shelf",
     };
-    return [{ entry, shown: "absent", overBudget: false, tokens: 0, parked: !disabledIn.includes(agent.id) }];
+    return [{ entry, shown: "absent", reason: "disabled", tokens: 0, parked: !disabledIn.includes(agent.id) }];
   });
 }
 

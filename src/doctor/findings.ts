@@ -1,15 +1,15 @@
 import { bareName } from "../agents/common/rows";
+import { isListed } from "../agents/visibility";
 import { groupBy } from "../base/collections";
 import type { Skill } from "../catalog/skill";
 import type { AgentReport, SkillRow } from "./report";
-import { isOffered } from "./rows";
 
 export function findUnusedPlugins(rows: SkillRow[]): AgentReport["unusedPlugins"] {
   return [...groupBy(rows, ({ plugin }) => (plugin ? [plugin] : []))]
-    .filter(([, members]) => members.some(isOffered) && members.every((row) => row.uses === 0))
+    .filter(([, members]) => members.some(isListed) && members.every((row) => row.uses === 0))
     .map(([id, members]) => ({
       id,
-      skills: members.filter(isOffered).length,
+      skills: members.filter(isListed).length,
       tokens: members.reduce((sum, row) => sum + row.tokens, 0),
     }))
     .sort((a, b) => b.tokens - a.tokens);
@@ -18,10 +18,10 @@ export function findUnusedPlugins(rows: SkillRow[]): AgentReport["unusedPlugins"
 /** Skills that the agent pays for twice: the same bytes under any name, or one name for different bytes. */
 export function findDuplicates(rows: SkillRow[], skills: readonly Skill[]): AgentReport["duplicates"] {
   const hashes = new Map(skills.map(({ realPath, hash }) => [realPath, hash]));
-  const offered = rows.filter((row) => isOffered(row) && row.realPath !== "" && !row.ours);
+  const listed = rows.filter((row) => isListed(row) && row.realPath !== "" && !row.ours);
   const contentOf = (row: SkillRow) => hashes.get(row.realPath) ?? row.realPath;
-  const copies = [...groupBy(offered, (row) => [contentOf(row)]).values()].filter((group) => group.length > 1);
-  const namesakes = [...groupBy(offered, (row) => [bareName(row)]).values()].filter(
+  const copies = [...groupBy(listed, (row) => [contentOf(row)]).values()].filter((group) => group.length > 1);
+  const namesakes = [...groupBy(listed, (row) => [bareName(row)]).values()].filter(
     (group) => new Set(group.map(contentOf)).size > 1,
   );
   return [...copies, ...namesakes].map((group, index) => ({

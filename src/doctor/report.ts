@@ -1,4 +1,5 @@
-import type { Entry, Listing, ListingRow, Scope } from "../agents/listing";
+import type { Entry, Listing, Scope } from "../agents/listing";
+import type { Visibility } from "../agents/visibility";
 import type { Problem } from "../base/errors";
 
 /** Plain data. Times are epoch milliseconds. */
@@ -37,7 +38,7 @@ export interface ListingTotals extends Omit<Listing, "rows"> {
   leftOut: number;
 }
 
-export interface SkillRow {
+export interface SkillRow extends Visibility {
   name: string;
   description: string;
   kind: Entry["kind"];
@@ -48,9 +49,6 @@ export interface SkillRow {
   plugin?: string;
   /** For people: a skills folder such as `~/.claude/skills`, a plugin's id, or `built-in`. */
   source: string;
-  shown: ListingRow["shown"];
-  /** Why it is not shown in full. */
-  reason: Reason | null;
   /** More about the reason, for people. */
   note?: string;
   /** Our own router skill. */
@@ -67,8 +65,6 @@ export interface SkillRow {
   recentUses: number;
   lastUsed: number | null;
 }
-
-export type Reason = "budget" | "parked" | "disabled" | "shadowed" | "dormant" | "unreadable";
 
 /** One listing against another. It saves `tokensBefore - tokensAfter`, which can be nothing while over budget. */
 export interface Saving {

@@ -1,4 +1,5 @@
 // Grouping and ordering of a report's rows, for the terminal and the report page. It also runs in the browser.
+import { isListed } from "../agents/visibility";
 import { byCodeUnits } from "../base/collections";
 import type { AgentReport, SkillRow } from "./report";
 
@@ -12,13 +13,8 @@ export function shareOf(row: SkillRow, agent: AgentReport): Share {
   return agent.history.since === null ? "unknown" : "unused";
 }
 
-/** Whether the agent would list it, given room. */
-export function isOffered(row: SkillRow): boolean {
-  return row.shown !== "absent" || row.reason === "budget";
-}
-
 export function isNeverUsed(row: SkillRow, agent: AgentReport): boolean {
-  return isOffered(row) && shareOf(row, agent) === "unused";
+  return isListed(row) && shareOf(row, agent) === "unused";
 }
 
 export const FILTERS = new Map<string, { label: string; accepts(row: SkillRow, agent: AgentReport): boolean }>([
@@ -27,7 +23,7 @@ export const FILTERS = new Map<string, { label: string; accepts(row: SkillRow, a
   ["unused", { label: "Never used", accepts: isNeverUsed }],
   ["cut", { label: "Cut", accepts: (row) => row.reason === "budget" }],
   ["parked", { label: "Parked", accepts: (row) => row.parked }],
-  ["unlisted", { label: "Not listed", accepts: (row) => !isOffered(row) && !row.parked }],
+  ["unlisted", { label: "Not listed", accepts: (row) => !isListed(row) && !row.parked }],
 ]);
 
 const SHOWN_ORDER = ["absent", "name", "cut", "full"];

@@ -1,5 +1,6 @@
 // How the terminal, the tree and the report page say the same things. It also runs in the browser.
 
+import type { Visibility } from "../agents/visibility";
 import { count } from "../base/text";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../base/time";
 import type { AgentReport, ListingTotals, Saving, SkillRow } from "./report";
@@ -36,7 +37,7 @@ export function lastUse(
 }
 
 /** How a skill is shown, and why: "full", "name (budget)", "absent (parked)". */
-export function shownAs({ shown, reason }: SkillRow): string {
+export function shownAs({ shown, reason }: Visibility): string {
   return reason ? `${shown} (${reason})` : shown;
 }
 

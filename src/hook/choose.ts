@@ -1,4 +1,5 @@
 import type { HiddenSkill } from "../agents/hook";
+import { isListed } from "../agents/visibility";
 import { cacheName } from "../base/fingerprint";
 import type { Host } from "../base/host";
 import { remember } from "../cache/remember";
@@ -52,7 +53,7 @@ export async function findCandidates(
   question: Question,
 ): Promise<Candidate[]> {
   const hidden = Object.entries(sight.hidden);
-  const typed = hidden.filter(([, { name, state }]) => state !== "listed" && question.typed.includes(name));
+  const typed = hidden.filter(([, skill]) => !isListed(skill) && question.typed.includes(skill.name));
   if (typed.length > 0) return typed.map(([hash, skill]) => ({ ...skill, hash, description: "", typed: true }));
   if (hidden.length === 0) return [];
   const { openRouter } = await import("../search/router");

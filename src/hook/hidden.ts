@@ -34,28 +34,31 @@ export async function sightOf(
   const skills = new Map(catalog.skills().map((skill) => [skill.realPath, skill]));
   const hidden = new Map<string, HiddenSkill>();
   const inFull = new Set<string>();
-  const hide = ({ name, path, realPath }: Pick<Entry, "name" | "path" | "realPath">, state: HiddenSkill["state"]) => {
+  const hide = (
+    { name, path, realPath }: Pick<Entry, "name" | "path" | "realPath">,
+    how: Pick<HiddenSkill, "shown" | "reason" | "moved">,
+  ) => {
     const skill = skills.get(realPath);
     // A path goes into the reply as it is, where it must not be able to end its line or the agent's tag.
     if (/[<>\n]/.test(path + realPath) || name.length > MAX_NAME) return;
     if (skill?.modelInvocable && !isRouterSkill(name) && !hidden.has(skill.hash))
-      hidden.set(skill.hash, { name, path, realPath, state });
+      hidden.set(skill.hash, { name, path, realPath, ...how });
   };
   const wasUnlisted = ({ plugin, name }: Entry) =>
     parked.plugins.some(({ id, unlisted }) => id === plugin && unlisted?.includes(name));
 
   const { rows, uncutTokens, budgetTokens } = render(inventory.entries);
-  for (const { entry, shown, overBudget } of rows) {
+  for (const { entry, shown, reason } of rows) {
     if (shown === "full") inFull.add(skills.get(entry.realPath)?.hash ?? "");
-    else if (overBudget) hide(entry, "listed");
-    else if (isParked(entry) && !wasUnlisted(entry)) hide(entry, entry.status === "name-only" ? "listed" : "off");
+    else if (reason === "budget") hide(entry, { shown, reason });
+    else if (isParked(entry) && !wasUnlisted(entry)) hide(entry, { shown, reason: "parked" });
   }
   // While the agent still finds the skill somewhere, its own verdict on it stands.
   const found = new Set(inventory.entries.map(({ realPath }) => skills.get(realPath)?.hash));
   for (const { path, agents } of parked.shelved.concat(parked.handed)) {
     const skill = agents.includes(agentId) ? skills.get(reader.realPath(path)) : undefined;
     if (skill && !found.has(skill.hash) && !skill.disabledIn.includes(agentId))
-      hide({ ...skill, path: skill.realPath }, "moved");
+      hide({ ...skill, path: skill.realPath }, { shown: "absent", reason: "parked", moved: true });
   }
   for (const hash of inFull) hidden.delete(hash);
   const roomy = budgetTokens === null || uncutTokens <= ROOMY_SHARE * budgetTokens;

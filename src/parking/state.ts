@@ -1,6 +1,18 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
+import type { Entry } from "../agents/listing";
+import {
+  AUTHOR_OFF,
+  DORMANT,
+  type EntryVisibility,
+  FULL,
+  NAME_ONLY,
+  PLUGIN_OFF,
+  SHADOWED,
+  SWITCHED_OFF,
+  UNREADABLE,
+} from "../agents/visibility";
 import { type Host, skrtPath } from "../base/host";
 import { readIfPresent } from "../base/read-file";
 import type { Scaffold } from "../edits/change";
@@ -79,7 +91,24 @@ export function readState(host: Host): State {
     load(spare, StateShape, advice);
   if (!stored) return { claims: [], scaffolds: {}, folders: [] };
   const { skills, plugins, shelved, handed, others, ...rest } = stored;
-  return { ...rest, claims: [...others, ...skills, ...plugins, ...shelved, ...handed] } as unknown as State;
+  const state = { ...rest, claims: [...others, ...skills, ...plugins, ...shelved, ...handed] } as unknown as State;
+  for (const claim of state.claims) if ("entries" in claim) for (const { entry } of claim.entries) upgradeEntry(entry);
+  return state;
+}
+
+/** The first release stored the visibility of a moved skill's entry as one word. */
+function upgradeEntry(entry: Entry & { status?: string }): void {
+  const visibilities: Record<string, EntryVisibility> = {
+    on: FULL,
+    "name-only": NAME_ONLY,
+    off: SWITCHED_OFF,
+    manual: AUTHOR_OFF,
+    "plugin-off": PLUGIN_OFF,
+    shadowed: SHADOWED,
+    dormant: DORMANT,
+    unreadable: UNREADABLE,
+  };
+  if (entry.status) Object.assign(entry, visibilities[entry.status], { status: undefined });
 }
 
 /** The lists are split as `readParked` reads them. */

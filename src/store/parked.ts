@@ -70,7 +70,7 @@ export function hasParked({ skills, plugins, shelved, handed }: Parked, agent: s
 interface SwitchedEntry {
   name: string;
   realPath: string;
-  status: string;
+  disabledBy?: string;
   plugin?: string;
   setting?: string;
 }
@@ -80,9 +80,9 @@ export function parkedIn(parked: Parked, agent: string): (entry: SwitchedEntry) 
   const skills = parked.skills.filter((skill) => skill.agent === agent);
   const switches = new Map(skills.map((skill) => [skill.byPath ? skill.path : skill.name, skill]));
   return (entry) => {
-    if (entry.status === "plugin-off")
+    if (entry.disabledBy === "plugin")
       return parked.plugins.some((one) => one.agent === agent && one.id === entry.plugin);
-    if (entry.status !== "off" && entry.status !== "name-only") return false;
+    if (entry.disabledBy !== "switch") return false;
     const ours = switches.get(entry.realPath) ?? switches.get(entry.name);
     return ours !== undefined && (!ours.setting || !entry.setting || ours.setting === entry.setting);
   };

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { bareName } from "../agents/common/rows";
 import type { Entry } from "../agents/listing";
+import { isLoaded } from "../agents/visibility";
 import { groupBy } from "../base/collections";
 import { expandPath, type Host } from "../base/host";
 import { statOf } from "../cache/trail";
@@ -8,7 +9,7 @@ import { statOf } from "../cache/trail";
 /** Makes a function that finds the entry that a recorded name or path stands for, if it is one of these. */
 export function crediting(host: Host, entries: readonly Entry[]) {
   // Where several fit, the one that the agent would load comes first.
-  const ranked = entries.toSorted((a, b) => Number(isOutOfPlay(a)) - Number(isOutOfPlay(b)));
+  const ranked = entries.toSorted((a, b) => Number(isLoaded(b)) - Number(isLoaded(a)));
   const byPath = firstBy(ranked, [(entry) => entry.path, (entry) => entry.realPath]);
   const byRealPath = firstBy(ranked, [(entry) => entry.realPath]);
   const byName = firstBy(ranked, [
@@ -32,10 +33,6 @@ export function crediting(host: Host, entries: readonly Entry[]) {
     if (statOf(file)) return byRealPath.get(realPathOf(file)) ?? namesakes.find((entry) => sameBytes(entry.path, file));
     return byName.get(name ?? "") ?? (/[\\/](skills?|shelf)[\\/]/.test(file) ? namesakes[0] : undefined);
   };
-}
-
-function isOutOfPlay({ status }: Entry): boolean {
-  return status === "shadowed" || status === "unreadable";
 }
 
 function firstBy(entries: Entry[], keys: ((entry: Entry) => string | undefined)[]): Map<string, Entry> {

@@ -35,7 +35,7 @@ export function tally(host: Host, state: UsageState, entries: readonly Entry[], 
     const entry = entryFor(subject);
     const usage = tallies.get(entry);
     // A counter goes by name, so it also includes other projects' skills of that name.
-    const counter = unseen.get(entry?.status === "shadowed" || !entry ? entryFor({ name: subject.name }) : entry);
+    const counter = unseen.get(entry?.reason === "shadowed" || !entry ? entryFor({ name: subject.name }) : entry);
     eachRow(subject.uses, (_id, at, counted) => {
       if (counter) counter.uses -= counted;
       if (!usage) return;

@@ -2,6 +2,7 @@ import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { HOUR_MS } from "../../src/base/time";
+import { shownAs } from "../../src/doctor/wording";
 import { listingOf } from "../support/listing";
 import { type Scratch, scratch } from "../support/scratch";
 import { ODD_SKILLS, writeManySkills } from "../support/skill-sets";
@@ -54,7 +55,12 @@ describe("switches", () => {
     box.write(".claude/settings.json", `\uFEFF{"skillOverrides": {"a": "off",\r\n"b": "off"}}`);
     box.write("project/.claude/settings.local.json", { skillOverrides: { b: "name-only" } });
     const { inventory } = await claude(box);
-    expect(inventory.entries.map(({ status }) => status)).toEqual(["off", "name-only", "on", "shadowed"]);
+    expect(inventory.entries.map(shownAs)).toEqual([
+      "absent (disabled)",
+      "name (disabled)",
+      "full",
+      "absent (shadowed)",
+    ]);
   });
 
   it.each(['{"skillOverrides": {"a": "off"},}', '{"skillOverrides": {"a": "off", "b": "hidden"}}'])(
@@ -63,8 +69,8 @@ describe("switches", () => {
       const box = scratch();
       box.skill("a", "Stays.");
       const path = box.write(".claude/settings.json", text);
-      const { statuses, problems } = await claude(box);
-      expect(statuses).toEqual({ a: "on" });
+      const { states, problems } = await claude(box);
+      expect(states).toEqual({ a: "full" });
       expect(problems.map((problem) => problem.path)).toEqual([path]);
     },
   );
@@ -77,7 +83,7 @@ describe("switches", () => {
       "theirs@m": [{ scope: "project", projectPath: box.path("other"), installPath: box.path("cache/theirs") }],
     };
     box.write(".claude/plugins/installed_plugins.json", { version: 2, plugins });
-    expect((await claude(box)).statuses).toEqual({ "mine:x": "plugin-off" });
+    expect((await claude(box)).states).toEqual({ "mine:x": "disabled by plugin" });
   });
 });
 
@@ -97,9 +103,9 @@ describe("the budget", () => {
     const names = writeManySkills(box, ".claude/skills", 40).sort();
     const last = names.at(-1) ?? "";
     const shown = async () => (await claude(box, "claude-sonnet-4-5")).listing.rows[39];
-    expect(await shown()).toMatchObject({ entry: { name: last }, shown: "name", overBudget: true });
+    expect(await shown()).toMatchObject({ entry: { name: last }, shown: "name", reason: "budget" });
     box.write(".claude.json", { skillUsage: { [last]: { usageCount: 1, lastUsedAt: Date.now() } } });
-    expect(await shown()).toMatchObject({ shown: "full", overBudget: false });
+    expect(await shown()).toMatchObject({ shown: "full", reason: null });
   });
 
   it("gives a what-if skill the listing that it would really get", async () => {

@@ -28,7 +28,7 @@ describe("who drops a skill", () => {
     const box = scratch();
     box.write(`${ROOT}/${name}/SKILL.md`, ODD_SKILLS[name] ?? "");
     const results = await Promise.all(ids.map((id) => listingOf(id, box.host)));
-    expect(ids.filter((_, at) => results[at]?.inventory.entries[0]?.status === "unreadable")).toEqual(expected);
+    expect(ids.filter((_, at) => results[at]?.inventory.entries[0]?.reason === "unreadable")).toEqual(expected);
   });
 });
 
@@ -51,9 +51,12 @@ describe("each agent's switch", () => {
     const box = scratch();
     for (const name of ["a", "b"]) box.skill(name, "Does things.", { root: ROOT });
     box.write(file, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
-    expect(await listingOf(id, box.host)).toMatchObject({ statuses: { a: "off", b: "on" }, problems: [] });
+    expect(await listingOf(id, box.host)).toMatchObject({
+      states: { a: "disabled by switch", b: "full" },
+      problems: [],
+    });
     const path = box.write(file, text.slice(0, -5));
-    expect(await listingOf(id, box.host)).toMatchObject({ statuses: { a: "on", b: "on" }, problems: [{ path }] });
+    expect(await listingOf(id, box.host)).toMatchObject({ states: { a: "full", b: "full" }, problems: [{ path }] });
   });
 
   it("survives settings of any shape", async () => {
@@ -131,8 +134,8 @@ it.each(["cursor", "vscode"])("%s is a labelled estimate that covers every folde
   box.skill("home", "Of the user.");
   box.skill("second", "Of another folder.", { root: `second/${ROOT}` });
   box.skill("manual", "Typed only.", { extra: "disable-model-invocation: true\n" });
-  const { statuses, listing } = await listingOf(id, { ...box.host, otherProjects: [box.path("second")] });
-  expect(statuses).toEqual({ home: "on", second: "on", manual: "manual" });
+  const { states, listing } = await listingOf(id, { ...box.host, otherProjects: [box.path("second")] });
+  expect(states).toEqual({ home: "full", second: "full", manual: "disabled by author" });
   expect(listing).toMatchObject({ estimated: true, budgetTokens: null });
 });
 

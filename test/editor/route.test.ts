@@ -47,7 +47,7 @@ describe("Route skill", () => {
     await route("");
     await editor.input.pressSequentially("merge two PDF files");
     await eventually(first).toBe("pdf");
-    await textOf(editor.row("pdf")).toMatch(/\d+% · listed · \S+/);
+    await textOf(editor.row("pdf")).toMatch(/\d+% · full · \S+/);
     await editor.input.press("Enter");
     await editor.editorOf(home.path(".claude/skills/pdf/SKILL.md")).waitFor();
   });

@@ -16,7 +16,7 @@ import {
 const { home, editor } = editorSuite(
   (home) => {
     const skills = [
-      home.skill("alpha", "Short, unlisted in any atlas"),
+      home.skill("alpha", "Short, absent in any atlas"),
       home.skill("bravo", "A long description that costs more than the others do. ".repeat(8)),
       home.skill("charlie", "Plan a trip by train across the mountains"),
       home.skill("switched-off", "Never wanted"),
@@ -74,14 +74,14 @@ describe("the tree", () => {
     await editor.editorOf(home.path(".claude/skills/alpha/SKILL.md")).waitFor();
   });
 
-  it("marks disabled, shadowed and broken skills, and groups by state", async () => {
+  it("marks disabled, shadowed and unreadable skills, and groups by state", async () => {
     await textOf(editor.treeRow("switched-off")).toContain("disabled");
     await textOf(editor.treeRow("charlie")).toContain("shadowed");
-    await textOf(editor.treeRow("unreadable")).toContain("broken");
+    await textOf(editor.treeRow("unreadable")).toContain("unreadable ·");
     await arrange("Group", "State");
     await eventually(() => under("Shadowed")).toEqual(["charlie"]);
     await eventually(() => under("Disabled")).toEqual(["switched-off"]);
-    await eventually(() => under("Broken")).toEqual(["unreadable"]);
+    await eventually(() => under("Unreadable")).toEqual(["unreadable"]);
   });
 
   it("groups by agent", async () => {
@@ -105,9 +105,9 @@ describe("the tree", () => {
     const filter = editor.quickInput.getByPlaceholder("Words from a name");
     await filter.fill("nothing like it");
     await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “nothing like it”");
-    await filter.fill("unlisted");
-    await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “unlisted”");
-    await filter.fill("listed database");
+    await filter.fill("absent");
+    await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “absent”");
+    await filter.fill("full database");
     await filter.press("Enter");
     await eventually(editor.treeLabels).toEqual(["~/.codex/skills", "for-codex"]);
     await editor.run("Skill Router: Clear filter");

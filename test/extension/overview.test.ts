@@ -25,7 +25,7 @@ it("offers no change to the router skill", async () => {
   await home.skrt(["connect", "--yes"]);
   const { skills } = await fullOverview(home.host);
   for (const ability of ["park", "disable", "pin"] as const) {
-    const offered = skills.filter((skill) => ABILITIES[ability]({ skill, state: "listed" }));
+    const offered = skills.filter((skill) => ABILITIES[ability]({ skill, state: "full" }));
     expect(offered.map(({ name }) => name)).toEqual(["pdf"]);
   }
 });

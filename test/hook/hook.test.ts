@@ -43,7 +43,9 @@ describe("which prompts count", () => {
 });
 
 describe("when to speak", () => {
-  const hidden = { parked: { name: "parked", path: "/p", realPath: "/p", state: "off" as const } };
+  const hidden = {
+    parked: { name: "parked", path: "/p", realPath: "/p", shown: "absent" as const, reason: "parked" as const },
+  };
   const offered = (scores: Record<string, number>) =>
     worthOffering(
       Object.entries(scores).map(([hash, score]) => ({ skill: { hash } as Skill, score })),
@@ -67,7 +69,8 @@ it("words three offers in about 150 tokens, keeps their text inert, and ends wit
     path: "",
     realPath: "",
     hash: name,
-    state: "listed" as const,
+    shown: "name" as const,
+    reason: "budget" as const,
     typed: false,
   }));
   const { text } = await wordOffers(scratch().host, offers, () => ({ by: "name", tool: "the Skill tool" }));
@@ -190,7 +193,16 @@ describe("skrt hook", () => {
     const offers = Object.entries({ long: "x".repeat(8001), first: "First body.", second: "Second body." }).map(
       ([name, body]) => {
         const path = box.skill(name, "d", { body });
-        return { name, description: "d", path, realPath: path, hash: name, state: "off" as const, typed: false };
+        return {
+          name,
+          description: "d",
+          path,
+          realPath: path,
+          hash: name,
+          shown: "absent" as const,
+          reason: "parked" as const,
+          typed: false,
+        };
       },
     );
     const { text } = await wordOffers(box.host, offers, () => ({ by: "inline" }));

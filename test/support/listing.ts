@@ -1,4 +1,5 @@
 import { agentById } from "../../src/agents";
+import { visibilityWord } from "../../src/agents/visibility";
 import type { Host } from "../../src/base/host";
 import { Reader } from "../../src/cache/reader";
 import { Documents } from "../../src/skills/documents";
@@ -11,6 +12,11 @@ export async function listingOf(id: string, host: Host, model?: string) {
   const inventory = await adapter.inventory(context);
   const render = adapter.renderer(context, inventory, { model });
   const listing = render(inventory.entries);
-  const statuses = Object.fromEntries(inventory.entries.map(({ name, status }) => [name, status]));
-  return { inventory, render, listing, statuses, problems: reader.problems };
+  const states = Object.fromEntries(
+    inventory.entries.map((entry) => [
+      entry.name,
+      entry.disabledBy ? `disabled by ${entry.disabledBy}` : visibilityWord(entry),
+    ]),
+  );
+  return { inventory, render, listing, states, problems: reader.problems };
 }

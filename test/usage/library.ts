@@ -1,5 +1,6 @@
 import { agentById } from "../../src/agents";
 import type { Entry } from "../../src/agents/listing";
+import { FULL } from "../../src/agents/visibility";
 import { readUsage } from "../../src/usage/usage";
 import { scratch } from "../support/scratch";
 import { jsonLines } from "../support/transcripts";
@@ -10,7 +11,7 @@ export function library(agent: string) {
   const entries: Entry[] = [];
   function install(name: string, entry: Partial<Entry> = {}, root = ".agents/skills") {
     const path = home.skill(name, `About ${name} in ${root}`, { root });
-    entries.push({ name, description: "", kind: "skill", path, realPath: path, scope: "user", status: "on", ...entry });
+    entries.push({ name, description: "", kind: "skill", path, realPath: path, scope: "user", ...FULL, ...entry });
     return path;
   }
   const paths = { pdf: install("pdf"), sql: install("sql"), deploy: install("deploy", { alias: "ship" }) };

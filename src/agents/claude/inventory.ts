@@ -3,6 +3,7 @@ import { foldersUpward } from "../../skills/walk";
 import { byLocale } from "../common/order";
 import { demote, Survey, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
+import { PLUGIN_OFF } from "../visibility";
 import { findCommands } from "./commands";
 import { claudeHome } from "./home";
 import { applyOverride } from "./overrides";
@@ -42,7 +43,7 @@ export function inventory(context: ScanContext): Inventory {
     const { id, path, enabled } = plugin;
     survey.inventory.plugins.push({ id, path, enabled });
     const own = pluginEntries(survey, plugin);
-    if (!enabled) for (const entry of own) demote(entry, "plugin-off", `${id} is not enabled`);
+    if (!enabled) for (const entry of own) demote(entry, PLUGIN_OFF, `${id} is not enabled`);
     return own;
   });
   for (const kind of ["command", "skill"]) survey.add(fromPlugins.filter((entry) => entry.kind === kind));

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { SKILL_FILE } from "../../skills/walk";
 import { byLocale } from "../common/order";
-import type { Reading, SkillFile } from "../common/reading";
+import type { ParsedSkill, SkillFile } from "../common/reading";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
 import type { Survey } from "../common/survey";
 import type { AgentContext } from "../context";
@@ -87,7 +87,7 @@ export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] 
   return [...commands, ...skills];
 }
 
-function readPluginFile(file: SkillFile): Reading {
+function readPluginFile(file: SkillFile): ParsedSkill {
   const reading = readSkill(file);
   if (!reading.faults.includes("description-missing")) return reading;
   return { ...reading, dormant: "a plugin's skill or command is listed only with a description" };

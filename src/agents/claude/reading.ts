@@ -10,7 +10,7 @@ import {
   tryYaml,
   withoutRepeatedKeys,
 } from "../common/agent-yaml";
-import { faultsAmong, type Reading, type SkillFile } from "../common/reading";
+import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
 
 const MAX_BYTES = 1_000_000;
 const MAX_FALLBACK = 100;
@@ -24,7 +24,7 @@ const EMOJI_OR_INVISIBLE =
   /(\p{Extended_Pictographic}(?:\uFE0F|\p{Emoji_Modifier})?(?:\u200D(?=\p{Extended_Pictographic}))?|[\d#*]\uFE0F\u20E3)|[\p{C}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}\u2800]+/gu;
 
 /** A skill is listed however bad its front matter is: the body's first line stands in for the description. */
-export function readSkill(file: SkillFile, unnamed = "Skill"): Reading {
+export function readSkill(file: SkillFile, unnamed = "Skill"): ParsedSkill {
   const { document, folder } = file;
   const frame = frameOf(file, FRONT_MATTER);
   const parsed = frame && parse(frame);

@@ -2,11 +2,12 @@ import { sum } from "../../base/collections";
 import { WEEK_MS } from "../../base/time";
 import { displayWidth } from "../../base/width";
 import { inDiscoveryOrder } from "../common/order";
-import { isListed, rowsFor } from "../common/rows";
+import { rowsFor } from "../common/rows";
 import { lastValueAt, positive, readSettings, tableAt, valueAt } from "../common/settings";
 import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
+import { isListed, isLoaded, SWITCHED_OFF } from "../visibility";
 import { settleBudget } from "./budget";
 import { type BuiltIn, builtIns } from "./built-ins";
 import { CLIENT_COMMANDS } from "./client-commands";
@@ -41,13 +42,13 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
   for (const { entry } of bundled) {
     applyOverride(entry, overrides);
     if (lastValueAt(settings, "disableBundledSkills") && !ALWAYS_BUNDLED.includes(entry.name))
-      demote(entry, "off", "disableBundledSkills is set");
+      demote(entry, SWITCHED_OFF, "disableBundledSkills is set");
   }
   const unseen = new Set(bundled.filter(({ seen }) => !seen).map(({ entry }) => entry));
   let scoreOf: ((name: string) => number) | undefined;
 
   return (entries) => {
-    const loaded = new Set(entries.filter(isLoaded).map((entry) => entry.name));
+    const loaded = new Set(entries.filter(takesItsName).map((entry) => entry.name));
     const added = bundled.filter(({ entry }) => !loaded.has(entry.name));
     const lines = toLines(inDiscoveryOrder(entries, inventory), added, describe);
     const shortWidth = sum(lines, (line) => displayWidth(line.short) + 1) - 1;
@@ -70,7 +71,7 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
       (line): ListingRow => ({
         entry: line.entry,
         shown: sent(line) === line.short ? "name" : "full",
-        overBudget: cut.has(line),
+        reason: cut.has(line) ? "budget" : line.entry.reason,
         tokens: tokensOf(sent(line)),
       }),
     );
@@ -91,19 +92,19 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
   };
 }
 
-function isLoaded({ status }: Entry): boolean {
-  return !["unreadable", "shadowed", "plugin-off", "dormant"].includes(status);
+function takesItsName(entry: Entry): boolean {
+  return isLoaded(entry) && entry.reason !== "dormant" && entry.disabledBy !== "plugin";
 }
 
 function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], describe: ReturnType<typeof describer>): Line[] {
   const pinned = new Set(bundled.filter((builtIn) => builtIn.pinned).map(({ entry }) => entry));
-  const loaded = [...own.filter(isLoaded), ...bundled.map(({ entry }) => entry)];
+  const loaded = [...own.filter(takesItsName), ...bundled.map(({ entry }) => entry)];
   const taken = new Set([...CLIENT_COMMANDS, ...loaded.map((entry) => entry.name)]);
   return loaded.flatMap((entry) => {
     const alias = entry.alias && !taken.has(entry.alias) ? entry.alias : undefined;
     if (alias) taken.add(alias);
     if (!isListed(entry)) return [];
-    if (entry.status === "name-only")
+    if (entry.shown === "name")
       return [{ entry, short: `- ${entry.name}`, full: `- ${entry.name}`, extra: 0, pinned: true }];
     const short = alias ? `- ${entry.name} (${alias})` : `- ${entry.name}`;
     const { text, width } = describe(entry);

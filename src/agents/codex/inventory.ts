@@ -17,6 +17,7 @@ import {
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
+import { AUTHOR_OFF, DORMANT, SWITCHED_OFF } from "../visibility";
 import { standIns } from "./built-ins";
 import { codexHome } from "./home";
 import { readSkill } from "./reading";
@@ -56,7 +57,7 @@ export function inventory(context: ScanContext): Inventory {
   const { entries, plugins } = survey.inventory;
   shadowLater(entries, "realPath", plugins);
   for (const entry of entries)
-    if (forbidsImplicitUse(context, entry)) demote(entry, "manual", "its agents/openai.yaml forbids implicit use");
+    if (forbidsImplicitUse(context, entry)) demote(entry, AUTHOR_OFF, "its agents/openai.yaml forbids implicit use");
   const builtIns = standIns();
   applySwitches(context, config, [...entries, ...builtIns]);
   const isTrusted = projects.some((folder) => valueAt(config, "projects", folder, "trust_level") === "trusted");
@@ -66,7 +67,7 @@ export function inventory(context: ScanContext): Inventory {
     model: layers.map((layer) => stringAt(layer, "model")).findLast(Boolean),
     window: positive(lastValueAt(layers, "model_context_window")),
     budget: positive(lastValueAt(layers, "skills", "max_context_tokens")),
-    builtInsOff: builtIns.filter(({ status }) => status !== "on").map(({ name }) => name),
+    builtInsOff: builtIns.filter(({ shown }) => shown !== "full").map(({ name }) => name),
   };
   return survey.inventory;
 }
@@ -83,11 +84,11 @@ function applySwitches(context: AgentContext, config: Settings, entries: Entry[]
   });
   for (const entry of entries) {
     const at = Math.max(lastAbout.get(`path ${entry.realPath}`) ?? -1, lastAbout.get(`name ${entry.name}`) ?? -1);
-    if (valueAt(tables[at], "enabled") === false) demote(entry, "off", "[[skills.config]] disables it");
+    if (valueAt(tables[at], "enabled") === false) demote(entry, SWITCHED_OFF, "[[skills.config]] disables it");
     if (entry.scope === "builtin" && valueAt(config, "skills", "bundled", "enabled") === false)
-      demote(entry, "off", "skills.bundled.enabled is false");
+      demote(entry, SWITCHED_OFF, "skills.bundled.enabled is false");
     if (valueAt(config, "skills", "include_instructions") === false)
-      demote(entry, "dormant", "skills.include_instructions is false, so there is no listing");
+      demote(entry, DORMANT, "skills.include_instructions is false, so there is no listing");
   }
 }
 

@@ -9,14 +9,14 @@ import {
   withoutRepeatedKeys,
   writtenValue,
 } from "../common/agent-yaml";
-import { faultsAmong, hasBom, isLongerThan, type Reading, type SkillFile } from "../common/reading";
+import { faultsAmong, hasBom, isLongerThan, type ParsedSkill, type SkillFile } from "../common/reading";
 
 const MAX_NAME = 64;
 /** A rule is any line that holds only `---`, however it is indented. */
 const FRONT_MATTER = /^[ \t]*---[ \t]*\r?\n(.*?\n)[ \t]*---[ \t]*(?:\r?\n|$)/s;
 const ONE_LINE_VALUE = /^([^:]+):[ \t]+([^"'|>\s].*)\r?$/;
 
-export function readSkill(file: SkillFile): Reading {
+export function readSkill(file: SkillFile): ParsedSkill {
   const frame = frameOf(file, FRONT_MATTER);
   const fields = frame && parse(frame);
   const text = (key: string) => {

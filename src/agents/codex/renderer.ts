@@ -2,11 +2,12 @@ import { dirname, join, sep } from "node:path";
 import { byCodeUnits, sum } from "../../base/collections";
 import { slashed } from "../../base/text";
 import { isLongerThan } from "../common/reading";
-import { isListed, rowsFor } from "../common/rows";
+import { rowsFor } from "../common/rows";
 import { stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../listing";
+import { isListed, SWITCHED_OFF } from "../visibility";
 import { MAX_BUDGET, settleBudget } from "./budget";
 import { standIns } from "./built-ins";
 import { fitToBudget, type Line, lineText, lineTokens } from "./fit";
@@ -22,7 +23,8 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
   const systemRoot = join(codexHome(context), "skills", ".system");
   const unwritten = inventory.entries.some((entry) => entry.scope === "builtin") ? [] : standIns();
   const off = stringsAt(inventory.settings, "builtInsOff");
-  for (const entry of unwritten) if (off.includes(entry.name)) demote(entry, "off", "config.toml switches it off");
+  for (const entry of unwritten)
+    if (off.includes(entry.name)) demote(entry, SWITCHED_OFF, "config.toml switches it off");
   const pathOf = (entry: Entry) => entry.path || join(systemRoot, entry.name, "SKILL.md");
 
   return (given) => {
@@ -43,9 +45,9 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
 
     const rows = listed.map((entry, at): ListingRow => {
       const [line, kept] = [best.lines[at], best.kept[at]];
-      if (!line || kept === undefined) return { entry, shown: "absent", overBudget: true, tokens: 0 };
+      if (!line || kept === undefined) return { entry, shown: "absent", reason: "budget", tokens: 0 };
       const shown = kept === line.description.length ? "full" : kept > 0 ? "cut" : "name";
-      return { entry, shown, overBudget: shown !== "full", tokens: lineTokens(line, kept) };
+      return { entry, shown, reason: shown === "full" ? null : "budget", tokens: lineTokens(line, kept) };
     });
     const isStandIn = (at: number) => listed[at]?.path === "" && best.kept[at] !== 0;
     const sent = best.lines.flatMap((line, at) =>

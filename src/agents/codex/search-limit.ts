@@ -4,6 +4,7 @@ import type { Reader } from "../../cache/reader";
 import { SKILL_FILE, type WalkRules } from "../../skills/walk";
 import { demote } from "../common/survey";
 import type { Entry } from "../listing";
+import { UNREADABLE } from "../visibility";
 
 const MAX_FOLDERS = 2000;
 const MAX_ITEMS = 20_000;
@@ -27,7 +28,7 @@ export function markUnreached(reader: Reader, root: string, rules: WalkRules, en
         queue.push({ folder: path, level: level + 1 });
     }
   const missed = entries.filter((entry) => !reached.has(dirname(entry.path)));
-  for (const entry of missed) demote(entry, "unreadable", LIMIT);
+  for (const entry of missed) demote(entry, UNREADABLE, LIMIT);
   if (missed.length > 0)
     reader.problems.push({ path: root, message: `${LIMIT}, and misses ${missed.length} skills here` });
   return entries;

@@ -1,13 +1,14 @@
 import { sum } from "../../base/collections";
 import type { Entry, Listing, ListingRow } from "../listing";
-import { builtInEntry, isListed, rowsFor, standIn } from "./rows";
+import { isListed, type Shown } from "../visibility";
+import { builtInEntry, rowsFor, standIn } from "./rows";
 
 /** A listed entry and the text that is sent for it. */
 export interface Element {
   entry: Entry;
   text: string;
   /** What the budget left of it, where it did not leave everything. */
-  reduced?: { shown: ListingRow["shown"]; text: string };
+  reduced?: { shown: Shown; text: string };
 }
 
 export interface ElementOptions {
@@ -32,12 +33,12 @@ export function elementListing(entries: readonly Entry[], elements: Element[], o
     (element): ListingRow => ({
       entry: element.entry,
       shown: element.reduced?.shown ?? "full",
-      overBudget: element.reduced !== undefined,
+      reason: element.reduced ? "budget" : null,
       tokens: tokensOf(sent(element)),
     }),
   );
   const text = options.text ?? elements.map(sent).join("\n");
-  const isCut = rows.some((row) => row.overBudget);
+  const isCut = rows.some((row) => row.reason === "budget");
   const standIns = sum(elements, ({ entry }) => Number(entry.path === ""));
   return {
     text,
@@ -54,8 +55,11 @@ export function elementListing(entries: readonly Entry[], elements: Element[], o
 
 /** Stand-ins for the built-ins, given by description length, that no loaded skill of the same name replaces. */
 export function unreplacedBuiltIns(lengths: Record<string, number>, entries: readonly Entry[]): Entry[] {
-  const idle = ["unreadable", "plugin-off"];
-  const replaced = new Set(entries.filter((entry) => !idle.includes(entry.status)).map((entry) => entry.name));
+  const replaced = new Set(
+    entries
+      .filter((entry) => entry.reason !== "unreadable" && entry.disabledBy !== "plugin")
+      .map((entry) => entry.name),
+  );
   return Object.entries(lengths).flatMap(([name, length]) =>
     replaced.has(name) ? [] : builtInEntry(name, standIn(length)),
   );

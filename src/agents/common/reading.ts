@@ -9,7 +9,7 @@ export interface SkillFile {
 }
 
 /** What one agent makes of one skill file. */
-export interface Reading {
+export interface ParsedSkill {
   name: string;
   alias?: string;
   description: string;

@@ -1,18 +1,15 @@
 import type { Entry, ListingRow } from "../listing";
+import { FULL } from "../visibility";
 
-export function isListed(entry: Entry): boolean {
-  return entry.status === "on" || entry.status === "name-only";
-}
-
-/** A row for each entry, in the order given. Entries that have none in `listed` are absent by their status. */
+/** A row for each entry, in the order given. Entries that have none in `listed` are absent for their own reasons. */
 export function rowsFor(entries: readonly Entry[], listed: readonly ListingRow[]): ListingRow[] {
   const rows = new Map(listed.map((row) => [row.entry, row]));
-  return entries.map((entry) => rows.get(entry) ?? { entry, shown: "absent", overBudget: false, tokens: 0 });
+  return entries.map((entry) => rows.get(entry) ?? { entry, shown: "absent", reason: entry.reason, tokens: 0 });
 }
 
 /** A built-in that has no file for us to read. */
 export function builtInEntry(name: string, description: string): Entry {
-  return { name, description, kind: "skill", path: "", realPath: "", scope: "builtin", status: "on" };
+  return { name, description, kind: "skill", path: "", realPath: "", scope: "builtin", ...FULL };
 }
 
 /** Takes the room of a built-in's description, of which we know only the length. */

@@ -1,7 +1,19 @@
 import { basename, dirname } from "node:path";
 import { type FoundSkill, type WalkRules, walkSkills } from "../../skills/walk";
-import type { Entry, EntryStatus, Inventory, Plugin, ScanContext, Scope, SkillRules } from "../listing";
-import { FAULT_NOTES, type Reading } from "./reading";
+import type { Entry, Inventory, Plugin, ScanContext, Scope, SkillRules } from "../listing";
+import {
+  AUTHOR_OFF,
+  DORMANT,
+  type EntryVisibility,
+  FULL,
+  isLoaded,
+  NAME_ONLY,
+  PLUGIN_OFF,
+  SHADOWED,
+  SWITCHED_OFF,
+  UNREADABLE,
+} from "../visibility";
+import { FAULT_NOTES, type ParsedSkill } from "./reading";
 
 type Origin = Pick<Entry, "scope" | "plugin" | "pluginRoot">;
 
@@ -39,7 +51,7 @@ export class Survey {
       path: file.path,
       realPath: file.realPath,
       ...origin,
-      ...statusOf(reading),
+      ...visibilityOf(reading),
     };
   }
 
@@ -50,7 +62,7 @@ export class Survey {
   /** Records a plugin with its entries, which are switched off with it. */
   addPlugin(plugin: Plugin, entries: readonly Entry[]): void {
     this.inventory.plugins.push(plugin);
-    if (!plugin.enabled) for (const entry of entries) demote(entry, "plugin-off", `${plugin.id} is not enabled`);
+    if (!plugin.enabled) for (const entry of entries) demote(entry, PLUGIN_OFF, `${plugin.id} is not enabled`);
     this.add(entries);
   }
 
@@ -59,26 +71,28 @@ export class Survey {
     for (const problem of problems) this.inventory.problems.push(problem);
     return found.map((file) => {
       const entry = this.entry(file, origin, read);
-      if (file.linkedFile && this.agent.skipsLinkedFiles) demote(entry, "unreadable", "its SKILL.md is a link");
+      if (file.linkedFile && this.agent.skipsLinkedFiles) demote(entry, UNREADABLE, "its SKILL.md is a link");
       return entry;
     });
   }
 }
 
 /** Of several reasons not to list an entry, the later one here is reported: undoing an earlier one would not help. */
-const WEIGHT: readonly EntryStatus[] = [
-  "on",
-  "name-only",
-  "dormant",
-  "plugin-off",
-  "off",
-  "manual",
-  "shadowed",
-  "unreadable",
+const PRECEDENCE: readonly EntryVisibility[] = [
+  FULL,
+  NAME_ONLY,
+  DORMANT,
+  PLUGIN_OFF,
+  SWITCHED_OFF,
+  AUTHOR_OFF,
+  SHADOWED,
+  UNREADABLE,
 ];
 
-export function demote(entry: Entry, status: EntryStatus, note: string): void {
-  if (WEIGHT.indexOf(status) > WEIGHT.indexOf(entry.status)) Object.assign(entry, { status, note });
+export function demote(entry: Entry, to: EntryVisibility, note: string): void {
+  const rank = ({ shown, reason, disabledBy }: EntryVisibility) =>
+    PRECEDENCE.findIndex((each) => each.shown === shown && each.reason === reason && each.disabledBy === disabledBy);
+  if (rank(to) > rank(entry)) Object.assign(entry, to, { note });
 }
 
 /** Of entries that share a name or a file, only the first that loads stays. Disabled plugins take no part. */
@@ -86,20 +100,19 @@ export function shadowLater(entries: readonly Entry[], key: "name" | "realPath",
   const idle = new Set(plugins.filter((plugin) => !plugin.enabled).map((plugin) => plugin.id));
   const winners = new Map<string, Entry>();
   for (const entry of entries) {
-    if (entry.status === "unreadable" || entry.status === "shadowed" || idle.has(entry.plugin ?? "")) continue;
+    if (!isLoaded(entry) || idle.has(entry.plugin ?? "")) continue;
     const winner = winners.get(entry[key]);
     if (!winner) winners.set(entry[key], entry);
-    else if (winner.realPath === entry.realPath) demote(entry, "shadowed", `the same file loads as ${winner.path}`);
-    else demote(entry, "shadowed", `${winner.path} has the same name`);
+    else if (winner.realPath === entry.realPath) demote(entry, SHADOWED, `the same file loads as ${winner.path}`);
+    else demote(entry, SHADOWED, `${winner.path} has the same name`);
   }
 }
 
 export const isHidden = (folder: string): boolean => folder.startsWith(".");
 
-function statusOf(reading: Reading | undefined): Pick<Entry, "status" | "note"> {
-  if (!reading) return { status: "unreadable", note: "the file cannot be read" };
-  if (!reading.loads)
-    return { status: "unreadable", note: reading.faults.map((fault) => FAULT_NOTES[fault]).join("; ") };
-  if (reading.manual) return { status: "manual", note: "it has disable-model-invocation" };
-  return reading.dormant ? { status: "dormant", note: reading.dormant } : { status: "on" };
+function visibilityOf(reading: ParsedSkill | undefined): EntryVisibility & Pick<Entry, "note"> {
+  if (!reading) return { ...UNREADABLE, note: "the file cannot be read" };
+  if (!reading.loads) return { ...UNREADABLE, note: reading.faults.map((fault) => FAULT_NOTES[fault]).join("; ") };
+  if (reading.manual) return { ...AUTHOR_OFF, note: "it has disable-model-invocation" };
+  return reading.dormant ? { ...DORMANT, note: reading.dormant } : { ...FULL };
 }

@@ -9,10 +9,10 @@ import {
   unreplacedBuiltIns,
 } from "../common/element-listing";
 import { inDiscoveryOrder } from "../common/order";
-import { isListed } from "../common/rows";
 import { positive } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, Renderer } from "../listing";
+import { isListed } from "../visibility";
 import { applySwitch, customFolders, projectFolders, readCopilotSettings } from "./settings";
 
 /** Description lengths in version 1.0.102. */

@@ -1,6 +1,6 @@
 import { splitFrontMatter } from "../../skills/front-matter";
 import { fieldsOf, frameOf, REFUSED_BY_LIBYAML, RULE_LINES } from "../common/agent-yaml";
-import { faultsAmong, type Reading, type SkillFile, stringField } from "../common/reading";
+import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_NAME = 64;
@@ -16,7 +16,7 @@ const TYPES: Record<string, (value: unknown) => boolean> = {
   "disable-model-invocation": isFlag,
 };
 
-export function readSkill(file: SkillFile): Reading {
+export function readSkill(file: SkillFile): ParsedSkill {
   const frame = frameOf(file, RULE_LINES);
   const parsed = frame && fieldsOf(frame, REFUSED_BY_LIBYAML);
   const fields = parsed ?? {};

@@ -5,6 +5,7 @@ import { jsonc, readSettings, type Settings, stringsAt } from "../common/setting
 import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
+import { SWITCHED_OFF } from "../visibility";
 import { copilotHome } from "./home";
 
 /** Skills are switched here alone: a repository's settings cannot do it. */
@@ -27,7 +28,7 @@ export function customFolders({ host, reader }: AgentContext, settings: Settings
 
 export function applySwitch(settings: Settings, entries: Entry[]): void {
   const disabled = new Set(stringsAt(settings, "disabledSkills"));
-  for (const entry of entries) if (disabled.has(entry.name)) demote(entry, "off", "disabledSkills names it");
+  for (const entry of entries) if (disabled.has(entry.name)) demote(entry, SWITCHED_OFF, "disabledSkills names it");
 }
 
 /** Nearest first, up to the repository's root. Outside a repository the home itself is the last of them. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isYes, textField } from "../../skills/document";
 import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
 import { frameOf, RULE_LINES } from "../common/agent-yaml";
-import { faultsAmong, type Reading, type SkillFile } from "../common/reading";
+import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
 import { isHidden, Survey, shadowLater } from "../common/survey";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
 import { cursorHome } from "./home";
@@ -16,7 +16,7 @@ const FOLDERS = [".cursor", ".agents", ".claude", ".codex"];
 export const rules: SkillRules = { walk, read, listsNamesakes: true };
 
 /** A skill whose description cannot be read still loads, with its path alone. */
-function read(file: SkillFile): Reading {
+function read(file: SkillFile): ParsedSkill {
   const frame = frameOf(file, RULE_LINES);
   const fields = frame?.fields;
   const description = textField(fields?.description)?.trim() ?? "";

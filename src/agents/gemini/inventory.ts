@@ -5,6 +5,7 @@ import { readSettings } from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
+import { DORMANT } from "../visibility";
 import { geminiHome } from "./home";
 import { readSkill } from "./reading";
 import { applySwitches, readGeminiSettings } from "./settings";
@@ -29,8 +30,8 @@ export function inventory(context: ScanContext): Inventory {
 
   const { entries, plugins } = survey.inventory;
   const distrusted = isDistrusted(context) ? entries.filter((entry) => entry.scope === "project") : [];
-  for (const entry of distrusted) demote(entry, "dormant", "this folder is marked as not trusted");
-  shadowLater(entries.filter((entry) => entry.status !== "dormant").reverse(), "name", plugins);
+  for (const entry of distrusted) demote(entry, DORMANT, "this folder is marked as not trusted");
+  shadowLater(entries.filter((entry) => entry.reason !== "dormant").reverse(), "name", plugins);
   applySwitches(readGeminiSettings(context), entries);
   return survey.inventory;
 }

@@ -1,9 +1,9 @@
 import { frameOf } from "../common/agent-yaml";
-import { faultsAmong, hasBom, type Reading, type SkillFile, stringField } from "../common/reading";
+import { faultsAmong, hasBom, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 
 const FRONT_MATTER = /^---\r?\n(.*?)\r?\n---/s;
 
-export function readSkill(file: SkillFile): Reading {
+export function readSkill(file: SkillFile): ParsedSkill {
   const frame = frameOf(file, FRONT_MATTER);
   const fields = frame?.fields;
   const parsed = { name: stringField(fields?.name), description: stringField(fields?.description) };

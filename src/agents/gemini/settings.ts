@@ -2,6 +2,7 @@ import { lastValueAt, readHomeAndProject, type Settings, stringsAt } from "../co
 import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
+import { SWITCHED_OFF } from "../visibility";
 import { geminiHome } from "./home";
 
 export function readGeminiSettings(context: AgentContext): Settings[] {
@@ -12,8 +13,8 @@ export function applySwitches(settings: Settings[], entries: Entry[]): void {
   const disabled = new Set(settings.flatMap((file) => stringsAt(file, "skills", "disabled")).map(lowerCase));
   const allOff = lastValueAt(settings, "skills", "enabled") === false;
   for (const entry of entries) {
-    if (disabled.has(lowerCase(entry.name))) demote(entry, "off", "skills.disabled names it");
-    if (allOff) demote(entry, "off", "skills.enabled is false");
+    if (disabled.has(lowerCase(entry.name))) demote(entry, SWITCHED_OFF, "skills.disabled names it");
+    if (allOff) demote(entry, SWITCHED_OFF, "skills.enabled is false");
   }
 }
 

@@ -5,6 +5,7 @@ import { demote } from "../common/survey";
 import { matchesWildcard } from "../common/wildcard";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
+import { SWITCHED_OFF } from "../visibility";
 import { opencodeHome } from "./home";
 
 const FILE_NAMES = ["opencode.json", "opencode.jsonc"];
@@ -54,6 +55,6 @@ export function applyPermissions(settings: Settings[], entries: Entry[]): void {
   for (const entry of entries) {
     const matching = wildcards.filter(([pattern]) => matchesWildcard(pattern, entry.name)).map(([, at]) => at);
     const [pattern, action] = rules[Math.max(positions.get(entry.name) ?? -1, ...matching)] ?? [];
-    if (action === "deny") demote(entry, "off", `permission.skill denies "${pattern}"`);
+    if (action === "deny") demote(entry, SWITCHED_OFF, `permission.skill denies "${pattern}"`);
   }
 }

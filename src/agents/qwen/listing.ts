@@ -2,9 +2,9 @@ import { sum } from "../../base/collections";
 import { listingAdapter } from "../common/adapter";
 import { type Element, elementListing, escapeXml, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
 import { byLocale } from "../common/order";
-import { isListed } from "../common/rows";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
+import { isListed } from "../visibility";
 import { applySwitches, LEVELS, readQwenSettings } from "./settings";
 
 /** Description lengths in version 0.24.4. */

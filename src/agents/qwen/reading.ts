@@ -1,7 +1,7 @@
 import { textField } from "../../skills/document";
 import type { Fields } from "../../skills/front-matter";
 import { fieldsOf, frameOf, REFUSED_BY_STRICT_YAML, writtenValue } from "../common/agent-yaml";
-import { faultsAmong, type Reading, type SkillFile, stringField } from "../common/reading";
+import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 
 const FRONT_MATTER = /^---\r?\n(.*?)\r?\n---(?:\r?\n|$)/s;
 /** A value of another type drops the skill. */
@@ -11,7 +11,7 @@ const TYPES: Record<string, (value: unknown) => boolean> = {
   model: (value) => typeof value === "string",
 };
 
-export function readSkill(file: SkillFile): Reading {
+export function readSkill(file: SkillFile): ParsedSkill {
   const frame = frameOf(file, FRONT_MATTER);
   const fields = frame ? (fieldsOf(frame, REFUSED_BY_STRICT_YAML) ?? readByLine(frame.yaml)) : {};
   const name = textField(fields.name) ?? "";

@@ -2,6 +2,7 @@ import { readHomeAndProject, type Settings, stringsAt } from "../common/settings
 import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Scope } from "../listing";
+import { SWITCHED_OFF } from "../visibility";
 import { qwenHome } from "./home";
 
 export function readQwenSettings(context: AgentContext): Settings[] {
@@ -23,9 +24,9 @@ export function applySwitches(settings: Settings[], entries: Entry[]): void {
   for (const entry of entries) {
     const isIn = (names: Set<string>) =>
       [entry.name, entry.alias].some((name) => name && names.has(name.toLowerCase()));
-    if (isIn(disabled)) demote(entry, "off", "skills.disabled names it");
-    if (isIn(offByDefault) && !isIn(enabled)) demote(entry, "off", "skills.defaultDisabled names it");
-    if (levels.has(LEVELS[entry.scope])) demote(entry, "off", "skills.disabledLevels names its level");
+    if (isIn(disabled)) demote(entry, SWITCHED_OFF, "skills.disabled names it");
+    if (isIn(offByDefault) && !isIn(enabled)) demote(entry, SWITCHED_OFF, "skills.defaultDisabled names it");
+    if (levels.has(LEVELS[entry.scope])) demote(entry, SWITCHED_OFF, "skills.disabledLevels names its level");
   }
 }
 

@@ -2,11 +2,12 @@ import { isAbsolute, join } from "node:path";
 import { expandPath } from "../../base/host";
 import { isYes, textField } from "../../skills/document";
 import { foldersUpward, type WalkRules } from "../../skills/walk";
-import { faultsAmong, type Reading, type SkillFile } from "../common/reading";
+import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
 import { lastValueAt, tableAt } from "../common/settings";
 import { demote, Survey, shadowLater } from "../common/survey";
 import { copilotPlugins } from "../copilot/plugins";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
+import { SWITCHED_OFF } from "../visibility";
 import { readVscodeSettings } from "./settings";
 
 const walk: WalkRules = { depth: 1, nested: false };
@@ -15,7 +16,7 @@ const FOLDERS = [".github", ".agents", ".claude", "~/.copilot", "~/.agents", "~/
 );
 export const rules: SkillRules = { walk, read };
 
-function read({ document, folder }: SkillFile): Reading {
+function read({ document, folder }: SkillFile): ParsedSkill {
   const framed = document.form !== "missing" && /^\uFEFF?---/.test(document.head);
   const name = textField(document.fields.name) || folder;
   const description = textField(document.fields.description)?.trim() ?? "";
@@ -57,6 +58,6 @@ export function inventory(context: ScanContext): Inventory {
   const { entries, plugins } = survey.inventory;
   shadowLater(entries, "name", plugins);
   if (lastValueAt(settings, "chat.useAgentSkills") === false)
-    for (const entry of entries) demote(entry, "off", "chat.useAgentSkills is false");
+    for (const entry of entries) demote(entry, SWITCHED_OFF, "chat.useAgentSkills is false");
   return survey.inventory;
 }

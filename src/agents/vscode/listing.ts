@@ -1,9 +1,9 @@
 import { listingAdapter } from "../common/adapter";
 import { type Element, elementListing, overflowToNames } from "../common/element-listing";
-import { isListed } from "../common/rows";
 import { lastValueAt } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
+import { isListed } from "../visibility";
 import { readVscodeSettings } from "./settings";
 
 /** Characters of whole entries, once the skill tool is on. */

@@ -7,8 +7,8 @@ import {
   cutting,
   historyLine,
   hookLine,
+  isListed,
   isNeverUsed,
-  isOffered,
   lastUse,
   modelLine,
   type RowChoice,
@@ -47,10 +47,9 @@ export function reportText(host: Host, report: DoctorReport, options: TextOption
 
 function writeTotals(out: Layout, agent: AgentReport, now: number): void {
   const { listing } = agent;
-  const offered = agent.skills.filter(isOffered);
-  const builtIns = offered.filter(isBuiltIn).length;
-  const skills =
-    count(offered.length - builtIns, "skill") + (builtIns > 0 ? ` and ${count(builtIns, "built-in")}` : "");
+  const listed = agent.skills.filter(isListed);
+  const builtIns = listed.filter(isBuiltIn).length;
+  const skills = count(listed.length - builtIns, "skill") + (builtIns > 0 ? ` and ${count(builtIns, "built-in")}` : "");
   const tokens = `${listing.estimated ? "an estimated " : ""}${count(listing.tokens, "token")} a turn`;
   out.paragraph(`${agent.title}: ${skills}, ${tokens}`, { tone: "bold" });
   const losses = cutting(listing);
@@ -169,7 +168,7 @@ const SUMMARY_COLUMNS: Column<AgentReport>[] = [
   { title: "Agent", text: ({ title }) => title, least: 12 },
   {
     title: "Skills",
-    text: ({ skills }) => figure(skills.filter((row) => isOffered(row) && !isBuiltIn(row)).length),
+    text: ({ skills }) => figure(skills.filter((row) => isListed(row) && !isBuiltIn(row)).length),
     right: true,
     dropOrder: 2,
   },

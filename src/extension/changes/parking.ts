@@ -3,7 +3,7 @@ import { groupBy } from "../../base/collections";
 import { count } from "../../base/text";
 import { changesNothing } from "../../library/display";
 import type { App } from "../app";
-import type { SkillInfo, Standing } from "../child/overview";
+import type { SkillInAgent, SkillInfo } from "../child/overview";
 import type { Proposal } from "../child/preview";
 import { pickAgents, requireAgents } from "../choose-agent";
 import { inform } from "../notices";
@@ -12,7 +12,7 @@ import { keepsName } from "../skill-state";
 import { type Alternatives, makePreview, propose, review } from "./plans";
 import type { Selection } from "./selection";
 
-type Target = Pick<SkillInfo, "realPath" | "standings" | "project">;
+type Target = Pick<SkillInfo, "realPath" | "inAgents" | "project">;
 type Parking = Extract<Proposal, { action: "park" }>;
 
 export async function park(app: App, selection: Selection<Target>): Promise<void> {
@@ -25,7 +25,7 @@ export async function park(app: App, selection: Selection<Target>): Promise<void
 /** For parked skills whose names are still listed. */
 export async function hide(app: App, selection: Selection<Target>): Promise<void> {
   for (const skills of byProject(selection)) {
-    const listing = skills.flatMap(({ standings }) => standings.filter(keepsName).map(({ agent }) => agent));
+    const listing = skills.flatMap(({ inAgents }) => inAgents.filter(keepsName).map(({ agent }) => agent));
     await propose(app, {
       action: "park",
       hide: true,
@@ -46,7 +46,7 @@ export async function unpark(app: App, selection: Selection<Target>): Promise<vo
   const { agents } = selection;
   for (const skills of byProject(selection)) {
     const preview = await makePreview(app, { action: "unpark", agents, ...naming(skills) });
-    const parked = skills.filter(({ standings }) => standings.some(({ parked }) => parked));
+    const parked = skills.filter(({ inAgents }) => inAgents.some(({ parked }) => parked));
     const plugins = pluginsOf(parked, agents);
     if (plugins.length > 0 && changesNothing(preview.plan)) await propose(app, { action: "unpark", agents, plugins });
     else await review(app, preview);
@@ -63,8 +63,8 @@ export async function parkUnused(app: App, agent?: string): Promise<void> {
 
 export async function parkPlugin(app: App): Promise<void> {
   const { skills } = await app.model.complete();
-  const isOn = ({ reason, parked }: Standing) => !parked && reason !== "disabled";
-  const byPlugin = groupBy(skills, (skill) => pluginsOf([{ ...skill, standings: skill.standings.filter(isOn) }]));
+  const isOn = ({ reason, parked }: SkillInAgent) => !parked && reason !== "disabled";
+  const byPlugin = groupBy(skills, (skill) => pluginsOf([{ ...skill, inAgents: skill.inAgents.filter(isOn) }]));
   const items = [...byPlugin].map(([id, own]) => ({
     id,
     label: pickText(id),
@@ -81,8 +81,8 @@ async function proposeParking(app: App, request: Parking, skills: readonly Targe
   const claims = preview.plan.steps.flatMap(({ op, claim }) => (op === "add" && claim.kind === "parked" ? claim : []));
   const switched = new Set(claims.map(({ agent, path }) => `${agent} ${path}`));
   const { agents } = request;
-  const left = skills.filter(({ realPath, standings }) =>
-    standings.some(({ agent, reason }) => {
+  const left = skills.filter(({ realPath, inAgents }) =>
+    inAgents.some(({ agent, reason }) => {
       return agents?.includes(agent) && (reason ?? "budget") === "budget" && !switched.has(`${agent} ${realPath}`);
     }),
   );
@@ -104,7 +104,7 @@ async function proposeParking(app: App, request: Parking, skills: readonly Targe
 
 /** A skill that is unused in one agent may be in daily use in another, so with several the user chooses. */
 function askAgents({ model }: App, skills: readonly Target[], verb: string): Promise<string[] | undefined> {
-  const loading = new Set(skills.flatMap(({ standings }) => standings.map(({ agent }) => agent)));
+  const loading = new Set(skills.flatMap(({ inAgents }) => inAgents.map(({ agent }) => agent)));
   const agents = model.overview.agents.filter(({ agent }) => loading.has(agent));
   const shownFirst = agents.toSorted((a, b) => Number(b === model.agent) - Number(a === model.agent));
   return pickAgents(shownFirst, `${verb} in which agent?`);
@@ -130,6 +130,6 @@ function naming(skills: readonly Target[]): { names: string[]; project?: string 
 }
 
 function pluginsOf(skills: readonly Target[], agents?: readonly string[]): string[] {
-  const standings = skills.flatMap(({ standings }) => standings.filter(({ agent }) => agents?.includes(agent) ?? true));
-  return [...new Set(standings.flatMap(({ plugin }) => plugin ?? []))];
+  const inAgents = skills.flatMap(({ inAgents }) => inAgents.filter(({ agent }) => agents?.includes(agent) ?? true));
+  return [...new Set(inAgents.flatMap(({ plugin }) => plugin ?? []))];
 }

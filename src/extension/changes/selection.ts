@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { App } from "../app";
 import type { SkillInfo } from "../child/overview";
 import { pickText } from "../plain-text";
-import { ABILITIES, type Ability, standingIn, stateOf } from "../skill-state";
+import { ABILITIES, type Ability, skillIn, stateOf } from "../skill-state";
 import type { TreeNode } from "../tree/groups";
 
 export interface Selection<Skill = SkillInfo> {
@@ -29,7 +29,7 @@ export async function selectedSkills(app: App, ability: Ability, args: unknown[]
 async function pickSkills({ model }: App, ability: Ability): Promise<Selection | undefined> {
   const { skills } = await model.complete();
   const agent = model.agent?.agent;
-  const stateIn = (skill: SkillInfo) => stateOf(skill, standingIn(skill, agent));
+  const stateIn = (skill: SkillInfo) => stateOf(skill, skillIn(skill, agent));
   const items = skills
     .filter((skill) => ABILITIES[ability]({ skill, state: stateIn(skill) }))
     .map((skill) => ({ skill, label: pickText(skill.name), description: pickText(skill.source) }));

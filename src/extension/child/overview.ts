@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { basename, dirname } from "node:path";
 import { type Host, isInside, shortPath } from "../../base/host";
-import type { AgentReport, DoctorReport, ListingTotals, SkillRow } from "../../library/display";
+import type { AgentReport, DoctorReport, ListingTotals, SkillRow, Visibility } from "../../library/display";
 import { ago } from "../../library/display";
 import { doctorReport } from "../../library/doctor";
 import { changesNothing, connectionStatus } from "../../library/parking";
@@ -33,12 +33,13 @@ export interface SkillInfo extends Pick<Skill, "name" | "description" | "path" |
   /** The workspace's folder in which agents must start to find it, if not the first. */
   project?: string;
   /** One for each agent that finds it. */
-  standings: Standing[];
+  inAgents: SkillInAgent[];
 }
 
 /** How one agent treats one skill. */
-export interface Standing
-  extends Pick<SkillRow, "shown" | "reason" | "note" | "parked" | "plugin" | "tokens" | "uses" | "lastUsed"> {
+export interface SkillInAgent
+  extends Visibility,
+    Pick<SkillRow, "note" | "parked" | "plugin" | "tokens" | "uses" | "lastUsed"> {
   agent: string;
 }
 
@@ -52,21 +53,21 @@ export async function skillsOverview(host: Host): Promise<Overview> {
   const { pinned } = readSettings(host);
   const readable = skills.map(({ name, folder, description, path, realPath, source }) => {
     const pins = pinned.filter((pin) => pin === name || pin === folder);
-    return { name, description, path, realPath, source, pins, standings: [] };
+    return { name, description, path, realPath, source, pins, inAgents: [] };
   });
   const known = new Set(skills.flatMap(({ realPath, places }) => [realPath, ...places.map(({ path }) => path)]));
-  const broken = problems.filter(({ path }) => !known.has(path)).map((problem) => brokenSkill(host, problem));
+  const unreadable = problems.filter(({ path }) => !known.has(path)).map((problem) => unreadableSkill(host, problem));
   const { consent, api } = providerStatus(host);
-  return { skills: [...readable, ...broken], agents: [], provider: consent ? api?.endpoint : undefined, warnings };
+  return { skills: [...readable, ...unreadable], agents: [], provider: consent ? api?.endpoint : undefined, warnings };
 }
 
 export async function fullOverview(host: Host): Promise<Overview> {
   const overview = await skillsOverview(host);
   const report = await doctorReport(host);
-  addStandings(overview.skills, report);
+  addAgents(overview.skills, report);
   for (const project of host.otherProjects ?? []) {
     const own = overview.skills.filter(({ path }) => isInside(project, path));
-    if (own.length > 0) addStandings(own, await doctorReport(startedIn(host, project)), project);
+    if (own.length > 0) addAgents(own, await doctorReport(startedIn(host, project)), project);
   }
   const mayBeStranded = report.agents.some(({ drift }) => drift.length > 0);
   const agents = report.agents.map(({ agent, title, history, hook, listing }) => {
@@ -91,15 +92,15 @@ export async function overviewSince(
 }
 
 /** For each agent of the report in which a skill has none yet. */
-function addStandings(skills: readonly SkillInfo[], report: DoctorReport, project?: string): void {
+function addAgents(skills: readonly SkillInfo[], report: DoctorReport, project?: string): void {
   const byPath = new Map(skills.map((skill) => [skill.realPath, skill]));
   for (const { agent, skills: rows } of report.agents) {
     // An agent can reach one file by several paths, and lists it by at most one.
     for (const row of rows.toSorted((a, b) => b.tokens - a.tokens)) {
       const skill = byPath.get(row.realPath) ?? byPath.get(row.path);
-      if (!skill || skill.standings.some((standing) => standing.agent === agent)) continue;
+      if (!skill || skill.inAgents.some((inAgent) => inAgent.agent === agent)) continue;
       const { shown, reason, note, parked, plugin, tokens, uses, lastUsed } = row;
-      skill.standings.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed });
+      skill.inAgents.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed });
       if (row.ours) skill.ours = true;
       if (project) skill.project = project;
     }
@@ -115,9 +116,9 @@ async function findStranded(host: Host): Promise<Overview["stranded"]> {
   return repair && !changesNothing(repair.plan) ? { reasons, repair } : { reasons };
 }
 
-function brokenSkill(host: Host, { path, message }: Problem): SkillInfo {
+function unreadableSkill(host: Host, { path, message }: Problem): SkillInfo {
   const folder = /^skill\.md$/i.test(basename(path)) ? dirname(path) : path;
   const source = shortPath(host, dirname(folder));
   const name = basename(folder);
-  return { name, description: "", path, realPath: path, source, pins: [], problem: message, standings: [] };
+  return { name, description: "", path, realPath: path, source, pins: [], problem: message, inAgents: [] };
 }

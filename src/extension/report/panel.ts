@@ -70,7 +70,7 @@ function createPanel(app: App): ReportPanel {
   const selection = async (agent: string, paths: string[]) => {
     await model.complete();
     // The report also lists agents' commands, which are not in the overview.
-    return { agents: [agent], skills: paths.map((realPath) => model.skillAt(realPath) ?? { realPath, standings: [] }) };
+    return { agents: [agent], skills: paths.map((realPath) => model.skillAt(realPath) ?? { realPath, inAgents: [] }) };
   };
   const created = createReportPanel(context.extensionUri, {
     report: () => library.call("doctorReport"),

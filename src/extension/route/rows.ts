@@ -4,7 +4,7 @@ import type { Answer, Match } from "../../library/routing";
 import type { SkillInfo } from "../child/overview";
 import type { Model } from "../model";
 import { pickText } from "../plain-text";
-import { ABILITIES, standingIn, stateOf, usage } from "../skill-state";
+import { ABILITIES, skillIn, stateOf, usage } from "../skill-state";
 
 export interface Row extends vscode.QuickPickItem {
   /** Absent from headings and messages. */
@@ -34,7 +34,7 @@ const BUTTONS = {
 export function answerRows({ matches }: Answer, model: Model): Row[] {
   const row = (match: Match) => {
     // The overview can be a moment behind the index.
-    const skill = model.skillAt(match.skill.realPath) ?? { ...match.skill, pins: [], standings: [] };
+    const skill = model.skillAt(match.skill.realPath) ?? { ...match.skill, pins: [], inAgents: [] };
     return skillRow(
       skill,
       model,
@@ -50,12 +50,12 @@ export function answerRows({ matches }: Answer, model: Model): Row[] {
 /** What an empty input shows. `picked` are the real paths last chosen here, which come before agents' own uses. */
 export function startRows(model: Model, picked: readonly string[]): Row[] {
   const { skills, agents } = model.overview;
-  const lastUsed = (skill: SkillInfo) => Math.max(0, ...skill.standings.map(({ lastUsed }) => lastUsed ?? 0));
+  const lastUsed = (skill: SkillInfo) => Math.max(0, ...skill.inAgents.map(({ lastUsed }) => lastUsed ?? 0));
   const used = skills.filter((skill) => lastUsed(skill) > 0).sort((a, b) => lastUsed(b) - lastUsed(a));
   const recent = [...new Set([...picked.flatMap((path) => model.skillAt(path) ?? []), ...used])];
   const row = (skill: SkillInfo) => {
-    const standing = skill.standings.find((standing) => standing.lastUsed === lastUsed(skill));
-    return skillRow(skill, model, standing && usage(standing, agents, Date.now()));
+    const inAgent = skill.inAgents.find((inAgent) => inAgent.lastUsed === lastUsed(skill));
+    return skillRow(skill, model, inAgent && usage(inAgent, agents, Date.now()));
   };
   const rows = [
     ...section("pinned", skills.filter(({ pins }) => pins.length > 0).map(row)),
@@ -84,7 +84,7 @@ export function withUnmatchableLabel(row: Row): Row {
 }
 
 function skillRow(skill: SkillInfo, model: Model, lead: string | undefined, why?: string): Row {
-  const state = stateOf(skill, standingIn(skill, model.agent?.agent));
+  const state = stateOf(skill, skillIn(skill, model.agent?.agent));
   const pinned = skill.pins.length > 0;
   const facts = [lead, model.stage === "complete" && state, pinned && "pinned", why];
   const changes = (["pin", "unpin", "park", "unpark"] as const).filter((change) => ABILITIES[change]({ skill, state }));

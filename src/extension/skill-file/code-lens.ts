@@ -27,18 +27,14 @@ async function lensesFor(model: Model, path: string): Promise<vscode.CodeLens[]>
   const { agents } = model.overview;
   const shown = model.agent?.agent;
   if (!skill) return [];
-  return skill.standings
+  return skill.inAgents
     .toSorted((a, b) => Number(b.agent === shown) - Number(a.agent === shown))
     .slice(0, MAX_AGENTS)
-    .map((standing) => {
-      const state = stateOf(skill, standing);
-      const facts = [
-        state !== "listed" && state,
-        `${cost(standing, agents)} a turn`,
-        usage(standing, agents, Date.now()),
-      ];
-      const title = `${agentTitle(standing.agent, agents)}: ${facts.filter(Boolean).join(" · ")}`;
-      const command = { title, command: "skillRouter.showReport", arguments: [standing.agent] };
+    .map((inAgent) => {
+      const state = stateOf(skill, inAgent);
+      const facts = [state !== "full" && state, `${cost(inAgent, agents)} a turn`, usage(inAgent, agents, Date.now())];
+      const title = `${agentTitle(inAgent.agent, agents)}: ${facts.filter(Boolean).join(" · ")}`;
+      const command = { title, command: "skillRouter.showReport", arguments: [inAgent.agent] };
       return new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command);
     });
 }

@@ -1,6 +1,7 @@
 import { wordFilter } from "../../base/text";
-import type { Overview, SkillInfo, Standing } from "../child/overview";
-import { STATES, type State, standingIn, stateOf } from "../skill-state";
+import type { VisibilityWord } from "../../library/display";
+import type { Overview, SkillInAgent, SkillInfo } from "../child/overview";
+import { STATES, skillIn, stateOf } from "../skill-state";
 
 export type Grouping = "source" | "agent" | "state";
 export type Sorting = "name" | "cost" | "uses";
@@ -26,8 +27,8 @@ export interface SkillNode {
   /** Names repeat, and so does one skill under several agents. */
   id: string;
   skill: SkillInfo;
-  standing: Standing | undefined;
-  state: State;
+  inAgent: SkillInAgent | undefined;
+  state: VisibilityWord;
   /** The agent whose group it is in. A change to the row is then for that agent alone. */
   groupAgent?: string;
 }
@@ -39,8 +40,8 @@ export const LONG_GROUP = 100;
 
 const ORDERS: Record<Sorting, (a: SkillNode, b: SkillNode) => number> = {
   name: () => 0,
-  cost: (a, b) => (b.standing?.tokens ?? 0) - (a.standing?.tokens ?? 0),
-  uses: (a, b) => (b.standing?.uses ?? 0) - (a.standing?.uses ?? 0),
+  cost: (a, b) => (b.inAgent?.tokens ?? 0) - (a.inAgent?.tokens ?? 0),
+  uses: (a, b) => (b.inAgent?.uses ?? 0) - (a.inAgent?.uses ?? 0),
 };
 
 export function arrange({ skills, agents }: Overview, { grouping, sorting, filter, agent }: Arrangement): GroupNode[] {
@@ -48,10 +49,7 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
   const byName = new Intl.Collator(undefined, { numeric: true }).compare;
   const headings: Record<Grouping, { key: string; title: string; icon: string }[]> = {
     source: sourcesOf(skills, byName).map((key) => ({ key, title: key, icon: "folder-library" })),
-    agent: [
-      ...agents.map(({ agent, title }) => ({ key: agent, title, icon: "hubot" })),
-      { key: "", ...STATES.unlisted },
-    ],
+    agent: [...agents.map(({ agent, title }) => ({ key: agent, title, icon: "hubot" })), { key: "", ...STATES.absent }],
     state: Object.entries(STATES).map(([key, state]) => ({ key, ...state })),
   };
   // The editor remembers a closed group by its id, and that must not hide what a filter finds.
@@ -64,13 +62,13 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
   );
   const passes = skillFilter(filter);
   for (const skill of skills) {
-    const perAgent = grouping === "agent" && skill.standings.length > 0;
-    for (const standing of perAgent ? skill.standings : [standingIn(skill, agent)]) {
-      const state = stateOf(skill, standing);
+    const perAgent = grouping === "agent" && skill.inAgents.length > 0;
+    for (const inAgent of perAgent ? skill.inAgents : [skillIn(skill, agent)]) {
+      const state = stateOf(skill, inAgent);
       if (!passes(skill, state)) continue;
-      const groupAgent = perAgent ? standing?.agent : undefined;
+      const groupAgent = perAgent ? inAgent?.agent : undefined;
       const group = groups.get({ source: skill.source, agent: groupAgent ?? "", state }[grouping]);
-      group?.children.push({ kind: "skill", id: `${group.id}:${skill.realPath}`, skill, standing, state, groupAgent });
+      group?.children.push({ kind: "skill", id: `${group.id}:${skill.realPath}`, skill, inAgent, state, groupAgent });
     }
   }
   for (const { children } of groups.values()) {
@@ -80,7 +78,7 @@ export function arrange({ skills, agents }: Overview, { grouping, sorting, filte
 }
 
 /** A word that names a state means that state, or "cut" would find every skill that executes something. */
-function skillFilter(filter: string): (skill: SkillInfo, state: State) => boolean {
+function skillFilter(filter: string): (skill: SkillInfo, state: VisibilityWord) => boolean {
   const words = filter.toLowerCase().split(/\s+/);
   const marks = words.filter((word) => word === "pinned" || Object.hasOwn(STATES, word));
   const hasWords = wordFilter(words.filter((word) => !marks.includes(word)).join(" "));

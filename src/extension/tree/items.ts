@@ -8,7 +8,7 @@ import type { GroupNode, SkillNode } from "./groups";
 export function groupItem({ id, title, icon, children }: GroupNode, expanded: boolean): vscode.TreeItem {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(shortLine(title), expanded ? Expanded : Collapsed);
-  const tokens = children.reduce((sum, { standing }) => sum + (standing?.tokens ?? 0), 0);
+  const tokens = children.reduce((sum, { inAgent }) => sum + (inAgent?.tokens ?? 0), 0);
   item.id = id;
   item.iconPath = new vscode.ThemeIcon(icon);
   item.description = count(children.length, "skill") + (tokens > 0 ? ` · ${count(tokens, "token")}` : "");
@@ -18,10 +18,10 @@ export function groupItem({ id, title, icon, children }: GroupNode, expanded: bo
 }
 
 export function skillItem(node: SkillNode, agents: readonly AgentInfo[]): vscode.TreeItem {
-  const { skill, standing, state } = node;
+  const { skill, inAgent, state } = node;
   const item = new vscode.TreeItem(shortLine(skill.name, 100));
-  const marks = [skill.pins.length > 0 && "pinned", state !== "listed" && state !== "unlisted" && state];
-  const figures = standing ? [cost(standing, agents), lastUseIn(standing, agents, Date.now())] : [];
+  const marks = [skill.pins.length > 0 && "pinned", state !== "full" && state !== "absent" && state];
+  const figures = inAgent ? [cost(inAgent, agents), lastUseIn(inAgent, agents, Date.now())] : [];
   item.id = node.id;
   item.description = [...marks, ...figures].filter(Boolean).join(" · ");
   item.iconPath = new vscode.ThemeIcon(STATES[state].icon, new vscode.ThemeColor(STATES[state].color));
@@ -33,15 +33,15 @@ export function skillItem(node: SkillNode, agents: readonly AgentInfo[]): vscode
 }
 
 export function skillTooltip(skill: SkillInfo, agents: readonly AgentInfo[]): vscode.MarkdownString {
-  const standings = skill.standings.map((standing) => {
-    const state = STATES[stateOf(skill, standing)].title.toLowerCase();
-    const facts = [state, cost(standing, agents), usage(standing, agents, Date.now()), standing.note];
-    return `- **${agentTitle(standing.agent, agents)}**: ${withoutMarkdown(facts.filter(Boolean).join(" · "))}`;
+  const lines = skill.inAgents.map((inAgent) => {
+    const state = STATES[stateOf(skill, inAgent)].title.toLowerCase();
+    const facts = [state, cost(inAgent, agents), usage(inAgent, agents, Date.now()), inAgent.note];
+    return `- **${agentTitle(inAgent.agent, agents)}**: ${withoutMarkdown(facts.filter(Boolean).join(" · "))}`;
   });
   const paragraphs = [
     `**${withoutMarkdown(skill.name, 100)}**`,
     withoutMarkdown(skill.problem ?? skill.description, 600),
-    standings.join("\n") || (skill.problem ? "" : "No agent on this machine lists it. It is still routed."),
+    lines.join("\n") || (skill.problem ? "" : "No agent on this machine lists it. It is still routed."),
     withoutMarkdown(skill.path, 600),
   ];
   return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));

@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { chooseAgents } from "../../agents";
 import type { Entry } from "../../agents/listing";
+import { isListed } from "../../agents/visibility";
 import { groupBy } from "../../base/collections";
 import { isInside, shortPath } from "../../base/host";
 import type { Skill } from "../../catalog/skill";
@@ -13,7 +14,7 @@ import type { Planner } from "./planner";
 import type { AgentView } from "./router-skill";
 
 /** An agent's entry for a skill, and the folder or link behind it once linked parents are resolved. */
-interface Reading {
+interface PlacedEntry {
   view: AgentView;
   entry: Entry;
   place: string;
@@ -71,21 +72,19 @@ class Mover {
     const { host, notes } = this.planner;
     if (isRouterSkill(skill.name)) return "the router skill is the way back to the others";
     if (skill.places.every(({ path }) => isInside(shelfPath(host), path))) return "it is on the shelf already";
-    const readings = this.readingsToMove(skill);
-    const places = new Set(readings.map(({ place }) => place));
+    const placed = this.entriesToMove(skill);
+    const places = new Set(placed.map(({ place }) => place));
     const [resumed] = [...places].flatMap((place) => this.unfinished.get(place) ?? []);
     if (resumed) return resumed;
-    if (readings.length === 0) return "it is not a home-level skill of those agents";
-    const users = readings.filter(
-      ({ view, entry }) => ["on", "name-only"].includes(entry.status) || this.isParked.get(view)?.(entry),
-    );
-    if (users.length === 0) return `it is disabled, dormant or shadowed (${readings[0]?.entry.note})`;
+    if (placed.length === 0) return "it is not a home-level skill of those agents";
+    const users = placed.filter(({ view, entry }) => isListed(entry) || this.isParked.get(view)?.(entry));
+    if (users.length === 0) return `it is disabled, dormant or shadowed (${placed[0]?.entry.note})`;
     const agents = [...new Set(users.map(({ view }) => view.agent.id))];
     const about = {
       name: skill.name,
       agents,
       disabledIn: skill.disabledIn,
-      entries: readings.map(({ view, entry }) => ({ agent: view.agent.id, entry })),
+      entries: placed.map(({ view, entry }) => ({ agent: view.agent.id, entry })),
     };
 
     const stored = this.inCcSwitch.get(skill.hash)?.[0]?.realPath;
@@ -102,7 +101,7 @@ class Mover {
         changes: this.readRules(agents, dirname(stored)),
       };
     }
-    const obstacle = this.obstacleTo(skill, readings, places);
+    const obstacle = this.obstacleTo(skill, placed, places);
     if (obstacle) return obstacle;
     const { moves, resting } = this.movesOf(places);
     const path = join(moves.at(-1)?.to ?? resting, SKILL_FILE);
@@ -116,7 +115,7 @@ class Mover {
   }
 
   /** The chosen agents' home-level places, with every home-level link that would break without them. */
-  private readingsToMove({ realPath }: Skill): Reading[] {
+  private entriesToMove({ realPath }: Skill): PlacedEntry[] {
     const all = this.views.flatMap((view) =>
       this.planner
         .entriesAt(view, realPath)
@@ -130,12 +129,12 @@ class Mover {
     return all.filter(({ place }) => places.has(place));
   }
 
-  private obstacleTo(skill: Skill, readings: readonly Reading[], places: ReadonlySet<string>): string | undefined {
+  private obstacleTo(skill: Skill, placed: readonly PlacedEntry[], places: ReadonlySet<string>): string | undefined {
     const { host, context } = this.planner;
     const staying = skill.places.map(({ path }) => this.physical(dirname(path))).filter((place) => !places.has(place));
     const broken = staying.find((place) => this.leadsThrough(place, places));
     if (broken) return `${shortPath(host, broken)} links to it, and would break`;
-    for (const { view, place } of readings) {
+    for (const { view, place } of placed) {
       if (!view.inventory.roots.some(({ path }) => isInside(context.reader.realPath(path), dirname(place))))
         return `it is part of ${shortPath(host, dirname(place))}, which is not a skills folder`;
       const [inner] = this.skillsBelow.get(context.reader.realPath(place)) ?? [];

@@ -77,7 +77,9 @@ function switchAll(
   const isParked = parkedIn(readParked(planner.host), agent.id);
   const bystandersOf = bystanders(view);
   const meant = new Set(entries.map(({ realPath }) => realPath));
-  const routerIsOff = view.inventory.entries.some(({ name, status }) => name === routerName && status === "off");
+  const routerIsOff = view.inventory.entries.some(
+    ({ name, shown, disabledBy }) => name === routerName && shown === "absent" && disabledBy === "switch",
+  );
   let needsWayBack = false;
 
   function switchOne(entry: Entry): string | undefined {
@@ -110,12 +112,11 @@ function switchAll(
   if (needsWayBack) planner.connect(view);
 }
 
-function reasonToLeave({ status, note, plugin }: Entry, mode: SwitchMode, parked: boolean): string | undefined {
-  if (status === "on" || (status === "name-only" && mode !== "park")) return undefined;
-  if (status === "name-only") return "your own setting lists it by name only";
+function reasonToLeave({ shown, reason, note, plugin }: Entry, mode: SwitchMode, parked: boolean): string | undefined {
+  if (shown === "full" || (shown === "name" && mode !== "park")) return undefined;
+  if (shown === "name") return "your own setting lists it by name only";
   if (parked) return `it is parked with its plugin, ${plugin}`;
-  const state = ["off", "manual", "plugin-off"].includes(status) ? "disabled" : status;
-  return `it is ${state}${note ? ` (${note})` : ""}`;
+  return `it is ${reason}${note ? ` (${note})` : ""}`;
 }
 
 function noteReach(planner: Planner, { agent }: AgentView, entry: Entry, claim: SwitchClaim): void {
@@ -192,8 +193,7 @@ async function parkUnused(planner: Planner, view: AgentView, days: number, mode:
     days,
     history: usage,
     lastUsed: (entry) => lastUsed.get(entry) ?? null,
-    isCandidate: (entry) =>
-      entry.status === "on" || (mode === "hide" && entry.status === "name-only" && isParked(entry)),
+    isCandidate: (entry) => entry.shown === "full" || (mode === "hide" && entry.shown === "name" && isParked(entry)),
   });
   if (obstacle || entries.length === 0)
     planner.notes.add(obstacle ?? `No more unused skills to park in ${agent.title}.`);

@@ -1,4 +1,4 @@
-import type { Entry, EntryStatus } from "../../agents/listing";
+import type { Entry } from "../../agents/listing";
 import type { Change } from "../../edits/change";
 import type { ParkedSkill } from "../../store/parked";
 
@@ -61,10 +61,13 @@ interface ClaimBase {
   changes: Change[];
 }
 
+/** Where an agent's switch for a skill stands, as the stored state spells it. */
+export type SwitchPosition = "on" | "name-only" | "off";
+
 export interface SwitchClaim extends ClaimBase, ParkedSkill {
   kind: "parked" | "disabled";
-  status: EntryStatus;
-  statusBefore: EntryStatus;
+  status: SwitchPosition;
+  statusBefore: SwitchPosition;
   scope: Entry["scope"];
 }
 

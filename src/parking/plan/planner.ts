@@ -133,14 +133,14 @@ export class Planner {
   shelvedEntriesOf({ agent }: AgentView, skills: readonly Skill[]): Entry[] {
     const claims = skills.flatMap(({ realPath }) => this.shelf.get(realPath) ?? []);
     return claims.flatMap(({ entries }) =>
-      entries.flatMap((each) => (each.agent === agent.id && each.entry.status !== "shadowed" ? each.entry : [])),
+      entries.flatMap((each) => (each.agent === agent.id && each.entry.reason !== "shadowed" ? each.entry : [])),
     );
   }
 
   /** The entries that stand for these skills. A second link to a file is shadowed, and is left out. */
   entriesOf(view: AgentView, skills: readonly Skill[]): Entry[] {
     const entries = skills.flatMap(({ realPath }) => this.entriesAt(view, realPath));
-    const loaded = entries.filter(({ status }) => status !== "shadowed");
+    const loaded = entries.filter(({ reason }) => reason !== "shadowed");
     return loaded.length > 0 ? loaded : entries.slice(0, 1);
   }
 

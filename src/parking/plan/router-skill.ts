@@ -4,6 +4,7 @@ import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
 import type { ControlAdapter } from "../../agents/control";
 import type { Entry, Inventory } from "../../agents/listing";
+import { FULL } from "../../agents/visibility";
 import { UserError } from "../../base/errors";
 import { runsLauncher } from "../../edits/change";
 import { isTaken } from "../../edits/moves";
@@ -58,7 +59,7 @@ export function routerSkillName(context: AgentContext, { control, inventory }: A
 }
 
 export function routerEntry(name: string, path: string): Entry {
-  return { name, description: DESCRIPTION, kind: "skill", path, realPath: path, scope: "user", status: "on" };
+  return { name, description: DESCRIPTION, kind: "skill", path, realPath: path, scope: "user", ...FULL };
 }
 
 function routerText(name: string, platform: NodeJS.Platform, [owner, ...others]: readonly string[]): string {

@@ -1,9 +1,9 @@
 import type { AgentContext } from "../../agents/context";
 import type { SwitchMode } from "../../agents/control";
-import type { Entry, EntryStatus, Plugin } from "../../agents/listing";
+import type { Entry, Plugin } from "../../agents/listing";
 import { groupBy } from "../../base/collections";
 import { isRouterSkill } from "../../store/parked";
-import type { PluginClaim, SwitchClaim } from "./plan";
+import type { PluginClaim, SwitchClaim, SwitchPosition } from "./plan";
 import type { AgentView } from "./router-skill";
 
 /** The claim that switches `entry`, or why there can be none, in words that follow "because". */
@@ -12,7 +12,7 @@ export function switchClaim(
   { agent, control }: AgentView,
   entry: Entry,
   mode: SwitchMode,
-  statusBefore: EntryStatus = entry.status,
+  statusBefore: SwitchPosition = entry.shown === "name" ? "name-only" : "on",
 ): SwitchClaim | string {
   if (isRouterSkill(entry.name)) return "the router skill is the way back to the others";
   if (!control.switchOff)
@@ -38,7 +38,7 @@ export function pluginClaim(
   const { id } = plugin;
   const agent = view.agent.id;
   const unlisted = view.inventory.entries
-    .filter((entry) => entry.plugin === id && entry.status !== "on")
+    .filter((entry) => entry.plugin === id && entry.shown !== "full")
     .map(({ name }) => name);
   const key = `plugin ${agent} ${id} ${view.control.skillsFolder(context)}`;
   return {

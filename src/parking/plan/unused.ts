@@ -45,7 +45,7 @@ export interface UnusedAnswer {
 /** What `park --unused` parks in one agent, and what that saves. */
 export async function pickUnused(host: Host, question: UnusedQuestion): Promise<UnusedAnswer> {
   const { context, view } = await open(host, question);
-  const { skills, isCandidate = ({ status }) => status === "on" } = question;
+  const { skills, isCandidate = ({ shown }) => shown === "full" } = question;
   const start = host.now() - question.days * DAY_MS;
   const obstacle = obstacleTo(host, view, question, start);
   if (obstacle) return { entries: [], obstacle, spared: {}, effect: effectOf(view, question.render, []) };
@@ -110,7 +110,7 @@ export async function parkableIn(host: Host, listing: AgentListing): Promise<(en
   const { context, view } = await open(host, listing);
   return (entry) =>
     entry.kind === "skill" &&
-    entry.status === "on" &&
+    entry.shown === "full" &&
     entry.scope !== "builtin" &&
     typeof switchClaim(context, view, entry, "park") === "object";
 }

@@ -1,6 +1,6 @@
 import { count, figure } from "../../../base/text";
 import type { AgentReport } from "../../../library/display";
-import { cutting, isOffered } from "../../../library/display";
+import { cutting, isListed } from "../../../library/display";
 import { box, element, percent, span, styled } from "./dom";
 import { sharesOf } from "./tiles";
 
@@ -25,7 +25,7 @@ function card(agent: AgentReport): HTMLElement[] {
   const losses = cutting(agent.listing);
   const budget = budgetTokens === null ? "No budget" : `Budget ${figure(budgetTokens)}`;
   return [
-    box("spread", span("title", agent.title), span("muted", count(agent.skills.filter(isOffered).length, "skill"))),
+    box("spread", span("title", agent.title), span("muted", count(agent.skills.filter(isListed).length, "skill"))),
     box("", span("total", `${estimated ? "≈ " : ""}${figure(tokens)}`), span("muted", " tokens a turn")),
     budgetBar(agent),
     box(
