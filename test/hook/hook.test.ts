@@ -73,7 +73,7 @@ it("words three offers in about 150 tokens, keeps their text inert, and ends wit
     reason: "budget" as const,
     typed: false,
   }));
-  const { text } = await wordOffers(scratch().host, offers, () => ({ by: "name", tool: "the Skill tool" }));
+  const { text } = await wordOffers(offers, () => ({ by: "name", tool: "the Skill tool" }));
   expect(text.length).toBeLessThan(620);
   expect(text.split("\n")).toHaveLength(5);
   expect(text).not.toMatch(/[<>]|\p{Cc}\[/u);
@@ -205,7 +205,7 @@ describe("skrt hook", () => {
         };
       },
     );
-    const { text } = await wordOffers(box.host, offers, () => ({ by: "inline" }));
+    const { text } = await wordOffers(offers, () => ({ by: "inline" }));
     expect(text).toContain("First body.");
     expect(text).not.toMatch(/xxxxxxxx|Second body|description:/);
   });
