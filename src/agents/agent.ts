@@ -4,14 +4,18 @@ import type { HistoryAdapter } from "./history";
 import type { HookAdapter } from "./hook";
 import type { ListingAdapter } from "./listing";
 
-/** One coding agent. Each side of it loads on demand, because a command needs only one or two of them. */
-export interface Agent {
+/** What is known of a coding agent at once. Every command loads this for every agent, so it must import nothing heavy. */
+export interface AgentBasics {
   id: string;
   title: string;
   /** The agent's own folder. The agent counts as found when it exists. */
   homeFolder(context: AgentContext): string;
+  hook: HookAdapter;
+}
+
+/** The other sides of an agent load on demand, because a command needs only one or two of them. */
+export interface Agent extends AgentBasics {
   listing(): Promise<ListingAdapter>;
   history(): Promise<HistoryAdapter>;
   control(): Promise<ControlAdapter>;
-  hook(): Promise<HookAdapter>;
 }

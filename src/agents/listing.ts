@@ -109,3 +109,10 @@ export interface ListingRow extends Visibility {
   entry: Entry;
   tokens: number;
 }
+
+export function listingAdapter(
+  renderer: ListingAdapter["renderer"],
+  discovery: ListingAdapter["discovery"],
+): ListingAdapter {
+  return { renderer, discovery, inventory: async (context) => (await discovery()).inventory(context) };
+}

@@ -8,7 +8,7 @@ import { isRequest, readEvent } from "./event";
 
 /** The reply to what an agent sent its prompt hook, or nothing. A prompt that is ignored loads no other code. */
 export async function answerHook(host: Host, agentId: string, sent: string): Promise<object | undefined> {
-  const adapter = await agentById(agentId).hook();
+  const adapter = agentById(agentId).hook;
   const input = JSON.parse(sent.trim());
   if (adapter.isForeign?.(host.env, input)) return undefined;
   noteHookRun(host, agentId);

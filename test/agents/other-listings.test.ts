@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { AGENTS } from "../../src/agents";
 import { fitToBudget, lineTokens } from "../../src/agents/codex/fit";
-import { byLocale } from "../../src/agents/common/order";
+import { byLocale } from "../../src/agents/common/rows";
 import { matchesWildcard } from "../../src/agents/common/wildcard";
 import { displayWidth } from "../../src/base/width";
 import { listingOf } from "../support/listing";

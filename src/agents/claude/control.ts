@@ -7,7 +7,7 @@ import { lastValueAt, readSettings, tableAt, valueAt } from "../common/settings"
 import type { AgentContext } from "../context";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, oncePerPlan } from "../control";
 import type { Entry, Plugin } from "../listing";
-import { claudeHome } from "./home";
+import { claudeHome } from "./agent";
 import { claudeSettingsFiles, parseClaudeSettings, readClaudeSettings } from "./settings";
 
 const OVERRIDES = { park: "name-only", hide: "user-invocable-only", disable: "off" };

@@ -13,7 +13,7 @@ import {
   textsOf,
   usesOf,
 } from "../history-signs";
-import { claudeHome, claudeStateFile } from "./home";
+import { claudeHome, claudeStateFile } from "./agent";
 
 const TOKEN_FIELDS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 /** Holds a Skill call for the body that follows it, which in older versions does not name its call. */

@@ -1,15 +1,14 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
-import { byLocale } from "../common/order";
+import { byLocale } from "../common/rows";
 import { demote, Survey, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { PLUGIN_OFF } from "../visibility";
+import { claudeHome } from "./agent";
 import { findCommands } from "./commands";
-import { claudeHome } from "./home";
-import { applyOverride } from "./overrides";
+import { readSkill } from "./parse";
 import { installedPlugins, pluginEntries } from "./plugins";
-import { readSkill } from "./reading";
-import { claudeManagedFolder, mergedTable, readClaudeSettings } from "./settings";
+import { applyOverride, claudeManagedFolder, mergedTable, readClaudeSettings } from "./settings";
 
 export const rules: SkillRules = {
   walk: { depth: 1, nested: false, skipFolder: (name) => name === "synced" },

@@ -3,7 +3,7 @@ import { statOf } from "../../cache/trail";
 import { stringAt, stringsAt, valueAt } from "../common/settings";
 import { newestTranscripts, peek, type Transcript } from "../common/transcript-peek";
 import type { AgentContext } from "../context";
-import { claudeHome } from "./home";
+import { claudeHome } from "./agent";
 
 /** A listing that the client really sent. */
 export interface SentListing {

@@ -1,14 +1,14 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { SKILL_FILE } from "../../skills/walk";
-import { byLocale } from "../common/order";
 import type { ParsedSkill, SkillFile } from "../common/reading";
+import { byLocale } from "../common/rows";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
 import type { Survey } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Plugin } from "../listing";
+import { claudeHome } from "./agent";
 import { findCommands } from "./commands";
-import { claudeHome } from "./home";
-import { readSkill } from "./reading";
+import { readSkill } from "./parse";
 
 export interface InstalledPlugin extends Plugin {
   prefix: string;

@@ -2,8 +2,11 @@ import { join } from "node:path";
 import { isObject } from "../../base/json";
 import { foldersUpward } from "../../skills/walk";
 import { readSettings, type Settings, tableAt, valueAt } from "../common/settings";
+import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
-import { claudeHome } from "./home";
+import type { Entry } from "../listing";
+import { NAME_ONLY, SWITCHED_OFF } from "../visibility";
+import { claudeHome } from "./agent";
 
 const OVERRIDES = ["on", "name-only", "user-invocable-only", "off"];
 
@@ -57,4 +60,13 @@ export function parseClaudeSettings(text: string): unknown {
     if (value !== undefined && !isValid(value)) throw new Error(`${key} holds an invalid value`);
   }
   return settings;
+}
+
+/** Applies `skillOverrides`, which reaches every entry of a name except those of plugins. */
+export function applyOverride(entry: Entry, overrides: Map<string, unknown>): void {
+  const state = overrides.get(entry.name);
+  if (typeof state !== "string") return;
+  entry.setting = state;
+  if (state === "on") return;
+  demote(entry, state === "name-only" ? NAME_ONLY : SWITCHED_OFF, `skillOverrides sets it to ${state}`);
 }

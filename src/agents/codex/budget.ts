@@ -4,7 +4,7 @@ import { listAt, namedModel, positive, readSettings, stringAt, valueAt } from ".
 import { newestTranscripts, peek } from "../common/transcript-peek";
 import type { AgentContext } from "../context";
 import type { Inventory, Listing } from "../listing";
-import { codexHome } from "./home";
+import { codexHome } from "./agent";
 
 /** The most that `skills.max_context_tokens` can give. */
 export const MAX_BUDGET = 10_000;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, oncePerPlan } from "../control";
-import { codexHome } from "./home";
+import { codexHome } from "./agent";
 
 const APPROVE = "start Codex and approve the skrt hook in its hook review";
 const configFile = oncePerPlan((context) => join(codexHome(context), "config.toml"));

@@ -12,7 +12,7 @@ import {
   textsOf,
   usesOf,
 } from "../history-signs";
-import { codexHome } from "./home";
+import { codexHome } from "./agent";
 
 const FAILED_OUTPUT =
   /exited with code [1-9]|Exit code: [1-9]|"exit_code":\s*[1-9]|^Script failed|No such file or directory/;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { canonical } from "../../base/json";
 import { listAt, readSettings, stringAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
-import { codexHome } from "./home";
+import { codexHome } from "./agent";
 import { readCodexConfig } from "./settings";
 
 /** Codex records an approval under the handler's position, with a hash of the handler. We only ever read it. */

@@ -18,11 +18,10 @@ import { demote, isHidden, Survey, shadowLater } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { AUTHOR_OFF, DORMANT, SWITCHED_OFF } from "../visibility";
-import { standIns } from "./built-ins";
-import { codexHome } from "./home";
-import { readSkill } from "./reading";
+import { codexHome } from "./agent";
+import { readSkill } from "./parse";
 import { markUnreached } from "./search-limit";
-import { readCodexConfig } from "./settings";
+import { readCodexConfig, standIns } from "./settings";
 
 export const rules: SkillRules = {
   walk: { depth: 6, nested: true, rootIsSkill: true, skipFolder: isHidden },

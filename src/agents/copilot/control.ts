@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Change } from "../../edits/change";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, listAsDisabled } from "../control";
-import { copilotHome } from "./home";
+import { copilotHome } from "./agent";
 import { copilotSettingsFile } from "./settings";
 
 export const control: ControlAdapter = {

@@ -1,6 +1,5 @@
 import { join, sep } from "node:path";
 import { sum } from "../../base/collections";
-import { listingAdapter } from "../common/adapter";
 import {
   type Element,
   elementListing,
@@ -8,10 +7,11 @@ import {
   overflowToNames,
   unreplacedBuiltIns,
 } from "../common/element-listing";
-import { inDiscoveryOrder } from "../common/order";
+import { inDiscoveryOrder } from "../common/rows";
 import { positive } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, Renderer } from "../listing";
+import { listingAdapter } from "../listing";
 import { isListed } from "../visibility";
 import { applySwitch, customFolders, projectFolders, readCopilotSettings } from "./settings";
 

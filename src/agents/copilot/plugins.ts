@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { Plugin } from "../listing";
-import { copilotHome } from "./home";
+import { copilotHome } from "./agent";
 import { readCopilotSettings } from "./settings";
 
 export interface CopilotPlugin {

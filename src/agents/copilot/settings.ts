@@ -6,7 +6,7 @@ import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { SWITCHED_OFF } from "../visibility";
-import { copilotHome } from "./home";
+import { copilotHome } from "./agent";
 
 /** Skills are switched here alone: a repository's settings cannot do it. */
 export function copilotSettingsFile(context: AgentContext): string {

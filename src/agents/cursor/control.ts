@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type ControlAdapter, hookEntry } from "../control";
-import { cursorHome } from "./home";
+import { cursorHome } from "./agent";
 
 export const control: ControlAdapter = {
   skillsFolder: (context) => join(cursorHome(context), "skills"),

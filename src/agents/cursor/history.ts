@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { listAt, stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter } from "../history";
 import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads, textsOf, usesOf } from "../history-signs";
-import { cursorHome } from "./home";
+import { cursorHome } from "./agent";
 
 /** Cursor records no times, ids or results, so a use is dated by its file and every read is taken to have worked. */
 export const history: HistoryAdapter = {

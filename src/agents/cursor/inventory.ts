@@ -5,7 +5,7 @@ import { frameOf, RULE_LINES } from "../common/agent-yaml";
 import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
 import { isHidden, Survey, shadowLater } from "../common/survey";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
-import { cursorHome } from "./home";
+import { cursorHome } from "./agent";
 
 const walk: WalkRules = {
   depth: MAX_DEPTH,

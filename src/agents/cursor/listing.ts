@@ -1,6 +1,6 @@
-import { listingAdapter } from "../common/adapter";
 import { type Element, elementListing } from "../common/element-listing";
 import type { Entry, Listing } from "../listing";
+import { listingAdapter } from "../listing";
 import { isListed } from "../visibility";
 
 const ESTIMATE = "An estimate from Cursor's documentation. It shortens a long listing at a size that is not published.";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, listAsDisabled } from "../control";
-import { geminiHome } from "./home";
+import { geminiHome } from "./agent";
 
 export const control: ControlAdapter = {
   switchOff: (context, entry) =>

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { listAt, stringAt, tableAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, HistoryLog } from "../history";
 import { fileRead, readJson, SHELL_MARKERS, type Sign, shellReads, usesOf } from "../history-signs";
-import { geminiHome } from "./home";
+import { geminiHome } from "./agent";
 
 export const history: HistoryAdapter = {
   transcripts: (context) => ({

@@ -1,8 +1,8 @@
 import { delimiter, dirname, join } from "node:path";
-import { listingAdapter } from "../common/adapter";
 import { elementListing, locatedElements, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
+import { listingAdapter } from "../listing";
 import { applySwitches, readGeminiSettings } from "./settings";
 
 /** Description lengths in version 0.61.0. */

@@ -3,7 +3,7 @@ import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { SWITCHED_OFF } from "../visibility";
-import { geminiHome } from "./home";
+import { geminiHome } from "./agent";
 
 export function readGeminiSettings(context: AgentContext): Settings[] {
   return readHomeAndProject(context, geminiHome(context), ".gemini");

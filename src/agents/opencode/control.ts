@@ -3,7 +3,7 @@ import { tableAt } from "../common/settings";
 import { matchesWildcard } from "../common/wildcard";
 import type { AgentContext } from "../context";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, oncePerPlan } from "../control";
-import { opencodeHome } from "./home";
+import { opencodeHome } from "./agent";
 import { opencodeGlobalFiles, readOpencodeSettings } from "./settings";
 
 export const control: ControlAdapter = {

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { expandPath } from "../../base/host";
 import { foldersUpward, MAX_DEPTH, type WalkRules } from "../../skills/walk";
+import { frameOf, tryYaml } from "../common/agent-yaml";
+import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 import { stringsAt, valueAt } from "../common/settings";
 import { isHidden, Survey, shadowLater } from "../common/survey";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
-import { opencodeHome } from "./home";
-import { readSkill } from "./reading";
+import { opencodeHome } from "./agent";
 import { applyPermissions, opencodeFolders, readOpencodeSettings } from "./settings";
 
 const walk: WalkRules = { depth: MAX_DEPTH, nested: true, rootIsSkill: true, skipFolder: isHidden };
@@ -31,4 +32,30 @@ export function inventory(context: ScanContext): Inventory {
   shadowLater(survey.inventory.entries.toReversed(), "name");
   applyPermissions(settings, survey.inventory.entries);
   return survey.inventory;
+}
+
+/** Front matter that is never closed runs to the end of the file. */
+const FRONT_MATTER = /^---[ \t]*\r?\n(.*?)(?:\n---|$)/s;
+/** An unquoted value with a colon is read again as a block. */
+const VALUE_WITH_COLON = /^([a-zA-Z_]\w*)[ \t]*:[ \t]*([^"'\s][^:\n]*:.*)/gm;
+
+function readSkill(file: SkillFile): ParsedSkill {
+  const frame = frameOf(file, FRONT_MATTER);
+  const fields = frame && (frame.fields ?? tryYaml(frame.yaml.replace(VALUE_WITH_COLON, "$1: |-\n  $2")));
+  const readable = fields !== undefined;
+  const name = stringField(fields?.name);
+  const description = stringField(fields?.description);
+  return {
+    name: name ?? "",
+    description: description ?? "",
+    faults: faultsAmong({
+      "front-matter": !frame,
+      yaml: frame && !fields,
+      "name-missing": readable && name === undefined,
+      "description-missing": readable && description === undefined,
+    }),
+    // A description may be absent, but one that is there must be text.
+    loads: readable && name !== undefined && fields.description === description,
+    ...(description === undefined ? { dormant: "it is listed only with a description" } : {}),
+  };
 }

@@ -1,8 +1,8 @@
-import { listingAdapter } from "../common/adapter";
 import { elementListing, escapeXml, locatedElements, unreplacedBuiltIns } from "../common/element-listing";
-import { byLocale } from "../common/order";
+import { byLocale } from "../common/rows";
 import type { AgentContext } from "../context";
 import type { Renderer } from "../listing";
+import { listingAdapter } from "../listing";
 import { applyPermissions, readOpencodeSettings } from "./settings";
 
 /** Description lengths in version 1.18.33. */

@@ -6,7 +6,7 @@ import { matchesWildcard } from "../common/wildcard";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { SWITCHED_OFF } from "../visibility";
-import { opencodeHome } from "./home";
+import { opencodeHome } from "./agent";
 
 const FILE_NAMES = ["opencode.json", "opencode.jsonc"];
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, listAsDisabled } from "../control";
-import { qwenHome } from "./home";
+import { qwenHome } from "./agent";
 
 export const control: ControlAdapter = {
   switchOff: (context, entry) =>

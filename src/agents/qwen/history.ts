@@ -13,7 +13,7 @@ import {
   shellReads,
   usesOf,
 } from "../history-signs";
-import { qwenHome } from "./home";
+import { qwenHome } from "./agent";
 
 export const history: HistoryAdapter = {
   transcripts: (context) => ({

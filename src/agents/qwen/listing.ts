@@ -1,9 +1,9 @@
 import { sum } from "../../base/collections";
-import { listingAdapter } from "../common/adapter";
 import { type Element, elementListing, escapeXml, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
-import { byLocale } from "../common/order";
+import { byLocale } from "../common/rows";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
+import { listingAdapter } from "../listing";
 import { isListed } from "../visibility";
 import { applySwitches, LEVELS, readQwenSettings } from "./settings";
 

@@ -3,7 +3,7 @@ import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Scope } from "../listing";
 import { SWITCHED_OFF } from "../visibility";
-import { qwenHome } from "./home";
+import { qwenHome } from "./agent";
 
 export function readQwenSettings(context: AgentContext): Settings[] {
   return readHomeAndProject(context, qwenHome(context), ".qwen");

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stringAt } from "../common/settings";
 import type { AgentContext } from "../context";
-import { readToolEvent } from "../copilot/tool-events";
+import { readToolEvent } from "../copilot/history";
 import type { HistoryAdapter } from "../history";
 import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads } from "../history-signs";
 import { applicationData } from "./settings";

@@ -1,8 +1,8 @@
-import { listingAdapter } from "../common/adapter";
 import { type Element, elementListing, overflowToNames } from "../common/element-listing";
 import { lastValueAt } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
+import { listingAdapter } from "../listing";
 import { isListed } from "../visibility";
 import { readVscodeSettings } from "./settings";
 

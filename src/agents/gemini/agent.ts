@@ -1,7 +1,13 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
+import type { AgentBasics } from "../agent";
+import type { AgentContext } from "../context";
 import { type HookAdapter, nestedReply } from "../hook";
 
-export const hook: HookAdapter = {
+export function geminiHome({ host, reader }: AgentContext): string {
+  return join(reader.variable("GEMINI_CLI_HOME") ?? host.home, ".gemini");
+}
+
+const hook: HookAdapter = {
   listsEverything: true,
   // Outside the workspace, read_file opens only the project's temp folder, which holds `chats/<transcript>`.
   wayBack(_skill, { transcript = "" }) {
@@ -11,3 +17,5 @@ export const hook: HookAdapter = {
   },
   reply: nestedReply("BeforeAgent"),
 };
+
+export const gemini: AgentBasics = { id: "gemini", title: "Gemini CLI", homeFolder: geminiHome, hook };

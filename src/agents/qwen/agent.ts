@@ -1,0 +1,12 @@
+import { join } from "node:path";
+import type { AgentBasics } from "../agent";
+import type { AgentContext } from "../context";
+import { type HookAdapter, nestedReply, readUnlessLinked } from "../hook";
+
+export function qwenHome({ host, reader }: AgentContext): string {
+  return reader.variable("QWEN_HOME") ?? join(host.home, ".qwen");
+}
+
+const hook: HookAdapter = { wayBack: readUnlessLinked("read_file"), reply: nestedReply("UserPromptSubmit") };
+
+export const qwen: AgentBasics = { id: "qwen", title: "Qwen Code", homeFolder: qwenHome, hook };
