@@ -15,7 +15,7 @@ const RECIPE = [
   ORDINARY,
   TASKS,
   "src/embedding/vectors.ts",
-  "src/cache/pack.ts",
+  "src/cache/pack-file.ts",
   ...["prompt-bank", "byte-vector"].map((name) => `src/search/${name}.ts`),
 ];
 

@@ -1,28 +1,45 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cachePath, type Host } from "../base/host";
 
-/** Replaces a cache file in one step. A cache is optional, so a failure is only reported, as `false`. */
-export function writeCache(path: string, content: string | Uint8Array, modified?: Date): boolean {
-  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+/** Replaces a cache file in one step, and returns whether that worked. A cache is optional, so this never throws. */
+export function writeCache(path: string, content: string | Uint8Array): boolean {
+  const draft = temporaryName(path);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, content, { flush: true });
     try {
-      writeFileSync(draft, content, { flush: true });
-      if (modified) utimesSync(draft, modified, modified);
-      // Windows cannot rename over a file that another process has open, but it can delete one.
-      if (process.platform === "win32") rmSync(path, { force: true });
       renameSync(draft, path);
-    } finally {
-      rmSync(draft, { force: true });
+    } catch {
+      removeCache(path);
+      renameSync(draft, path);
     }
     return true;
   } catch {
+    removeCache(draft);
     return false;
   }
 }
 
-/** The files of a cache folder, last written first. */
+/**
+ * Frees the name, whatever stands there. Windows does not rename over a file that some process has open, and may keep
+ * the name of a deleted one taken until it is closed. It does let such a file be renamed.
+ */
+export function removeCache(path: string): void {
+  const aside = temporaryName(path);
+  try {
+    renameSync(path, aside);
+    rmSync(aside, { recursive: true, force: true });
+  } catch {
+    // It is gone already, or the cache cannot be written at all.
+  }
+}
+
+function temporaryName(path: string): string {
+  return `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+}
+
+/** Lists the files of a cache folder, last written first. */
 export function newestCaches(folder: string): string[] {
   try {
     return readdirSync(folder)
@@ -37,11 +54,7 @@ export function newestCaches(folder: string): string[] {
 
 /** Keeps a cache folder from growing for ever. */
 export function pruneCaches(folder: string, keep: number): void {
-  try {
-    for (const path of newestCaches(folder).slice(keep)) rmSync(path, { force: true });
-  } catch {
-    // The next write tries again.
-  }
+  for (const path of newestCaches(folder).slice(keep)) removeCache(path);
 }
 
 const PARTS = ["catalogs", "documents", "keywords", "vectors", "results"] as const;
@@ -50,12 +63,10 @@ export function indexPath(host: Host, part: (typeof PARTS)[number], ...name: str
   return cachePath(host, part, ...name);
 }
 
+/** Removes the files one by one, because Windows does not rename a folder in which a file is open. */
 export function dropIndex(host: Host): void {
   for (const part of PARTS) {
-    try {
-      rmSync(indexPath(host, part), { recursive: true, force: true });
-    } catch {
-      // A cache that cannot be removed cannot be written either, and indexing reports that.
-    }
+    pruneCaches(indexPath(host, part), 0);
+    removeCache(indexPath(host, part));
   }
 }

@@ -1,81 +1,98 @@
 import { closeSync, fstatSync, readSync } from "node:fs";
 import { openWithoutWaiting } from "../base/read-file";
-import { writeCache } from "./files";
+import { removeCache, writeCache } from "./files";
+import { DamagedPack, decodeFile, encodeFile, type ReadBytes, type SectionPlaces } from "./pack-file";
 
 /** Text, numbers, or rows of either that can be read one at a time. */
 export type Section = Content | Content[];
 type Content = string | ArrayBufferView;
 
-interface Header {
-  /** Offset and length in bytes, counted from the end of the header. */
-  sections: Record<string, [number, number]>;
-  bytes: number;
-  checksum: number;
+/** The files that the running `withLazyReads` keeps open, and whether any of them has turned out damaged. */
+let lazyReads: { descriptors: number[]; foundDamage: boolean } | undefined;
+
+/**
+ * Runs `work` with large packs read only as far as it needs them. Damage then shows in the middle of the work, so the
+ * damaged file is removed, and `work` runs again with every pack checked as it is opened. This is for a process that
+ * answers one request: `work` must be safe to repeat, nothing may run beside it, and no pack may outlive it.
+ */
+export async function withLazyReads<T>(work: () => Promise<T>): Promise<T> {
+  const reads = { descriptors: [], foundDamage: false };
+  lazyReads = reads;
+  try {
+    const result = await work();
+    // The work may have caught the error, and made do with less.
+    if (!reads.foundDamage) return result;
+  } catch (error) {
+    if (!reads.foundDamage) throw error;
+  } finally {
+    lazyReads = undefined;
+    for (const descriptor of reads.descriptors) closeSync(descriptor);
+  }
+  return work();
 }
 
-type ReadBytes = (start: number, length: number) => Buffer;
-
-/** Every pack gets this modification time, so that any later write to it shows without reading it all. */
-const SEAL = new Date(Date.UTC(2020, 0));
-const HEADER_BYTES = 2048;
-const openFiles = new FinalizationRegistry<number>((descriptor) => closeSync(descriptor));
-
-/** A cache file of named sections, of which a reader loads only the parts that it asks for. */
+/** A cache file of named sections. */
 export class Pack {
   private constructor(
-    private readonly header: Header,
+    private readonly places: SectionPlaces,
     private readonly read: ReadBytes,
     /** False for a pack that exists only in memory, because it could not be written. */
     readonly stored: boolean,
   ) {}
 
-  /** Nothing if the file is missing, cut short or damaged. */
+  /** Loads and checks the whole file, and closes it. Returns nothing if it is missing or damaged. */
   static open(path: string): Pack | undefined {
-    let descriptor: number | undefined;
-    try {
-      descriptor = openWithoutWaiting(path);
-      const read = fileReader(descriptor);
-      const header: Header = JSON.parse(read(0, HEADER_BYTES).toString());
-      const { size, mtimeMs } = fstatSync(descriptor);
-      if (size !== HEADER_BYTES + header.bytes) throw new Error("cut short");
-      if (mtimeMs !== SEAL.getTime() && checksum(header, read(HEADER_BYTES, header.bytes)) !== header.checksum) {
-        throw new Error("damaged");
+    return withFile(path, (readFile) => {
+      const { places, bodyBytes, readBody } = decodeFile(readFile);
+      return new Pack(places, memoryReader(readBody(0, bodyBytes)), true);
+    });
+  }
+
+  /** Opens a pack of which one request needs only a little. Outside `withLazyReads`, it is the same as `open`. */
+  static openLarge(path: string): Pack | undefined {
+    const reads = lazyReads;
+    if (!reads) return Pack.open(path);
+    const watched = <T>(read: () => T): T => {
+      try {
+        return read();
+      } catch (error) {
+        if (error instanceof DamagedPack) {
+          reads.foundDamage = true;
+          removeCache(path);
+        }
+        throw error;
       }
-      const pack = new Pack(header, read, true);
-      openFiles.register(pack, descriptor);
-      return pack;
+    };
+    try {
+      const descriptor = openWithoutWaiting(path);
+      reads.descriptors.push(descriptor);
+      const { places, readBody } = watched(() => decodeFile(fileReader(descriptor)));
+      return new Pack(places, (start, length) => watched(() => readBody(start, length)), true);
     } catch {
-      if (descriptor !== undefined) closeSync(descriptor);
       return undefined;
     }
   }
 
-  /** With no path, or one that cannot be written, the pack lives in memory. */
-  static write(path: string | undefined, sections: Record<string, Section>): Pack {
-    const { header, file } = Pack.encode(sections);
-    return new Pack(
-      header,
-      (start, length) => file.subarray(start, start + length),
-      path !== undefined && writeCache(path, file, SEAL),
-    );
+  /** Takes a little from a pack, without loading the rest. Returns nothing if that part is missing or damaged. */
+  static peek<T>(path: string, take: (pack: Pack) => T): T | undefined {
+    return withFile(path, (readFile) => {
+      const { places, readBody } = decodeFile(readFile);
+      return take(new Pack(places, readBody, true));
+    });
   }
 
-  static encode(sections: Record<string, Section>): { header: Header; file: Buffer } {
-    const header: Header = { sections: {}, bytes: 0, checksum: 0 };
-    const parts = Object.entries(sections).flatMap(([name, section]) => encode(name, section));
-    for (const [name, bytes] of parts) {
-      header.sections[name] = [header.bytes, bytes.length];
-      header.bytes += Math.ceil(bytes.length / 8) * 8;
-    }
-    const file = Buffer.alloc(HEADER_BYTES + header.bytes);
-    for (const [name, bytes] of parts) file.set(bytes, HEADER_BYTES + (header.sections[name]?.[0] ?? 0));
-    header.checksum = checksum(header, file.subarray(HEADER_BYTES));
-    file.write(JSON.stringify(header).padEnd(HEADER_BYTES));
-    return { header, file };
+  /** With no path, or one that cannot be written, the pack lives in memory. */
+  static write(path: string | undefined, sections: Record<string, Section>): Pack {
+    const { file, places, body } = Pack.encode(sections);
+    return new Pack(places, memoryReader(body), path !== undefined && writeCache(path, file));
+  }
+
+  static encode(sections: Record<string, Section>): ReturnType<typeof encodeFile> {
+    return encodeFile(Object.entries(sections).flatMap(([name, section]) => encode(name, section)));
   }
 
   has(name: string): boolean {
-    return name in this.header.sections;
+    return name in this.places;
   }
 
   text(name: string): string {
@@ -86,7 +103,7 @@ export class Pack {
     return JSON.parse(this.text(name));
   }
 
-  /** A section of numbers, or `count` of them from the one at `start`. */
+  /** Reads a section of numbers, or `count` of them from the one at `start`. */
   numbers<T>(name: string, Type: NumberArray<T>, start = 0, count?: number): T {
     const width = Type.BYTES_PER_ELEMENT;
     const bytes = this.bytes(name, start * width, count === undefined ? undefined : count * width);
@@ -105,8 +122,8 @@ export class Pack {
   }
 
   private bytes(name: string, start = 0, length?: number): Buffer {
-    const [offset, whole] = this.header.sections[name] ?? [0, 0];
-    return this.read(HEADER_BYTES + offset + start, length ?? whole);
+    const [offset, whole] = this.places[name] ?? [0, 0];
+    return this.read(offset + start, length ?? whole);
   }
 }
 
@@ -115,13 +132,31 @@ interface NumberArray<T> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
 }
 
+function withFile<T>(path: string, use: (readFile: ReadBytes) => T): T | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openWithoutWaiting(path);
+    return use(fileReader(descriptor));
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
 function fileReader(descriptor: number): ReadBytes {
+  const { size } = fstatSync(descriptor);
   return (start, length) => {
+    if (start + length > size) throw new DamagedPack();
     // Node aligns these to 8 bytes, which any array of numbers accepts.
     const bytes = Buffer.allocUnsafe(length);
-    if (readSync(descriptor, bytes, 0, length, start) < length) throw new Error("A cache file was cut short");
+    if (readSync(descriptor, bytes, 0, length, start) < length) throw new DamagedPack();
     return bytes;
   };
+}
+
+function memoryReader(body: Buffer): ReadBytes {
+  return (start, length) => body.subarray(start, start + length);
 }
 
 function encode(name: string, section: Section): [string, Uint8Array][] {
@@ -136,12 +171,4 @@ function bytesOf(content: Content): Uint8Array {
   return typeof content === "string"
     ? Buffer.from(content)
     : new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
-}
-
-function checksum(header: Header, body: Buffer): number {
-  const words = new Int32Array(body.buffer, body.byteOffset, body.length / 4);
-  let sum = 0;
-  for (const byte of Buffer.from(JSON.stringify(header.sections))) sum = Math.imul(sum ^ byte, 0x01000193);
-  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ (words[at] ?? 0), 0x01000193);
-  return sum;
 }

@@ -77,21 +77,15 @@ export async function openCatalog(host: Host, config: Config): Promise<Catalog> 
 
 /** The cached catalog, if it still holds. */
 export function freshCatalog(host: Host, config: Config): Catalog | undefined {
-  const pack = Pack.open(catalogPath(host));
+  const pack = Pack.openLarge(catalogPath(host));
   if (!pack?.has("summary")) return undefined;
-  try {
-    const catalog = new Catalog(host, pack);
-    return catalog.summary.settings === settingsOf(config) && isFresh(pack, host) ? catalog : undefined;
-  } catch {
-    // Damage that kept the file's size and time.
-    return undefined;
-  }
+  const catalog = new Catalog(host, pack);
+  return catalog.summary.settings === settingsOf(config) && isFresh(pack, host) ? catalog : undefined;
 }
 
 /** What the cache last held, without checking or rebuilding it. */
 export function cachedCatalogSummary(host: Host): CatalogSummary | undefined {
-  const pack = Pack.open(catalogPath(host));
-  return pack?.has("summary") ? pack.json("summary") : undefined;
+  return Pack.peek(catalogPath(host), (pack) => pack.json<CatalogSummary>("summary"));
 }
 
 function settingsOf(config: Config): string {

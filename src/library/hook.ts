@@ -1,1 +1,2 @@
+export { withLazyReads } from "../cache/pack";
 export { answerAsHookChild, answerHook } from "../hook/answer";

@@ -66,16 +66,17 @@ function readProfile(copies: readonly Skill[], stems: Stems): { profile: Profile
 /** Copies into `postings` what the most similar earlier index knows, and returns the outlines of those skills. */
 function carryOver(folder: string, keys: readonly string[], postings: Postings): Map<number, Outline> {
   const positions = new Map(keys.map((key, skill) => [key, skill]));
+  const movesFrom = (pack: Pack) => Int32Array.from(pack.rows("keys"), (key) => positions.get(key) ?? -1);
+  const sharedWith = (pack: Pack) =>
+    pack.text("version") === VERSION ? movesFrom(pack).filter((skill) => skill >= 0).length : 0;
   const [best] = newestCaches(folder)
-    .flatMap((path) => Pack.open(path) ?? [])
-    .filter((pack) => pack.text("version") === VERSION)
-    .map((pack) => ({ pack, moves: Int32Array.from(pack.rows("keys"), (key) => positions.get(key) ?? -1) }))
-    .map((earlier) => ({ ...earlier, shared: earlier.moves.filter((skill) => skill >= 0).length }))
+    .map((path) => ({ path, shared: Pack.peek(path, sharedWith) ?? 0 }))
     .sort((a, b) => b.shared - a.shared);
   const outlines = new Map<number, Outline>();
-  if (!best?.shared) return outlines;
+  const pack = best?.shared ? Pack.open(best.path) : undefined;
+  if (!pack) return outlines;
 
-  const { pack, moves } = best;
+  const moves = movesFrom(pack);
   const index = new Keywords(pack);
   for (const [was, passage] of pack.rows("passages").entries()) {
     const skill = moves[was] ?? -1;

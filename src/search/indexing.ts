@@ -28,6 +28,8 @@ export interface IndexResult {
   folders: number;
   /** How many vectors were missing at the start. */
   embedded: number;
+  /** False if some part of the index could not be written. A notice says so. */
+  stored: boolean;
   cache: string;
   problems: Problem[];
   notices: string[];
@@ -45,9 +47,8 @@ export async function buildIndex(
   const keywords = await openKeywords(host, catalog);
   const source = localSource(host, config);
   let embedded = 0;
-  if (!keywords.pack.stored)
-    notices.push(`The index cannot be stored in ${cachePath(host)}, so each query rebuilds it.`);
-  else if (source) {
+  let stored = catalog.stored && keywords.pack.stored;
+  if (keywords.pack.stored && source) {
     try {
       const vectors = new Vectors(host, source.key, keywords);
       const missing = vectors.missing().length;
@@ -55,11 +56,13 @@ export async function buildIndex(
         const embedder = await source.loadForIndexing();
         await finishVectors({ vectors, keywords, embedder, onProgress }, background ? "leave" : "follow");
         embedded = missing;
+        if (vectors.saveFailed) stored = false;
       }
     } catch (error) {
       notices.push(`Only keywords are indexed. ${messageOf(error)}`);
     }
   }
+  if (!stored) notices.push(`The index could not be stored in ${cachePath(host)}, so each query rebuilds it.`);
   if (provider && keywords.pack.stored && usesProvider(host, config, undefined)) {
     const { indexWithProvider } = await import("./provider/router");
     const remote = await indexWithProvider(host, config, keywords, { onProgress, onWait });
@@ -71,6 +74,7 @@ export async function buildIndex(
     skills,
     folders: catalog.folders().length,
     embedded,
+    stored,
     cache: cachePath(host),
     problems: catalog.problems(),
     notices,

@@ -13,6 +13,6 @@ export function hasKeywords(host: Host, catalog: Catalog): boolean {
 export async function openKeywords(host: Host, catalog: Catalog): Promise<Keywords> {
   const path = indexPath(host, "keywords", catalog.summary.keywords);
   return new Keywords(
-    Pack.open(path) ?? (await import("./build-keywords")).buildKeywords(path, catalog.rankedGroups()),
+    Pack.openLarge(path) ?? (await import("./build-keywords")).buildKeywords(path, catalog.rankedGroups()),
   );
 }

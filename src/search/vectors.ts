@@ -11,6 +11,8 @@ const SPARE_VECTORS = 3000;
 /** The skills' vectors for one embedder, stored by the text that was embedded. Each embedder has its own file. */
 export class Vectors {
   readonly path: string;
+  /** Some of the vectors are only in memory, because the file could not be written. */
+  saveFailed = false;
   private readonly keys: Float64Array;
   private dimensions = 0;
   private storedKeys: Float64Array = new Float64Array();
@@ -54,9 +56,9 @@ export class Vectors {
   }
 
   /** Joins the new vectors to the file as it is now, since another process may have added its own. */
-  save(): boolean {
+  save(): void {
     const [fresh] = this.unsaved.values();
-    if (!fresh) return true;
+    if (!fresh) return;
     const dimensions = fresh.values.length;
     const all = new Map<number, ByteVector>();
     const keep = () => {
@@ -78,7 +80,7 @@ export class Vectors {
 
     const pack = Pack.write(this.path, { keys: Float64Array.from(all.keys()), ...toRows([...all.values()]) });
     this.load(pack);
-    return pack.stored;
+    this.saveFailed = !pack.stored;
   }
 
   reload(): void {

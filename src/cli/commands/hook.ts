@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/errors";
 import type { Host } from "../../base/host";
-import { answerAsHookChild, answerHook } from "../../library/hook";
+import { answerAsHookChild, answerHook, withLazyReads } from "../../library/hook";
 import { printRaw } from "../terminal";
 
 export const usage = `Usage: skrt hook --agent ID
@@ -25,13 +25,21 @@ export async function run(args: string[], host: Host): Promise<void> {
     const agent = /(?:^| )--agent[ =](\S+)/.exec(args.join(" "))?.[1];
     if (!agent && !isChild) throw new Error("hook needs --agent ID.");
     const sent = await readInput();
-    const reply = await (isChild ? answerAsHookChild(host, sent) : answerHook(host, agent ?? "", sent));
-    if (reply) printRaw(`${JSON.stringify(reply)}\n`);
+    const reply = await (isChild
+      ? answerAsHookChild(host, sent)
+      : withLazyReads(() => answerHook(host, agent ?? "", sent)));
+    if (reply) printRaw(`${asciiJson(reply)}\n`);
   } catch (error) {
     await fail(error);
   }
   // The user's prompt waits for us, so it does not wait for the model to be taken apart as well.
   process.exit(0);
+}
+
+/** On Windows the reply passes through PowerShell, which may read it in the console's code page. */
+function asciiJson(value: object): string {
+  const escaped = (letter: string) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[^ -~]/g, escaped);
 }
 
 /** As a stream, because no deadline could end a blocking read. */

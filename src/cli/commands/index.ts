@@ -13,7 +13,7 @@ It can be interrupted, and goes on where it stopped.
   -f, --force    Ignore the cache
   --background   Run at low priority, without the provider, and stop if another process is indexing`;
 
-export async function run(args: string[], host: Host): Promise<void> {
+export async function run(args: string[], host: Host): Promise<number> {
   const { flags } = parseFlags(args, { force: { type: "boolean", short: "f" }, background: { type: "boolean" } }, 0);
   if (flags.background) setPriority(constants.priority.PRIORITY_LOW);
   const started = performance.now();
@@ -25,9 +25,11 @@ export async function run(args: string[], host: Host): Promise<void> {
   });
   for (const notice of result.notices) warn(`skrt: ${notice}`);
   for (const { path, message } of result.problems) warn(`skrt: ${path}: ${message}`);
+  if (!result.stored) return 1;
   print(
     `Indexed ${result.skills} skills from ${result.folders} directories in ${(performance.now() - started).toFixed(1)}ms`,
   );
   print(`Cache: ${result.cache}`);
   if (result.embedded > 0) print(`Embedded: ${result.embedded}`);
+  return 0;
 }

@@ -1,7 +1,7 @@
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { count } from "../../base/text";
-import { type Answer, openSession, type Session } from "../../library/routing";
+import { type Answer, openSession, type Session, withLazyReads } from "../../library/routing";
 import { oneOf, parseFlags } from "../command";
 import { showProgress } from "../progress";
 import { queryResult } from "../query-result";
@@ -68,7 +68,7 @@ export async function run(args: string[], host: Host): Promise<number> {
     return answerBatch(open, async (session, query) => (await answer(session, query, now())).result);
   }
   const started = now();
-  const answered = await answer(await open(), request, started);
+  const answered = await withLazyReads(async () => answer(await open(), request, started));
   if (format === "text") (await import("../query-result")).printAnswer(host, answered.answer, flags.explain);
   else printJson(answered.result);
   return 0;
