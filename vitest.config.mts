@@ -7,6 +7,7 @@ const project = (name: string, include: string, testTimeout: number, exclude: st
     exclude,
     testTimeout,
     hookTimeout: testTimeout,
+    setupFiles: process.platform === "win32" && process.env.WINEPREFIX ? ["test/windows/skip-links.ts"] : [],
     env: { ORT_DISABLE_TELEMETRY: "1" },
   },
 });

@@ -5,12 +5,16 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Host } from "../../src/base/host";
 
-export const DIST = resolve(import.meta.dirname, "../../dist");
+/** The program under test: this checkout's build, unless an unpacked package is given. */
+export const DIST = process.env.SKRT_TEST_DIST ?? resolve(import.meta.dirname, "../../dist");
+
+/** On Windows, a space or a letter outside ASCII in the user's name is what breaks most programs. */
+const HOME_NAME = process.platform === "win32" ? "Zoë Lee" : "home";
 
 export type Scratch = ReturnType<typeof createScratch>;
 
 /** A throwaway home with a git project inside. Relative paths start at the home. */
-export function createScratch(homeName = "home", skrtEnv: Record<string, string> = {}) {
+export function createScratch(homeName = HOME_NAME, skrtEnv: Record<string, string> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "skrt-test-")));
   // A background job may still be writing here. `rm` lists the folder again at each retry, which `rmSync` does not.
   const remove = () => rm(root, { recursive: true, force: true, maxRetries: 20 });
