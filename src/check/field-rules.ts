@@ -1,7 +1,7 @@
 import { tryYaml } from "../agents/common/agent-yaml";
 import { type SkillDocument, textField } from "../skills/document";
-import { type Notice, replace } from "./notice";
 import type { SkillText } from "./skill-text";
+import { replace, type TextIssue } from "./skill-text";
 
 const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
@@ -11,60 +11,60 @@ const VALID_NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const KEYS = ["name", "description", "when_to_use", "disable-model-invocation", "user-invocable", "allowed-tools"];
 
 /** The rules of the Agent Skills specification for each key. */
-export function fieldNotices(source: SkillText, document: SkillDocument, folder: string): Notice[] {
+export function fieldIssues(source: SkillText, document: SkillDocument, folder: string): TextIssue[] {
   if (document.form === "missing") return [];
   return [
-    ...nameNotices(source, document.fields.name, folder),
-    ...descriptionNotices(source, document.fields.description),
-    ...optionalNotices(source, document),
+    ...nameIssues(source, document.fields.name, folder),
+    ...descriptionIssues(source, document.fields.description),
+    ...optionalIssues(source, document),
     ...misspeltKeys(source),
   ];
 }
 
-function nameNotices(source: SkillText, value: unknown, folder: string): Notice[] {
+function nameIssues(source: SkillText, value: unknown, folder: string): TextIssue[] {
   const field = source.field("name");
   const name = textField(value) ?? "";
   const line = `name: ${/^[a-z]/.test(folder) && !/^(true|false|null)$/.test(folder) ? folder : JSON.stringify(folder)}`;
   const where = field ?? { start: source.yamlStart, end: source.yamlStart };
   const canTakeFolder = VALID_NAME.test(folder) && folder.length <= MAX_NAME;
   const fix = canTakeFolder ? replace(`Name it ${folder}`, where, field ? line : line + source.newline) : undefined;
-  const notice = (code: string, message: string) => ({
+  const issue = (code: string, message: string) => ({
     code,
     message,
     span: source.spanOf("name"),
     required: true,
     fix,
   });
-  if (!name) return [notice("name-missing", "The front matter has no name.")];
+  if (!name) return [issue("name-missing", "The front matter has no name.")];
 
-  const notices: Notice[] = [];
-  if (typeof value !== "string") notices.push(notice("name-missing", `The name ${name} is not text: it needs quotes.`));
+  const issues: TextIssue[] = [];
+  if (typeof value !== "string") issues.push(issue("name-missing", `The name ${name} is not text: it needs quotes.`));
   if ([...name].length > MAX_NAME)
-    notices.push(notice("name-length", `The name has ${[...name].length} characters, and the limit is ${MAX_NAME}.`));
+    issues.push(issue("name-length", `The name has ${[...name].length} characters, and the limit is ${MAX_NAME}.`));
   if (!VALID_NAME.test(name))
-    notices.push(
-      notice("name-format", `The name "${name}" must be lower-case letters and digits, joined by single hyphens.`),
+    issues.push(
+      issue("name-format", `The name "${name}" must be lower-case letters and digits, joined by single hyphens.`),
     );
-  if (name !== folder) notices.push(notice("name-folder", `The name "${name}" differs from its folder, "${folder}".`));
-  return notices;
+  if (name !== folder) issues.push(issue("name-folder", `The name "${name}" differs from its folder, "${folder}".`));
+  return issues;
 }
 
-function descriptionNotices(source: SkillText, value: unknown): Notice[] {
-  const notice = { span: source.spanOf("description"), required: true };
+function descriptionIssues(source: SkillText, value: unknown): TextIssue[] {
+  const issue = { span: source.spanOf("description"), required: true };
   const length = [...(textField(value)?.trim() ?? "")].length;
   if (length > MAX_DESCRIPTION) {
     const message = `The description has ${length} characters, and the limit is ${MAX_DESCRIPTION}.`;
-    return [{ ...notice, code: "description-length", message }];
+    return [{ ...issue, code: "description-length", message }];
   }
   if (length > 0 && typeof value === "string") return [];
   const isEmpty = value === undefined || value === null || typeof value === "string";
   const message = isEmpty ? "The front matter has no description." : "The description is not text: it needs quotes.";
-  return [{ ...notice, code: "description-missing", message }];
+  return [{ ...issue, code: "description-missing", message }];
 }
 
-function optionalNotices(source: SkillText, { fields }: SkillDocument): Notice[] {
+function optionalIssues(source: SkillText, { fields }: SkillDocument): TextIssue[] {
   const isText = (value: unknown) => typeof value === "string";
-  const rules: Record<string, [holds: (value: unknown) => boolean, expected: string]> = {
+  const rules: Record<string, [isValid: (value: unknown) => boolean, expected: string]> = {
     compatibility: [
       (value) => isText(value) && value !== "" && [...value].length <= MAX_COMPATIBILITY,
       `text of 1 to ${MAX_COMPATIBILITY} characters`,
@@ -80,7 +80,7 @@ function optionalNotices(source: SkillText, { fields }: SkillDocument): Notice[]
     ],
   };
   return Object.entries(rules)
-    .filter(([key, [holds]]) => fields[key] !== undefined && !holds(fields[key]))
+    .filter(([key, [isValid]]) => fields[key] !== undefined && !isValid(fields[key]))
     .map(([key, [, expected]]) => ({
       code: key,
       message: `The specification wants ${key} to be ${expected}.`,
@@ -88,7 +88,7 @@ function optionalNotices(source: SkillText, { fields }: SkillDocument): Notice[]
     }));
 }
 
-function misspeltKeys(source: SkillText): Notice[] {
+function misspeltKeys(source: SkillText): TextIssue[] {
   const letters = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
   const absent = KEYS.filter((key) => !source.field(key));
   return source.fields.flatMap(({ key, start }) => {

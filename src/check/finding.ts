@@ -1,3 +1,6 @@
+import type { Discovery, ListingAdapter } from "../agents/listing";
+import { andList } from "../base/text";
+
 /** One thing wrong with a skill, and where. Plain data. */
 export interface Finding {
   /** Names the rule, such as `bom` or `name-folder`. */
@@ -32,4 +35,19 @@ export interface CheckReport {
 /** A finding about a whole file or folder. */
 export function wholeFile(finding: Omit<Finding, "line" | "column" | "endColumn">): Finding {
   return { ...finding, line: 1, column: 1, endColumn: 1 };
+}
+
+/** How one agent finds, reads and lists skills. */
+export interface AgentRules extends Discovery, Pick<ListingAdapter, "renderer"> {
+  id: string;
+  title: string;
+}
+
+export function idsOf(agents: readonly AgentRules[]): string[] {
+  return agents.map(({ id }) => id);
+}
+
+/** Returns a sentence such as " Codex and Gemini CLI will not load it.", or "" when there are no agents. */
+export function aboutAgents(agents: readonly AgentRules[], predicate: string): string {
+  return agents.length > 0 ? ` ${andList(agents.map(({ title }) => title))} ${predicate}.` : "";
 }

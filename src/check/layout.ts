@@ -2,36 +2,35 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import type { Reader } from "../cache/reader";
 import { splitFrontMatter } from "../skills/front-matter";
 import { SKILL_FILE } from "../skills/walk";
-import { type Finding, type Fix, wholeFile } from "./finding";
-import { idsOf, type Judge, saying } from "./judges";
-import type { Sighting } from "./sightings";
+import { type AgentRules, aboutAgents, type Finding, type Fix, idsOf, wholeFile } from "./finding";
+import type { FoundFile } from "./sightings";
 
-/** A sighting, with the skills folder that it lies in. */
-export interface Subject extends Sighting {
-  /** Unknown for a skill that is kept somewhere else than it will be installed. */
+/** A found file, with the skills folder that it lies in. */
+export interface PlacedFile extends FoundFile {
+  /** The skills folder is unknown when a skill is kept outside one, as in its author's repository. */
   root: string | undefined;
   /** The agents that search there. */
-  readers: readonly Judge[];
+  readers: readonly AgentRules[];
 }
 
 /** What is wrong with where a skill lies, or with how its file is named. */
-export function checkLayout(reader: Reader, subject: Subject): Finding[] {
-  const { path, root, readers } = subject;
-  const report = (code: string, message: string, missing: readonly Judge[], fix?: Fix) =>
+export function checkLayout(reader: Reader, placed: PlacedFile): Finding[] {
+  const { path, root, readers } = placed;
+  const report = (code: string, message: string, missing: readonly AgentRules[], fix?: Fix) =>
     wholeFile({
       code,
       severity: missing.length > 0 ? "error" : "warning",
-      message: message + saying(missing, "will not find the skill"),
+      message: message + aboutAgents(missing, "will not find the skill"),
       file: path,
       agents: idsOf(missing),
       ...(fix ? { fix } : {}),
     });
 
-  if (subject.kind === "broken-link") {
-    if (!root && !subject.nested && basename(path) !== SKILL_FILE) return [];
-    return [report("broken-link", "Broken link: its target is missing.", subject.nested ? [] : readers)];
+  if (placed.kind === "broken-link") {
+    if (!root && !placed.nested && basename(path) !== SKILL_FILE) return [];
+    return [report("broken-link", "Broken link: its target is missing.", placed.nested ? [] : readers)];
   }
-  if (subject.kind === "loose") {
+  if (placed.kind === "loose") {
     const isSkillLike =
       dirname(path) === root && /^description:/m.test(splitFrontMatter(reader.text(path) ?? "").yaml ?? "");
     if (!isSkillLike || /^readme/i.test(basename(path))) return [];
@@ -43,7 +42,7 @@ export function checkLayout(reader: Reader, subject: Subject): Finding[] {
   }
 
   const findings: Finding[] = [];
-  if (subject.kind === "misnamed") {
+  if (placed.kind === "misnamed") {
     const fix = { title: `Rename to ${SKILL_FILE}`, rename: join(dirname(path), SKILL_FILE) };
     findings.push(report("file-name", `The file must be named ${SKILL_FILE}, in that case.`, readers, fix));
   }
@@ -54,37 +53,37 @@ export function checkLayout(reader: Reader, subject: Subject): Finding[] {
   )
     findings.push(report("linked-file", `${SKILL_FILE} is itself a link. Link its folder instead.`, skipsLinks));
 
-  const missing = readers.filter((judge) => !reaches(judge, subject));
+  const missing = readers.filter((agent) => !reaches(agent, placed));
   if (root && missing.length > 0) {
-    const finding = report("depth", whyMissed(subject, root, missing), missing);
+    const finding = report("depth", whyMissed(placed, root, missing), missing);
     // Skills often carry others as examples, and a folder that is not searched is a common way to put some aside.
     const isPutAside = foldersBetween(root, dirname(path)).some((name) => isSkipped(name, missing));
-    findings.push(subject.nested || isPutAside ? { ...finding, severity: "warning" } : finding);
+    findings.push(placed.nested || isPutAside ? { ...finding, severity: "warning" } : finding);
   }
   return findings;
 }
 
 /** Whether the agent's search gets as far as this skill's folder. */
-export function reaches({ rules: { walk } }: Judge, { path, root, nested }: Subject): boolean {
+export function reaches({ rules: { walk } }: AgentRules, { path, root, nested }: PlacedFile): boolean {
   if (!root) return true;
   const folders = foldersBetween(root, path);
   if (folders.length === 0) return walk.rootIsSkill === true;
   return folders.length <= walk.depth && (walk.nested || !nested) && !folders.some((name) => walk.skipFolder?.(name));
 }
 
-function whyMissed({ path, nested }: Subject, root: string, missing: readonly Judge[]): string {
+function whyMissed({ path, nested }: PlacedFile, root: string, missing: readonly AgentRules[]): string {
   const folders = foldersBetween(root, path);
-  if (folders.length === 0) return `${SKILL_FILE} lies in the skills folder itself, and needs a folder of its own.`;
-  if (nested) return "The skill lies inside another skill.";
+  if (folders.length === 0) return `${SKILL_FILE} is in the skills folder itself, and needs a folder of its own.`;
+  if (nested) return "The skill is inside another skill.";
   const skipped = folders.find((name) => isSkipped(name, missing));
-  if (skipped) return `The skill lies in ${skipped}, a folder that is not searched.`;
-  return `The skill lies too deep: ${folders.length} folders below ${basename(root)}.`;
+  if (skipped) return `The skill is in ${skipped}, a folder that is not searched.`;
+  return `The skill is too deep: ${folders.length} folders below ${basename(root)}.`;
 }
 
 function foldersBetween(root: string, file: string): string[] {
   return relative(root, dirname(file)).split(sep).filter(Boolean);
 }
 
-function isSkipped(folder: string, judges: readonly Judge[]): boolean {
-  return folder.startsWith(".") || judges.some(({ rules }) => rules.walk.skipFolder?.(folder));
+function isSkipped(folder: string, agents: readonly AgentRules[]): boolean {
+  return folder.startsWith(".") || agents.some(({ rules }) => rules.walk.skipFolder?.(folder));
 }

@@ -4,16 +4,15 @@ import type { Entry, Inventory, ScanContext } from "../agents/listing";
 import { shortPath } from "../base/host";
 import { figure, someOf } from "../base/text";
 import { isRouterSkill } from "../store/parked";
-import { type CheckReport, type Finding, wholeFile } from "./finding";
-import { idsOf, type Judge, saying } from "./judges";
+import { type AgentRules, aboutAgents, type CheckReport, type Finding, idsOf, wholeFile } from "./finding";
 import { SkillText } from "./skill-text";
 
-export type Inventories = Map<Judge, Inventory>;
+export type Inventories = Map<AgentRules, Inventory>;
 
 /** Different skills that one agent knows by one name. Byte-equal copies are no clash: either will do. */
 export function checkClashes({ host, reader, documents }: ScanContext, inventories: Inventories): Finding[] {
-  const clashes = new Map<string, { entry: Entry; other: Entry; dropping: Judge[]; keeping: Judge[] }>();
-  for (const [judge, { entries }] of inventories) {
+  const clashes = new Map<string, { entry: Entry; other: Entry; dropping: AgentRules[]; keeping: AgentRules[] }>();
+  for (const [agent, { entries }] of inventories) {
     const rivals = entries.filter(({ reason, disabledBy }) => reason !== "unreadable" && disabledBy !== "plugin");
     const winners = new Map(rivals.toReversed().flatMap((one) => (one.reason === "shadowed" ? [] : [[one.name, one]])));
     for (const entry of rivals) {
@@ -24,16 +23,17 @@ export function checkClashes({ host, reader, documents }: ScanContext, inventori
       const key = `${entry.path}\0${other.path}`;
       const clash = clashes.get(key) ?? { entry, other, dropping: [], keeping: [] };
       clashes.set(key, clash);
-      (entry.reason === "shadowed" ? clash.dropping : clash.keeping).push(judge);
+      (entry.reason === "shadowed" ? clash.dropping : clash.keeping).push(agent);
     }
   }
   return [...clashes.values()].map(({ entry, other, dropping, keeping }) => {
     const source = new SkillText(reader.text(entry.realPath) ?? "");
-    const effects = saying(dropping, "will load only that one") + saying(keeping, "will list both under one name");
+    const effects =
+      aboutAgents(dropping, "will load only that one") + aboutAgents(keeping, "will list both under one name");
     return {
       code: "name-clash",
       severity: dropping.length > 0 ? "error" : "warning",
-      message: `The name "${entry.name}" is also that of ${shortPath(host, other.path)}.${effects}`,
+      message: `Another skill is also named "${entry.name}": ${shortPath(host, other.path)}.${effects}`,
       file: entry.path,
       ...source.position(source.spanOf("name")),
       agents: idsOf([...dropping, ...keeping]),
@@ -48,22 +48,22 @@ export function checkBudgets(
   model: string | undefined,
 ): Pick<CheckReport, "budgets" | "problems"> {
   const report: Pick<CheckReport, "budgets" | "problems"> = { budgets: [], problems: [] };
-  for (const [judge, inventory] of inventories) {
+  for (const [agent, inventory] of inventories) {
     const [first] = inventory.entries;
-    const listing = first && judge.renderer(context, inventory, { model })(inventory.entries);
+    const listing = first && agent.renderer(context, inventory, { model })(inventory.entries);
     if (!listing || listing.budgetTokens === null) continue;
     const { uncutTokens: tokens, budgetTokens, budgetAdvice } = listing;
     const cut = listing.rows.filter((row) => row.reason === "budget").map(({ entry }) => entry);
     const names = cut.map(({ name }) => name);
-    report.budgets.push({ agent: judge.id, model: listing.model?.name ?? null, tokens, budgetTokens, cut: names });
+    report.budgets.push({ agent: agent.id, model: listing.model?.name ?? null, tokens, budgetTokens, cut: names });
     if (cut.length === 0) continue;
 
     const message =
-      `The listing overflows the budget of ${judge.title}: it needs ${figure(tokens)} tokens and has ${figure(budgetTokens)}. ` +
+      `The listing overflows the budget of ${agent.title}: it needs ${figure(tokens)} tokens and has ${figure(budgetTokens)}. ` +
       `Not shown in full: ${someOf(names)}.` +
       (budgetAdvice ? ` Nothing is cut with ${budgetAdvice}.` : "");
     const file = dirname(dirname((cut.find(({ path }) => path) ?? first).path));
-    report.problems.push(wholeFile({ code: "budget", severity: "error", message, file, agents: [judge.id] }));
+    report.problems.push(wholeFile({ code: "budget", severity: "error", message, file, agents: [agent.id] }));
   }
   return report;
 }

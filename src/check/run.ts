@@ -8,13 +8,12 @@ import { MAX_SKILL_BYTES } from "../skills/document";
 import { Documents } from "../skills/documents";
 import { readConfig } from "../store/config";
 import { type Audience, checkContent } from "./content";
-import { type CheckReport, type Finding, wholeFile } from "./finding";
-import { conventionalPlace, conventionsOf, gatherGiven, homelessContext } from "./given";
-import { gatherInstalled } from "./installed";
-import { idsOf, type Judge, loadJudges } from "./judges";
-import { checkLayout, reaches, type Subject } from "./layout";
+import { type AgentRules, type CheckReport, type Finding, idsOf, wholeFile } from "./finding";
+import { gatherInstalled } from "./gather-installed";
+import { contextWithoutHome, conventionalPlace, conventionsOf, gatherPaths } from "./gather-paths";
+import { checkLayout, type PlacedFile, reaches } from "./layout";
 import { checkBudgets, checkClashes } from "./listings";
-import { sightFile } from "./sightings";
+import { describeFile } from "./sightings";
 import { SkillText } from "./skill-text";
 
 interface CheckOptions {
@@ -28,9 +27,9 @@ interface CheckOptions {
 }
 
 export async function checkSkills(host: Host, options: CheckOptions = {}): Promise<CheckReport> {
-  // Given paths keep clear of the home folder, and a budget depends on the time and on transcripts.
-  if (options.paths?.length || options.budget) return checkAfresh(host, new Reader(host.env), options);
-  return remember(host, cacheKey(host, "check", options.agents), (reader) => checkAfresh(host, reader, options));
+  // A check of paths must not touch the cache in the home folder, and a budget depends on the time and on transcripts.
+  if (options.paths?.length || options.budget) return runChecks(host, new Reader(host.env), options);
+  return remember(host, cacheKey(host, "check", options.agents), (reader) => runChecks(host, reader, options));
 }
 
 function cacheKey(host: Host, name: string, agents?: string[]): string[] {
@@ -41,34 +40,34 @@ function cacheKey(host: Host, name: string, agents?: string[]): string[] {
 async function gather(host: Host, reader: Reader, options: CheckOptions) {
   const { paths = [], agents = [] } = options;
   const hasPaths = paths.length > 0;
-  const context = hasPaths ? homelessContext(host) : { host, reader, documents: new Documents(reader) };
-  const everyone = await loadJudges(AGENTS);
+  const context = hasPaths ? contextWithoutHome(host) : { host, reader, documents: new Documents(reader) };
+  const allAgents = await loadAgentRules();
   const wanted = hasPaths && agents.length === 0 ? [] : chooseAgents(context, agents).map(({ id }) => id);
-  const chosen = everyone.filter(({ id }) => wanted.length === 0 || wanted.includes(id));
+  const chosen = allAgents.filter(({ id }) => wanted.length === 0 || wanted.includes(id));
   const absolute = paths.map((path) => expandPath(host, path));
-  const material = hasPaths
-    ? gatherGiven(context, absolute, conventionsOf(host, everyone), { chosen, named: agents.length > 0 })
-    : gatherInstalled(context, { chosen, everyone }, readConfig(host).skillDirs);
-  return { context, everyone, chosen, material };
+  const input = hasPaths
+    ? gatherPaths(context, absolute, conventionsOf(host, allAgents), { chosen, named: agents.length > 0 })
+    : gatherInstalled(context, { chosen, allAgents }, readConfig(host).skillDirs);
+  return { context, allAgents, chosen, input };
 }
 
-async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): Promise<CheckReport> {
+async function runChecks(host: Host, reader: Reader, options: CheckOptions): Promise<CheckReport> {
   const { paths = [], agents = [] } = options;
   const hasPaths = paths.length > 0;
-  const { context, everyone, chosen, material } = await gather(host, reader, options);
-  const files = filesAmong(context, material.subjects);
+  const { context, allAgents, chosen, input } = await gather(host, reader, options);
+  const files = distinctSkillFiles(context, input.files);
   // Skills that are given by path are about to be shared, so their text must suit every agent.
-  const audience = (readers: Judge[]) => ({
-    readers: hasPaths ? chosen : chosen.filter((judge) => readers.includes(judge)),
-    everyone,
+  const audience = (readers: AgentRules[]) => ({
+    readers: hasPaths ? chosen : chosen.filter((agent) => readers.includes(agent)),
+    allAgents,
     strict: hasPaths && agents.length === 0,
   });
-  const budgets = checkBudgets(context, options.budget ? material.inventories : new Map(), options.model);
+  const budgets = checkBudgets(context, options.budget ? input.inventories : new Map(), options.model);
   const problems = [
-    ...material.problems,
-    ...material.subjects.flatMap((subject) => checkLayout(context.reader, subject)),
+    ...input.problems,
+    ...input.files.flatMap((placed) => checkLayout(context.reader, placed)),
     ...files.flatMap(({ path, readers }) => checkFile(context, path, audience(readers))),
-    ...checkClashes(context, material.inventories),
+    ...checkClashes(context, input.inventories),
     ...budgets.problems,
   ];
   return { skills: files.length, agents: idsOf(chosen), problems: inFileOrder(problems), budgets: budgets.budgets };
@@ -79,10 +78,10 @@ async function checkAfresh(host: Host, reader: Reader, options: CheckOptions): P
  * once saved. Any other is checked for the agents that read a folder like its own, or else for all.
  */
 export async function checkText(host: Host, path: string, text: string): Promise<Finding[]> {
-  const everyone = await loadJudges(AGENTS);
+  const allAgents = await loadAgentRules();
   const reader = new Reader(host.env);
-  const checkFor = (readers: readonly Judge[]) =>
-    checkContent(reader, { file: path, text }, { readers, everyone, strict: false });
+  const checkFor = (readers: readonly AgentRules[]) =>
+    checkContent(reader, { file: path, text }, { readers, allAgents, strict: false });
   const installed = await remember(host, cacheKey(host, "installed"), (tracked) => describeInstalled(host, tracked));
   const known = installed[reader.realPath(path)];
   if (known) {
@@ -91,13 +90,13 @@ export async function checkText(host: Host, path: string, text: string): Promise
     const clashes = keepsName
       ? known.clashes.map((clash) => ({ ...clash, ...edited.position(edited.spanOf("name")) }))
       : [];
-    const content = checkFor(everyone.filter(({ id }) => known.readers.includes(id)));
+    const content = checkFor(allAgents.filter(({ id }) => known.readers.includes(id)));
     return inFileOrder([...known.layout, ...content, ...clashes].map((finding) => ({ ...finding, file: path })));
   }
-  const place = conventionalPlace(conventionsOf(host, everyone), path);
-  const subject = { ...sightFile(reader, path), root: place?.root, readers: place?.readers ?? everyone };
-  const layout = subject.kind === "broken-link" ? [] : checkLayout(reader, subject);
-  return inFileOrder([...layout, ...checkFor(subject.readers)]);
+  const place = conventionalPlace(conventionsOf(host, allAgents), path);
+  const placed = { ...describeFile(reader, path), root: place?.root, readers: place?.readers ?? allAgents };
+  const layout = placed.kind === "broken-link" ? [] : checkLayout(reader, placed);
+  return inFileOrder([...layout, ...checkFor(placed.readers)]);
 }
 
 /** What only a look at all skills can tell about one of them. */
@@ -110,7 +109,7 @@ interface InstalledFile {
 
 /** Returns each installed skill file by its real path. */
 async function describeInstalled(host: Host, reader: Reader): Promise<Record<string, InstalledFile>> {
-  const { context, material } = await gather(host, reader, {});
+  const { context, input } = await gather(host, reader, {});
   const files: Record<string, InstalledFile> = {};
   function at(path: string): InstalledFile {
     const realPath = reader.realPath(path);
@@ -118,23 +117,26 @@ async function describeInstalled(host: Host, reader: Reader): Promise<Record<str
     return files[realPath];
   }
   // The skills of a plugin that is switched off are in no folder that is searched, but they still belong to its agent.
-  for (const [{ id }, { entries }] of material.inventories)
+  for (const [{ id }, { entries }] of input.inventories)
     for (const { path, plugin } of entries) if (path && plugin) at(path).readers.push(id);
-  for (const { path, readers } of filesAmong(context, material.subjects))
-    at(path).readers.push(...idsOf(readers.filter((judge) => material.inventories.has(judge))));
-  for (const finding of material.subjects.flatMap((subject) => checkLayout(reader, subject)))
+  for (const { path, readers } of distinctSkillFiles(context, input.files))
+    at(path).readers.push(...idsOf(readers.filter((agent) => input.inventories.has(agent))));
+  for (const finding of input.files.flatMap((placed) => checkLayout(reader, placed)))
     at(finding.file).layout.push(finding);
-  for (const finding of checkClashes(context, material.inventories)) at(finding.file).clashes.push(finding);
+  for (const finding of checkClashes(context, input.inventories)) at(finding.file).clashes.push(finding);
   return files;
 }
 
 /** A file that is linked into several places is checked once, for the readers of them all. */
-function filesAmong({ reader }: ScanContext, subjects: readonly Subject[]): { path: string; readers: Judge[] }[] {
-  const files = new Map<string, { path: string; readers: Judge[] }>();
-  for (const subject of subjects.filter(({ kind }) => kind === "skill" || kind === "misnamed")) {
-    const file = files.get(reader.realPath(subject.path)) ?? { path: subject.path, readers: [] };
-    files.set(reader.realPath(subject.path), file);
-    file.readers.push(...subject.readers.filter((judge) => reaches(judge, subject)));
+function distinctSkillFiles(
+  { reader }: ScanContext,
+  found: readonly PlacedFile[],
+): { path: string; readers: AgentRules[] }[] {
+  const files = new Map<string, { path: string; readers: AgentRules[] }>();
+  for (const placed of found.filter(({ kind }) => kind === "skill" || kind === "misnamed")) {
+    const file = files.get(reader.realPath(placed.path)) ?? { path: placed.path, readers: [] };
+    files.set(reader.realPath(placed.path), file);
+    file.readers.push(...placed.readers.filter((agent) => reaches(agent, placed)));
   }
   return [...files.values()];
 }
@@ -152,4 +154,14 @@ function checkFile({ reader, documents }: ScanContext, file: string, audience: A
 
 function inFileOrder(findings: Finding[]): Finding[] {
   return findings.sort((a, b) => byCodeUnits(a.file, b.file) || a.line - b.line || a.column - b.column);
+}
+
+function loadAgentRules(): Promise<AgentRules[]> {
+  return Promise.all(
+    AGENTS.map(async ({ id, title, listing }) => {
+      const { renderer, discovery } = await listing();
+      const { rules, inventory } = await discovery();
+      return { id, title, rules, inventory, renderer };
+    }),
+  );
 }

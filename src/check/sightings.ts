@@ -5,7 +5,7 @@ import type { Reader } from "../cache/reader";
 import { MAX_DEPTH, MAX_FOLDERS, SKILL_FILE } from "../skills/walk";
 
 /** Something that is a skill, or that its author may take for one. */
-export interface Sighting {
+export interface FoundFile {
   path: string;
   /** `misnamed`: a `SKILL.md` in another case. `loose`: another Markdown file outside any skill. */
   kind: "skill" | "misnamed" | "loose" | "broken-link";
@@ -16,16 +16,15 @@ export interface Sighting {
 const NEVER_SEARCHED = [".git", "node_modules"];
 
 /** Searches more widely than any agent does, in order to find what they miss. */
-export function sight(reader: Reader, top: string): Sighting[] {
-  const sightings: Sighting[] = [];
+export function findFiles(reader: Reader, top: string): FoundFile[] {
+  const found: FoundFile[] = [];
   const entered = new Set<string>();
 
   function visit(folder: string, level: number, inSkill: boolean): void {
     const items = reader.list(folder);
     const own =
       items.find(({ name }) => name === SKILL_FILE) ?? items.find(({ name }) => name.toLowerCase() === "skill.md");
-    if (own && !(inSkill && own.name !== SKILL_FILE))
-      sightings.push(sightFile(reader, join(folder, own.name), inSkill));
+    if (own && !(inSkill && own.name !== SKILL_FILE)) found.push(describeFile(reader, join(folder, own.name), inSkill));
     if (level >= MAX_DEPTH || entered.has(reader.realPath(folder))) return;
     if (entered.add(reader.realPath(folder)).size > MAX_FOLDERS)
       throw new UserError(`${top} holds over ${MAX_FOLDERS} folders. Name the skills folders themselves.`);
@@ -35,17 +34,17 @@ export function sight(reader: Reader, top: string): Sighting[] {
       if (item === own || NEVER_SEARCHED.includes(item.name)) continue;
       const target = item.isSymbolicLink() ? reader.stat(path) : item;
       const leadsUp = item.isSymbolicLink() && isInside(reader.realPath(path), reader.realPath(folder));
-      if (!target) sightings.push({ path, kind: "broken-link", nested: inSkill || own !== undefined });
+      if (!target) found.push({ path, kind: "broken-link", nested: inSkill || own !== undefined });
       else if (target.isDirectory() && !leadsUp) visit(path, level + 1, below);
-      else if (!inSkill && !own && /\.md$/i.test(item.name)) sightings.push({ path, kind: "loose", nested: false });
+      else if (!inSkill && !own && /\.md$/i.test(item.name)) found.push({ path, kind: "loose", nested: false });
     }
   }
 
   visit(top, 0, false);
-  return sightings;
+  return found;
 }
 
-export function sightFile(reader: Reader, path: string, nested = false): Sighting {
+export function describeFile(reader: Reader, path: string, nested = false): FoundFile {
   if (!reader.exists(path)) return { path, kind: "broken-link", nested: false };
   return { path, kind: basename(path) === SKILL_FILE ? "skill" : "misnamed", nested };
 }

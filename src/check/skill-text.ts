@@ -1,5 +1,5 @@
 import { splitFrontMatter } from "../skills/front-matter";
-import type { Finding } from "./finding";
+import type { Finding, Fix } from "./finding";
 
 /** Offsets into a skill's text. */
 export interface Span {
@@ -80,4 +80,19 @@ export class SkillText {
     const columnOf = (offset: number) => Math.max(0, Math.min(offset, line.end) - line.start) + 1;
     return { line: at + 1, column: columnOf(start), endColumn: columnOf(end) };
   }
+}
+
+/** A problem in a skill's text. It becomes a `Finding` once we know which agents it affects. */
+export interface TextIssue {
+  /** When the code is a `Fault`, the problem affects the agents that report that fault. */
+  code: string;
+  message: string;
+  span: Span;
+  /** Whether it breaks a rule that the Agent Skills specification sets for every skill. */
+  required?: boolean;
+  fix?: Fix;
+}
+
+export function replace(title: string, { start, end }: Span, text: string): Fix {
+  return { title, start, end, text };
 }

@@ -7,39 +7,39 @@ import type { Host } from "../base/host";
 import { Reader } from "../cache/reader";
 import { statOf } from "../cache/trail";
 import { Documents } from "../skills/documents";
-import type { Material } from "./installed";
-import type { Judge } from "./judges";
-import { reaches, type Subject } from "./layout";
-import { sight, sightFile } from "./sightings";
+import type { AgentRules } from "./finding";
+import type { CheckInput } from "./gather-installed";
+import { type PlacedFile, reaches } from "./layout";
+import { describeFile, findFiles } from "./sightings";
 
 /** Who reads each conventional skills folder, by how its path ends, such as `/.claude/skills`. */
-export type Conventions = Map<string, Judge[]>;
+export type Conventions = Map<string, AgentRules[]>;
 
 /** A plugin's skills are listed under its name, so they cannot clash with another plugin's. */
 const PLUGIN_MARKS = [".claude-plugin", ".codex-plugin"];
 
 /** The outside world as a fresh machine sees it: the project, and nothing of the user's. */
-export function homelessContext(host: Host, cwd = host.cwd): ScanContext {
+export function contextWithoutHome(host: Host, cwd = host.cwd): ScanContext {
   const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !/HOME|CONFIG|DIRS|APPDATA/.test(name)));
   const reader = new Reader(env);
-  const homeless = { ...host, env, home: nowhere(host, "home"), otherProjects: [] };
+  const withoutHome = { ...host, env, home: nonexistentPath(host, "home"), otherProjects: [] };
   return {
-    host: { ...homeless, cwd: cwd === host.home ? homeless.home : cwd },
+    host: { ...withoutHome, cwd: cwd === host.home ? withoutHome.home : cwd },
     reader,
     documents: new Documents(reader),
   };
 }
 
 /** Asks each agent where it would search in an empty home and project. */
-export function conventionsOf(host: Host, judges: readonly Judge[]): Conventions {
-  const context = homelessContext(host, nowhere(host, "project"));
+export function conventionsOf(host: Host, agents: readonly AgentRules[]): Conventions {
+  const context = contextWithoutHome(host, nonexistentPath(host, "project"));
   const conventions: Conventions = new Map();
-  for (const judge of judges) {
-    const { roots } = judge.inventory(context);
+  for (const agent of agents) {
+    const { roots } = agent.inventory(context);
     const endings = [context.host.home, context.host.cwd].flatMap((base) =>
       roots.flatMap(({ path }) => (path.startsWith(base + sep) ? path.slice(base.length) : [])),
     );
-    for (const ending of new Set(endings)) conventions.set(ending, [...(conventions.get(ending) ?? []), judge]);
+    for (const ending of new Set(endings)) conventions.set(ending, [...(conventions.get(ending) ?? []), agent]);
   }
   return conventions;
 }
@@ -54,43 +54,43 @@ export function conventionalPlace(conventions: Conventions, file: string) {
 }
 
 /** The skills at or below some paths, each for the agents that read its folder, unless agents were named. */
-export function gatherGiven(
+export function gatherPaths(
   context: ScanContext,
   paths: readonly string[],
   conventions: Conventions,
-  judges: { chosen: readonly Judge[]; named: boolean },
-): Material {
+  agents: { chosen: readonly AgentRules[]; named: boolean },
+): CheckInput {
   const { reader } = context;
-  const subjects = new Map<string, Subject>();
+  const files = new Map<string, PlacedFile>();
   for (const path of paths) {
     if (!reader.exists(path) && !isLink(path)) throw new UserError(`${path} does not exist.`);
-    const sightings = reader.stat(path)?.isDirectory() ? sight(reader, path) : [sightFile(reader, path)];
-    const skills = sightings.filter(({ kind }) => kind === "skill");
+    const found = reader.stat(path)?.isDirectory() ? findFiles(reader, path) : [describeFile(reader, path)];
+    const skills = found.filter(({ kind }) => kind === "skill");
     const isSkillsFolder =
       !reader.exists(join(path, ".git")) &&
       !skills.some(
         (skill) => dirname(skill.path) === path || skill.path === path || folderNamedSkills(path, skill.path),
       );
-    for (const sighting of sightings) {
-      const place = conventionalPlace(conventions, sighting.path);
-      const root = place?.root ?? folderNamedSkills(path, sighting.path) ?? (isSkillsFolder ? path : undefined);
-      const readers = judges.chosen.filter((judge) => judges.named || !place || place.readers.includes(judge));
-      subjects.set(sighting.path, { ...sighting, root, readers });
+    for (const file of found) {
+      const place = conventionalPlace(conventions, file.path);
+      const root = place?.root ?? folderNamedSkills(path, file.path) ?? (isSkillsFolder ? path : undefined);
+      const readers = agents.chosen.filter((agent) => agents.named || !place || place.readers.includes(agent));
+      files.set(file.path, { ...file, root, readers });
     }
   }
-  const all = [...subjects.values()];
-  const inventories = new Map(judges.chosen.map((judge) => [judge, asInstalled(context, judge, all)]));
-  return { subjects: all, inventories, problems: [] };
+  const all = [...files.values()];
+  const inventories = new Map(agents.chosen.map((agent) => [agent, asInstalled(context, agent, all)]));
+  return { files: all, inventories, problems: [] };
 }
 
 /** What the agent would find if these were its project's only skills. */
-function asInstalled(context: ScanContext, judge: Judge, subjects: readonly Subject[]): Inventory {
-  const survey = new Survey(context, judge.rules);
+function asInstalled(context: ScanContext, agent: AgentRules, files: readonly PlacedFile[]): Inventory {
+  const survey = new Survey(context, agent.rules);
   // The project's own settings may switch some off, and its folders have an order of precedence.
-  const project = judge.inventory(context);
+  const project = agent.inventory(context);
   const found = project.entries.filter(({ scope }) => scope === "project");
   const real = new Map(found.map((entry) => [entry.path, entry]));
-  const own = subjects.filter((one) => one.kind === "skill" && one.readers.includes(judge) && reaches(judge, one));
+  const own = files.filter((one) => one.kind === "skill" && one.readers.includes(agent) && reaches(agent, one));
   const entries = own.map(({ path, root }) => {
     const entry = real.get(path);
     if (entry && entry.reason !== "shadowed") return entry;
@@ -102,7 +102,7 @@ function asInstalled(context: ScanContext, judge: Judge, subjects: readonly Subj
   const losesThere = (path: string) => Number(real.get(path)?.reason === "shadowed");
   entries.sort((a, b) => losesThere(a.path) - losesThere(b.path));
   shadowLater(entries, "realPath");
-  if (!judge.rules.listsNamesakes) shadowLater(entries, "name");
+  if (!agent.rules.listsNamesakes) shadowLater(entries, "name");
   const roots = new Set(own.map(({ path, root }) => root ?? dirname(dirname(path))));
   return {
     ...survey.inventory,
@@ -123,6 +123,6 @@ function isLink(path: string): boolean {
   return statOf(dirname(path))?.isDirectory() === true && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
-function nowhere(host: Host, name: string): string {
+function nonexistentPath(host: Host, name: string): string {
   return join(parse(host.cwd).root, "nonexistent", name);
 }
