@@ -1,6 +1,6 @@
 import type { CommandRow } from "./command";
 
-const COMMANDS: readonly CommandRow[] = [
+export const COMMANDS: readonly CommandRow[] = [
   { name: "query", alias: "q", summary: "Rank the skills for a request", load: () => import("./commands/query") },
   { name: "list", summary: "List every skill and the agents that load it", load: () => import("./commands/list") },
   { name: "show", summary: "Print a skill's path and text", load: () => import("./commands/show") },
@@ -9,7 +9,7 @@ const COMMANDS: readonly CommandRow[] = [
     summary: "Show what each agent is sent, what it costs and what is used",
     load: () => import("./commands/doctor"),
   },
-  { name: "check", summary: "Explain why a skill does not load", load: () => import("./commands/check") },
+  { name: "check", summary: "Explain why a skill does not load or fire", load: () => import("./commands/check") },
   {
     name: "park",
     summary: "Take skills out of agents' listings, and keep routing to them",

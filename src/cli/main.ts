@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { UserError } from "../base/errors";
 import { processHost } from "../base/host";
-import { findCommand } from "./command-table";
+import { COMMANDS, findCommand } from "./command-table";
 import { print, warn } from "./terminal";
 
 const LEADING_FLAGS = new Map([
@@ -11,8 +11,12 @@ const LEADING_FLAGS = new Map([
   ["-v", "version"],
 ]);
 
+/** From this length a command may be two edits away. A shorter one would then claim real words: `doctor`, `docker`. */
+const LONG_COMMAND = 8;
+
 async function main([first = "help", ...rest]: string[]): Promise<number> {
   const row = findCommand(LEADING_FLAGS.get(first) ?? first);
+  if (!row) await refuseMistypedCommand(first);
   // Any other first word starts a request.
   const command = await (row ? row.load() : import("./commands/query"));
   const args = row ? rest : [first, ...rest];
@@ -23,6 +27,25 @@ async function main([first = "help", ...rest]: string[]): Promise<number> {
   }
   const code = await command.run(args, processHost(workingFolder(), __dirname));
   return process.argv.length > 2 ? (code ?? 0) : 1;
+}
+
+/** A search exits 0, so a mistyped `skrt check` that ran as one would pass in CI without checking anything. */
+async function refuseMistypedCommand(word: string): Promise<void> {
+  if (!/^[a-z][\w-]{1,15}$/i.test(word)) return;
+  const { distance } = await import("fastest-levenshtein");
+  const typed = word.toLowerCase();
+  // Swapping two neighbouring letters is one slip of the fingers, though it counts as two edits.
+  const swaps = [...typed].map(
+    (letter, at) => typed.slice(0, at) + typed.charAt(at + 1) + letter + typed.slice(at + 2),
+  );
+  const close = COMMANDS.filter(
+    ({ name }) => swaps.includes(name) || distance(typed, name) <= (name.length >= LONG_COMMAND ? 2 : 1),
+  );
+  if (close.length === 0) return;
+  const meant = close.map(({ name }) => `"skrt ${name}"`).join(" or ");
+  throw new UserError(
+    `No command is called "${word}". Did you mean ${meant}? To search for these words, run "skrt query ${word} ...".`,
+  );
 }
 
 /** A shell can stand in a folder that has been deleted. No project's skills are there. */
