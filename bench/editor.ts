@@ -48,7 +48,7 @@ async function measureChild(host: Host, skillFile: string, requests: string[]): 
       projects: () => [host.cwd],
       log: console.error,
       onIndexing() {},
-      onDeath() {},
+      onCrash() {},
     });
   const times = new Map<string, number>();
   const first = start();

@@ -64,8 +64,9 @@ export function historyLine({ history }: AgentReport, now: number): string {
   return history.since === null ? "No history, so uses are unknown" : `History since ${day(history.since, now)}`;
 }
 
-export function hookLine({ hook }: AgentReport, now: number): string {
+export function hookLine({ hook, drift }: AgentReport, now: number): string {
   if (!hook.connected) return "Not connected";
+  if (drift.length > 0) return "The connection needs repair";
   return hook.lastRan === null
     ? "Connected; the hook has not run yet"
     : `Connected; the hook last ran ${ago(hook.lastRan, now)}`;

@@ -16,7 +16,7 @@ const actions = () => import("./skill-actions");
 const textTab = () => import("./text-tab");
 const plans = () => import("./changes/plans");
 const parking = () => import("./changes/parking");
-const pins = () => import("./changes/pins");
+const pins = () => import("./pins");
 const connections = () => import("./changes/connections");
 const folders = () => import("./setup/folders");
 const models = () => import("./setup/models");
@@ -29,6 +29,7 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
       const selection = await (await import("./changes/selection")).selectedSkills(app, ability, args);
       if (selection) await act(selection);
     };
+  const unpinRows = onSkills("unpin", async ({ skills }) => (await pins()).unpin(app, skills));
 
   const commands: Record<string, Handler> = {
     route: async (request) => (await import("./route/picker")).routeSkill(app, request),
@@ -52,7 +53,7 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
     open: onSkills("open", async ({ skills: [skill] }) => skill && (await actions()).openSkill(skill.path)),
     copyPath: onSkills("open", async ({ skills }) => (await actions()).copyPaths(skills)),
     pin: onSkills("pin", async ({ skills }) => (await pins()).pin(app, skills)),
-    unpin: onSkills("unpin", async ({ skills }) => (await pins()).unpin(app, skills)),
+    unpin: async (...rows) => (rows[0] ? unpinRows(...rows) : (await pins()).chooseUnpins(app)),
     suggestPins: async () => (await pins()).suggestPins(app),
 
     park: onSkills("park", async (selection) => (await parking()).park(app, selection)),

@@ -19,7 +19,7 @@ export interface LibraryOptions {
   log(line: string): void;
   onIndexing(progress: IndexProgress): void;
   /** The child has died, and not so often that a new one would be pointless. */
-  onDeath(): void;
+  onCrash(): void;
 }
 
 interface Pending {
@@ -29,23 +29,23 @@ interface Pending {
   reject(error: Error): void;
 }
 
-/** This many deaths within the window mean that something is wrong, and not that someone ended a process. */
-const REPEATED_DEATHS = 3;
-const DEATH_WINDOW_MS = 60_000;
+/** This many crashes within the window mean that something is wrong, and not that someone ended a process. */
+const REPEATED_CRASHES = 3;
+const CRASH_WINDOW_MS = 60_000;
 
 /** The library, in one child process that starts on the first call and again whenever it has died. */
 export class LibraryClient {
   private child?: ChildProcess;
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;
-  private deaths: number[] = [];
+  private crashes: number[] = [];
   private withoutModel = false;
 
   constructor(private readonly options: LibraryOptions) {}
 
-  /** Survives the child's death by asking the next one. The last try is made without the model. */
+  /** Survives the child's crash by asking the next one. The last try is made without the model. */
   call<Name extends CallName>(name: Name, ...args: Arguments<Name>): Promise<Result<Name>> {
-    return this.request(name, args, REPEATED_DEATHS + 1);
+    return this.request(name, args, REPEATED_CRASHES + 1);
   }
 
   /** For a change that must not be made twice. */
@@ -53,11 +53,11 @@ export class LibraryClient {
     return this.request(name, args, 1);
   }
 
-  /** Gives the model another chance after repeated deaths. */
+  /** Gives the model another chance after repeated crashes. */
   retryModel(): void {
     if (!this.withoutModel) return;
     this.withoutModel = false;
-    this.deaths = [];
+    this.crashes = [];
     this.child?.kill();
   }
 
@@ -118,8 +118,8 @@ export class LibraryClient {
     this.child = undefined;
     this.options.log(`The background process stopped (${cause}).`);
     const now = Date.now();
-    this.deaths = [...this.deaths.filter((time) => now - time < DEATH_WINDOW_MS), now];
-    this.withoutModel ||= this.deaths.length >= REPEATED_DEATHS;
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    this.withoutModel ||= this.crashes.length >= REPEATED_CRASHES;
     for (const [id, pending] of this.pending) {
       if (pending.triesLeft > 0) {
         this.send(pending);
@@ -128,6 +128,6 @@ export class LibraryClient {
         pending.reject(new Error(`The background process stopped (${cause}) before it finished. Try again.`));
       }
     }
-    if (this.deaths.length <= REPEATED_DEATHS) this.options.onDeath();
+    if (this.crashes.length <= REPEATED_CRASHES) this.options.onCrash();
   }
 }

@@ -1,10 +1,11 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import type { App } from "./app";
 import { registerCommands } from "./commands";
 import { Indexing } from "./indexing";
 import { LibraryClient } from "./library-client";
 import { Model } from "./model";
 import { log, showError } from "./notices";
+import { Projects } from "./projects";
 import { onSettingChange } from "./settings";
 import { putSkrtOnPath } from "./setup/getting-started";
 import { registerCodeLens } from "./skill-file/code-lens";
@@ -18,9 +19,6 @@ export function activate(context: vscode.ExtensionContext): void {
   const tree = new SkillTree(app);
   const diagnostics = new SkillDiagnostics(app);
   context.subscriptions.push(
-    app.library,
-    app.model,
-    app.indexing,
     tree,
     diagnostics,
     createStatusBar(app.model),
@@ -34,21 +32,24 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 function createApp(context: vscode.ExtensionContext): App {
+  const projects = new Projects();
   const library = new LibraryClient({
     script: context.asAbsolutePath("dist/child.js"),
     env: process.env,
-    projects: () =>
-      (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? uri.fsPath : [])),
+    projects: () => projects.paths(),
     log: (line) => log().warn(line),
     onIndexing: (progress) => indexing.showProgress(progress),
-    onDeath: () => model.refresh(),
+    onCrash: () => model.refresh(),
   });
   const indexing = new Indexing(library);
-  const model = new Model(library, indexing.catchUp);
+  const model = new Model(library, projects);
+  context.subscriptions.push(projects, library, model, indexing, model.onScan(indexing.catchUp));
   return { context, library, model, indexing };
 }
 
 async function start(app: App): Promise<void> {
   await Promise.all([putSkrtOnPath(app), app.model.refresh()]);
   await app.library.call("refreshCopy");
+  // An outdated copy counts as drift, and no poll sees it being replaced.
+  if (app.model.overview.drift) await app.model.refresh();
 }

@@ -2,46 +2,61 @@ import * as vscode from "vscode";
 import type { AgentInfo, Overview, SkillInfo } from "./child/overview";
 import type { LibraryClient } from "./library-client";
 import { showErrorOnce, warnOnce } from "./notices";
+import { Poller } from "./poller";
+import type { Projects } from "./projects";
 import { serial } from "./serial";
 import { onSettingChange, setContext, setting } from "./settings";
-import { Watchers } from "./watchers";
 
-/** Uses change with no event that we watch, so coming back to the window looks again, at most this often. */
+const FILES_POLL_MS = 1000;
+/** A working agent writes to its history all the time, and each change costs a new overview. */
+const HISTORY_POLL_MS = 10_000;
+/** How many times longer both waits are while the window is in the background. */
+const BACKGROUND_SLOWDOWN = 5;
+/** Times such as "5 minutes ago" grow old with no change on disk, so a return to the window redraws them. */
 const FOCUS_REFRESH_MS = 30_000;
 
 /** The latest overview, kept in step with the disk. Every view draws from it. */
 export class Model {
-  overview: Overview = { skills: [], agents: [], warnings: [] };
+  overview: Overview = { skills: [], agents: [], pins: [], warnings: [] };
   /** `skills`: they are known, but not yet their costs and uses. */
   stage: "starting" | "skills" | "complete" = "starting";
+  /** In a workspace of several folders, the name of the one that the overview describes. */
+  projectName?: string;
   private byPath = new Map<string, SkillInfo>();
-  private endFirstLook?: () => void;
+  private endFirstScan?: () => void;
   private stamp?: string;
   private refreshedAt = Date.now();
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly watchers = new Watchers(() => this.refresh());
-  private readonly subscriptions = vscode.Disposable.from(
-    this.watchers,
-    this.changed,
-    onSettingChange("agent", () => this.changed.fire()),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
-    vscode.window.onDidChangeWindowState(({ focused }) => {
-      if (focused && Date.now() - this.refreshedAt > FOCUS_REFRESH_MS) void this.refresh();
-    }),
-  );
+  private readonly scanned = new vscode.EventEmitter<void>();
+  private readonly pollers = [this.poll("filesStamp", FILES_POLL_MS), this.poll("historyStamp", HISTORY_POLL_MS)];
+  private readonly subscriptions: vscode.Disposable;
 
-  /** Settles once the first look for skills has ended, well or badly. */
+  /** Settles once the first scan for skills has ended, well or badly. */
   readonly skillsKnown = new Promise<void>((resolve) => {
-    this.endFirstLook = resolve;
+    this.endFirstScan = resolve;
   });
+  /** Fires when something that the views show has changed. */
   readonly onChange = this.changed.event;
+  /** Fires after every scan of the skills, because a skill's text can change while its row does not. */
+  readonly onScan = this.scanned.event;
   /** Never fails: a failure is shown, and the last overview stands. */
-  readonly refresh = serial(() => this.load().catch(showErrorOnce).finally(this.endFirstLook));
+  readonly refresh = serial(() => this.load().catch(showErrorOnce).finally(this.endFirstScan));
 
   constructor(
     private readonly library: LibraryClient,
-    private readonly onSkillsRead: () => void,
-  ) {}
+    private readonly projects: Projects,
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      ...this.pollers,
+      this.changed,
+      this.scanned,
+      onSettingChange("agent", () => this.changed.fire()),
+      projects.onChange(this.refresh),
+      vscode.window.onDidChangeWindowState(({ focused }) => {
+        if (focused) void (Date.now() - this.refreshedAt > FOCUS_REFRESH_MS ? this.refresh() : this.refreshIfChanged());
+      }),
+    );
+  }
 
   /** The agent that the views describe. */
   get agent(): AgentInfo | undefined {
@@ -60,20 +75,35 @@ export class Model {
     return this.overview;
   }
 
+  /** Does not wait for the next poll. */
+  async refreshIfChanged(): Promise<void> {
+    await Promise.all(this.pollers.map((poller) => poller.look()));
+  }
+
   dispose(): void {
     this.subscriptions.dispose();
   }
 
+  private poll(stamp: "filesStamp" | "historyStamp", everyMs: number): Poller {
+    return new Poller({
+      readStamp: () => this.library.call(stamp),
+      onChange: () => this.refresh(),
+      shortestRestMs: () => everyMs * (vscode.window.state.focused ? 1 : BACKGROUND_SLOWDOWN),
+    });
+  }
+
   private async load(): Promise<void> {
     this.refreshedAt = Date.now();
-    this.watchers.watch(await this.library.call("pathsToWatch"));
+    for (const poller of this.pollers) await poller.markSeen();
     await this.library.call("refreshSessions");
     if (this.stage !== "complete") this.publish(await this.library.call("skillsOverview"), "skills");
-    this.onSkillsRead();
-    const news = await this.library.call("overviewSince", this.stamp);
-    if (!news) return;
-    this.stamp = news.stamp;
-    this.publish(news.overview, "complete");
+    this.scanned.fire();
+    const projectName = this.projects.activeName();
+    const update = await this.library.call("overviewSince", projectName === this.projectName ? this.stamp : undefined);
+    if (!update) return;
+    this.stamp = update.stamp;
+    this.projectName = projectName;
+    this.publish(update.overview, "complete");
   }
 
   private publish(overview: Overview, stage: Model["stage"]): void {
@@ -88,6 +118,6 @@ export class Model {
     const buttons = { "Open config.json": () => vscode.commands.executeCommand("skillRouter.openConfig") };
     for (const warning of overview.warnings) warnOnce(warning, buttons);
     this.changed.fire();
-    this.endFirstLook?.();
+    this.endFirstScan?.();
   }
 }

@@ -14,19 +14,25 @@ export const STATES = {
   absent: { title: "Absent from every agent", icon: "dash", color: "icon.foreground" },
 } as const satisfies Record<VisibilityWord, object>;
 
+interface SkillInView {
+  skill: SkillInfo;
+  state: VisibilityWord;
+  groupAgent?: string;
+}
+
 /** What can be done to a row. Under an agent's group, only that agent counts. */
 export const ABILITIES = {
   open: () => true,
-  park: ({ state, skill }) => !skill.ours && (state === "full" || state === "cut"),
+  park: (row) => canChange(row) && (row.state === "full" || row.state === "cut"),
   hide: ({ skill, groupAgent }) =>
     skill.inAgents.some((inAgent) => keepsName(inAgent) && inAgent.agent === (groupAgent ?? inAgent.agent)),
   unpark: ({ state, skill, groupAgent }) =>
     state === "parked" || (!groupAgent && skill.inAgents.some(({ parked }) => parked)),
-  disable: ({ state, skill }) => !skill.ours && (state === "full" || state === "cut" || state === "parked"),
+  disable: (row) => canChange(row) && (row.state === "full" || row.state === "cut" || row.state === "parked"),
   enable: ({ state }) => state === "disabled",
   pin: ({ skill }) => !skill.ours && !skill.problem && skill.pins.length === 0,
   unpin: ({ skill }) => skill.pins.length > 0,
-} satisfies Record<string, (row: { skill: SkillInfo; state: VisibilityWord; groupAgent?: string }) => boolean>;
+} satisfies Record<string, (row: SkillInView) => boolean>;
 
 export type Ability = keyof typeof ABILITIES;
 
@@ -65,4 +71,8 @@ export function cost(inAgent: SkillInAgent, agents: readonly AgentInfo[]): strin
 
 export function agentTitle(id: string, agents: readonly AgentInfo[]): string {
   return agents.find(({ agent }) => agent === id)?.title ?? id;
+}
+
+function canChange({ skill, groupAgent }: SkillInView): boolean {
+  return !skill.ours && skill.inAgents.some(({ agent, blockedBy }) => !blockedBy && agent === (groupAgent ?? agent));
 }

@@ -4,24 +4,25 @@ import { cutting } from "../library/display";
 import type { App } from "./app";
 import type { AgentInfo, Overview } from "./child/overview";
 import type { Model } from "./model";
-import { withoutMarkdown } from "./plain-text";
+import { pickText, shortLine, withoutMarkdown } from "./plain-text";
 import { changeSetting } from "./settings";
 
 const WARNING = new vscode.ThemeColor("statusBarItem.warningBackground");
+const MAX_REASONS = 4;
 
 export function createStatusBar(model: Model): vscode.Disposable {
   const listing = vscode.window.createStatusBarItem("listing", vscode.StatusBarAlignment.Right, 101);
   listing.name = "Skill Router: listing";
   listing.command = "skillRouter.showReport";
-  const stranded = vscode.window.createStatusBarItem("stranded", vscode.StatusBarAlignment.Right, 102);
-  stranded.name = "Skill Router: repair";
-  stranded.backgroundColor = WARNING;
+  const repair = vscode.window.createStatusBarItem("repair", vscode.StatusBarAlignment.Right, 102);
+  repair.name = "Skill Router: repair";
+  repair.backgroundColor = WARNING;
   return vscode.Disposable.from(
     listing,
-    stranded,
+    repair,
     model.onChange(() => {
       drawListing(listing, model);
-      drawStranded(stranded, model.overview.stranded);
+      drawRepair(repair, model.overview.drift);
     }),
   );
 }
@@ -38,10 +39,11 @@ export async function chooseAgent({ model }: App): Promise<void> {
   if (choice) await changeSetting("agent", choice.id);
 }
 
-function drawListing(item: vscode.StatusBarItem, { agent, overview, stage }: Model): void {
+function drawListing(item: vscode.StatusBarItem, { agent, overview, stage, projectName }: Model): void {
   if (agent) {
+    const place = projectName ? ` in ${pickText(shortLine(projectName, 24))}` : "";
     const lost = agent.listing.descriptionsCut + agent.listing.leftOut;
-    item.text = `$(library) ${agent.title}: ${againstBudget(agent)} tokens${lost > 0 ? `, ${figure(lost)} cut` : ""}`;
+    item.text = `$(library) ${agent.title}${place}: ${againstBudget(agent)} tokens${lost > 0 ? `, ${figure(lost)} cut` : ""}`;
     item.backgroundColor = lost > 0 ? WARNING : undefined;
     item.tooltip = everyAgent(overview.agents);
   } else {
@@ -52,18 +54,21 @@ function drawListing(item: vscode.StatusBarItem, { agent, overview, stage }: Mod
   item.show();
 }
 
-/** The tooltip is the plan's preview, so a click can apply it at once. */
-function drawStranded(item: vscode.StatusBarItem, stranded: Overview["stranded"]): void {
-  if (!stranded) {
+/** Where the tooltip shows the whole plan, a click applies it. A longer plan is shown first. */
+function drawRepair(item: vscode.StatusBarItem, drift: Overview["drift"]): void {
+  if (!drift) {
     item.hide();
     return;
   }
-  const reasons = stranded.reasons.map((reason) => withoutMarkdown(reason, 600));
-  const tooltip = new vscode.MarkdownString(reasons.join("\n\n"));
-  if (stranded.repair) tooltip.appendMarkdown("\n\nClick to apply:").appendCodeblock(stranded.repair.text, "text");
-  item.text = stranded.repair ? "$(tools) Repair parked skills" : "$(warning) Parked skills need you";
+  const { reasons, repair } = drift;
+  const paragraphs = reasons.slice(0, MAX_REASONS).map((reason) => withoutMarkdown(reason));
+  if (reasons.length > MAX_REASONS) paragraphs.push(`And ${figure(reasons.length - MAX_REASONS)} more.`);
+  if (repair) paragraphs.push(repair.isWhole ? "Click to apply this repair:" : "Click to see the repair.");
+  const tooltip = new vscode.MarkdownString(paragraphs.join("\n\n"));
+  if (repair?.isWhole) tooltip.appendCodeblock(repair.text, "text");
+  item.text = repair ? "$(tools) Repair skill set-up" : "$(warning) Check skill set-up";
   item.tooltip = tooltip;
-  item.command = { title: "Repair", command: "skillRouter.repair", arguments: ["previewed"] };
+  item.command = { title: "Repair", command: "skillRouter.repair", arguments: ["statusBar"] };
   item.show();
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import { describeStatus } from "../library/display";
 import type { App } from "./app";
 import { pickAgent } from "./choose-agent";
 import { inform, whileBusy } from "./notices";
@@ -43,5 +44,5 @@ export async function showListing({ library, model }: App, agent?: unknown): Pro
 }
 
 export async function showStatus({ library }: App): Promise<void> {
-  await showText("Status", await whileBusy("Reading the status", library.call("statusText")));
+  await showText("Status", describeStatus(await whileBusy("Reading the status", library.call("readStatus"))));
 }

@@ -4,7 +4,7 @@ import type { Host } from "../base/host";
 import { readIfPresent } from "../base/read-file";
 import { openCatalog } from "../catalog/catalog";
 import { findSkill } from "../catalog/find-skill";
-import type { CatalogPlaces, Skill } from "../catalog/skill";
+import type { Skill } from "../catalog/skill";
 import { readConfig } from "../store/config";
 
 export type { Problem, Skill };
@@ -31,10 +31,6 @@ export function checkAgents(ids: readonly string[]): void {
 export async function showSkill(host: Host, name: string): Promise<{ skill: Skill; text: string }> {
   const skill = findSkill(host, (await listSkills(host)).skills, name);
   return { skill, text: readIfPresent(skill.realPath) ?? "" };
-}
-
-export async function watchedPaths(host: Host): Promise<CatalogPlaces["watched"]> {
-  return (await openCatalog(host, readConfig(host))).watched();
 }
 
 /** Changes whenever a skill, a skills folder or a settings file that the catalog was made from does. */

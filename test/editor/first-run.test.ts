@@ -49,6 +49,18 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await eventually(editor.treeLabels).toContain("paperwork");
   });
 
+  it("saves neither a folder with no skills nor a source that is no checkout", async () => {
+    mkdirSync(home.path("plain/photos"), { recursive: true });
+    const before = home.read(".skrt/config.json");
+    await editor.run("Skill Router: Add a skills folder…");
+    await chooseFolder(home.path("plain"), "photos");
+    await editor.toast("has no skills, so it was not added").waitFor();
+    await editor.run("Skill Router: Add a git source…");
+    await chooseFolder(home.path("plain"), "photos");
+    await editor.toast("is not a git checkout. No source was added").waitFor();
+    expect(home.read(".skrt/config.json")).toBe(before);
+  });
+
   it("finds skills as they appear in each folder of the workspace", async () => {
     home.skill("in-first", "Debug a crash", { root: "project/.claude/skills" });
     home.skill("in-second", "Write a newsletter", { root: "second/.claude/skills" });
@@ -109,7 +121,8 @@ describe("a first run, in an untrusted workspace with two folders", () => {
     await editor.run("Skill Router: Add a git source…");
     await chooseFolder(home.path("clone"), "apples");
     await editor.answerPrompt("A name for this source", "orchard");
-    await editor.toast("now pulls orchard").waitFor();
+    await editor.toastButton("It has 1 skill that Skill Router does not search", "Search this folder too");
+    await eventually(editor.treeLabels).toContain("apples");
     await editor.run("Skill Router: Update git sources…");
     await editor.answer("Update");
     await editor.toast("orchard: added pears").waitFor();

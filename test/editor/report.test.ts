@@ -58,6 +58,29 @@ it("sorts, and works by keyboard", async () => {
     .waitFor({ state: "attached" });
 });
 
+it("keeps each agent's ticks when another agent is shown", async () => {
+  await editor.run("Skill Router: Show report");
+  await editor.webview.locator("#tab-codex").click();
+  await row("for-codex").waitFor();
+  await editor.webview.locator("#tab-claude").click();
+  await eventually(() => row("skill-200").getAttribute("aria-selected")).toBe("true");
+});
+
+it("leaves most room to the names beside two side bars, and keeps the tick bar clear of notifications", async () => {
+  await editor.run("View: Toggle Secondary Side Bar Visibility");
+  const width = async (selector: string) => (await editor.webview.locator(selector).boundingBox())?.width ?? 0;
+  await eventually(() => width("#grid")).toBeLessThan(700);
+  expect(await width("#row-0 .by-name")).toBeGreaterThan(230);
+  await editor.run("Skill Router: Remove a git source…");
+  const toast = await editor.toast("There are no git sources").boundingBox();
+  await row("skill-200").scrollIntoViewIfNeeded();
+  const bar = await editor.webview.locator(".tick-bar").boundingBox();
+  expect(bar.y + bar.height).toBeLessThan(toast.y / 2);
+  await editor.screenshot("narrow-report");
+  await editor.run("View: Toggle Secondary Side Bar Visibility");
+  await editor.openFile(home.path(".claude/skills/skill-200/SKILL.md"));
+});
+
 it("keeps the ticks while hidden and through the child's death, and parks them for the saving that it showed", async () => {
   await editor.run("Skill Router: Show report");
   await eventually(() => row("skill-200").getAttribute("aria-selected")).toBe("true");

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { editorSuite, eventually, textOf, writeHistory } from "./support/suite";
 
@@ -15,6 +15,9 @@ const { home, editor } = editorSuite(
     home.write(file("marked"), `\uFEFF${sound("marked")}`);
     home.write(file("lower", "skill.md"), sound("lower"));
     home.write(file("closed"), "---\nname: closed\n---\n");
+    for (const name of ["mended", "deleted"]) home.write(file(name), `---\nname: ${name}\n---\n`);
+    home.write(file("one-fix"), sound("One Fix"));
+    home.skill("trips", "Plan a trip by boat", { root: "project/.claude/skills" });
     home.write(".skrt/config.json", { embedder: "off" });
     for (const agent of [".codex", ".copilot"]) mkdirSync(home.path(agent));
     writeHistory(home, { trips: 3 });
@@ -39,6 +42,7 @@ async function quickFix(path: string, line: number, title: string) {
       () => false,
     );
   }).toBe(true);
+  expect(await editor.page.locator(".action-widget .monaco-list-row", { hasText: title }).count()).toBe(1);
   await editor.page.keyboard.press("Enter");
 }
 
@@ -56,9 +60,9 @@ it("checks the text as it is typed, before it is saved", async () => {
   await editor.page.keyboard.press("ArrowDown");
   await editor.page.keyboard.press("End");
   await editor.page.keyboard.type("_X");
-  await textOf(problems()).toMatch(/skrt.*Ln 2/s);
+  await textOf(problems()).toMatch(/trips_X.*skrt.*Ln 2/s);
   await editor.run("File: Revert File");
-  await eventually(() => problems().count()).toBe(0);
+  await textOf(problems()).not.toMatch(/trips_X/);
 });
 
 it("quotes a colon that some agents cannot read, and keeps the line ends", async () => {
@@ -78,6 +82,12 @@ it("removes a byte order mark, which the editor hides, for good", async () => {
   await eventually(() => home.read(file("marked"))).toBe(`${sound("marked")}!`);
 });
 
+it("offers one fix once, however many findings it mends", async () => {
+  await quickFix(file("one-fix"), 2, "Name it one-fix");
+  await editor.page.keyboard.press("Control+S");
+  await eventually(() => home.read(file("one-fix"))).toBe(sound("one-fix"));
+});
+
 it("renames a file whose case is wrong", async () => {
   await quickFix(file("lower", "skill.md"), 1, "Rename to SKILL.md");
   await eventually(() => existsSync(home.path(file("lower")))).toBe(true);
@@ -86,5 +96,24 @@ it("renames a file whose case is wrong", async () => {
 
 it("lists the problems of files that are not open", async () => {
   await editor.run("Skill Router: Check all skills");
+  await editor.run("View: Toggle Maximized Panel");
   await textOf(problems()).toMatch(/closed.*description/s);
+});
+
+it("keeps that list true as files change on disk, open and close", async () => {
+  await textOf(problems()).toMatch(/deleted/);
+  await textOf(problems()).toMatch(/mended/);
+  await editor.run("View: Toggle Maximized Panel");
+  const clashing = home.path("project/.claude/skills/trips/SKILL.md");
+  for (const path of [home.path(file("closed")), clashing]) {
+    await editor.openFile(path);
+    await squiggles(path).first().waitFor();
+  }
+  await editor.run("View: Close All Editors");
+  home.write(file("mended"), sound("mended"));
+  rmSync(home.path(file("deleted")));
+  await editor.run("View: Toggle Maximized Panel");
+  await textOf(problems()).not.toMatch(/deleted|mended/);
+  await textOf(problems()).toMatch(/closed.*no description/s);
+  await textOf(problems()).toContain('The name "trips" is also that of');
 });

@@ -213,10 +213,10 @@ describe("changes", () => {
 describe("the status bar", () => {
   it("warns when parked skills have lost their way back, and one click mends it", async () => {
     home.write(SETTINGS, { ...jsonIn(home, SETTINGS), hooks: undefined });
-    await editor.statusItem("stranded").click();
+    await editor.statusItem("repair").click();
     await editor.toast("Done: Repair").waitFor();
     expect(jsonIn(home, SETTINGS).hooks).toBeDefined();
-    await editor.statusItem("stranded").waitFor({ state: "detached" });
+    await editor.statusItem("repair").waitFor({ state: "detached" });
   });
 
   it("shows the figures of `skrt doctor` for the agent used most recently, and every agent in its tooltip", async () => {

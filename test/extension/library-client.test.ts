@@ -14,7 +14,7 @@ function client(home: Scratch, preload = "") {
     projects: () => [home.cwd],
     log() {},
     onIndexing() {},
-    onDeath: () => events.deaths++,
+    onCrash: () => events.deaths++,
   });
   onTestFinished(() => library.dispose());
   return { library, events };

@@ -1,6 +1,6 @@
 import type { Host } from "../../base/host";
 import { folderLines } from "../../library/display";
-import { listFolders } from "../../library/folders";
+import { countSkillsIn, listFolders } from "../../library/folders";
 import { addDir, readSettings, removeDir } from "../../library/settings";
 import { missing, runAction } from "../actions";
 import { parseFlags } from "../command";
@@ -20,6 +20,7 @@ async function add(args: string[], host: Host): Promise<void> {
   const { path, added, exists } = await addDir(host, pathIn(args));
   print(added ? `Added ${path}` : `${path} is already registered`);
   if (!exists) warn(`Warning: ${path} does not exist. It is searched once it does.`);
+  else if ((await countSkillsIn(host, path)).total === 0) warn(`Warning: ${path} has no skills yet.`);
 }
 
 async function remove(args: string[], host: Host): Promise<void> {

@@ -1,5 +1,7 @@
 import type { Host } from "../../base/host";
+import { count } from "../../base/text";
 import { sourceLines } from "../../library/display";
+import { countSkillsIn } from "../../library/folders";
 import { readSettings } from "../../library/settings";
 import { addSource, listSources, removeSource } from "../../library/sources";
 import { missing, runAction } from "../actions";
@@ -28,6 +30,14 @@ async function add(args: string[], host: Host): Promise<void> {
     added ? `Added the source ${name}` : `The source ${name} is already registered. To change it, remove it first.`,
   );
   if (problem) warn(`Warning: ${problem} \`skrt update\` fails for this source until you clone it there.`);
+  // An install command usually puts the skills where an agent looks.
+  else if (added && !flags.install) {
+    const { unsearched } = await countSkillsIn(host, path);
+    if (unsearched > 0)
+      print(
+        `It has ${count(unsearched, "skill")} that skrt does not search. To search them, add its folder with \`skrt dir add\`.`,
+      );
+  }
 }
 
 async function remove(args: string[], host: Host): Promise<void> {

@@ -15,10 +15,10 @@ export async function disconnect(app: App): Promise<void> {
   if (agents) await propose(app, { action: "disconnect", agents });
 }
 
-/** The status bar shows the plan in its tooltip, and says so with `previewed`. */
+/** The status bar's tooltip shows a short plan whole, so a click there needs no dialog. */
 export async function repair(app: App, origin?: unknown): Promise<void> {
-  const { stranded } = app.model.overview;
-  if (origin !== "previewed" || !stranded) await propose(app, { action: "repair" });
-  else if (stranded.repair) await apply(app, stranded.repair.plan);
-  else warn(stranded.reasons.join(" "));
+  const drift = origin === "statusBar" ? app.model.overview.drift : undefined;
+  if (drift?.repair?.isWhole) await apply(app, drift.repair.plan);
+  else if (drift && !drift.repair) warn(drift.reasons.join(" "));
+  else await propose(app, { action: "repair" });
 }

@@ -10,7 +10,7 @@ export type Arguments<Name extends CallName> = Functions[Name] extends (host: Ho
   : never;
 export type Result<Name extends CallName> = Awaited<ReturnType<Functions[Name]>>;
 
-/** Sent by the extension. `projects` are the workspace's folders at that moment. */
+/** Sent by the extension. `projects` are the workspace's folders at that moment, the active one first. */
 export interface Request {
   id: number;
   name: CallName;
@@ -24,13 +24,6 @@ export type Reply =
   | { kind: "failure"; id: number; message: string; stack?: string }
   /** Sent after each batch while vectors are being made. */
   | ({ kind: "indexing" } & IndexProgress);
-
-export interface Watched {
-  folders: string[];
-  files: string[];
-  /** Those of the folders, and of the files' folders, that do not exist. */
-  missing: string[];
-}
 
 export type IndexRequest = Pick<IndexOptions, "force" | "provider">;
 

@@ -4,7 +4,7 @@ import { type Host, isInside, shortPath } from "../../base/host";
 import type { AgentReport, DoctorReport, ListingTotals, SkillRow, Visibility } from "../../library/display";
 import { ago } from "../../library/display";
 import { doctorReport } from "../../library/doctor";
-import { changesNothing, connectionStatus } from "../../library/parking";
+import { changesNothing } from "../../library/parking";
 import { providerStatus } from "../../library/provider";
 import { readSettings } from "../../library/settings";
 import { listSkills, type Problem, type Skill } from "../../library/skills";
@@ -16,21 +16,23 @@ export interface Overview {
   skills: SkillInfo[];
   /** The agents found, the most recently used first. */
   agents: AgentInfo[];
-  /** Present while parked skills have lost their way back. */
-  stranded?: { reasons: string[]; repair?: Preview };
+  /** Present while an agent's files differ from the set-up. There is no `repair` if only the user can mend them. */
+  drift?: { reasons: string[]; repair?: Preview };
+  /** Every pin, including those whose skill is gone. */
+  pins: string[];
   /** The endpoint that the user has agreed to send requests to. */
   provider?: string;
   warnings: string[];
 }
 
-export interface SkillInfo extends Pick<Skill, "name" | "description" | "path" | "realPath" | "source"> {
+export interface SkillInfo extends Pick<Skill, "name" | "folder" | "description" | "path" | "realPath" | "source"> {
   /** The pins that name it. */
   pins: string[];
   /** Why it could not be read. */
   problem?: string;
   /** Our own router skill, which is never parked, disabled or ranked. */
   ours?: boolean;
-  /** The workspace's folder in which agents must start to find it, if not the first. */
+  /** The workspace's folder in which agents must start to find it, if not the active one. */
   project?: string;
   /** One for each agent that finds it. */
   inAgents: SkillInAgent[];
@@ -41,6 +43,8 @@ export interface SkillInAgent
   extends Visibility,
     Pick<SkillRow, "note" | "parked" | "plugin" | "tokens" | "uses" | "lastUsed"> {
   agent: string;
+  /** The settings file that must be mended before the skill can be parked or disabled in this agent. */
+  blockedBy?: string;
 }
 
 export interface AgentInfo extends Pick<AgentReport, "agent" | "title" | "history" | "hook"> {
@@ -53,64 +57,71 @@ export async function skillsOverview(host: Host): Promise<Overview> {
   const { pinned } = readSettings(host);
   const readable = skills.map(({ name, folder, description, path, realPath, source }) => {
     const pins = pinned.filter((pin) => pin === name || pin === folder);
-    return { name, description, path, realPath, source, pins, inAgents: [] };
+    return { name, folder, description, path, realPath, source, pins, inAgents: [] };
   });
   const known = new Set(skills.flatMap(({ realPath, places }) => [realPath, ...places.map(({ path }) => path)]));
   const unreadable = problems.filter(({ path }) => !known.has(path)).map((problem) => unreadableSkill(host, problem));
   const { consent, api } = providerStatus(host);
-  return { skills: [...readable, ...unreadable], agents: [], provider: consent ? api?.endpoint : undefined, warnings };
+  return {
+    skills: [...readable, ...unreadable],
+    agents: [],
+    pins: pinned,
+    provider: consent ? api?.endpoint : undefined,
+    warnings,
+  };
 }
 
 export async function fullOverview(host: Host): Promise<Overview> {
   const overview = await skillsOverview(host);
   const report = await doctorReport(host);
-  addAgents(overview.skills, report);
+  addAgents(host, overview.skills, report);
   for (const project of host.otherProjects ?? []) {
     const own = overview.skills.filter(({ path }) => isInside(project, path));
-    if (own.length > 0) addAgents(own, await doctorReport(startedIn(host, project)), project);
+    if (own.length > 0) addAgents(host, own, await doctorReport(startedIn(host, project)), project);
   }
-  const mayBeStranded = report.agents.some(({ drift }) => drift.length > 0);
   const agents = report.agents.map(({ agent, title, history, hook, listing }) => {
     return { agent, title, history, hook, listing: { ...listing, text: "" } };
   });
-  return { ...overview, agents, stranded: mayBeStranded ? await findStranded(host) : undefined };
+  return { ...overview, agents, drift: await findDrift(host, report) };
 }
 
-/** Nothing while `stamp` still holds, because a redraw closes the tooltip that the user is reading. */
+/** Returns nothing while `stamp` still holds, because a redraw closes the tooltip that the user is reading. */
 export async function overviewSince(
   host: Host,
   stamp?: string,
 ): Promise<{ overview: Overview; stamp: string } | undefined> {
   const overview = await fullOverview(host);
-  const looks = JSON.stringify(overview, (key, value) => {
+  const visible = JSON.stringify(overview, (key, value) => {
     // A plan has a new id each time, and its text says the rest. A time shows as "5 minutes ago".
     if (key === "plan") return undefined;
     return (key === "lastUsed" || key === "lastRan") && value !== null ? [value, ago(value, host.now())] : value;
   });
-  const current = createHash("sha256").update(looks).digest("hex");
+  const current = createHash("sha256").update(visible).digest("hex");
   return current === stamp ? undefined : { overview, stamp: current };
 }
 
-/** For each agent of the report in which a skill has none yet. */
-function addAgents(skills: readonly SkillInfo[], report: DoctorReport, project?: string): void {
+/** Notes how each agent of the report treats each skill, unless that is known already. */
+function addAgents(host: Host, skills: readonly SkillInfo[], report: DoctorReport, project?: string): void {
   const byPath = new Map(skills.map((skill) => [skill.realPath, skill]));
-  for (const { agent, skills: rows } of report.agents) {
+  for (const { agent, skills: rows, problems } of report.agents) {
     // An agent can reach one file by several paths, and lists it by at most one.
     for (const row of rows.toSorted((a, b) => b.tokens - a.tokens)) {
       const skill = byPath.get(row.realPath) ?? byPath.get(row.path);
       if (!skill || skill.inAgents.some((inAgent) => inAgent.agent === agent)) continue;
       const { shown, reason, note, parked, plugin, tokens, uses, lastUsed } = row;
-      skill.inAgents.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed });
+      const blockedBy = row.parkable || !problems[0] ? undefined : shortPath(host, problems[0].path);
+      skill.inAgents.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed, blockedBy });
       if (row.ours) skill.ours = true;
       if (project) skill.project = project;
     }
   }
 }
 
-async function findStranded(host: Host): Promise<Overview["stranded"]> {
-  const drift = (await connectionStatus(host)).flatMap((status) => status.drift).filter(({ strands }) => strands);
-  if (drift.length === 0) return undefined;
-  const reasons = drift.map(({ message }) => message);
+async function findDrift(host: Host, { agents }: DoctorReport): Promise<Overview["drift"]> {
+  const reasons = agents.flatMap(({ title, drift }) =>
+    drift.map(({ message }) => (message.includes(title) ? message : `${title}: ${message}`)),
+  );
+  if (reasons.length === 0) return undefined;
   // Some causes only the user can mend, such as a hook awaiting approval or a settings file that does not parse.
   const repair = await previewPlan(host, { action: "repair" }).catch(() => undefined);
   return repair && !changesNothing(repair.plan) ? { reasons, repair } : { reasons };
@@ -120,5 +131,15 @@ function unreadableSkill(host: Host, { path, message }: Problem): SkillInfo {
   const folder = /^skill\.md$/i.test(basename(path)) ? dirname(path) : path;
   const source = shortPath(host, dirname(folder));
   const name = basename(folder);
-  return { name, description: "", path, realPath: path, source, pins: [], problem: message, inAgents: [] };
+  return {
+    name,
+    folder: name,
+    description: "",
+    path,
+    realPath: path,
+    source,
+    pins: [],
+    problem: message,
+    inAgents: [],
+  };
 }

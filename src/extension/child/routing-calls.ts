@@ -44,10 +44,15 @@ export async function finishIndex(host: Host, options: IndexRequest): Promise<st
   // They read from the files that are about to go.
   if (options.force) sessions.clear();
   const { buildIndex } = await import("../../library/indexing");
-  const { notices } = await buildIndex(host, { ...options, onProgress: reportAndGiveWay });
+  const { notices } = await buildIndex(host, { ...options, onProgress: reportProgressAndYield });
   // Another process may have made vectors too, so the count of those made here says nothing.
   sessions.delete("read");
   return notices;
+}
+
+/** It tries the model, so it must run in this thread. */
+export async function readStatus(host: Host) {
+  return (await import("../../library/status")).readStatus(host, withoutModel ? MODEL_STOPPED : undefined);
 }
 
 function sessionFor(host: Host, vectors: SessionOptions["vectors"]): Promise<Session> {
@@ -67,7 +72,7 @@ function withNotice(answer: Answer): Answer {
   return withoutModel && !answer.semantic ? { ...answer, notices: [MODEL_STOPPED] } : answer;
 }
 
-async function reportAndGiveWay(done: number, total: number): Promise<void> {
+async function reportProgressAndYield(done: number, total: number): Promise<void> {
   if (process.connected) process.send?.({ kind: "indexing", done, total } satisfies Reply);
   while (performance.now() - lastKeystroke < TYPING_PAUSE_MS) await sleep(TYPING_PAUSE_MS / 4);
 }

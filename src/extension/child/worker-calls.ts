@@ -1,18 +1,15 @@
-import { existsSync } from "node:fs";
-import { dirname } from "node:path";
-import { text } from "node:stream/consumers";
+import { statSync } from "node:fs";
 import type { Host } from "../../base/host";
-import { spawnSkrt } from "../../base/spawn-skrt";
 import { doctorReport } from "../../library/doctor";
 import { DEFAULT_UNUSED_DAYS, hookFiles, parkingStatePath } from "../../library/parking";
 import { PROVIDER_MODELS } from "../../library/provider";
 import { configPath } from "../../library/settings";
-import { watchedPaths } from "../../library/skills";
-import type { Watched } from "./messages";
+import { catalogStamp } from "../../library/skills";
+import { checkoutProblem } from "../../library/sources";
 
 export { checkSkills, checkText } from "../../library/check";
-export { doctorReport, parkingSaving, suggestPins } from "../../library/doctor";
-export { listFolders } from "../../library/folders";
+export { doctorReport, historyStamp, parkingSaving, suggestPins } from "../../library/doctor";
+export { countSkillsIn, removableFolders } from "../../library/folders";
 export { applyPlan, refreshCopy, writeLaunchers } from "../../library/parking";
 export { planSetup, setProvider, setupProvider } from "../../library/provider";
 export { addDir, addPins, readSettings, removeDir, removePins, setEmbedder } from "../../library/settings";
@@ -24,11 +21,15 @@ export function defaultUnusedDays(_host: Host): number {
   return DEFAULT_UNUSED_DAYS;
 }
 
-export async function pathsToWatch(host: Host): Promise<Watched> {
-  const { folders, files: read } = await watchedPaths(host);
-  const files = [...read, configPath(host), parkingStatePath(host), ...hookFiles(host)];
-  const missing = [...new Set([...folders, ...files.map(dirname)])].filter((folder) => !existsSync(folder));
-  return { folders, files, missing };
+/** Changes whenever a file that the overview is made from does, apart from the agents' histories. */
+export async function filesStamp(host: Host): Promise<string> {
+  const files = [configPath(host), parkingStatePath(host), ...hookFiles(host)];
+  const stats = files.map((file) => statSync(file, { throwIfNoEntry: false }));
+  return JSON.stringify([await catalogStamp(host), stats.map((each) => [each?.ctimeMs, each?.size])]);
+}
+
+export function sourceProblem(_host: Host, folder: string): string | undefined {
+  return checkoutProblem(folder);
 }
 
 export function providerChoices(_host: Host) {
@@ -41,10 +42,4 @@ export function configFile(host: Host): string {
 
 export async function listingText(host: Host, agent: string): Promise<string> {
   return (await doctorReport(host, { agents: [agent] })).agents[0]?.listing.text ?? "";
-}
-
-/** From `skrt` itself, which words it. Its own process also keeps the model that it tries out of this thread. */
-export async function statusText(host: Host): Promise<string> {
-  const { stdout, stderr } = spawnSkrt(host, ["status"], { cwd: host.cwd, stdio: ["ignore", "pipe", "pipe"] });
-  return (await Promise.all([stderr, stdout].map((stream) => (stream ? text(stream) : "")))).join("");
 }

@@ -13,7 +13,7 @@ export function hostFor(projects: readonly string[]): Host {
   return otherProjects.length > 0 ? { ...host, otherProjects } : host;
 }
 
-/** Most agents see only the folder that they start in, which for `host` is the window's first. */
+/** Most agents see only the folder that they start in, which for `host` is the window's active folder. */
 export function startedIn(host: Host, project: string): Host {
   const otherProjects = [host.cwd, ...(host.otherProjects ?? [])].filter((folder) => folder !== project);
   return { ...host, cwd: project, otherProjects };

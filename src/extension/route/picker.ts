@@ -2,9 +2,9 @@ import * as vscode from "vscode";
 import { messageOf } from "../../base/errors";
 import type { Answer } from "../../library/routing";
 import type { App } from "../app";
-import { pin, unpin } from "../changes/pins";
 import type { SkillInfo } from "../child/overview";
 import { showError } from "../notices";
+import { pin, unpin } from "../pins";
 import { shortLine } from "../plain-text";
 import { serial } from "../serial";
 import { store, stored } from "../settings";
@@ -70,7 +70,7 @@ class Picker {
     if (this.pick.value === "") await this.timed("skill").catch(() => {});
   }
 
-  /** The skills changed under the rows. A provider is not asked again unbidden, so its answer is only redrawn. */
+  /** The skills changed under the rows. A provider is not asked again unless the user says so, so its answer is only redrawn. */
   private update(): void {
     if (this.shown?.answer?.provider === "api") this.show(this.shown.value, this.shown.answer);
     else void this.rank();
@@ -141,7 +141,7 @@ class Picker {
     const items = this.keepsOrder ? rows : rows.map(withUnmatchableLabel);
     if (this.pick.busy !== busy) this.pick.busy = busy;
     // Replacing rows closes their tooltip, and can swallow a click.
-    if (looksOf(items) === looksOf(this.pick.items)) return;
+    if (appearanceOf(items) === appearanceOf(this.pick.items)) return;
     this.pick.items = items;
     const kept = items.filter(({ skill }) => active && skill?.realPath === active);
     this.pick.activeItems = [...kept, ...items].slice(0, 1);
@@ -177,8 +177,8 @@ class Picker {
   }
 }
 
-function looksOf(rows: readonly Row[]): string {
-  return JSON.stringify(rows.map(({ skill, ...looks }) => [skill?.path, looks]));
+function appearanceOf(rows: readonly Row[]): string {
+  return JSON.stringify(rows.map(({ skill, ...appearance }) => [skill?.path, appearance]));
 }
 
 function titleFor(answer: Answer | undefined): string {

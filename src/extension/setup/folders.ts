@@ -6,17 +6,26 @@ import type { App } from "../app";
 import { confirm, inform, warn, whileBusy } from "../notices";
 import { pickText } from "../plain-text";
 
-export async function addFolder({ library, model }: App): Promise<void> {
+export async function addFolder(app: App): Promise<void> {
   const folder = await askFolder("Add skills folder");
-  if (!folder) return;
+  if (folder) await searchFolder(app, folder);
+}
+
+async function searchFolder({ library, model }: App, folder: string): Promise<void> {
+  const { total } = await whileBusy("Looking for skills", library.call("countSkillsIn", folder));
+  if (total === 0) return warn(`${folder} has no skills, so it was not added. A skill is a folder with a SKILL.md.`);
   const { added } = await library.call("addDir", folder);
-  inform(added ? `Skills in ${folder} are now routed.` : `${folder} is searched already.`);
   await model.refresh();
+  inform(added ? `Added ${folder}, with ${count(total, "skill")}.` : `${folder} is searched already.`);
 }
 
 export async function removeFolder({ library, model }: App): Promise<void> {
-  const folders = (await library.call("listFolders")).filter(({ origin, exists }) => origin !== "removed" && exists);
-  const items = folders.map(({ path, label }) => ({ path, label: pickText(label) }));
+  const folders = await library.call("removableFolders");
+  const items = folders.map(({ path, label, exists }) => ({
+    path,
+    label: pickText(label),
+    description: exists ? "" : "no longer exists",
+  }));
   if (items.length === 0) return inform("There is no skills folder to remove.");
   const choice = await vscode.window.showQuickPick(items, { title: "Stop searching which folder? Its files stay." });
   if (!choice) return;
@@ -38,14 +47,22 @@ export async function askFolder(openLabel: string): Promise<string | undefined> 
   return chosen?.[0]?.fsPath;
 }
 
-export async function addSource({ library }: App): Promise<void> {
+export async function addSource(app: App): Promise<void> {
+  const { library } = app;
   const path = await askFolder("Add git checkout");
-  const name = path && (await vscode.window.showInputBox({ prompt: "A name for this source", value: basename(path) }));
-  if (!path || !name) return;
-  const { added, problem } = await library.call("addSource", { name, path });
-  if (!added) warn(`There is already a source called ${name}.`);
-  else if (problem) warn(problem);
-  else inform(`“Update git sources” now pulls ${name}.`);
+  if (!path) return;
+  const problem = await library.call("sourceProblem", path);
+  if (problem) return warn(`${problem} No source was added. Choose the folder that git clone made.`);
+  const name = await vscode.window.showInputBox({ prompt: "A name for this source", value: basename(path) });
+  if (!name) return;
+  const { added } = await library.call("addSource", { name, path });
+  if (!added) return warn(`There is already a source called ${name}.`);
+  const done = `“Update git sources” now pulls ${name}.`;
+  const { unsearched } = await whileBusy("Looking for skills", library.call("countSkillsIn", path));
+  if (unsearched === 0) return inform(done);
+  inform(`${done} It has ${count(unsearched, "skill")} that Skill Router does not search yet.`, {
+    "Search this folder too": () => searchFolder(app, path),
+  });
 }
 
 export async function removeSource({ library }: App): Promise<void> {

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import { groupBy } from "../../base/collections";
 import { count } from "../../base/text";
-import type { Finding, Fix } from "../../library/check";
+import type { CheckReport, Finding, Fix } from "../../library/check";
 import type { App } from "../app";
 import { inform, showErrorOnce, whileBusy } from "../notices";
 import { serial } from "../serial";
@@ -17,8 +19,12 @@ export const SKILL_FILES = { scheme: "file", pattern: "**/[Ss][Kk][Ii][Ll][Ll].[
 export class SkillDiagnostics implements vscode.CodeActionProvider {
   private readonly collection = vscode.languages.createDiagnosticCollection("skrt");
   private readonly checked = new WeakMap<vscode.TextDocument, { version: number; findings: Finding[] }>();
+  /** The findings for the files as saved, once the user has asked for them all. An open file's own replace them. */
+  private saved?: Map<string, Finding[]>;
+  private readonly recheckAll = serial(() => this.checkSaved().then(() => {}, showErrorOnce));
   private readonly checkOpenFiles = serial(() => this.checkEach().catch(showErrorOnce));
   private readonly subscriptions: vscode.Disposable;
+  private published = new Map<string, Finding[]>();
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly app: App) {
@@ -28,18 +34,15 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
       workspace.onDidOpenTextDocument((document) => this.schedule(document, 0)),
       workspace.onDidChangeTextDocument(({ document }) => this.schedule(document, SETTLE_MS)),
       workspace.onDidSaveTextDocument((document) => this.schedule(document, 0)),
-      workspace.onDidCloseTextDocument(({ uri }) => this.collection.delete(uri)),
-      app.model.onChange(this.checkOpenFiles),
+      workspace.onDidCloseTextDocument((document) => isSkillFile(document) && this.publish()),
+      app.model.onScan(() => (this.saved ? this.recheckAll() : this.checkOpenFiles())),
       languages.registerCodeActionsProvider(SKILL_FILES, this, { providedCodeActionKinds: [CodeActionKind.QuickFix] }),
     );
   }
 
-  /** Fills the Problems panel with the findings for every installed skill. */
+  /** Fills the Problems panel with the findings for every installed skill, and keeps them up to date from then on. */
   async checkAll(): Promise<void> {
-    const { skills, problems } = await whileBusy("Checking skills", this.app.library.call("checkSkills"));
-    this.collection.clear();
-    this.collection.set(problems.map((finding) => [vscode.Uri.file(finding.file), [diagnosticOf(finding)]]));
-    await this.checkOpenFiles();
+    const { skills, problems } = await whileBusy("Checking skills", this.checkSaved());
     if (problems.length === 0) inform(`No problems in ${count(skills, "skill")}.`);
     else await vscode.commands.executeCommand("workbench.actions.view.problems");
   }
@@ -49,14 +52,16 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
     const checked = this.checked.get(document);
     // A fix's offsets hold only for the text that was checked.
     if (checked?.version !== document.version) return [];
-    return checked.findings.flatMap((finding) => {
-      const line = finding.line - 1;
-      if (!finding.fix || line < range.start.line || line > range.end.line) return [];
-      const action = new vscode.CodeAction(finding.fix.title, vscode.CodeActionKind.QuickFix);
+    const inRange = checked.findings.filter(({ line }) => line - 1 >= range.start.line && line - 1 <= range.end.line);
+    // One edit can mend several findings, such as a name that is malformed and also differs from its folder.
+    return [...groupBy(inRange, ({ fix }) => (fix ? [JSON.stringify(fix)] : [])).values()].flatMap((findings) => {
+      const fix = findings[0]?.fix;
+      if (!fix) return [];
+      const action = new vscode.CodeAction(fix.title, vscode.CodeActionKind.QuickFix);
       return Object.assign(
         action,
-        { diagnostics: [diagnosticOf(finding)], isPreferred: true },
-        remedy(document, finding.fix),
+        { diagnostics: findings.map(diagnosticOf), isPreferred: true },
+        howToApply(document, fix),
       );
     });
   }
@@ -91,8 +96,30 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
       const findings = await this.app.library.call("checkText", uri.fsPath, bomOf(document) + document.getText());
       if (document.isClosed || document.version !== version) continue;
       this.checked.set(document, { version, findings });
-      this.collection.set(uri, findings.map(diagnosticOf));
     }
+    this.publish();
+  }
+
+  private async checkSaved(): Promise<CheckReport> {
+    const report = await this.app.library.call("checkSkills");
+    this.saved = groupBy(report.problems, ({ file }) => [vscode.Uri.file(file).toString()]);
+    await this.checkOpenFiles();
+    return report;
+  }
+
+  /** Only files whose findings differ are set, because setting one closes its quick fixes. */
+  private publish(): void {
+    const wanted = new Map(this.saved);
+    for (const document of vscode.workspace.textDocuments) {
+      const checked = !document.isClosed && this.checked.get(document);
+      if (checked) wanted.set(document.uri.toString(), checked.findings);
+    }
+    for (const uri of new Set([...this.published.keys(), ...wanted.keys()])) {
+      const findings = wanted.get(uri);
+      if (!isDeepStrictEqual(findings, this.published.get(uri)))
+        this.collection.set(vscode.Uri.parse(uri), findings?.map(diagnosticOf));
+    }
+    this.published = wanted;
   }
 }
 
@@ -110,7 +137,7 @@ function diagnosticOf({ line, column, endColumn, message, severity, code }: Find
   return Object.assign(new vscode.Diagnostic(range, message, { error, warning }[severity]), { source: "skrt", code });
 }
 
-function remedy(document: vscode.TextDocument, fix: Fix): Pick<vscode.CodeAction, "edit" | "command"> {
+function howToApply(document: vscode.TextDocument, fix: Fix): Pick<vscode.CodeAction, "edit" | "command"> {
   const { uri } = document;
   const edit = new vscode.WorkspaceEdit();
   const hidden = bomOf(document).length;

@@ -82,8 +82,9 @@ function skillFilter(filter: string): (skill: SkillInfo, state: VisibilityWord) 
   const words = filter.toLowerCase().split(/\s+/);
   const marks = words.filter((word) => word === "pinned" || Object.hasOwn(STATES, word));
   const hasWords = wordFilter(words.filter((word) => !marks.includes(word)).join(" "));
-  return ({ name, description, pins }, state) =>
-    marks.every((mark) => (mark === "pinned" ? pins.length > 0 : mark === state)) && hasWords(name, description);
+  return ({ name, folder, source, description, pins }, state) =>
+    marks.every((mark) => (mark === "pinned" ? pins.length > 0 : mark === state)) &&
+    hasWords(name, folder, source, description);
 }
 
 function sourcesOf(skills: readonly SkillInfo[], byName: Intl.Collator["compare"]): string[] {

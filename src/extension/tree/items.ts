@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { count } from "../../base/text";
-import type { AgentInfo, SkillInfo } from "../child/overview";
+import type { AgentInfo, SkillInAgent, SkillInfo } from "../child/overview";
 import { shortLine, withoutMarkdown } from "../plain-text";
 import { ABILITIES, type Ability, agentTitle, cost, lastUseIn, STATES, stateOf, usage } from "../skill-state";
-import type { GroupNode, SkillNode } from "./groups";
+import type { GroupNode, SkillNode, Sorting } from "./groups";
 
 export function groupItem({ id, title, icon, children }: GroupNode, expanded: boolean): vscode.TreeItem {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
@@ -17,11 +17,11 @@ export function groupItem({ id, title, icon, children }: GroupNode, expanded: bo
   return item;
 }
 
-export function skillItem(node: SkillNode, agents: readonly AgentInfo[]): vscode.TreeItem {
+export function skillItem(node: SkillNode, agents: readonly AgentInfo[], sorting: Sorting): vscode.TreeItem {
   const { skill, inAgent, state } = node;
   const item = new vscode.TreeItem(shortLine(skill.name, 100));
   const marks = [skill.pins.length > 0 && "pinned", state !== "full" && state !== "absent" && state];
-  const figures = inAgent ? [cost(inAgent, agents), lastUseIn(inAgent, agents, Date.now())] : [];
+  const figures = inAgent ? figuresOf(inAgent, agents, sorting) : [];
   item.id = node.id;
   item.description = [...marks, ...figures].filter(Boolean).join(" · ");
   item.iconPath = new vscode.ThemeIcon(STATES[state].icon, new vscode.ThemeColor(STATES[state].color));
@@ -35,7 +35,13 @@ export function skillItem(node: SkillNode, agents: readonly AgentInfo[]): vscode
 export function skillTooltip(skill: SkillInfo, agents: readonly AgentInfo[]): vscode.MarkdownString {
   const lines = skill.inAgents.map((inAgent) => {
     const state = STATES[stateOf(skill, inAgent)].title.toLowerCase();
-    const facts = [state, cost(inAgent, agents), usage(inAgent, agents, Date.now()), inAgent.note];
+    const facts = [
+      state,
+      cost(inAgent, agents),
+      usage(inAgent, agents, Date.now()),
+      inAgent.note,
+      inAgent.blockedBy && `it cannot be parked until you mend ${inAgent.blockedBy}`,
+    ];
     return `- **${agentTitle(inAgent.agent, agents)}**: ${withoutMarkdown(facts.filter(Boolean).join(" · "))}`;
   });
   const paragraphs = [
@@ -45,6 +51,14 @@ export function skillTooltip(skill: SkillInfo, agents: readonly AgentInfo[]): vs
     withoutMarkdown(skill.path, 600),
   ];
   return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
+}
+
+/** The figure that the rows are sorted by comes first, because a narrow view cuts off the end. */
+function figuresOf(inAgent: SkillInAgent, agents: readonly AgentInfo[], sorting: Sorting): string[] {
+  const tokens = cost(inAgent, agents);
+  return sorting === "uses"
+    ? [usage(inAgent, agents, Date.now()), tokens]
+    : [tokens, lastUseIn(inAgent, agents, Date.now())];
 }
 
 /** The words that the manifest's menus look for. */

@@ -29,7 +29,8 @@ export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
-    if (node.kind === "skill") return skillItem(node, this.app.model.overview.agents);
+    const { context, model } = this.app;
+    if (node.kind === "skill") return skillItem(node, model.overview.agents, stored(context, "sorting"));
     return groupItem(node, node.children.length <= LONG_GROUP || node === this.arranged().at(-1));
   }
 
@@ -53,7 +54,7 @@ export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
     await vscode.commands.executeCommand("skillRouter.skills.focus");
     const box = vscode.window.createInputBox();
     box.title = "Filter skills";
-    box.placeholder = "Words from a name or description, or a state such as cut, parked or pinned";
+    box.placeholder = "Words from a name, folder or description, or a state such as cut, parked or pinned";
     box.value = this.filter;
     box.onDidChangeValue((value) => this.setFilter(value));
     box.onDidAccept(() => box.hide());
@@ -85,7 +86,8 @@ export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
   private redraw(): void {
     const { context, model } = this.app;
     this.groups = undefined;
-    this.view.description = stored(context, "grouping") === "agent" ? undefined : model.agent?.title;
+    const agent = stored(context, "grouping") !== "agent" && model.agent?.title;
+    this.view.description = [agent, model.projectName].filter(Boolean).join(" · ");
     this.view.message = this.filter === "" ? undefined : this.filterMessage();
     this.changed.fire();
   }

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { count } from "../../base/text";
-import type { App } from "../app";
-import type { SkillInfo } from "../child/overview";
-import { confirm, inform, whileBusy } from "../notices";
-import { pickText, shortLine } from "../plain-text";
+import { count } from "../base/text";
+import type { App } from "./app";
+import type { SkillInfo } from "./child/overview";
+import { confirm, inform, whileBusy } from "./notices";
+import { pickText, shortLine } from "./plain-text";
 
 export function pin(app: App, skills: readonly SkillInfo[]): Promise<void> {
   const names = skills.map(({ name }) => name);
@@ -16,6 +16,21 @@ export function unpin(app: App, skills: readonly SkillInfo[]): Promise<void> {
     "Unpin",
     skills.flatMap(({ pins }) => pins),
   );
+}
+
+/** Offers the pins and not the skills, because a pin stays in the config when its skill is deleted. */
+export async function chooseUnpins(app: App): Promise<void> {
+  const { pins, skills } = await app.model.complete();
+  if (pins.length === 0) return inform("No skill is pinned.");
+  const items = pins.map((name) => {
+    const source = skills.find((skill) => skill.pins.includes(name))?.source;
+    return { name, label: pickText(name), description: pickText(source ?? "no such skill here") };
+  });
+  const chosen = await vscode.window.showQuickPick(items, {
+    placeHolder: "Choose the skills to unpin",
+    canPickMany: true,
+  });
+  await changePins(app, "Unpin", chosen?.map(({ name }) => name) ?? []);
 }
 
 export async function suggestPins(app: App): Promise<void> {
@@ -46,6 +61,8 @@ async function changePins({ library, model }: App, verb: "Pin" | "Unpin", names:
   if (names.length > 1 && !(await confirm(`${verb} ${count(names.length, "skill")}?`, plan, verb))) return;
   const changed = await library.call(change, names);
   await model.refresh();
+  // The second click of a double click finds its work done.
+  if (changed.length === 0) return;
   inform(`${verb}ned ${changed.length === 1 ? changed[0] : count(changed.length, "skill")}.`, {
     Undo: () => library.call(inverse, changed).then(model.refresh),
   });

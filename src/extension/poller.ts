@@ -1,0 +1,57 @@
+/** After a look that took 20 ms it rests for a second, so looking never takes more than 2% of one core. */
+const REST_PER_LOOK = 50;
+/** A look that was slow only because the machine was busy must not put off the next one for long. */
+const LONGEST_REST_MS = 30_000;
+
+export interface PollerOptions {
+  /** Returns a value that changes whenever the watched files do. */
+  readStamp(): Promise<string>;
+  onChange(): Promise<void>;
+  shortestRestMs(): number;
+}
+
+/**
+ * Notices changes on disk by asking for a stamp again and again. The editor's file watchers cannot do this job: they
+ * do not follow links, and on Linux they never see into a folder that was made together with its parent.
+ */
+export class Poller {
+  private stamp?: string;
+  private timer?: NodeJS.Timeout;
+  private disposed = false;
+
+  constructor(private readonly options: PollerOptions) {}
+
+  /** Polls from the files' present state. Call it before reading them, so that a change made meanwhile is noticed. */
+  async markSeen(): Promise<void> {
+    this.stamp = await this.read();
+    this.lookAfter(0);
+  }
+
+  /** Looks at once, and goes on looking. */
+  async look(): Promise<void> {
+    const started = performance.now();
+    const stamp = await this.read();
+    const took = performance.now() - started;
+    const hasChanged = stamp !== this.stamp;
+    this.stamp = stamp;
+    if (hasChanged) await this.options.onChange();
+    // A look that finds a change also rereads the files, so its time says nothing about the next.
+    this.lookAfter(hasChanged ? 0 : took * REST_PER_LOOK);
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearTimeout(this.timer);
+  }
+
+  private lookAfter(restMs: number): void {
+    clearTimeout(this.timer);
+    const delay = Math.max(Math.min(restMs, LONGEST_REST_MS), this.options.shortestRestMs());
+    if (!this.disposed) this.timer = setTimeout(() => this.look(), delay);
+  }
+
+  /** A failure counts as a stamp, so it causes one refresh, which reports it, and another when it ends. */
+  private read(): Promise<string> {
+    return this.options.readStamp().catch(String);
+  }
+}
