@@ -58,7 +58,14 @@ export async function openEditor(
   const kind = target.endsWith(".code-workspace") ? "workspace" : "folder";
   await page.goto(`${server.url}?${kind}=${encodeURIComponent(target)}`);
   const parts = workbench(page);
-  await parts.statusBar.waitFor();
+  /** Saves the window in `test-results`, for a person to look at. */
+  const screenshot = (name: string) =>
+    page.screenshot({ path: join("test-results", `${name.replace(/\W+/g, "-")}.png`) });
+  const close = () => browser.close().finally(server.stop);
+  await parts.statusBar.waitFor().catch(async (error) => {
+    await screenshot("did-not-start").finally(close);
+    throw error;
+  });
   return {
     ...parts,
     page,
@@ -69,13 +76,12 @@ export async function openEditor(
       await parts.toast("Configured").waitFor();
       await parts.clearToasts();
     },
+    screenshot,
     /** The process id of the extension's child process, if it is running. */
     childPid() {
       const processes = execFileSync("ps", ["-A", "-ww", "-o", "pid=,pgid=,args="], { encoding: "utf8" });
       return Number(new RegExp(`^ *(\\d+) +${server.pid} .*dist/child\\.js`, "m").exec(processes)?.[1]) || undefined;
     },
-    async close() {
-      await browser.close().finally(server.stop);
-    },
+    close,
   };
 }

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { createScratch, type Scratch } from "../../support/create-scratch";
@@ -27,9 +26,7 @@ export function editorSuite(prepare: (home: Scratch) => unknown, options: Editor
     await editor.statusBar.filter({ hasText: "tokens" }).waitFor();
   });
   afterEach(async ({ task }) => {
-    if (task.result?.state === "fail") {
-      await editor.page.screenshot({ path: join("test-results", `${task.name.replace(/\W+/g, "-")}.png`) });
-    }
+    if (task.result?.state === "fail") await editor.screenshot(task.name);
     await editor.page.keyboard.press("Escape");
     await editor.closeQuickInput();
     await editor.clearToasts();
