@@ -38,6 +38,8 @@ export interface Use {
   path?: string;
   /** Whether the agent's own counter includes it. */
   counted?: boolean;
+  /** The id of its session, as the agent's hook is given it. A transcript's reader fills it in. */
+  session?: string;
 }
 
 /** Everything here may be reported any number of times. */
@@ -53,6 +55,8 @@ export interface HistoryLog {
   reaches(at: number): void;
   /** The agent has worked in this folder. */
   project(folder: string | undefined): void;
+  /** The history holds this session, so a skill with no use in it was not loaded there. */
+  session(session: { id: string; project?: string; written: number }): void;
 }
 
 export interface TranscriptLog extends Pick<HistoryLog, "use" | "retract" | "spend"> {

@@ -40,7 +40,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const shelved = shelvedRows(examination, agent);
   const rows = [...listed, ...shelved];
 
-  const { of: usageOf, projects, ...history } = await readUsage(host, agent);
+  const { of: usageOf, projects, recorded, ...history } = await readUsage(host, agent);
   const tallies = usageOf(rows.map(({ entry }) => entry));
   const usage = new Map(rows.map(({ entry }, index) => [entry, tallies[index]]));
   const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;

@@ -1,11 +1,13 @@
 import type { HistoryLog, Use } from "../agents/history";
 import { fingerprint } from "../base/fingerprint";
-import { WEEK_MS } from "../base/time";
-import { type Bookmark, eachRow, type Subject, type UsageState } from "./state";
+import { DAY_MS, WEEK_MS } from "../base/time";
+import { type Bookmark, eachRow, type StoredSession, type Subject, type UsageState } from "./state";
 
 /** Longer than any skill's name: such a "name" is text that we must not keep. */
 const MAX_NAME = 200;
 const PROJECTS_KEPT = 500;
+/** Older sessions count for almost nothing in learning, and their offers have been added up. Their uses remain. */
+const SESSIONS_KEPT_MS = 180 * DAY_MS;
 
 interface Row {
   subject: Subject;
@@ -21,6 +23,7 @@ export class Ledger implements HistoryLog {
   private readonly retracted = new Set<number>();
   private readonly counters = new Map<string, UsageState["counters"][number]>();
   private readonly projects = new Set<string>();
+  private readonly sessions = new Map<number, Omit<StoredSession, "uses"> & { uses: Set<number> }>();
   private since: number | null = null;
   private lastActive: number | null = null;
 
@@ -36,13 +39,17 @@ export class Ledger implements HistoryLog {
     }
     for (const { name, total, lastUsed } of state.counters) this.counter(name, total, lastUsed);
     for (const folder of state.projects) this.project(folder);
+    for (const session of state.sessions) this.addSession(session);
     this.reaches(state.since ?? 0);
     this.activeAt(state.lastActive ?? 0);
   }
 
   use(use: Use): void {
     const name = use.name && use.name.length <= MAX_NAME ? use.name : undefined;
-    if (name || use.path) this.addUse(fingerprint(use.id), { ...use, name });
+    if (!name && !use.path) return;
+    const id = fingerprint(use.id);
+    this.addUse(id, { ...use, name });
+    if (use.session) this.addSession({ id: fingerprint(use.session), written: use.at, uses: [id] });
   }
 
   retract(id: string): void {
@@ -75,6 +82,10 @@ export class Ledger implements HistoryLog {
     this.projects.add(folder);
   }
 
+  session({ id, project, written }: Parameters<HistoryLog["session"]>[0]): void {
+    this.addSession({ id: fingerprint(id), project, written, uses: [] });
+  }
+
   activeAt(at: number): void {
     if (at > (this.lastActive ?? 0)) this.lastActive = at;
   }
@@ -86,7 +97,27 @@ export class Ledger implements HistoryLog {
     const subjects = [...this.subjects.values()].filter(({ uses, spends }) => uses.length + spends.length > 0);
     const { since, lastActive } = this;
     const projects = [...this.projects].slice(-PROJECTS_KEPT);
-    return { format: 1, since, lastActive, projects, subjects, counters: [...this.counters.values()], bookmarks };
+    const sessions = [...this.sessions.values()]
+      .filter(({ written }) => written >= this.now - SESSIONS_KEPT_MS)
+      .map((session) => ({ ...session, uses: [...session.uses].filter((id) => this.uses.has(id)) }));
+    return {
+      format: 1,
+      since,
+      lastActive,
+      projects,
+      subjects,
+      counters: [...this.counters.values()],
+      sessions,
+      bookmarks,
+    };
+  }
+
+  private addSession({ id, project, written, uses }: StoredSession): void {
+    const session = this.sessions.get(id) ?? { id, written, uses: new Set() };
+    session.project ??= project;
+    session.written = Math.max(written, session.written);
+    for (const use of uses) session.uses.add(use);
+    this.sessions.set(id, session);
   }
 
   private addUse(id: number, { name, path, at, counted }: Omit<Use, "id">): void {

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { basename } from "node:path";
 import { stringAt } from "../agents/common/settings";
 import type { HistoryLog, Transcripts } from "../agents/history";
 import { embeddedJson } from "../agents/history-signs";
@@ -19,28 +20,43 @@ export function scanTranscript(
   bookmark: Bookmark | undefined,
 ): Omit<Bookmark, "path" | "stamp"> {
   return withBytes(file.path, (read) => {
-    const resumed = bookmark && bookmark.fingerprint === tailFingerprint(read, bookmark.offset) ? bookmark : undefined;
+    // A bookmark with no session is from a release that kept none, so its file is read again.
+    const resumed =
+      bookmark?.session && bookmark.fingerprint === tailFingerprint(read, bookmark.offset) ? bookmark : undefined;
     const reader = new TranscriptReader(format, log, file, resumed);
     let offset = resumed?.offset ?? 0;
     let torn: true | undefined;
     let began: number | undefined;
+    let project: string | undefined;
     for (const { bytes, start, end } of lineBlocks(read, offset)) {
       if (bytes && bytes.at(-1) !== NEWLINE && embeddedJson(bytes.toString().trim() || "{}") === undefined) {
         // The agent may be writing this line now, so the next scan starts with it.
         torn = true;
         break;
       }
-      if (bytes) reader.readLines(bytes, start);
-      else reader.skipped++;
       if (bytes && start === 0) {
         began = Date.parse(firstText(bytes, "timestamp", "startTime") ?? "") || undefined;
-        log.project(firstText(bytes, "cwd"));
+        project = firstText(bytes, "cwd");
+        log.project(project);
+        reader.session = firstText(bytes, "sessionId", "session_id");
       }
+      reader.session ??= sessionInName(file.path);
+      if (bytes) reader.readLines(bytes, start);
+      else reader.skipped++;
       offset = end;
     }
     if (!resumed?.offset && offset > 0) log.reaches(began ?? file.created);
+    const { session } = reader;
+    if (session) log.session({ id: session, project, written: file.modified });
     const expected = reader.expected.size > 0 ? [...reader.expected] : undefined;
-    return { offset, fingerprint: tailFingerprint(read, offset), skipped: reader.skipped || undefined, torn, expected };
+    return {
+      offset,
+      fingerprint: tailFingerprint(read, offset),
+      skipped: reader.skipped || undefined,
+      torn,
+      expected,
+      session,
+    };
   });
 }
 
@@ -49,6 +65,12 @@ function firstText(bytes: Buffer, ...keys: string[]): string | undefined {
   const at = Math.min(...keys.map((key) => bytes.indexOf(`"${key}":`)).filter((index) => index >= 0));
   const member = at < bytes.length ? bytes.toString("utf8", at, at + MAX_TEXT_BYTES) : "";
   return stringAt(embeddedJson(/^"\w+":\s*("(?:[^"\\]|\\.)*")/.exec(member)?.[1]));
+}
+
+/** For a transcript that does not state its session. Its file is named by the id, after a date in some agents. */
+function sessionInName(path: string): string {
+  const name = basename(path).replace(/\.jsonl(\.zst)?$/, "");
+  return /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.exec(name)?.[0] ?? name;
 }
 
 function tailFingerprint(read: ReadBytes, offset: number): number {

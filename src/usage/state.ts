@@ -38,10 +38,20 @@ const BookmarkSchema = v.object({
   skipped: v.optional(v.number()),
   /** Whether the file ends in half a line. */
   torn: v.optional(v.boolean()),
+  session: v.optional(v.string()),
   expected: v.optional(
     v.array(v.tuple([v.string(), v.object({ uses: v.array(HeldUseSchema), linesLeft: v.number() })])),
   ),
 });
+
+/** A session that the history held, with the ids of the uses in it. A fork shares uses with its original. */
+export interface StoredSession {
+  id: number;
+  project?: string;
+  /** When its history was last written. */
+  written: number;
+  uses: number[];
+}
 
 const StateSchema = v.object({
   format: v.literal(FORMAT),
@@ -50,6 +60,10 @@ const StateSchema = v.object({
   projects: v.optional(v.array(v.string()), []),
   subjects: v.array(SubjectSchema),
   counters: v.array(v.object({ name: v.string(), total: v.number(), lastUsed: v.number() })),
+  sessions: v.optional(
+    v.custom<StoredSession[]>((list) => Array.isArray(list) && list.every((item) => Array.isArray(item?.uses))),
+    [],
+  ),
   /** They sit beside the counts so that the two can never disagree. */
   bookmarks: v.custom<Bookmark[]>(
     (list) => Array.isArray(list) && list.every((item) => typeof item?.path === "string"),
@@ -69,7 +83,16 @@ export function usageStatePath(host: Host, agent: string): string {
 /** Throws on a damaged or newer file. */
 export function parseUsage(path: string, text: string | undefined): UsageState {
   if (text === undefined)
-    return { format: FORMAT, since: null, lastActive: null, projects: [], subjects: [], counters: [], bookmarks: [] };
+    return {
+      format: FORMAT,
+      since: null,
+      lastActive: null,
+      projects: [],
+      subjects: [],
+      counters: [],
+      sessions: [],
+      bookmarks: [],
+    };
   const check = (stored: unknown) => v.parse(StateSchema, stored, { abortEarly: true });
   return parseState(path, text, check, "Delete it to count afresh.");
 }

@@ -15,6 +15,8 @@ export class TranscriptReader implements TranscriptLog {
   readonly expected: Map<string, { uses: Use[]; linesLeft: number }>;
   /** Lines that are not whole JSON. */
   skipped: number;
+  /** The id of the session that the transcript belongs to. */
+  session: string | undefined;
   private readonly markers: Buffer[];
   private line: unknown;
   private lineOffset = 0;
@@ -29,6 +31,7 @@ export class TranscriptReader implements TranscriptLog {
     this.markers = format.markers.map((marker) => Buffer.from(marker));
     this.expected = new Map(resumed?.expected);
     this.skipped = resumed?.skipped ?? 0;
+    this.session = resumed?.session;
   }
 
   get at(): number {
@@ -40,7 +43,7 @@ export class TranscriptReader implements TranscriptLog {
     return `${basename(this.file.path)} ${this.lineOffset}`;
   }
 
-  use: HistoryLog["use"] = (use) => this.log.use(use);
+  use: HistoryLog["use"] = (use) => this.log.use({ ...use, session: this.session });
   retract: HistoryLog["retract"] = (id) => this.log.retract(id);
   spend: HistoryLog["spend"] = (spend) => this.log.spend(spend);
 

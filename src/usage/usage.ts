@@ -30,6 +30,8 @@ export interface Usage {
   projects: string[];
   /** History that could not be read, so uses may be missing. */
   gaps: Gap[];
+  /** What the agent itself recorded, use by use and session by session. */
+  recorded: Pick<UsageState, "subjects" | "sessions" | "counters">;
   /** One result for each entry, in order. Pass the whole inventory: a use is credited to the entry that fits best. */
   of(entries: readonly Entry[]): SkillUsage[];
 }
@@ -96,7 +98,7 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
   const withTokens = adapter.attributesTokens === true && state.bookmarks.some((bookmark) => bookmark.offset > 0);
   const { since, lastActive, projects } = state;
   const all = { ...state, subjects: [...state.subjects, ...inlinedUses(host, agent.id)] };
-  return { since, lastActive, projects, gaps, of: (entries) => tally(host, all, entries, withTokens) };
+  return { since, lastActive, projects, gaps, recorded: state, of: (entries) => tally(host, all, entries, withTokens) };
 }
 
 /** Changes whenever the agent has recorded something. It opens no transcript. */

@@ -17,8 +17,10 @@ const OVERLAP_MS = 600_000;
 // The same database holds credentials, so only these tables are ever queried.
 const SPAN = "SELECT min(time_created) AS first, max(time_updated) AS last FROM session";
 const PROJECTS = "SELECT DISTINCT directory FROM session";
+const SESSIONS = "SELECT id, directory, time_updated AS written FROM session WHERE time_updated >= ?";
 const PARTS = `
-  SELECT part.time_created AS at, part.data AS part, message.data AS message, session.directory AS cwd
+  SELECT part.time_created AS at, part.data AS part, message.data AS message, session.directory AS cwd,
+    part.session_id AS session
   FROM part LEFT JOIN message ON message.id = part.message_id LEFT JOIN session ON session.id = part.session_id
   WHERE part.time_updated >= ? AND (instr(part.data, 'SKILL.md') OR instr(part.data, '"skill"')
     OR instr(part.data, 'Base directory for this skill') OR part.data GLOB '*skrt* show *')`;
@@ -39,6 +41,10 @@ function readDatabase(path: string, log: HistoryLog, bookmark: number): number {
     const [span] = database.prepare(SPAN).all();
     log.reaches(numberAt(span, "first") ?? 0);
     for (const row of database.prepare(PROJECTS).all()) log.project(stringAt(row, "directory"));
+    for (const row of database.prepare(SESSIONS).all(bookmark - OVERLAP_MS)) {
+      const [id, project] = [stringAt(row, "id"), stringAt(row, "directory")];
+      if (id) log.session({ id, project, written: numberAt(row, "written") ?? 0 });
+    }
     for (const row of database.prepare(PARTS).all(bookmark - OVERLAP_MS)) readPart(row, log);
     return numberAt(span, "last") ?? bookmark;
   } finally {
@@ -63,14 +69,16 @@ function readPart(row: unknown, log: HistoryLog): void {
   const message = embeddedJson(valueAt(row, "message"));
   const state = valueAt(part, "state");
   const at = numberAt(row, "at") ?? 0;
+  const session = stringAt(row, "session");
   if (stringAt(state, "status") === "completed") {
     const id = `${stringAt(part, "callID")} ${numberAt(state, "time", "start") ?? at}`;
-    for (const use of usesOf(signsOf(stringAt(part, "tool"), state, stringAt(row, "cwd")), id, at)) log.use(use);
+    for (const use of usesOf(signsOf(stringAt(part, "tool"), state, stringAt(row, "cwd")), id, at))
+      log.use({ ...use, session });
   } else if (stringAt(message, "role") === "user" && valueAt(part, "synthetic") !== true) {
     // A typed `/name` is replaced by the skill's body, with the folder after it.
     const text = stringAt(part, "text") ?? "";
     const path = baseDirectoryFile(text.slice(text.lastIndexOf("\nBase directory for this skill") + 1));
-    if (path) log.use({ id: `${numberAt(message, "time", "created") ?? at} ${path}`, at, path });
+    if (path) log.use({ id: `${numberAt(message, "time", "created") ?? at} ${path}`, at, path, session });
   }
 }
 
