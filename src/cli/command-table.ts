@@ -39,6 +39,7 @@ export const COMMANDS: readonly CommandRow[] = [
   { name: "dir", summary: "Add, remove or list skill folders", load: () => import("./commands/dir") },
   { name: "pin", summary: "Add, remove or list pinned skills", load: () => import("./commands/pin") },
   { name: "smart-pin", alias: "sp", summary: "Suggest pins from real use", load: () => import("./commands/smart-pin") },
+  { name: "learn", summary: "Show what routing has learned from your use", load: () => import("./commands/learn") },
   {
     name: "provider",
     alias: "prov",

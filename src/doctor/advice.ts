@@ -7,6 +7,9 @@ import { day, gain } from "./wording";
 /** A parked skill used this often in 30 days is worth its place in the listing. */
 const OFTEN = 3;
 const MAX_UNPARKED = 5;
+/** A skill that was ignored this often in 30 days, and not used once, only costs the tokens of its offers. */
+const ALWAYS_IGNORED = 5;
+const MAX_DISABLED = 3;
 
 export interface Circumstances {
   now: number;
@@ -24,7 +27,7 @@ export interface Circumstances {
 
 /** What to do about one agent, the most rewarding first. */
 export function adviseOn(report: AgentReport, circumstances: Circumstances): Advice[] {
-  return [parkUnused, parkPlugins, unparkFavourites, raiseBudget, removeCopies].flatMap((advise) =>
+  return [parkUnused, parkPlugins, unparkFavourites, disableIgnored, raiseBudget, removeCopies].flatMap((advise) =>
     advise(report, circumstances),
   );
 }
@@ -56,13 +59,18 @@ function parkPlugins({ agent, listing, history }: AgentReport, { now, plugins }:
     }));
 }
 
-function unparkFavourites({ agent, skills }: AgentReport, { nameOf }: Circumstances): Advice[] {
+function unparkFavourites({ agent, skills, offers }: AgentReport, { nameOf }: Circumstances): Advice[] {
   const favourites = skills
     .filter((row) => row.parked && row.recentUses >= OFTEN)
     .sort((a, b) => b.recentUses - a.recentUses)
     .slice(0, MAX_UNPARKED);
   if (favourites.length === 0) return [];
-  const named = favourites.map((row) => `${row.name} (${count(row.recentUses, "use")})`).join(", ");
+  const named = favourites
+    .map(({ name, realPath, recentUses }) => {
+      const taken = offers?.skills.find((skill) => skill.realPath === realPath)?.taken;
+      return `${name} (${count(recentUses, "use")}${taken ? `, ${count(taken, "offer")} taken` : ""})`;
+    })
+    .join(", ");
   return [
     {
       kind: "unpark",
@@ -71,6 +79,20 @@ function unparkFavourites({ agent, skills }: AgentReport, { nameOf }: Circumstan
       targets: favourites.map((row) => row.realPath),
     },
   ];
+}
+
+/** Each skill is advised alone, because the user may want to keep some of them. */
+function disableIgnored({ agent, skills, offers }: AgentReport, { nameOf }: Circumstances): Advice[] {
+  return (offers?.skills ?? [])
+    .flatMap(({ realPath, ignored }): Advice[] => {
+      const row = ignored >= ALWAYS_IGNORED && skills.find((each) => each.realPath === realPath);
+      // The hook offers only what is parked or cut, so any other skill needs nothing done.
+      if (!row || row.recentUses > 0 || !(row.parked || row.reason === "budget")) return [];
+      const message = `${row.name} was offered and ignored ${count(ignored, "time")} in the last 30 days, and never loaded.`;
+      const command = `skrt disable ${shellWord(nameOf(row))} --agent ${agent}`;
+      return [{ kind: "disable", message, command, targets: [realPath] }];
+    })
+    .slice(0, MAX_DISABLED);
 }
 
 function raiseBudget({ agent, title, listing, hook, unused }: AgentReport): Advice[] {

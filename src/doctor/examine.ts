@@ -1,7 +1,7 @@
 import { dirname, relative, sep } from "node:path";
 import type { Agent } from "../agents/agent";
 import type { Entry, Inventory, ListingRow, Renderer } from "../agents/listing";
-import { SWITCHED_OFF } from "../agents/visibility";
+import { FULL, SWITCHED_OFF } from "../agents/visibility";
 import { type Host, isInside, shortPath } from "../base/host";
 import { DAY_MS } from "../base/time";
 import { Reader } from "../cache/reader";
@@ -12,9 +12,12 @@ import type { Effect } from "../parking/plan/plan";
 import { DEFAULT_UNUSED_DAYS, parkableIn, pickUnused, whatIfParked } from "../parking/plan/unused";
 import type { ConnectionStatus } from "../parking/status";
 import { isRouterSkill, type Parked, parkedIn } from "../store/parked";
+import { saveCounts } from "../usage/learning/update-counts";
+import { reviewOffers } from "../usage/offers/review";
 import { readUsage, type SkillUsage } from "../usage/usage";
 import { adviseOn } from "./advice";
 import { findDuplicates, findUnusedPlugins } from "./findings";
+import { reportOffers } from "./offers";
 import type { AgentReport, Saving, SkillRow } from "./report";
 
 /** What the examinations of all agents share. */
@@ -24,6 +27,7 @@ export interface Examination {
   skills: Skill[];
   parked: Parked;
   pinned: readonly string[];
+  learn: boolean;
   connections: ConnectionStatus[];
   model?: string;
 }
@@ -46,12 +50,23 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;
   const isParked = parkedIn(examination.parked, agent.id);
   const isParkable = (await agent.control()).switchOff ? await parkableIn(host, listing) : isMovable;
+  const entries = rows.map(({ entry }) => entry);
+  const parkedEntries = new Set(entries.filter((entry, at) => shelved[at - listed.length]?.parked ?? isParked(entry)));
+  const measureSaving = () => render(withNothingParked(entries, parkedEntries)).tokens - totals.tokens;
+  // The listing for another model is not the one that the agent is sent.
+  const review = await reviewOffers(host, agent.id, recorded, model ? undefined : measureSaving);
+  if (examination.learn) saveCounts(host, agent.id, recorded, review.recent);
+  const offers = reportOffers(host, review, entries);
   const skills = rows.map((row, index) => {
     const { entry } = row;
-    const parked = shelved[index - listed.length]?.parked ?? isParked(entry);
     return skillRow(
       row,
-      { parked, parkable: isParkable(entry), source: sourceOf(host, inventory, entry) },
+      {
+        parked: parkedEntries.has(entry),
+        parkable: isParkable(entry),
+        source: sourceOf(host, inventory, entry),
+        offered: offers.of(entry),
+      },
       tallies[index],
     );
   });
@@ -74,11 +89,12 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     title: agent.title,
     listing: { ...totals, descriptionsCut: overBudget.length - leftOut, leftOut },
     skills: withoutSecondLinks(skills),
-    history,
+    history: { ...history, gaps: [...history.gaps, ...(review.problem ? [review.problem] : [])] },
     unused: paths.length > 0 ? { ...savingOf(unused.effect), paths } : null,
     unusedPlugins: history.since === null ? [] : findUnusedPlugins(skills),
     duplicates: findDuplicates(skills, known),
     hook: { connected: connection?.connected ?? false, lastRan: connection?.lastRun ?? null },
+    offers: offers.report,
     problems,
     drift: (connection?.drift ?? []).map(({ message, command }) => ({ kind: "repair", message, command })),
     advice: [],
@@ -124,6 +140,12 @@ async function openListing(host: Host, catalog: Catalog, agent: Agent, model: st
   return { listing: { agent, inventory, render }, problems: reader.problems };
 }
 
+function withNothingParked(entries: readonly Entry[], parked: ReadonlySet<Entry>): Entry[] {
+  return entries
+    .filter(({ name }) => !isRouterSkill(name))
+    .map((entry) => (parked.has(entry) ? { ...entry, ...FULL } : entry));
+}
+
 /** For an agent with no switch, parking is `park --move`. */
 function isMovable({ kind, scope, shown, name }: Entry): boolean {
   return kind === "skill" && scope === "user" && shown === "full" && !isRouterSkill(name);
@@ -135,7 +157,7 @@ export function savingOf({ tokensBefore, tokensAfter, descriptionsWonBack }: Eff
 
 function skillRow(
   { entry, shown, reason, tokens }: ListingRow,
-  { parked, parkable, source }: Pick<SkillRow, "parked" | "parkable" | "source">,
+  { parked, parkable, source, offered }: Pick<SkillRow, "parked" | "parkable" | "source" | "offered">,
   usage: SkillUsage | undefined,
 ): SkillRow {
   return {
@@ -159,6 +181,7 @@ function skillRow(
     uses: usage?.uses ?? 0,
     recentUses: usage?.recentUses ?? 0,
     lastUsed: usage?.lastUsed ?? null,
+    offered,
   };
 }
 

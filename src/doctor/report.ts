@@ -1,6 +1,7 @@
 import type { Entry, Listing, Scope } from "../agents/listing";
 import type { Visibility } from "../agents/visibility";
 import type { Problem } from "../base/errors";
+import type { OfferCounts, OffersReport } from "./offers-report";
 
 /** Plain data. Times are epoch milliseconds. */
 export interface DoctorReport {
@@ -24,6 +25,8 @@ export interface AgentReport {
   /** Listed skills that are byte-equal, or that share a name. */
   duplicates: { name: string; paths: string[]; identical: boolean }[];
   hook: { connected: boolean; lastRan: number | null };
+  /** Null until the hook has heard a prompt. */
+  offers: OffersReport | null;
   /** Settings files that the agent cannot use, which may explain a surprising listing. */
   problems: Problem[];
   /** Where the agent's files no longer match what we set. */
@@ -64,6 +67,8 @@ export interface SkillRow extends Visibility {
   /** Uses in the last 30 days. */
   recentUses: number;
   lastUsed: number | null;
+  /** How often the hook has offered it to this agent, and what came of that. */
+  offered: OfferCounts;
 }
 
 /** One listing against another. It saves `tokensBefore - tokensAfter`, which can be nothing while over budget. */
@@ -74,7 +79,7 @@ export interface Saving {
 }
 
 export interface Advice {
-  kind: "repair" | "park-unused" | "park-plugin" | "unpark" | "budget" | "connect" | "note";
+  kind: "repair" | "park-unused" | "park-plugin" | "unpark" | "disable" | "budget" | "connect" | "note";
   /** The plugin's id or the skills' real paths, for advice that names any. */
   targets?: string[];
   message: string;

@@ -26,6 +26,7 @@ export async function doctorReport(
     skills,
     parked: readParked(host),
     pinned: config.pinned,
+    learn: config.learn,
     connections: await connectionStatus(
       host,
       agents.map(({ id }) => id),

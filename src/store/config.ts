@@ -15,6 +15,8 @@ export interface Config {
   ignoreDirNames: string[];
   pinned: string[];
   weights: Record<string, number>;
+  /** Whether earlier uses and ignored offers move scores. */
+  learn: boolean;
   topN: number;
   minScore: number;
   /** `multilingual`, `minilm`, `off`, or a model folder. */
@@ -100,6 +102,7 @@ export function configFrom(host: Host, stored: JsonObject): Config {
       Object.fromEntries(weights.keys().map((name) => [name, weights.number(name) ?? 0])),
       null,
     ),
+    learn: root.flag("learn") ?? true,
     topN: root.count("top_n") ?? 5,
     minScore: root.number("min_score") ?? 10,
     embedder: root.name("embedder") ?? "multilingual",

@@ -1,13 +1,14 @@
 import { constants, setPriority } from "node:os";
 import type { Host } from "../../base/host";
 import { buildIndex } from "../../library/indexing";
+import { updateCounts } from "../../library/learning";
 import { parseFlags } from "../command";
 import { showProgress } from "../progress";
 import { print, warn } from "../terminal";
 
 export const usage = `Usage: skrt index [--force]
 
-Brings the index up to date, vectors included. Queries do this as they need to, so it is never required.
+Brings the index up to date, vectors and use counts included. Queries do this as they need to, so it is never required.
 It can be interrupted, and goes on where it stopped.
 
   -f, --force    Ignore the cache
@@ -23,6 +24,7 @@ export async function run(args: string[], host: Host): Promise<number> {
     onProgress: showProgress,
     onWait: (message) => warn(`skrt: ${message}`),
   });
+  if (!flags.background) await updateCounts(host);
   for (const notice of result.notices) warn(`skrt: ${notice}`);
   for (const { path, message } of result.problems) warn(`skrt: ${path}: ${message}`);
   if (!result.stored) return 1;

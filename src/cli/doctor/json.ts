@@ -1,5 +1,5 @@
-import type { AgentReport, DoctorReport, SkillRow } from "../../library/display";
-import { chooseRows, type RowChoice } from "../../library/display";
+import type { AgentReport, DoctorReport, OfferCounts, OffersReport, SkillRow } from "../../library/display";
+import { chooseRows, netSaving, type RowChoice } from "../../library/display";
 
 /** What `skrt doctor --json` prints. Scripts rely on these names. */
 export function reportJson(report: DoctorReport, choice: RowChoice) {
@@ -39,6 +39,7 @@ function agentJson(agent: AgentReport, choice: RowChoice) {
     duplicates: agent.duplicates,
     problems: agent.problems,
     hook: { connected: hook.connected, last_ran: isoTime(hook.lastRan) },
+    offers: agent.offers && offersJson(agent.offers),
     drift: agent.drift,
     advice: agent.advice,
   };
@@ -60,7 +61,34 @@ function skillJson(row: SkillRow) {
     tokens_7d: row.tokens7d,
     uses: row.uses,
     last_used: isoTime(row.lastUsed),
+    ...countsJson(row.offered),
   };
+}
+
+function offersJson(offers: OffersReport) {
+  return {
+    since: isoTime(offers.since),
+    prompts: offers.prompts,
+    ...countsJson(offers),
+    tokens_saved: offers.tokensSaved,
+    tokens_added: offers.tokensAdded,
+    tokens_saved_net: netSaving(offers),
+    days: offers.days.map((day) => ({ start: isoTime(day.start), prompts: day.prompts, ...countsJson(day) })),
+    most_ignored: offers.skills
+      .filter(({ ignored }) => ignored > 0)
+      .map((skill) => ({ name: skill.name, real_path: skill.realPath, ...countsJson(skill) })),
+    latest: offers.latest.map(({ at, name, project, score, outcome }) => ({
+      at: isoTime(at),
+      name,
+      project,
+      score,
+      outcome,
+    })),
+  };
+}
+
+function countsJson({ offers, taken, ignored, unknown }: OfferCounts) {
+  return { offers, offers_taken: taken, offers_ignored: ignored, offers_unknown: unknown };
 }
 
 function isoTime(at: number | null): string | null {

@@ -15,6 +15,7 @@ import {
   shownAs,
 } from "../../library/display";
 import { type Column, Layout, type Tone } from "./layout";
+import { OFFERS_COLUMN, writeOffers } from "./offers";
 
 export interface TextOptions extends RowChoice {
   /** For each table and list. */
@@ -33,6 +34,7 @@ export function reportText(host: Host, report: DoctorReport, options: TextOption
   for (const agent of report.agents) {
     writeTotals(out, agent, report.madeAt);
     writeSkills(out, agent, report.madeAt, options);
+    if (agent.offers) writeOffers(out, agent.offers, report.madeAt);
     writeFindings(out, host, agent, options);
     out.blank();
   }
@@ -114,6 +116,7 @@ function writeSkills(out: Layout, agent: AgentReport, now: number, options: Text
       tone,
     },
     { title: "Last use", text: (row) => lastUse(row, agent, now), tone, dropOrder: 3 },
+    ...(rows.some((row) => row.offered.offers > 0) ? [OFFERS_COLUMN] : []),
   ];
   out.blank();
   const shown = rows.slice(0, options.maxRows);

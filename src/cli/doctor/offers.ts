@@ -1,0 +1,36 @@
+import { count, figure } from "../../base/text";
+import type { OffersReport, SkillRow } from "../../library/display";
+import { ago, day, netSaving, OUTCOME_LABELS, offersAndTaken, oftenIgnored, savingParts } from "../../library/display";
+import type { Column, Layout } from "./layout";
+
+const MAX_LISTED = 5;
+
+export const OFFERS_COLUMN: Column<SkillRow> = {
+  title: "Offers taken",
+  text: ({ offered: { offers, taken } }) =>
+    offers === 0 ? "" : `${taken === null ? "?" : figure(taken)} of ${figure(offers)}`,
+  right: true,
+  dropOrder: 2,
+};
+
+/** What the hook has done for one agent. */
+export function writeOffers(out: Layout, offers: OffersReport, now: number): void {
+  const net = netSaving(offers);
+  const tokens = `about ${count(Math.abs(net), "token")}`;
+  out.blank();
+  out.paragraph(
+    `Since ${day(offers.since, now)} the hook heard ${count(offers.prompts, "prompt")}: ${offersAndTaken(offers)}.`,
+  );
+  out.paragraph(`${net < 0 ? `That cost ${tokens}` : `Saved ${tokens}`}: ${savingParts(offers)}.`, {
+    tone: net > 0 ? "green" : undefined,
+  });
+  const ignored = oftenIgnored(offers)
+    .slice(0, MAX_LISTED)
+    .map((skill) => `${skill.name} (${figure(skill.ignored)} of ${figure(skill.offers)})`);
+  if (ignored.length > 0) out.paragraph(`Most often ignored in the last 30 days: ${ignored.join(", ")}.`);
+  if (offers.latest.length > 0) out.paragraph("Latest offers:");
+  for (const { name, score, outcome, at, project } of offers.latest.slice(0, MAX_LISTED))
+    out.paragraph(`${name}, score ${score}, ${ago(at, now)} in ${project}: ${OUTCOME_LABELS[outcome]}`, {
+      lead: "  - ",
+    });
+}

@@ -1,0 +1,70 @@
+// What a report says about the hook's offers, and the words for it. It also runs in the browser.
+
+import { count, figure } from "../base/text";
+import type { Outcome } from "../usage/offers/outcomes";
+
+export interface OfferCounts {
+  offers: number;
+  /** Null when the history can tell of none of them. */
+  taken: number | null;
+  ignored: number;
+  /** The offers of which the history cannot tell. */
+  unknown: number;
+}
+
+export interface OfferDay extends OfferCounts {
+  start: number;
+  prompts: number;
+}
+
+/** The counts are for all projects, since the hook first ran. */
+export interface OffersReport extends OfferCounts {
+  since: number;
+  prompts: number;
+  /** What parking took off the listing, once for each prompt. It is an estimate, and can be below zero. */
+  tokensSaved: number;
+  /** What the hook's replies added, counted in the same way. */
+  tokensAdded: number;
+  /** The last 30 days, oldest first. */
+  days: OfferDay[];
+  /** The installed skills that were offered in those days, the most often ignored first. */
+  skills: (OfferCounts & { name: string; realPath: string })[];
+  /** Newest first. `realPath` is absent for a skill that the agent does not find here. */
+  latest: { at: number; name: string; realPath?: string; project: string; score: number; outcome: Outcome }[];
+}
+
+export const OUTCOME_LABELS: Record<Outcome, string> = {
+  taken: "taken",
+  ignored: "ignored",
+  loaded: "already loaded",
+  waiting: "not taken yet",
+  unknown: "unknown",
+};
+
+/** One ignored offer says little about a skill. */
+const OFTEN_IGNORED = 2;
+
+export function oftenIgnored({ skills }: OffersReport): OffersReport["skills"] {
+  return skills.filter(({ ignored }) => ignored >= OFTEN_IGNORED);
+}
+
+/** Such as "12 offers, 9 taken". */
+export function offersAndTaken({
+  offers,
+  taken,
+  unknown = 0,
+}: Pick<OfferCounts, "offers" | "taken"> & { unknown?: number }): string {
+  if (offers === 0) return "no offers";
+  if (taken === null) return `${count(offers, "offer")}, unknown whether taken`;
+  return `${count(offers, "offer")}, ${figure(taken)} taken${unknown > 0 ? `, ${figure(unknown)} unknown` : ""}`;
+}
+
+export function netSaving({ tokensSaved, tokensAdded }: OffersReport): number {
+  return tokensSaved - tokensAdded;
+}
+
+/** How the net saving comes about. */
+export function savingParts({ tokensSaved, tokensAdded }: OffersReport): string {
+  const listing = `${figure(Math.abs(tokensSaved))} ${tokensSaved < 0 ? "more" : "fewer"} in listings`;
+  return `${listing}, ${figure(tokensAdded)} added by the hook`;
+}
