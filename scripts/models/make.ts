@@ -1,4 +1,5 @@
 import { onnx } from "onnx-proto";
+import type { NoSkillHead } from "../../src/embedding/embedder";
 import { BUNDLED_FILES, MAX_TOKENS, type Manifest, weightsFile } from "../../src/embedding/local/layout";
 import { packVocabulary } from "../../src/embedding/local/vocabulary";
 import { type Files, sha256 } from "../cache";
@@ -7,6 +8,7 @@ import { makeGlossary } from "./glossary";
 import { modernBert } from "./modernbert";
 import { readSafetensors } from "./safetensors";
 import { MINILM, type ModelSource } from "./sources";
+import { applyTuning } from "./tuning";
 
 const MAX_INLINE_BYTES = 16_000;
 const ALIGNMENT = 64;
@@ -16,45 +18,55 @@ interface TokenizerFile {
   model: { vocab: Record<string, number>; unk_token: string | null };
 }
 
-interface Graphs {
-  encoder: onnx.IModelProto;
-  /** Files that have no part in its vectors. */
-  more?: Files;
+interface Encoder {
+  graph: onnx.IModelProto;
+  noSkill?: NoSkillHead;
 }
 
 /** The files of one bundled model. Its key follows what decides its vectors, so an upgrade keeps a user's index. */
 export async function makeModel(source: ModelSource): Promise<Files> {
-  const tokenizer = await tokenizerOf(source);
-  const { encoder, more } = source.name === "minilm" ? await published(source) : await written(source, tokenizer);
-  const graph = graphFiles(BUNDLED_FILES.graph, encoder);
-  const hash = sha256(...Object.values(graph), `${source.files["tokenizer.json"]} ${MAX_TOKENS} ${source.pooling}`);
-  const manifest: Manifest = { key: `${source.name}-${hash.slice(0, 12)}`, pooling: source.pooling };
-  return { ...graph, ...more, ...tokenizerFiles(tokenizer), [BUNDLED_FILES.manifest]: JSON.stringify(manifest) };
+  const { graph, noSkill } = source.tuning ? await tunedEncoder(source, source.tuning) : await publishedEncoder(source);
+  const files = graphFiles(BUNDLED_FILES.graph, graph);
+  const hash = sha256(...Object.values(files), `${source.files["tokenizer.json"]} ${MAX_TOKENS} ${source.pooling}`);
+  const manifest: Manifest = {
+    key: `${source.name}-${hash.slice(0, 12)}`,
+    pooling: source.pooling,
+    noSkill: noSkill && { vector: [...noSkill.vector], bias: noSkill.bias },
+  };
+  return { ...files, ...tokenizerFiles(await tokenizerOf(source)), [BUNDLED_FILES.manifest]: JSON.stringify(manifest) };
+}
+
+/** The glossary reads only the lower layers, which tuning leaves as they were published. */
+export async function makeGlossaryFiles(source: ModelSource): Promise<Files> {
+  const { config, weights } = await checkpointOf(source);
+  console.error(`Making the glossary of ${source.repository}`);
+  const { words, graph } = await makeGlossary({
+    encoder: modernBert(config, weights).firstHalf,
+    marks: [config.cls_token_id, config.sep_token_id],
+    vocabulary: (await tokenizerOf(source)).model.vocab,
+    english: (await tokenizerOf(MINILM)).model.vocab,
+  });
+  return { ...graphFiles(BUNDLED_FILES.glossary, graph), [BUNDLED_FILES.glossaryWords]: words.join("\n") };
 }
 
 async function tokenizerOf(source: ModelSource): Promise<TokenizerFile> {
   return JSON.parse(String(await download(source, "tokenizer.json")));
 }
 
-async function published(source: ModelSource): Promise<Graphs> {
-  return { encoder: onnx.ModelProto.decode(await download(source, "onnx/model_quantized.onnx")) };
+async function checkpointOf(source: ModelSource) {
+  const config = JSON.parse(String(await download(source, "config.json")));
+  return { config, weights: readSafetensors(await download(source, "model.safetensors")) };
 }
 
-async function written(source: ModelSource, tokenizer: TokenizerFile): Promise<Graphs> {
-  const config = JSON.parse(String(await download(source, "config.json")));
-  const weights = readSafetensors(await download(source, "model.safetensors"));
-  console.error(`Making the ONNX graph and the glossary of ${source.repository}`);
-  const { encoder, firstHalf } = modernBert(config, weights);
-  const { words, graph } = await makeGlossary({
-    encoder: firstHalf,
-    marks: [config.cls_token_id, config.sep_token_id],
-    vocabulary: tokenizer.model.vocab,
-    english: (await tokenizerOf(MINILM)).model.vocab,
-  });
-  return {
-    encoder,
-    more: { ...graphFiles(BUNDLED_FILES.glossary, graph), [BUNDLED_FILES.glossaryWords]: words.join("\n") },
-  };
+async function publishedEncoder(source: ModelSource): Promise<Encoder> {
+  return { graph: onnx.ModelProto.decode(await download(source, "onnx/model_quantized.onnx")) };
+}
+
+async function tunedEncoder(source: ModelSource, tuning: string): Promise<Encoder> {
+  const { config, weights: published } = await checkpointOf(source);
+  console.error(`Making the ONNX graph of ${source.repository}, with ${tuning}`);
+  const { weights, noSkill } = applyTuning(published, tuning);
+  return { graph: modernBert(config, weights).encoder, noSkill };
 }
 
 /** Moves the large tensors to a file of their own, which the runtime maps into memory and reads only where it must. */

@@ -26,7 +26,26 @@ export function scaleColumns(matrix: Matrix, factors: Float32Array): Matrix {
   return { ...matrix, values: matrix.values.map((value, at) => value * (factors[at % matrix.columns] ?? 1)) };
 }
 
-/** Takes from each row its mean. */
+/** Returns `matrix + left × right`. */
+export function addProduct(matrix: Matrix, left: Matrix, right: Matrix): Matrix {
+  const { rows, columns } = matrix;
+  if (left.rows !== rows || right.columns !== columns || left.columns !== right.rows) {
+    throw new Error(`An update does not fit its matrix of ${rows} by ${columns}.`);
+  }
+  const values = matrix.values.slice();
+  for (let row = 0; row < rows; row++) {
+    for (let inner = 0; inner < left.columns; inner++) {
+      const factor = left.values[row * left.columns + inner] ?? 0;
+      for (let column = 0; column < columns; column++) {
+        const at = row * columns + column;
+        values[at] = (values[at] ?? 0) + factor * (right.values[inner * columns + column] ?? 0);
+      }
+    }
+  }
+  return { rows, columns, values };
+}
+
+/** Subtracts from each row its mean. */
 export function center(matrix: Matrix): Matrix {
   const means = rowsOf(matrix).map((row) => row.reduce((sum, value) => sum + value) / row.length);
   return { ...matrix, values: matrix.values.map((value, at) => value - (means[Math.floor(at / matrix.columns)] ?? 0)) };

@@ -3,6 +3,7 @@ import { GraphWriter } from "./graph";
 import { center, identity, type Matrix, matrixOf, rotate, scaleColumns, transpose } from "./matrix";
 import { exactProduct, quickProduct } from "./products";
 import { quantizeBlocks } from "./quantize";
+import type { Weights } from "./safetensors";
 
 // Products of 8-bit numbers are twice as quick as the alternatives, and use the weights as they lie on disk. But they
 // round all of a text's activations by one scale, and in this model a few huge ones would drown the rest. Three changes
@@ -33,7 +34,7 @@ interface Config {
  * Writes a ModernBERT encoder as an ONNX graph from token ids to the text's vector and its tokens' states. `firstHalf`
  * stops at the latter.
  */
-export function modernBert(config: Config, weights: (name: string) => Matrix) {
+export function modernBert(config: Config, weights: Weights) {
   const graph = new GraphWriter();
   const { hidden_size: width, intermediate_size: wideWidth, num_attention_heads: heads } = config;
   const epsilon = { float: config.norm_eps };
@@ -41,7 +42,8 @@ export function modernBert(config: Config, weights: (name: string) => Matrix) {
   const noGain = graph.constant(new Float32Array(width).fill(1));
 
   /** For weights that take normed states. They absorb the norm's gain. */
-  const reading = (matrix: Matrix, norm: string) => rotate(scaleColumns(matrix, weights(norm).values), STATE_ROTATION);
+  const reading = (matrix: Matrix, norm: string) =>
+    rotate(scaleColumns(matrix, weights.get(norm).values), STATE_ROTATION);
   /** For weights whose output is added to the states. */
   const writing = (matrix: Matrix) => transpose(rotate(center(transpose(matrix)), STATE_ROTATION));
 
@@ -60,13 +62,13 @@ export function modernBert(config: Config, weights: (name: string) => Matrix) {
   function attend(normed: string, layer: number): string {
     const isGlobal = layer % config.global_attn_every_n_layers === 0;
     const norm = layer === 0 ? "embeddings.norm" : `layers.${layer}.attn_norm`;
-    const mixed = quickProduct(graph, normed, reading(weights(`layers.${layer}.attn.Wqkv`), norm));
+    const mixed = quickProduct(graph, normed, reading(weights.get(`layers.${layer}.attn.Wqkv`), norm));
     const [plain = "", values = ""] = graph.nodeWithOutputs(2, "Split", [mixed, valuesApart], { axis: 2 });
     const turned = graph.node("com.microsoft.RotaryEmbedding", [plain, zero, ...(isGlobal ? globalTurns : localTurns)]);
     const queriesAndKeys = graph.nodeWithOutputs(2, "Split", [turned], { axis: 2 });
     const inputs = [...queriesAndKeys, values, ...(isGlobal ? [] : ["", "", window])];
     const attended = graph.node("com.microsoft.MultiHeadAttention", inputs, { num_heads: heads });
-    return quickProduct(graph, attended, writing(weights(`layers.${layer}.attn.Wo`)));
+    return quickProduct(graph, attended, writing(weights.get(`layers.${layer}.attn.Wo`)));
   }
 
   const [inRuns, inTokens] = [graph.integers(-1, WIDE_ROTATION), graph.integers(1, -1, wideWidth)];
@@ -77,7 +79,11 @@ export function modernBert(config: Config, weights: (name: string) => Matrix) {
   const noWideGain = graph.constant(new Float32Array(wideWidth).fill(1));
 
   function feedForward(normed: string, layer: number): string {
-    const both = quickProduct(graph, normed, reading(weights(`layers.${layer}.mlp.Wi`), `layers.${layer}.mlp_norm`));
+    const both = quickProduct(
+      graph,
+      normed,
+      reading(weights.get(`layers.${layer}.mlp.Wi`), `layers.${layer}.mlp_norm`),
+    );
     const [gate = "", gated = ""] = graph.nodeWithOutputs(2, "Split", [both], { axis: 2 });
     const silu = graph.node("com.microsoft.QuickGelu", [gate], { alpha: { float: 1 } });
     const runs = graph.node("Reshape", [graph.node("Mul", [silu, gated]), inRuns]);
@@ -85,11 +91,11 @@ export function modernBert(config: Config, weights: (name: string) => Matrix) {
     const [even = "", factor = ""] = graph.nodeWithOutputs(2, "SimplifiedLayerNormalization", [wide, noWideGain], {
       epsilon,
     });
-    const down = writing(rotate(weights(`layers.${layer}.mlp.Wo`), WIDE_ROTATION));
+    const down = writing(rotate(weights.get(`layers.${layer}.mlp.Wo`), WIDE_ROTATION));
     return graph.node("Div", [quickProduct(graph, even, down), factor]);
   }
 
-  const words = lookUpWords(graph, rotate(center(weights("embeddings.tok_embeddings")), STATE_ROTATION));
+  const words = lookUpWords(graph, rotate(center(weights.get("embeddings.tok_embeddings")), STATE_ROTATION));
   let normed = graph.node("SimplifiedLayerNormalization", [words, noGain], { epsilon });
   let states = exactProduct(graph, normed, writing(reading(identity(width), "embeddings.norm")));
   function addLayers(from: number, to: number): void {

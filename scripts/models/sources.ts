@@ -8,6 +8,8 @@ export interface ModelSource {
   /** Each file's SHA-256. */
   files: Record<string, string>;
   pooling: Pooling;
+  /** Our own update to the weights, which `training/` writes. */
+  tuning?: string;
 }
 
 export const MINILM: ModelSource = {
@@ -31,4 +33,5 @@ export const MULTILINGUAL: ModelSource = {
     "tokenizer.json": "4f2842d568e2724370aec203652a42ac783c7937f8347a1a2cc7506d71f1582f",
   },
   pooling: "first",
+  tuning: "training/update.safetensors",
 };

@@ -8,17 +8,19 @@ import { MINILM, type ModelSource, MULTILINGUAL } from "./sources";
 
 /** The code that decides a built model's bytes. An edit to any of it makes the models again. */
 const RECIPE = [
-  ...["sources", "make", "modernbert", "glossary", "graph", "products", "matrix", "quantize", "safetensors"].map(
+  ...["sources", "make", "modernbert", "tuning", "graph", "products", "matrix", "quantize", "safetensors"].map(
     (name) => `scripts/models/${name}.ts`,
   ),
   ...["layout", "vocabulary"].map((name) => `src/embedding/local/${name}.ts`),
-  "src/embedding/vectors.ts",
+  "src/base/fingerprint.ts",
 ];
+const GLOSSARY_RECIPE = ["scripts/models/glossary.ts", "src/embedding/vectors.ts"];
 
 export async function stageModels(installDir: string, { release }: { release: boolean }): Promise<void> {
-  await stageModel(installDir, MINILM);
+  copyModelFiles(await builtModel(MINILM), installDir, MINILM);
   try {
-    await stageModel(installDir, MULTILINGUAL);
+    copyModelFiles(await builtModel(MULTILINGUAL), installDir, MULTILINGUAL);
+    copyModelFiles(await builtGlossary(MULTILINGUAL), installDir, MULTILINGUAL);
   } catch (error) {
     if (release || !(error instanceof HubError)) throw error;
     rmSync(modelFolder(installDir, MULTILINGUAL.name), { recursive: true, force: true });
@@ -28,13 +30,22 @@ export async function stageModels(installDir: string, { release }: { release: bo
   }
 }
 
-/** The model's folder in the build's cache. */
+/** Returns the model's folder in the build's cache. */
 export function builtModel(source: ModelSource): Promise<string> {
-  const recipe = sha256(...RECIPE.map((file) => readFileSync(file))).slice(0, 16);
-  return cachedFolder(`${source.name}-${recipe}`, async () => (await import("./make")).makeModel(source));
+  const name = `${source.name}-${hashOf(source.tuning ? [...RECIPE, source.tuning] : RECIPE)}`;
+  return cachedFolder(name, async () => (await import("./make")).makeModel(source));
 }
 
-async function stageModel(installDir: string, source: ModelSource): Promise<void> {
-  const built = await builtModel(source);
+/** The glossary takes longest to make, and a new tuning does not change it, so it has a folder of its own. */
+function builtGlossary(source: ModelSource): Promise<string> {
+  const name = `glossary-${hashOf([...RECIPE, ...GLOSSARY_RECIPE])}`;
+  return cachedFolder(name, async () => (await import("./make")).makeGlossaryFiles(source));
+}
+
+function hashOf(files: string[]): string {
+  return sha256(...files.map((file) => readFileSync(file))).slice(0, 16);
+}
+
+function copyModelFiles(built: string, installDir: string, source: ModelSource): void {
   for (const file of readdirSync(built)) syncFile(join(built, file), join(modelFolder(installDir, source.name), file));
 }

@@ -6,10 +6,21 @@ export interface Embedder {
   family: "multilingual" | "minilm" | "other";
   /** How many skills to pass at once. Each batch is stored before the next starts. */
   batchSize: number;
+  /** Only the tuned multilingual model has one. */
+  noSkill?: NoSkillHead;
   embedRequest(text: string): Promise<Float32Array>;
   /** The same vector, and for each of the text's tokens the English words that mean most nearly the same. */
   embedAndGloss?(text: string): Promise<{ vector: Float32Array; nearWords: NearWord[][] }>;
   embedSkills(texts: readonly string[]): Promise<Float32Array[]>;
+}
+
+/**
+ * The dot product of a request's vector with `vector`, plus `bias`, is the cosine that a skill must beat to be more
+ * likely needed than not.
+ */
+export interface NoSkillHead {
+  vector: Float32Array;
+  bias: number;
 }
 
 export interface NearWord {

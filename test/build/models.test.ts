@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { buildCache, cachedFolder } from "../../scripts/cache";
-import { rowsOf } from "../../scripts/models/matrix";
+import { addProduct, matrixOf, rowsOf } from "../../scripts/models/matrix";
 import { quantizeRows } from "../../scripts/models/quantize";
 import { MINILM } from "../../scripts/models/sources";
 import { builtModel, stageModels } from "../../scripts/models/stage";
@@ -55,6 +55,14 @@ it("lets two builds fill one cache folder at once", async () => {
   expect(second).toBe(first);
   expect(readdirSync(first ?? "")).toEqual(["a"]);
   expect(readdirSync(buildCache()).filter((name) => name.includes("draft"))).toEqual([]);
+});
+
+it("adds a low-rank update to a matrix, and refuses one of another shape", () => {
+  const ones = matrixOf(2, 3, () => 1);
+  const up = matrixOf(2, 2, (row, column) => row * 2 + column);
+  const down = matrixOf(2, 3, (row, column) => row * 10 + column);
+  expect([...addProduct(ones, up, down).values]).toEqual([11, 12, 13, 31, 36, 41]);
+  expect(() => addProduct(ones, down, up)).toThrow(/does not fit/);
 });
 
 it("keeps each pair of weights small enough for a 16-bit sum of products", () => {

@@ -14,7 +14,7 @@ import { DIST, scratch } from "../support/scratch";
 import { cosine, installCopy, load, MINILM_REFERENCE, REFERENCES } from "./local-support";
 
 describe("the multilingual model", () => {
-  it("gives the reference token ids and vectors", async () => {
+  it("gives the token ids and vectors of the tuned float32 model", async () => {
     const { host } = scratch();
     const tokenize = openTokenizer(findModel(host, "multilingual"));
     const embedder = await load(host, "multilingual");
@@ -22,6 +22,16 @@ describe("the multilingual model", () => {
       expect(tokenize(text)).toEqual(ids);
       expect(cosine(await embedder.embedRequest(text), vector)).toBeGreaterThan(0.997);
     }
+  });
+
+  it("has the tuned model's head for no skill, which MiniLM lacks", async () => {
+    const { host } = scratch();
+    const { embedRequest, noSkill } = await load(host, "multilingual");
+    for (const reference of REFERENCES) {
+      const built = cosine(await embedRequest(reference.text), noSkill?.vector ?? []) + (noSkill?.bias ?? 0);
+      expect(Math.abs(built - reference.noSkill)).toBeLessThan(0.005);
+    }
+    expect((await load(host, "minilm")).noSkill).toBeUndefined();
   });
 
   it("gives way to MiniLM, under MiniLM's key and with a notice, in a build that lacks it", () => {

@@ -6,8 +6,10 @@ import { DIST, type Scratch } from "../support/scratch";
 
 const fixture = (name: string) => readFileSync(join(import.meta.dirname, "../fixtures", name), "utf8");
 
-/** From the publisher's weights in float32, by Transformers. */
-export const REFERENCES: { text: string; ids: number[]; vector: number[] }[] = fixture("multilingual-vectors.jsonl")
+/** Training writes these, from the tuned model in float32. */
+export const REFERENCES: { text: string; ids: number[]; vector: number[]; noSkill: number }[] = fixture(
+  "tuned-vectors.jsonl",
+)
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line));

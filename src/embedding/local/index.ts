@@ -82,6 +82,7 @@ async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedde
   return {
     key: model.key,
     family: model.family,
+    noSkill: model.noSkill,
     batchSize: session.runtime === "native" ? 16 : 2,
     runtime: session.runtime,
     notice: [model.notice, session.notice].filter(Boolean).join(" ") || undefined,

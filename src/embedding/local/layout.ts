@@ -28,6 +28,8 @@ export function weightsFile(graph: string): string {
 export interface Manifest {
   key: string;
   pooling: Pooling;
+  /** Only a tuned model has this head. */
+  noSkill?: { vector: number[]; bias: number };
 }
 
 export function modelFolder(installDir: string, name: string): string {

@@ -8,7 +8,7 @@ import { BUNDLED_FILES, type Manifest, modelFolder, weightsFile } from "./layout
 import type { Pooling } from "./vector";
 
 /** A model's files and how to read its output. Finding one loads nothing. */
-export interface Model extends Pick<Embedder, "key" | "family"> {
+export interface Model extends Pick<Embedder, "key" | "family" | "noSkill"> {
   /** For messages. */
   name: string;
   folder: string;
@@ -48,8 +48,9 @@ export function readModelJson<T>(folder: string, file: string, fallback?: T): T 
 
 function bundledModel(host: Host, name: Bundled): Model {
   const folder = modelFolder(host.installDir, name);
-  const manifest = readModelJson<Manifest>(folder, BUNDLED_FILES.manifest);
-  return { ...manifest, name, family: name, folder, graph: join(folder, BUNDLED_FILES.graph) };
+  const { key, pooling, noSkill: head } = readModelJson<Manifest>(folder, BUNDLED_FILES.manifest);
+  const noSkill = head && { vector: Float32Array.from(head.vector), bias: head.bias };
+  return { key, pooling, noSkill, name, family: name, folder, graph: join(folder, BUNDLED_FILES.graph) };
 }
 
 function ownModel(folder: string): Model {

@@ -1,4 +1,5 @@
 import { openSync, readSync } from "node:fs";
+import { fingerprint } from "../../base/fingerprint";
 
 // A vocabulary that is searched without being parsed whole, which would take longer than all the rest of a query.
 // The file is a hash table: the offsets of its buckets, then each bucket's [token, id] pairs as JSON.
@@ -22,7 +23,7 @@ export function packVocabulary(ids: Record<string, number>): Buffer {
   return Buffer.concat([header, ...packed]);
 }
 
-/** Gives a function from a token to its id. The file stays open, so an upgrade cannot change it underneath. */
+/** Returns a function from a token to its id. The file stays open, so an upgrade cannot change it underneath. */
 export function openVocabulary(path: string): (token: string) => number | undefined {
   const file = openSync(path, "r");
   const read = (from: number, to: number) => {
@@ -42,9 +43,6 @@ export function openVocabulary(path: string): (token: string) => number | undefi
   };
 }
 
-/** FNV-1a. */
 function bucketOf(token: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < token.length; at++) hash = Math.imul(hash ^ token.charCodeAt(at), 0x01000193);
-  return (hash >>> 8) % BUCKETS;
+  return fingerprint(token) % BUCKETS;
 }

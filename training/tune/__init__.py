@@ -1,0 +1,1 @@
+"""Tunes the bundled multilingual model to match prompts with skills."""

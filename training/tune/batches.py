@@ -1,0 +1,121 @@
+"""Chooses the prompts and skills of each training step, and says which skills are wrong for which prompts."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from tune.bench import Skill
+from tune.examples import Example, Topic, TrainingSet
+
+# What one step takes. Together they make about 5,000 tokens.
+POOL_GROUPS = 4
+POOL_GROUP_SIZE = 3
+POOL_PROMPTS = 3
+JOBS = 12
+JOB_SKILLS = 2
+JOB_PROMPTS = 4
+REAL_PROMPTS = 8
+NO_SKILL_PROMPTS = 12
+
+# Above this cosine of centred, untuned vectors, two skills may do the same job, and neither is a negative of the other.
+SAME_JOB_COSINE = 0.5
+# A job's skills come round often. Each has this many wordings, so that the model does not learn one by heart.
+WORDINGS = 4
+
+
+@dataclass
+class Batch:
+    examples: list[Example]
+    skills: dict[str, str]
+    """The text of each skill, by its id."""
+
+
+class Batches:
+    def __init__(self, data: TrainingSet, untuned_vectors: Tensor, seed: int) -> None:
+        self.data = data
+        self.random = random.Random(seed)
+        self.places = {skill: place for place, skill in enumerate(data.skills)}
+        centred = functional.normalize(untuned_vectors - untuned_vectors.mean(dim=0), dim=-1)
+        self.cosines = centred @ centred.T
+        # The job files say which of their own skills are related, so nothing is guessed about those pairs.
+        written = torch.tensor([skill in data.written_skills for skill in data.skills])
+        self.same_job = (self.cosines > SAME_JOB_COSINE) & ~(written[:, None] & written)
+        self.same_job.fill_diagonal_(True)
+
+    def __iter__(self) -> Iterator[Batch]:
+        pool_groups = self.pool_groups()
+        job_prompts = [self.endless(job.prompts) for job in self.data.jobs]
+        jobs = self.endless([at for at, job in enumerate(self.data.jobs) for _ in job.prompts[::JOB_PROMPTS]])
+        real_prompts = self.endless(self.data.real_prompts)
+        no_skill_prompts = self.endless(self.data.no_skill_prompts)
+        while True:
+            batch = Batch([], {})
+            for group in islice(pool_groups, POOL_GROUPS):
+                for topic in group:
+                    self.add_topic(batch, topic, self.some(topic.prompts, POOL_PROMPTS))
+                    batch.skills |= {skill: self.data.skills[skill].text for skill in topic.skills}
+            for at in islice(jobs, JOBS):
+                self.add_topic(batch, self.data.jobs[at], list(islice(job_prompts[at], JOB_PROMPTS)))
+                self.add_skills(batch, self.some(self.data.jobs[at].skills, JOB_SKILLS))
+            for example in islice(real_prompts, REAL_PROMPTS):
+                batch.examples.append(example)
+                if not batch.skills.keys() & example.needs:
+                    self.add_skills(batch, self.some(example.needs, 1))
+            batch.examples += islice(no_skill_prompts, NO_SKILL_PROMPTS)
+            yield batch
+
+    def wrong(self, examples: list[Example], skills: list[str]) -> Tensor:
+        """Returns a row for each example, which is true for the skills that it must not get."""
+        same_job = self.same_job[:, [self.places[skill] for skill in skills]]
+        return torch.stack(
+            [
+                torch.tensor([skill in example.trap_for for skill in skills])
+                if example.trap_for
+                else ~same_job[[self.places[skill] for skill in example.acceptable]].any(dim=0)
+                for example in examples
+            ]
+        )
+
+    def add_topic(self, batch: Batch, topic: Topic, prompts: list[str]) -> None:
+        batch.examples += [Example(prompt, topic.skills, topic.acceptable) for prompt in prompts]
+        batch.examples += [Example(trap, trap_for=topic.skills) for trap in self.some(topic.traps, 1)]
+
+    def add_skills(self, batch: Batch, skills: list[str]) -> None:
+        for skill in skills:
+            batch.skills.setdefault(skill, reword(self.data.skills[skill], self.random.randrange(WORDINGS)))
+
+    def pool_groups(self) -> Iterator[list[Topic]]:
+        """Goes through the topics in groups of near neighbours, so that each is a hard negative for the others."""
+        topics = self.data.pool_topics
+        places = [self.places[topic.skills[0]] for topic in topics]
+        nearness = self.cosines.masked_fill(self.same_job, -1)[places][:, places]
+        while True:
+            used = torch.zeros(len(topics), dtype=torch.bool)
+            for first in self.some(range(len(topics)), len(topics)):
+                if not used[first]:
+                    group = [first, *nearness[first].masked_fill(used, -1).topk(POOL_GROUP_SIZE - 1).indices.tolist()]
+                    used[group] = True
+                    yield [topics[at] for at in group]
+
+    def endless[T](self, items: Sequence[T]) -> Iterator[T]:
+        while items:
+            yield from self.some(items, len(items))
+
+    def some[T](self, items: Sequence[T], count: int) -> list[T]:
+        return self.random.sample(items, min(count, len(items)))
+
+
+def reword(skill: Skill, wording: int) -> str:
+    """Wording 0 is the whole text. The others leave out some sentences, and wording 1 leaves out the name too."""
+    if wording == 0:
+        return skill.text
+    chance = random.Random(f"{skill.id} {wording}")
+    sentences = re.split(r"(?<=[.!?]) |(?<=。)", skill.description)
+    description = " ".join(sentence for sentence in sentences if chance.random() < 0.65) or sentences[0]
+    return description if wording == 1 else Skill(skill.id, skill.name, description).text

@@ -1,0 +1,128 @@
+"""Gathers the training examples from `data/` and from the parts of the benchmark that are not held out."""
+
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tune.bench import Bench, Row, Skill, make_skill, shorten
+
+LINE_BREAK = " ⏎ "
+
+
+@dataclass
+class Topic:
+    """Skills that do one job, with prompts that need one of them, and traps that only share their words."""
+
+    skills: list[str]
+    acceptable: set[str]
+    """Skills that are never counted as wrong for these prompts."""
+    prompts: list[str] = field(default_factory=list)
+    traps: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Example:
+    prompt: str
+    needs: list[str] = field(default_factory=list)
+    acceptable: set[str] = field(default_factory=set)
+    trap_for: list[str] = field(default_factory=list)
+    """If there are any, only these skills are known to be wrong."""
+
+
+@dataclass
+class TrainingSet:
+    skills: dict[str, Skill]
+    """Every skill that an example names. A held-out one is only ever named as acceptable."""
+    written_skills: set[str]
+    jobs: list[Topic]
+    pool_topics: list[Topic]
+    real_prompts: list[Example]
+    no_skill_prompts: list[Example]
+
+
+def load_training_set(bench: Bench, folder: Path) -> TrainingSet:
+    files = {path.stem: read_toml(path) for path in sorted((folder / "jobs").glob("*.toml"))}
+    written = {
+        job: [make_skill(f"{job}/{name}", name, description) for name, description in file["skills"].items()]
+        for job, file in files.items()
+    }
+    members = {job: [skill.id for skill in written[job]] + file.get("pool", []) for job, file in files.items()}
+    jobs = []
+    jobs_of: dict[str, list[Topic]] = defaultdict(list)
+    for job, file in files.items():
+        acceptable = {skill for other in [job, *file.get("related", [])] for skill in members.get(other, [])}
+        trainable = [skill for skill in members[job] if skill not in bench.held_out_skills]
+        jobs.append(Topic(trainable, acceptable, lines_of(file["prompts"]), lines_of(file.get("traps", ""))))
+        for skill in members[job]:
+            jobs_of[skill].append(jobs[-1])
+
+    pool_topics = read_pool_topics(bench, jobs_of)
+    real_prompts = read_real_prompts(bench, jobs_of)
+    no_skill = [
+        line for path in sorted((folder / "none").glob("*.toml")) for line in lines_of(read_toml(path)["prompts"])
+    ]
+
+    written_skills = {skill.id: skill for skills in written.values() for skill in skills}
+    known = bench.skills | written_skills
+    named = {skill for topic in jobs + pool_topics for skill in topic.acceptable}
+    named |= {skill for example in real_prompts for skill in example.acceptable}
+    if unknown := named - known.keys():
+        raise ValueError(f"{folder} names skills that the benchmark lacks: {', '.join(sorted(unknown))}")
+    skills = {skill: known[skill] for skill in sorted(named)}
+    return TrainingSet(skills, set(written_skills), jobs, pool_topics, real_prompts, list(map(Example, no_skill)))
+
+
+def read_pool_topics(bench: Bench, jobs_of: dict[str, list[Topic]]) -> list[Topic]:
+    """Returns a topic for each benchmark skill that has requests of its own."""
+    topics: dict[str, Topic] = {}
+
+    def topic_of(skill: str) -> Topic:
+        return topics.setdefault(skill, Topic([skill], {skill}.union(*(job.acceptable for job in jobs_of[skill]))))
+
+    for row in bench.training_requests:
+        if row["skill"] not in bench.held_out_skills:
+            topic_of(row["skill"]).prompts += [row["short"], row["situation"], row["other_language"]]
+            topic_of(row["skill"]).traps.append(row["trap"])
+    for query in filter(bench.is_trained, bench.queries):
+        for skill in query["gold"]:
+            topic_of(skill).prompts.append(shorten(query["query"]))
+            topic_of(skill).acceptable.update(query["gold"])
+        for skill in query.get("not", []):
+            topic_of(skill).traps.append(shorten(query["query"]))
+    return list(topics.values())
+
+
+def read_real_prompts(bench: Bench, jobs_of: dict[str, list[Topic]]) -> list[Example]:
+    """The labels name held-out skills, so a prompt learns to find the other skills that do the same jobs."""
+    ids = {
+        (library, bench.skills[skill].name): skill for library, skills in bench.libraries.items() for skill in skills
+    }
+    held_out_texts = {query["query"].strip() for query in bench.queries if not bench.is_trained(query)}
+
+    def labelled(row: Row, label: str) -> list[str]:
+        return [ids[library, name] for library, labels in row["labels"].items() for name in labels[label]]
+
+    examples: dict[str, Example] = {}
+    for row in bench.trained_sessions:
+        if row["prompt"].strip() in held_out_texts:
+            continue
+        needs, fine = labelled(row, "needs"), labelled(row, "fine")
+        needed_jobs = [job for skill in needs for job in jobs_of[skill]]
+        acceptable = {*needs, *fine}.union(
+            *(job.acceptable for job in needed_jobs), *(job.skills for skill in fine for job in jobs_of[skill])
+        )
+        prompt = shorten(row["prompt"])
+        examples[prompt] = Example(prompt, [skill for job in needed_jobs for skill in job.skills], acceptable)
+    return list(examples.values())
+
+
+def read_toml(path: Path) -> Row:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8"))
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{path}: {error}") from error
+
+
+def lines_of(text: str) -> list[str]:
+    return [shorten(line.replace(LINE_BREAK, "\n")) for line in text.splitlines() if line.strip()]
