@@ -90,6 +90,7 @@ async function measureChild(host: Host, skillFile: string, requests: string[]): 
     "Tree, status bar and CodeLens data": () => library.call("fullOverview"),
     "Grouping and sorting the tree": () =>
       arrange(overview, { grouping: "state", sorting: "cost", filter: "", agent: undefined }),
+    "One look for changed files": () => library.call("filesStamp"),
     "Report data": () => library.call("doctorReport"),
     "Diagnostics of one file": () => library.call("checkText", skillFile, readFileSync(skillFile, "utf8")),
     "Plan to park one skill": () => library.call("previewPlan", { action: "park", names: [skillFile] }),

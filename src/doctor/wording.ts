@@ -66,7 +66,7 @@ export function historyLine({ history }: AgentReport, now: number): string {
 
 export function hookLine({ hook, drift }: AgentReport, now: number): string {
   if (!hook.connected) return "Not connected";
-  if (drift.length > 0) return "The connection needs repair";
+  if (drift.length > 0) return "The set-up needs attention";
   return hook.lastRan === null
     ? "Connected; the hook has not run yet"
     : `Connected; the hook last ran ${ago(hook.lastRan, now)}`;

@@ -1,6 +1,6 @@
-/** After a look that took 20 ms it rests for a second, so looking never takes more than 2% of one core. */
+/** After a look that took 20 ms it rests for a second, so looking takes about 2% of one core at most. */
 const REST_PER_LOOK = 50;
-/** A look that was slow only because the machine was busy must not put off the next one for long. */
+/** On a very slow disk, changes still show within this time. */
 const LONGEST_REST_MS = 30_000;
 
 export interface PollerOptions {
@@ -16,6 +16,8 @@ export interface PollerOptions {
  */
 export class Poller {
   private stamp?: string;
+  /** The fastest of these counts, because a look can also wait behind other work or reread changed files. */
+  private recentMs = [0, 0, 0];
   private timer?: NodeJS.Timeout;
   private disposed = false;
 
@@ -31,12 +33,11 @@ export class Poller {
   async look(): Promise<void> {
     const started = performance.now();
     const stamp = await this.read();
-    const took = performance.now() - started;
+    this.recentMs = [...this.recentMs.slice(1), performance.now() - started];
     const hasChanged = stamp !== this.stamp;
     this.stamp = stamp;
     if (hasChanged) await this.options.onChange();
-    // A look that finds a change also rereads the files, so its time says nothing about the next.
-    this.lookAfter(hasChanged ? 0 : took * REST_PER_LOOK);
+    this.lookAfter(Math.min(...this.recentMs) * REST_PER_LOOK);
   }
 
   dispose(): void {

@@ -42,6 +42,10 @@ describe("dir", () => {
     expect((await skrt(["dir", "add", "~/project/my/"])).stdout).toContain("already registered");
   });
 
+  it("warns of a folder that has no skills", async () => {
+    expect((await scratch().skrt(["dir", "add", "."])).stderr).toContain("has no skills yet");
+  });
+
   it("warns of a missing folder, and refuses a file", async () => {
     const { skrt, write } = scratch();
     expect(await skrt(["dir", "add", "~/later"])).toMatchObject({

@@ -116,7 +116,7 @@ describe("the status bar and the report", () => {
     await home.skrt(["connect", "--agent", "claude", "--yes"]);
     await textOf(editor.webview.getByRole("tabpanel")).toContain("Connected");
     home.write(SETTINGS, { ...jsonIn(home, SETTINGS), hooks: undefined });
-    await textOf(editor.webview.getByRole("tabpanel")).toMatch(/needs repair.*hook is missing/s);
+    await textOf(editor.webview.getByRole("tabpanel")).toMatch(/needs attention.*hook is missing/s);
     await textOf(() => editor.tooltipOf(editor.statusItem("repair"))).toContain("hook is missing");
     await editor.screenshot("repair");
     await editor.statusItem("repair").click();

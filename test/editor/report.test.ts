@@ -120,7 +120,8 @@ it("connects an agent whose budget cuts skills", async () => {
   await textOf(editor.webview.getByRole("tab", { selected: true })).toMatch(/6\d descriptions cut/);
   await editor.webview.getByRole("button", { name: "Connect…" }).click();
   await editor.apply("Connect Codex");
-  await textOf(editor.webview.getByRole("tabpanel")).toContain("Connected");
+  await textOf(editor.statusItem("repair")).toContain("Check skill set-up");
+  await textOf(editor.webview.getByRole("tabpanel")).toContain("awaiting your approval");
 });
 
 it("opens the text that the agent is sent", async () => {

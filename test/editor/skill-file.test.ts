@@ -115,5 +115,5 @@ it("keeps that list true as files change on disk, open and close", async () => {
   await editor.run("View: Toggle Maximized Panel");
   await textOf(problems()).not.toMatch(/deleted|mended/);
   await textOf(problems()).toMatch(/closed.*no description/s);
-  await textOf(problems()).toContain('The name "trips" is also that of');
+  await textOf(problems()).toContain("name-clash");
 });

@@ -37,7 +37,8 @@ it("goes on after a failure, and reports its start and its end", async () => {
 it("looks less often where looking is slow", async () => {
   const read = vi.fn(() => new Promise<string>((done) => setTimeout(done, 200, "a")));
   await started(read);
+  await vi.advanceTimersByTimeAsync(5000);
   read.mockClear();
-  await vi.advanceTimersByTimeAsync(60_000);
+  await vi.advanceTimersByTimeAsync(61_200);
   expect(read).toHaveBeenCalledTimes(6);
 });

@@ -48,6 +48,14 @@ describe("source", () => {
     expect(existsSync(path("clone/.git"))).toBe(true);
   });
 
+  it("says when a checkout's skills are not searched", async () => {
+    const home = scratch();
+    home.skill("apples", "Prune a tree", { root: "project/skills" });
+    expect((await home.skrt(["source", "add", "a", "."])).stdout).toContain("1 skill that skrt does not search");
+    await home.skrt(["dir", "add", "skills"]);
+    expect((await home.skrt(["source", "add", "b", "."])).stdout).toBe("Added the source b\n");
+  });
+
   it("warns of a folder that is no checkout", async () => {
     expect((await scratch().skrt(["source", "add", "a", "~/nowhere"])).stderr).toContain("does not exist");
   });

@@ -10,8 +10,11 @@ const MAX_GAPS = 20;
 export function adviceList(agent: AgentReport, now: number): HTMLElement {
   const facts = [modelLine(agent), historyLine(agent, now), hookLine(agent, now)].filter(Boolean).join(" · ");
   const listing = button("link", "Show the listing", () => send({ type: "listing", agent: agent.agent }));
+  // One plan repairs all that can be repaired, so one button is enough.
+  const repair = agent.drift.find(({ command }) => command);
+  const hasAction = (advice: Advice) => advice.kind !== "repair" || advice === repair;
   const items = [...agent.drift, ...agent.advice].map((advice) =>
-    element("li", { className: advice.kind }, span("", advice.message), actionFor(advice, agent)),
+    element("li", { className: advice.kind }, span("", advice.message), hasAction(advice) && actionFor(advice, agent)),
   );
   return element(
     "section",

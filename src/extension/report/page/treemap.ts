@@ -25,7 +25,7 @@ export class Treemap {
       return span(
         "key",
         span(`swatch ${share}`),
-        element("b", {}, `${SHARE_LABELS[share]} ${Math.round((100 * tokens) / total)}%`),
+        element("b", {}, `${SHARE_LABELS[share]} ${Math.round((100 * tokens) / total) || "<1"}%`),
         span("muted", detail),
       );
     });
