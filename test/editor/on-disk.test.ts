@@ -54,6 +54,7 @@ describe("the tree", () => {
     await editor.input.press("Enter");
     await eventually(editor.treeLabels).toEqual(["~/.claude/skills", "boats"]);
     await editor.run("Skill Router: Clear filter");
+    await eventually(editor.treeLabels).toContain("trips");
   });
 
   it("pins once on a double click", async () => {

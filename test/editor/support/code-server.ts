@@ -95,6 +95,6 @@ async function installVsix(node: string, args: string[], env: NodeJS.ProcessEnv)
   const probe = join(EXTENSIONS, "..", "probe.vsix");
   const leniency = { skipLicense: true, allowMissingRepository: true, dependencies: false };
   await createVSIX({ cwd: PROBE, packagePath: probe, ...leniency });
-  execFileSync(node, [...args, "--install-extension", vsix.path, "--install-extension", probe], { env });
+  execFileSync(node, [...args, "--install-extension", vsix.path, "--install-extension", probe], { env, stdio: "pipe" });
   writeFileSync(record, JSON.stringify(vsix));
 }
