@@ -44,16 +44,13 @@ export const OUTCOME_LABELS: Record<Outcome, string> = {
 /** One ignored offer says little about a skill. */
 const OFTEN_IGNORED = 2;
 
+/** The skills that were ignored at least as often as they were taken. */
 export function oftenIgnored({ skills }: OffersReport): OffersReport["skills"] {
-  return skills.filter(({ ignored }) => ignored >= OFTEN_IGNORED);
+  return skills.filter(({ ignored, taken }) => ignored >= Math.max(OFTEN_IGNORED, taken ?? 0));
 }
 
 /** Such as "12 offers, 9 taken". */
-export function offersAndTaken({
-  offers,
-  taken,
-  unknown = 0,
-}: Pick<OfferCounts, "offers" | "taken"> & { unknown?: number }): string {
+export function offersAndTaken({ offers, taken, unknown }: OfferCounts): string {
   if (offers === 0) return "no offers";
   if (taken === null) return `${count(offers, "offer")}, unknown whether taken`;
   return `${count(offers, "offer")}, ${figure(taken)} taken${unknown > 0 ? `, ${figure(unknown)} unknown` : ""}`;
@@ -63,8 +60,13 @@ export function netSaving({ tokensSaved, tokensAdded }: OffersReport): number {
   return tokensSaved - tokensAdded;
 }
 
+/** The size of an estimate, in three digits at most. */
+export function roughly(tokens: number): string {
+  return figure(Number(Math.abs(tokens).toPrecision(3)));
+}
+
 /** How the net saving comes about. */
 export function savingParts({ tokensSaved, tokensAdded }: OffersReport): string {
-  const listing = `${figure(Math.abs(tokensSaved))} ${tokensSaved < 0 ? "more" : "fewer"} in listings`;
-  return `${listing}, ${figure(tokensAdded)} added by the hook`;
+  const listing = `${roughly(tokensSaved)} ${tokensSaved < 0 ? "more" : "fewer"} in listings`;
+  return `${listing}, ${roughly(tokensAdded)} added by the hook`;
 }

@@ -1,6 +1,15 @@
 import { count, figure } from "../../base/text";
 import type { OffersReport, SkillRow } from "../../library/display";
-import { ago, day, netSaving, OUTCOME_LABELS, offersAndTaken, oftenIgnored, savingParts } from "../../library/display";
+import {
+  ago,
+  day,
+  netSaving,
+  OUTCOME_LABELS,
+  offersAndTaken,
+  oftenIgnored,
+  roughly,
+  savingParts,
+} from "../../library/display";
 import type { Column, Layout } from "./layout";
 
 const MAX_LISTED = 5;
@@ -16,7 +25,7 @@ export const OFFERS_COLUMN: Column<SkillRow> = {
 /** What the hook has done for one agent. */
 export function writeOffers(out: Layout, offers: OffersReport, now: number): void {
   const net = netSaving(offers);
-  const tokens = `about ${count(Math.abs(net), "token")}`;
+  const tokens = `about ${roughly(net)} tokens`;
   out.blank();
   out.paragraph(
     `Since ${day(offers.since, now)} the hook heard ${count(offers.prompts, "prompt")}: ${offersAndTaken(offers)}.`,

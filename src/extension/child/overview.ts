@@ -41,7 +41,7 @@ export interface SkillInfo extends Pick<Skill, "name" | "folder" | "description"
 /** How one agent treats one skill. */
 export interface SkillInAgent
   extends Visibility,
-    Pick<SkillRow, "note" | "parked" | "plugin" | "tokens" | "uses" | "lastUsed"> {
+    Pick<SkillRow, "note" | "parked" | "plugin" | "tokens" | "uses" | "lastUsed" | "offered"> {
   agent: string;
   /** The settings file that must be mended before the skill can be parked or disabled in this agent. */
   blockedBy?: string;
@@ -108,9 +108,9 @@ function addAgents(host: Host, skills: readonly SkillInfo[], report: DoctorRepor
     for (const row of rows.toSorted((a, b) => b.tokens - a.tokens)) {
       const skill = byPath.get(row.realPath) ?? byPath.get(row.path);
       if (!skill || skill.inAgents.some((inAgent) => inAgent.agent === agent)) continue;
-      const { shown, reason, note, parked, plugin, tokens, uses, lastUsed } = row;
+      const { shown, reason, note, parked, plugin, tokens, uses, lastUsed, offered } = row;
       const blockedBy = row.parkable || !problems[0] ? undefined : shortPath(host, problems[0].path);
-      skill.inAgents.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed, blockedBy });
+      skill.inAgents.push({ agent, shown, reason, note, parked, plugin, tokens, uses, lastUsed, offered, blockedBy });
       if (row.ours) skill.ours = true;
       if (project) skill.project = project;
     }

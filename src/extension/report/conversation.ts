@@ -11,6 +11,7 @@ export interface ReportActions {
   parkUnused(agent: string): Promise<void>;
   parkPlugin(agent: string, plugin: string): Promise<void>;
   unpark(agent: string, paths: string[]): Promise<void>;
+  disable(agent: string, paths: string[]): Promise<void>;
   connect(agent: string): Promise<void>;
   /** Makes the agent's files match the set-up again. */
   repair(agent: string): Promise<void>;
@@ -75,6 +76,7 @@ export class Conversation {
     try {
       if (message.type === "park") await this.actions.park(message.agent, message.paths);
       else if (message.type === "unpark") await this.actions.unpark(message.agent, message.paths);
+      else if (message.type === "disable") await this.actions.disable(message.agent, message.paths);
       else if (message.type === "park-unused") await this.actions.parkUnused(message.agent);
       else if (message.type === "park-plugin") await this.actions.parkPlugin(message.agent, message.plugin);
       else if (message.type === "connect") await this.actions.connect(message.agent);

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
-import { park, parkUnused, unpark } from "../changes/parking";
+import { disable, park, parkUnused, unpark } from "../changes/parking";
 import { propose } from "../changes/plans";
 import { showError } from "../notices";
 import { openSkill } from "../skill-actions";
@@ -65,6 +65,7 @@ function reportActions(app: App): ReportActions {
     saving: (agent, paths) => library.call("parkingSaving", { agent, paths }),
     park: async (agent, paths) => park(app, await selection(agent, paths)),
     unpark: async (agent, paths) => unpark(app, await selection(agent, paths)),
+    disable: async (agent, paths) => disable(app, await selection(agent, paths)),
     parkUnused: (agent) => parkUnused(app, agent),
     parkPlugin: (agent, plugin) => propose(app, { action: "park", agents: [agent], plugins: [plugin] }),
     repair: (agent) => propose(app, { action: "repair", agents: [agent] }),

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { count } from "../../base/text";
+import { offersAndTaken } from "../../library/display";
 import type { AgentInfo, SkillInAgent, SkillInfo } from "../child/overview";
 import { shortLine, withoutMarkdown } from "../plain-text";
 import { ABILITIES, type Ability, agentTitle, cost, lastUseIn, STATES, stateOf, usage } from "../skill-state";
@@ -39,6 +40,7 @@ export function skillTooltip(skill: SkillInfo, agents: readonly AgentInfo[]): vs
       state,
       cost(inAgent, agents),
       usage(inAgent, agents, Date.now()),
+      inAgent.offered.offers > 0 && offersAndTaken(inAgent.offered),
       inAgent.note,
       inAgent.blockedBy && `it cannot be parked until you mend ${inAgent.blockedBy}`,
     ];

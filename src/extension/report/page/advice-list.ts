@@ -35,6 +35,7 @@ function actionFor({ kind, command, targets = [] }: Advice, { agent, unused }: A
   }
   if (kind === "park-plugin") return button("secondary", "Park plugin…", () => send({ type: kind, agent, plugin }));
   if (kind === "unpark") return button("secondary", "Unpark…", () => send({ type: kind, agent, paths: targets }));
+  if (kind === "disable") return button("secondary", "Disable…", () => send({ type: kind, agent, paths: targets }));
   if (kind === "connect") return button("secondary", "Connect…", () => send({ type: kind, agent }));
   if (kind === "repair") return button("primary", "Repair…", () => send({ type: kind, agent }));
   return element("code", {}, command);

@@ -4,6 +4,7 @@ import { chooseRows, FILTERS, type SortKey } from "../../../library/display";
 import { adviceList } from "./advice-list";
 import { box, element, span } from "./dom";
 import { choices, choose } from "./editor";
+import { offersSection } from "./offers";
 import { type GridOwner, isTickable, SkillGrid } from "./skill-grid";
 import { TickBar } from "./tick-bar";
 import { Treemap } from "./treemap";
@@ -35,7 +36,8 @@ export class AgentPage implements GridOwner {
       box("heading", element("h2", {}, "Skills"), this.filterBar()),
       this.grid.root,
     );
-    const sections = [adviceList(agent, now), this.treemap.root, table, tickable.size > 0 && this.tickBar.root];
+    const offers = agent.offers && offersSection(agent.offers, now);
+    const sections = [adviceList(agent, now), offers, this.treemap.root, table, tickable.size > 0 && this.tickBar.root];
     this.root = element("div", { role: "tabpanel", ariaLabel: agent.title }, ...sections);
     this.showRows();
     this.showTicked();
