@@ -10,7 +10,7 @@ from tune.bench import Bench, read_rows
 from tune.embedder import PRODUCT_TOKENS, Embedder
 from tune.examples import load_training_set
 from tune.measure import measure
-from tune.train import STEPS, train
+from tune.train import ROUNDS, train
 from tune.update import Update
 
 TRAINING = Path(__file__).parent.parent
@@ -24,10 +24,11 @@ def main() -> None:
     parser.add_argument("bench", type=Path, help="the benchmark folder")
     parser.add_argument("--measure", action="store_true", help="only measure the update that is there")
     parser.add_argument("--errors", action="store_true", help="list the held-out prompts that it gets wrong")
-    parser.add_argument("--steps", type=int, default=STEPS, help="default: %(default)s")
+    parser.add_argument("--resume", action="store_true", help="start from the update that is there")
+    parser.add_argument("--steps", type=int, nargs="+", default=ROUNDS, help="for each round; default: %(default)s")
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/skill-router-training")
     arguments = parser.parse_args()
-    if arguments.steps < 1:
+    if min(arguments.steps) < 1:
         parser.error("--steps must be 1 or more")
 
     try:
@@ -38,7 +39,8 @@ def main() -> None:
     embedder = Embedder(arguments.cache)
     if not arguments.measure:
         check_encoder(embedder)
-        train(data, embedder, arguments.steps).save(UPDATE)
+        start = Update.load(UPDATE) if arguments.resume else None
+        train(data, embedder, arguments.steps, start).save(UPDATE)
         write_tuned_vectors(embedder, Update.load(UPDATE))
     measure(bench, embedder, Update.load(UPDATE), show_errors=arguments.errors)
 

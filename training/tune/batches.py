@@ -11,22 +11,27 @@ from torch import Tensor
 from torch.nn import functional
 
 from tune.bench import Skill
-from tune.examples import Example, Topic, TrainingSet
+from tune.examples import Example, TrainingSet
+from tune.jobs import Topic
 
-# What one step takes. Together they make about 5,000 tokens.
+# What one step takes. Together they make about 6,000 tokens.
 POOL_GROUPS = 4
 POOL_GROUP_SIZE = 3
 POOL_PROMPTS = 3
-JOBS = 12
+JOBS = 11
 JOB_SKILLS = 2
 JOB_PROMPTS = 4
-REAL_PROMPTS = 8
+PLATFORM_TOPICS = 2
+REAL_PROMPTS = 7
 NO_SKILL_PROMPTS = 12
 
 # Above this cosine of centred, untuned vectors, two skills may do the same job, and neither is a negative of the other.
 SAME_JOB_COSINE = 0.5
 # A job's skills come round often. Each has this many wordings, so that the model does not learn one by heart.
 WORDINGS = 4
+# Real prompts are longer than most of ours, and say other things besides. So this share of ours is joined to a remark.
+WITH_REMARK = 0.3
+MAX_REMARK_CHARACTERS = 160
 
 
 @dataclass
@@ -47,11 +52,14 @@ class Batches:
         written = torch.tensor([skill in data.written_skills for skill in data.skills])
         self.same_job = (self.cosines > SAME_JOB_COSINE) & ~(written[:, None] & written)
         self.same_job.fill_diagonal_(True)
+        remarks = [example.prompt for example in data.real_prompts + data.no_skill_prompts if not example.acceptable]
+        self.remarks = [remark for remark in remarks if len(remark) <= MAX_REMARK_CHARACTERS]
 
     def __iter__(self) -> Iterator[Batch]:
         pool_groups = self.pool_groups()
         job_prompts = [self.endless(job.prompts) for job in self.data.jobs]
         jobs = self.endless([at for at, job in enumerate(self.data.jobs) for _ in job.prompts[::JOB_PROMPTS]])
+        platform_topics = self.endless(self.data.platforms.topics)
         real_prompts = self.endless(self.data.real_prompts)
         no_skill_prompts = self.endless(self.data.no_skill_prompts)
         while True:
@@ -61,13 +69,18 @@ class Batches:
                     self.add_topic(batch, topic, self.some(topic.prompts, POOL_PROMPTS))
                     batch.skills |= {skill: self.data.skills[skill].text for skill in topic.skills}
             for at in islice(jobs, JOBS):
-                self.add_topic(batch, self.data.jobs[at], list(islice(job_prompts[at], JOB_PROMPTS)))
+                prompts = [self.with_remark(prompt) for prompt in islice(job_prompts[at], JOB_PROMPTS)]
+                self.add_topic(batch, self.data.jobs[at], prompts)
                 self.add_skills(batch, self.some(self.data.jobs[at].skills, JOB_SKILLS))
+            for topic in islice(platform_topics, PLATFORM_TOPICS):
+                self.add_topic(batch, topic, self.some(topic.prompts, 1))
+                batch.skills |= {skill: self.data.skills[skill].text for skill in topic.skills}
             for example in islice(real_prompts, REAL_PROMPTS):
                 batch.examples.append(example)
                 if not batch.skills.keys() & example.needs:
                     self.add_skills(batch, self.some(example.needs, 1))
-            batch.examples += islice(no_skill_prompts, NO_SKILL_PROMPTS)
+            for example in islice(no_skill_prompts, NO_SKILL_PROMPTS):
+                batch.examples.append(Example(self.with_remark(example.prompt)))
             yield batch
 
     def wrong(self, examples: list[Example], skills: list[str]) -> Tensor:
@@ -77,10 +90,18 @@ class Batches:
             [
                 torch.tensor([skill in example.trap_for for skill in skills])
                 if example.trap_for
-                else ~same_job[[self.places[skill] for skill in example.acceptable]].any(dim=0)
+                else ~same_job[[self.places[skill] for skill in self.acceptable(example)]].any(dim=0)
                 for example in examples
             ]
         )
+
+    def acceptable(self, example: Example) -> set[str]:
+        return example.acceptable | self.data.platforms.skills_shown_by(example.prompt)
+
+    def with_remark(self, prompt: str) -> str:
+        if self.random.random() >= WITH_REMARK:
+            return prompt
+        return self.random.choice([". ", "\n", ", "]).join(self.some([prompt, self.random.choice(self.remarks)], 2))
 
     def add_topic(self, batch: Batch, topic: Topic, prompts: list[str]) -> None:
         batch.examples += [Example(prompt, topic.skills, topic.acceptable) for prompt in prompts]

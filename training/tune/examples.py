@@ -1,24 +1,11 @@
 """Gathers the training examples from `data/` and from the parts of the benchmark that are not held out."""
 
-import tomllib
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tune.bench import Bench, Row, Skill, make_skill, shorten
-
-LINE_BREAK = " ⏎ "
-
-
-@dataclass
-class Topic:
-    """Skills that do one job, with prompts that need one of them, and traps that only share their words."""
-
-    skills: list[str]
-    acceptable: set[str]
-    """Skills that are never counted as wrong for these prompts."""
-    prompts: list[str] = field(default_factory=list)
-    traps: list[str] = field(default_factory=list)
+from tune.bench import Bench, Row, Skill, shorten
+from tune.jobs import Jobs, Platforms, Topic, lines_of, read_toml
 
 
 @dataclass
@@ -36,41 +23,34 @@ class TrainingSet:
     """Every skill that an example names. A held-out one is only ever named as acceptable."""
     written_skills: set[str]
     jobs: list[Topic]
+    platforms: Platforms
     pool_topics: list[Topic]
     real_prompts: list[Example]
     no_skill_prompts: list[Example]
 
 
 def load_training_set(bench: Bench, folder: Path) -> TrainingSet:
-    files = {path.stem: read_toml(path) for path in sorted((folder / "jobs").glob("*.toml"))}
-    written = {
-        job: [make_skill(f"{job}/{name}", name, description) for name, description in file["skills"].items()]
-        for job, file in files.items()
-    }
-    members = {job: [skill.id for skill in written[job]] + file.get("pool", []) for job, file in files.items()}
-    jobs = []
+    jobs = Jobs(folder)
+    job_topics = []
     jobs_of: dict[str, list[Topic]] = defaultdict(list)
-    for job, file in files.items():
-        acceptable = {skill for other in [job, *file.get("related", [])] for skill in members.get(other, [])}
-        trainable = [skill for skill in members[job] if skill not in bench.held_out_skills]
-        jobs.append(Topic(trainable, acceptable, lines_of(file["prompts"]), lines_of(file.get("traps", ""))))
-        for skill in members[job]:
-            jobs_of[skill].append(jobs[-1])
+    for topic in jobs.topics.values():
+        trained = replace(topic, skills=[skill for skill in topic.skills if skill not in bench.held_out_skills])
+        job_topics.append(trained)
+        for skill in topic.skills:
+            jobs_of[skill].append(trained)
 
     pool_topics = read_pool_topics(bench, jobs_of)
     real_prompts = read_real_prompts(bench, jobs_of)
-    no_skill = [
-        line for path in sorted((folder / "none").glob("*.toml")) for line in lines_of(read_toml(path)["prompts"])
-    ]
+    no_skill_files = sorted((folder / "none").glob("*.toml"))
+    no_skill = [Example(line) for path in no_skill_files for line in lines_of(read_toml(path)["prompts"])]
 
-    written_skills = {skill.id: skill for skills in written.values() for skill in skills}
-    known = bench.skills | written_skills
-    named = {skill for topic in jobs + pool_topics for skill in topic.acceptable}
-    named |= {skill for example in real_prompts for skill in example.acceptable}
+    known = bench.skills | jobs.skills
+    named = set(jobs.skills).union(*(topic.acceptable for topic in job_topics + pool_topics))
+    named = named.union(*(example.acceptable for example in real_prompts))
     if unknown := named - known.keys():
         raise ValueError(f"{folder} names skills that the benchmark lacks: {', '.join(sorted(unknown))}")
     skills = {skill: known[skill] for skill in sorted(named)}
-    return TrainingSet(skills, set(written_skills), jobs, pool_topics, real_prompts, list(map(Example, no_skill)))
+    return TrainingSet(skills, set(jobs.skills), job_topics, jobs.platforms, pool_topics, real_prompts, no_skill)
 
 
 def read_pool_topics(bench: Bench, jobs_of: dict[str, list[Topic]]) -> list[Topic]:
@@ -115,14 +95,3 @@ def read_real_prompts(bench: Bench, jobs_of: dict[str, list[Topic]]) -> list[Exa
         prompt = shorten(row["prompt"])
         examples[prompt] = Example(prompt, [skill for job in needed_jobs for skill in job.skills], acceptable)
     return list(examples.values())
-
-
-def read_toml(path: Path) -> Row:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8"))
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path}: {error}") from error
-
-
-def lines_of(text: str) -> list[str]:
-    return [shorten(line.replace(LINE_BREAK, "\n")) for line in text.splitlines() if line.strip()]

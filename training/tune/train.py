@@ -1,6 +1,7 @@
 """The training loop and its loss."""
 
 import time
+from collections.abc import Sequence
 from itertools import islice
 
 import torch
@@ -12,8 +13,8 @@ from tune.embedder import Embedder
 from tune.examples import Example, TrainingSet
 from tune.update import Update
 
-SEED = 1
-STEPS = 500
+# The steps of each round. The learning rate rises and falls to zero in each.
+ROUNDS = (220, 400)
 # At this rank the update takes 3 MB.
 RANK = 32
 LEARNING_RATE = 1.5e-3
@@ -32,11 +33,18 @@ SIDE_WEIGHT = 0.5
 IMPOSSIBLE = -1e4
 
 
-def train(data: TrainingSet, embedder: Embedder, steps: int) -> Update:
-    torch.manual_seed(SEED)
+def train(data: TrainingSet, embedder: Embedder, rounds: Sequence[int], start: Update | None = None) -> Update:
+    """Runs a round for each number of steps in `rounds`, from `start` or else from the published weights."""
+    torch.manual_seed(0)
     untuned = embedder.untuned_vectors([skill.text for skill in data.skills.values()], TRAINING_TOKENS)
-    batches = Batches(data, untuned, SEED)
-    update = Update.untrained(embedder.encoder, RANK, FIRST_NO_SKILL_BIAS)
+    update = start or Update.untrained(embedder.encoder, RANK, FIRST_NO_SKILL_BIAS)
+    for steps in rounds:
+        train_round(Batches(data, untuned, seed=steps), embedder, update, steps)
+    return update
+
+
+def train_round(batches: Batches, embedder: Embedder, update: Update, steps: int) -> None:
+    data = batches.data
     factors = [factor.requires_grad_() for pair in update.factors.values() for factor in pair]
     head = [update.no_skill_vector.requires_grad_(), update.no_skill_bias.requires_grad_()]
     optimizer = torch.optim.AdamW([{"params": factors}, {"params": head, "lr": LEARNING_RATE / 2}], LEARNING_RATE)
@@ -63,7 +71,9 @@ def train(data: TrainingSet, embedder: Embedder, steps: int) -> Update:
 
         needed = torch.tensor([[skill in example.needs for skill in batch.skills] for example in batch.examples])
         wrong = batches.wrong(batch.examples, list(batch.skills))
-        loss = loss_of(batch.examples, SCALE * (prompts @ skills.T - no_skill), needed, wrong)
+        # The skill of a related job is not wrong, but it should come second.
+        rivals = (wrong | torch.tensor([skill in data.written_skills for skill in batch.skills])) & ~needed
+        loss = loss_of(batch.examples, SCALE * (prompts @ skills.T - no_skill), needed, wrong, rivals)
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(factors, 1)
@@ -73,7 +83,6 @@ def train(data: TrainingSet, embedder: Embedder, steps: int) -> Update:
         losses.append(loss.item())
         if step % 10 == 0:
             print(f"step {step} of {steps}: loss {sum(losses[-10:]) / 10:.3f}, {time.monotonic() - start:.0f} s")
-    return update
 
 
 def hard_negatives(skills: list[str], margins: Tensor, wrong: Tensor) -> list[str]:
@@ -82,13 +91,16 @@ def hard_negatives(skills: list[str], margins: Tensor, wrong: Tensor) -> list[st
     return [skills[at] for at in torch.multinomial(offers**2 + 1e-9, min(HARD_NEGATIVES, len(skills))).tolist()]
 
 
-def loss_of(examples: list[Example], logits: Tensor, needed: Tensor, wrong: Tensor) -> Tensor:
-    """The logit of "no skill" is zero. Each needed skill must beat it and the wrong ones, and it must beat those too.
+def loss_of(examples: list[Example], logits: Tensor, needed: Tensor, wrong: Tensor, rivals: Tensor) -> Tensor:
+    """The logit of "no skill" is zero. Each needed skill must beat it and the rivals, and it must beat the wrong ones.
 
     The second part keeps the hook silent when the needed skill is not installed.
     """
-    wrong_above_none = functional.softplus(logits.masked_fill(~wrong, IMPOSSIBLE).logsumexp(dim=1))
-    each_need = functional.softplus(wrong_above_none[:, None] - logits)
-    need_below_rest = (each_need * needed).sum(dim=1) / needed.sum(dim=1).clamp(min=1)
+
+    def with_no_skill(skills: Tensor) -> Tensor:
+        return functional.softplus(logits.masked_fill(~skills, IMPOSSIBLE).logsumexp(dim=1))
+
+    each_need = functional.softplus(with_no_skill(rivals)[:, None] - logits)
+    need_loss = (each_need * needed).sum(dim=1) / needed.sum(dim=1).clamp(min=1)
     weights = torch.tensor([SIDE_WEIGHT if example.needs or example.trap_for else 1 for example in examples])
-    return (need_below_rest + weights * wrong_above_none).mean()
+    return (need_loss + weights * with_no_skill(wrong)).mean()
