@@ -1,90 +1,98 @@
-// Fits the weights in src/ranking/fitted.json, and prints what they reach under cross-validation.
+// Fits the weights in src/ranking/weights.json, and prints what they reach under cross-validation.
 
 import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { type Family, understands } from "../src/ranking/closeness";
-import { rank } from "../src/ranking/rank";
-import { readRequest } from "../src/ranking/request";
-import { WEIGHTS, type WeightTable } from "../src/ranking/weights";
-import { embedReading } from "../src/search/meaning";
-import { openBank } from "../src/search/prompt-bank";
-import { printCalibration } from "./routing/calibration";
-import { cachedModel, dot, type Embed } from "./routing/embeddings";
-import { fitWeights, type Seen, study } from "./routing/fitting";
-import { FOLDS, makeTrials } from "./routing/trials";
+import { groupBy } from "../src/base/collections";
+import { judge, WEIGHTS, type Weights } from "../src/ranking/judge";
+import { NO_SKILL_SETS, readCollections } from "./routing/cases";
+import { makeExamples } from "./routing/examples";
+import { type Example, fitWeights } from "./routing/fitting";
+import {
+  inSets,
+  type Outcome,
+  offered,
+  percent,
+  REQUEST_MEASURES,
+  requestMeasures,
+  SESSION_MEASURES,
+  sessionMeasures,
+  speaks,
+} from "./routing/measures";
+import { makeTrials } from "./routing/trials";
 import { benchHome } from "./support/home";
+import { printTable } from "./support/table";
 
-const FITTED = "src/ranking/fitted.json";
+const WEIGHTS_FILE = "src/ranking/weights.json";
+const FAMILIES = ["keywords", "multilingual", "minilm", "other"] as const;
+const PURPOSES = ["search", "hook"] as const;
+const FOLDS = 4;
 
-async function main(benchFolder: string | undefined, only: string[]): Promise<void> {
-  if (!benchFolder) throw new Error("Usage: npm run fit -- BENCH_FOLDER [keywords|multilingual|minilm|other]...");
-  const trials = (await makeTrials(benchFolder)).map((trial) => ({
-    ...trial,
-    reading: readRequest(trial.installation.index, trial.query.query),
-  }));
-  const table = { ...WEIGHTS };
-  for (const family of ["keywords", "multilingual", "minilm", "other"] as const) {
-    if (only.length > 0 && !only.includes(family)) continue;
-    const seen = await seenBy(family, trials);
-    const studied = study(
-      seen.filter(({ meaning }) => meaning || family === "keywords"),
-      table[family].ranking,
+async function main([benchFolder, ...words]: string[]): Promise<void> {
+  if (!benchFolder)
+    throw new Error(
+      `Usage: npm run fit -- BENCH_FOLDER [${[...FAMILIES, ...PURPOSES].join("|")}]... [--no-validation]`,
     );
-    const folds = Array.from({ length: FOLDS }, (_, fold) =>
-      fitWeights(studied.filter(({ trial }) => trial.fold !== fold)),
-    );
-    printCalibration(
-      family,
-      seen.map((trial) => ({ ...trial, results: resultsOf(trial, { ...table, [family]: folds[trial.fold] }) })),
-    );
-    table[family] = fitWeights(studied);
-  }
-  writeFileSync(
-    FITTED,
-    JSON.stringify(table, (_, value) => (typeof value === "number" ? Number(value.toFixed(4)) : value)),
-  );
-  execSync(`npx biome format --write ${FITTED}`);
-}
-
-/** Weights for an unknown model are fitted on both of ours, MiniLM on English alone, with nothing known of either. */
-async function seenBy(family: Family | "keywords", trials: readonly Seen[]): Promise<readonly Seen[]> {
-  if (family === "keywords") return trials;
-  const english = trials.filter(({ query }) => query.lang === "en");
-  const seen: Seen[] = [];
+  const chosen = <T extends string>(all: readonly T[]) =>
+    all.some((one) => words.includes(one)) ? all.filter((one) => words.includes(one)) : all;
+  const trials = (await Promise.all(readCollections(benchFolder).map(makeTrials))).flat();
   const home = benchHome([]);
-  for (const name of family === "other" ? ["multilingual", "minilm"] : [family]) {
-    const model = await cachedModel(home.host, name);
-    const embed = model.embedRequest;
-    const embedded = new Map<object, Float32Array[]>();
-    const aim = openBank(home.host.installDir, family);
-    for (const trial of family === "other" && name === "minilm" ? english : trials) {
-      if (!understands(family, trial.reading)) {
-        seen.push(trial);
-        continue;
-      }
-      const asked = family === "other" ? { embedRequest: embed } : model;
-      const { vector, nearWords } = await embedReading(asked, trial.reading);
-      const { probe, task } = aim(vector);
-      const vectors = embedded.get(trial.installation) ?? (await embedAll(embed, trial.installation.passages));
-      embedded.set(trial.installation, vectors);
-      const cosines = Float32Array.from(vectors, (vector) => dot(probe, vector));
-      seen.push({ ...trial, meaning: { family, cosines, task, nearWords } });
+  const table = structuredClone(WEIGHTS);
+  for (const family of chosen(FAMILIES)) {
+    for (const purpose of chosen(PURPOSES)) {
+      const examples = await makeExamples(home.host, trials, family, purpose);
+      const fitOn = (some: readonly Example[], start?: Weights) =>
+        fitWeights(
+          some.filter(({ retrieval }) => retrieval.model || family === "keywords" || !retrieval.request.text),
+          purpose,
+          start,
+        );
+      table[family][purpose] = fitOn(examples);
+      if (!words.includes("--no-validation"))
+        printOutcomes(
+          `${family}, ${purpose}`,
+          crossValidate(examples, (some) => fitOn(some, table[family][purpose])),
+        );
     }
-    model.save();
   }
   await home.remove();
-  return seen;
+  const rounded = (_: string, value: unknown) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
+  writeFileSync(WEIGHTS_FILE, JSON.stringify(table, rounded, 2));
+  execSync(`npx biome format --write ${WEIGHTS_FILE}`);
 }
 
-async function embedAll(embed: Embed, texts: readonly string[]): Promise<Float32Array[]> {
-  const vectors: Float32Array[] = [];
-  for (const text of texts) vectors.push(await embed(text));
-  return vectors;
+/** Judges each example with weights that were fitted on other repositories' prompts and other skills' requests. */
+function crossValidate(examples: readonly Example[], fitOn: (some: readonly Example[]) => Weights) {
+  const bySize = [...groupBy(examples, ({ group }) => [group])].sort(([, a], [, b]) => b.length - a.length);
+  const folds = new Map(bySize.map(([group], at) => [group, at % FOLDS]));
+  const weights = Array.from({ length: FOLDS }, (_, fold) =>
+    fitOn(examples.filter(({ group }) => folds.get(group) !== fold)),
+  );
+  const isKeywords = examples.every(({ retrieval }) => !retrieval.model);
+  return examples.map((example) => {
+    const { retrieval, group } = example;
+    // Where the model stands aside, the committed weights for keywords alone apply.
+    const hasModel = retrieval.model || isKeywords;
+    const judged = judge(retrieval, hasModel ? weights[folds.get(group) ?? 0] : undefined);
+    return { ...example, results: judged.map(({ skill, score }) => ({ name: skill.names[0] ?? "", score })) };
+  });
 }
 
-function resultsOf({ installation, reading, meaning }: Seen, table: WeightTable) {
-  const question = { readings: [reading], meaning, pinned: [], weights: {}, top: 5, minScore: 10 };
-  return rank(installation, question, table).map(({ card, score }) => ({ name: card.names[0] ?? "", score }));
+function printOutcomes(title: string, outcomes: readonly (Example & Outcome)[]): void {
+  const groups = [...groupBy(outcomes, ({ installation }) => [installation.title])];
+  const requests = (group: Outcome[], installed: boolean) =>
+    inSets(group, ["requests", "typed"]).filter(({ needs }) => needs.length > 0 === installed);
+  printTable(
+    `${title}, cross-validated`,
+    ["", ...SESSION_MEASURES, "offered", "offer when its skill is absent", "false alarms"],
+    groups.map(([name, group]) => [
+      name,
+      ...sessionMeasures(group),
+      ...[offered(requests(group, true)), speaks(requests(group, false)), speaks(inSets(group, NO_SKILL_SETS))].map(
+        percent,
+      ),
+    ]),
+  );
+  printTable(`${title}: requests on the library`, REQUEST_MEASURES, [requestMeasures(groups[0]?.[1] ?? [])]);
 }
 
-main(process.argv[2], process.argv.slice(3));
+main(process.argv.slice(2));

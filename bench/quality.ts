@@ -1,70 +1,105 @@
+import { type Case, type Collection, mostUsed, NO_SKILL_SETS, queryCases, readCollections } from "./routing/cases";
 import {
   hits,
   inSets,
-  type Labelled,
-  labelled,
-  MEASURES,
-  measures,
+  lowestLine,
   type Outcome,
-  SILENT_SETS,
+  REQUEST_MEASURES,
+  requestMeasures,
+  SESSION_MEASURES,
+  sessionMeasures,
+  sessionShares,
+  speaks,
 } from "./routing/measures";
-import { miniSearch, modelAlone } from "./routing/peers";
-import { readQueries, readSkills } from "./support/data";
+import { plainBm25, plainEmbeddings } from "./routing/peers";
+import { SMALL_SIZES } from "./routing/trials";
+import { type BenchSkill, readSkills } from "./support/data";
 import { type BenchHome, benchHome } from "./support/home";
 import { printTable } from "./support/table";
 
-/** A peer's scores have no fixed meaning, so each gets the line at which it gives this share of false alarms. */
-const PEER_FALSE_ALARMS = 0.05;
+const EMBEDDERS = { multilingual: "**Skill Router**", minilm: "with `minilm`", off: "keywords alone" };
+/** A peer's scores have no fixed meaning, so each speaks from the line at which it errs on this share of prompts. */
+const PEER_ERRORS = 0.04;
 
-/** What `skrt query --batch` reaches with the committed weights, beside its peers. */
+/** What the built `skrt query --batch` reaches with the committed weights, beside its peers. */
 export async function run(benchFolder: string): Promise<void> {
-  const pool = readSkills(benchFolder);
-  for (const [title, skills] of [
-    ["Library", pool.filter(({ library }) => library)],
-    ["Pool", pool],
-  ] as const) {
-    const queries = labelled(readQueries(benchFolder), skills);
-    const home = benchHome(skills);
-    try {
-      const byDefault = routed(home, queries, []);
-      const byKeywords = routed(home, queries, ["--keywords"]);
-      home.write(".skrt/config.json", { embedder: "minilm" });
-      printTable(
-        `${title}: ${skills.length} skills`,
-        ["", ...MEASURES],
-        [
-          ["**Skill Router**", ...measures(byDefault)],
-          ["with `minilm`", ...measures(routed(home, queries, []))],
-          ["with `--keywords`", ...measures(byKeywords)],
-          ["MiniSearch", ...peerMeasures(miniSearch(skills, queries))],
-          ["MiniLM alone", ...peerMeasures(await modelAlone(home.host, "minilm", skills, queries))],
-          [
-            "The multilingual model alone",
-            ...peerMeasures(await modelAlone(home.host, "multilingual", skills, queries)),
-          ],
-        ],
-      );
-      if (title === "Library") printLanguages(inSets(byDefault, ["typed-intl"]));
-    } finally {
-      await home.remove();
+  const collections = readCollections(benchFolder);
+  for (const collection of collections) {
+    for (const size of SMALL_SIZES) await printSessions(mostUsed(collection, size));
+    await printSessions(collection);
+  }
+  const [{ skills }] = collections;
+  await printRequests(skills, queryCases(benchFolder, skills));
+}
+
+/** The same requests among all skills of the benchmark. The model was trained on many of the other skills. */
+export async function runOnPool(benchFolder: string): Promise<void> {
+  const [library] = readCollections(benchFolder);
+  await printRequests(readSkills(benchFolder), queryCases(benchFolder, library.skills));
+}
+
+async function printSessions({ name, skills, cases }: Collection): Promise<void> {
+  const prompts = cases.filter(({ set }) => set === "sessions");
+  const home = benchHome(skills);
+  try {
+    const rows = Object.entries(EMBEDDERS).map(([embedder, title]) => [
+      title,
+      ...sessionMeasures(route(home, prompts, embedder, ["--as-hook"])),
+    ]);
+    for (const [title, outcomes] of await peers(home, skills, prompts)) {
+      const line = lowestLine(outcomes, (line) => sessionShares(outcomes, line).wrong <= PEER_ERRORS);
+      rows.push([title, ...sessionMeasures(outcomes, line)]);
     }
+    printTable(
+      `Real sessions: ${prompts.length} prompts, ${skills.length} skills of ${name}`,
+      ["", ...SESSION_MEASURES],
+      rows,
+    );
+  } finally {
+    await home.remove();
   }
 }
 
-function routed(home: BenchHome, queries: readonly Labelled[], flags: string[]): Outcome[] {
-  const input = queries.map(({ query }) => JSON.stringify({ query })).join("\n");
-  const lines = home.skrt(["query", "--batch", ...flags], input).split("\n");
-  return queries.map((query, at) => ({ query, results: JSON.parse(lines[at] ?? "").results }));
+async function printRequests(skills: readonly BenchSkill[], cases: readonly Case[]): Promise<void> {
+  const home = benchHome(skills);
+  try {
+    const searches = Object.keys(EMBEDDERS).map((embedder) => route(home, cases, embedder, []));
+    const rows = Object.values(EMBEDDERS).map((title, at) => [title, ...requestMeasures(searches[at] ?? [])]);
+    rows.push(["`--as-hook`", ...requestMeasures(route(home, cases, "multilingual", ["--as-hook"]))]);
+    for (const [title, outcomes] of await peers(home, skills, cases)) {
+      const idle = inSets(outcomes, NO_SKILL_SETS);
+      rows.push([
+        title,
+        ...requestMeasures(
+          outcomes,
+          lowestLine(idle, (line) => speaks(idle, line) <= PEER_ERRORS),
+        ),
+      ]);
+    }
+    printTable(`Requests: ${skills.length} skills`, ["", ...REQUEST_MEASURES], rows);
+    printLanguages(inSets(searches[0] ?? [], ["typed-intl"]));
+  } finally {
+    await home.remove();
+  }
 }
 
-function peerMeasures(outcomes: readonly Outcome[]): string[] {
-  const best = inSets(outcomes, SILENT_SETS).map(({ results }) => results[0]?.score ?? 0);
-  return measures(outcomes, best.sort((a, b) => b - a)[Math.round(PEER_FALSE_ALARMS * best.length) - 1]);
+function route(home: BenchHome, cases: readonly Case[], embedder: string, flags: string[]): Outcome[] {
+  home.write(".skrt/config.json", { embedder });
+  const input = cases.map(({ text }) => JSON.stringify({ query: text })).join("\n");
+  const lines = home.skrt(["query", "--batch", ...flags], input).split("\n");
+  return cases.map((one, at) => ({ ...one, results: JSON.parse(lines[at] ?? "").results }));
+}
+
+async function peers({ host }: BenchHome, skills: readonly BenchSkill[], cases: readonly Case[]) {
+  return Object.entries({
+    "Plain embeddings": await plainEmbeddings(host, skills, cases),
+    BM25: plainBm25(skills, cases),
+  });
 }
 
 function printLanguages(outcomes: readonly Outcome[]): void {
-  const languages = [...new Set(outcomes.map(({ query }) => query.lang))].sort();
-  const groups = languages.map((language) => outcomes.filter(({ query }) => query.lang === language));
+  const languages = [...new Set(outcomes.map(({ lang }) => lang))].sort();
+  const groups = languages.map((language) => outcomes.filter(({ lang }) => lang === language));
   printTable(
     "`typed-intl` by language",
     ["", ...languages],

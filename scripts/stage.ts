@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
 import { bundle } from "./bundle";
-import { stageBanks } from "./models/bank";
 import { stageModels } from "./models/stage";
 import { thirdPartyNotices } from "./notices";
 import { stageRuntime } from "./runtime";
@@ -10,7 +9,6 @@ export async function stageAll({ targets, release }: { targets: string[]; releas
   bundle("dist");
   stageRuntime("dist", targets);
   await stageModels("dist", { release });
-  await stageBanks("dist");
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices());
   // Without this, a package.json above a copy of the folder could have Node take our files for ES modules.
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');

@@ -6,12 +6,11 @@ import { Pack } from "../../src/cache/pack";
 import type { Embedder, NearWord } from "../../src/embedding/embedder";
 import { localModel } from "../../src/embedding/local";
 
-export type Embed = Embedder["embedRequest"];
-type CachedModel = Pick<Embedder, "embedRequest" | "embedAndGloss"> & { save(): void };
+type CachedModel = Embedder & { save(): void };
 
 /** A bundled model whose vectors are kept between runs, since a fit embeds ten thousand texts. */
 export async function cachedModel(host: Host, name: string): Promise<CachedModel> {
-  const embedder = await localModel(host, name)?.load({ threads: 2 });
+  const embedder = await localModel(host, name)?.load();
   if (embedder?.family !== name) throw new Error(`The model ${name} is not in this build`);
   const path = join(tmpdir(), "skrt-bench-vectors", cacheName([embedder.key]));
   const pack = Pack.open(path);
@@ -29,14 +28,26 @@ export async function cachedModel(host: Host, name: string): Promise<CachedModel
     known.set(text, vector);
     return vector;
   }
+  const skillVectors = new Map<readonly string[], Float32Array[]>();
   return {
+    ...embedder,
     embedRequest,
+    // The bundled models embed a skill as they do a request.
+    async embedSkills(passages) {
+      const vectors = skillVectors.get(passages) ?? [];
+      for (const passage of passages.slice(vectors.length)) vectors.push(await embedRequest(passage));
+      skillVectors.set(passages, vectors);
+      return vectors;
+    },
     embedAndGloss:
       embedAndGloss &&
       (async (text) => {
-        const nearWords = glossed.get(text) ?? (await embedAndGloss(text)).nearWords;
-        glossed.set(text, nearWords);
-        return { vector: await embedRequest(text), nearWords };
+        if (!glossed.has(text)) {
+          const { vector, nearWords } = await embedAndGloss(text);
+          known.set(text, vector);
+          glossed.set(text, nearWords);
+        }
+        return { vector: await embedRequest(text), nearWords: glossed.get(text) ?? [] };
       }),
     save() {
       if (known.size === texts.length && glossed.size === storedGlosses) return;

@@ -1,116 +1,120 @@
-import { findCandidates } from "../../src/ranking/candidates";
-import type { Meaning } from "../../src/ranking/closeness";
-import { featuresOfBest, onePerName, suitOf } from "../../src/ranking/confidence";
-import { type Features, rankingFeatures, suitFeatures, weigh } from "../../src/ranking/features";
-import { CANDIDATES } from "../../src/ranking/rank";
-import type { Reading } from "../../src/ranking/request";
-import type { Weights } from "../../src/ranking/weights";
-import { SILENT_SETS } from "./measures";
-import { type Choice, fitChoices } from "./regression";
+import { groupBy } from "../../src/base/collections";
+import { type Features, matchFeatures, weigh } from "../../src/ranking/features";
+import { confidenceFeatures, sortByRankScore, type Weights } from "../../src/ranking/judge";
+import type { Purpose } from "../../src/ranking/parse";
+import type { Candidate, Retrieval } from "../../src/ranking/retrieve";
+import { MAX_OFFERS } from "../../src/ranking/score";
+import { NO_SKILL_SETS } from "./cases";
+import { lowestLine, type Outcome, sessionShares, speaks } from "./measures";
+import { type Choice, fitChoices, yesOrNo } from "./regression";
 import type { Trial } from "./trials";
 
-/** A trial, as one embedder sees it. */
-export interface Seen extends Trial {
-  reading: Reading;
-  meaning?: Meaning;
+/** A trial with its candidates, which no weight changes. */
+export interface Example extends Trial {
+  retrieval: Retrieval;
 }
 
-/** A trial's best candidate, and the place of the right one. */
-interface Judged {
-  trial: Trial;
-  suit: Features;
-  need: Features;
-  place: number;
+/** An example with the candidates that the hook could offer, best first. */
+interface Shortlist {
+  example: Example;
+  best: { candidate: Candidate; features: Features }[];
 }
 
-type Studied = ReturnType<typeof study>[number];
+/** How much the cases of a set count in the fit, where that is not 1. */
+const SET_WEIGHTS: Record<Purpose, Record<string, number>> = {
+  search: { sessions: 0.3, requests: 0.5, "requests-intl": 0.15, "near-miss": 0.3, search: 0.15 },
+  hook: {
+    requests: 0.3,
+    "requests-intl": 0.05,
+    typed: 0.5,
+    "typed-intl": 0.3,
+    "near-miss": 0.2,
+    search: 0,
+    gibberish: 0.3,
+  },
+};
+/** The small installations repeat the cases of the whole ones. */
+const INSTALLATION_WEIGHTS = { whole: 1, "most used": 0.3, random: 0.15 };
+/** An offer that is fine counts for this much of one that is needed. */
+const FINE = 0.5;
+/** The share of real prompts on which the hook may offer a wrong skill. It leaves room for other people's prompts. */
+const WRONG = 0.03;
+/** The share of prompts that need no skill which a search may score 60 or more. */
+const FALSE_ALARMS = 0.04;
 
-/** The share of prompts that need no skill which may reach 60 on the library. */
-const FALSE_ALARMS = 0.034;
-/** The share of requests for which one of five unrelated skills may reach 60. */
-const WRONG_OFFERS = 0.04;
-
-/** Finds each trial's candidates once. The weights only put them in order. */
-export function study(trials: readonly Seen[], weights: Features) {
-  return trials.map((trial) => {
-    const search = { ...trial, count: CANDIDATES, weights, keywordScale: 1, modelScale: 1 };
-    const { setting, candidates } = findCandidates(trial.installation, search);
-    const options = candidates.map(({ signals, evidence }) => rankingFeatures(setting, signals, evidence));
-    return { trial, setting, candidates, options };
-  });
+/**
+ * The order is fitted first, then the confidence, then the line that 60 stands for. `start` only saves time.
+ */
+export function fitWeights(examples: readonly Example[], purpose: Purpose, start?: Weights): Weights {
+  const weightOf = ({ set, installation }: Example) =>
+    (SET_WEIGHTS[purpose][set] ?? 1) * INSTALLATION_WEIGHTS[installation.kind];
+  const counted = examples.filter((example) => weightOf(example) > 0);
+  const order = fitChoices(
+    counted.flatMap((example) => orderChoice(example, weightOf(example))),
+    start?.order,
+  );
+  const shortlists = counted.map((example) => shortlist(example, order));
+  const choices = shortlists.flatMap((one) => confidenceChoices(one, weightOf(one.example)));
+  const confidence = fitChoices(choices, start?.confidence);
+  const line = lineFor(shortlists, confidence, purpose);
+  return { order, confidence: { ...confidence, constant: (confidence.constant ?? 0) - line } };
 }
 
-export function fitWeights(studied: readonly Studied[]): Weights {
-  const ranking = fitChoices(studied.flatMap(rankingChoice));
-  const judged = studied.flatMap(({ trial, setting, candidates, options }): Judged[] => {
-    const weighed = candidates.map((candidate, at) => ({ ...candidate, merit: weigh(options[at] ?? {}, ranking) }));
-    const ranked = onePerName(weighed.sort((a, b) => b.merit - a.merit));
-    const [best] = ranked;
-    const need = featuresOfBest(setting, ranked);
-    const place = ranked.findIndex(({ card }) => trial.query.right.includes(card.names[0] ?? ""));
-    return best && need ? [{ trial, need, suit: suitFeatures(setting, best.signals, best.evidence), place }] : [];
-  });
-  const trials = studied.map(({ trial }) => trial);
-  /** Moves the constant until this share of those trials reach a logit of 0. */
-  const calibrated = (
-    weights: Features,
-    share: number,
-    counts: (trial: Trial) => boolean,
-    featuresOf: (one: Judged) => Features | undefined,
-  ) => {
-    const logits = judged.flatMap((one) => {
-      const features = counts(one.trial) && featuresOf(one);
-      return features ? [weigh(features, weights)] : [];
-    });
-    const line = logits.sort((a, b) => b - a)[Math.round(share * trials.filter(counts).length)] ?? 0;
-    return { ...weights, constant: (weights.constant ?? 0) - line };
+function orderChoice({ retrieval, needs, installation }: Example, weight: number): Choice[] {
+  const right = retrieval.candidates.map((candidate) => needs.includes(nameOf(candidate)));
+  if (installation.kind === "random" || !right.includes(true)) return [];
+  return [{ options: retrieval.candidates.map((candidate) => matchFeatures(retrieval, candidate)), right, weight }];
+}
+
+function shortlist(example: Example, order: Features): Shortlist {
+  const ordered = sortByRankScore(example.retrieval, order);
+  const features = confidenceFeatures(example.retrieval, ordered, MAX_OFFERS);
+  return {
+    example,
+    best: features.map((features, at) => ({ features, candidate: ordered[at]?.candidate as Candidate })),
   };
-  const suit = calibrated(
-    fitChoices(judged.flatMap(suitChoice)),
-    WRONG_OFFERS,
-    ({ kind, size, query }) => kind === "absent" && size === 5 && query.lang === "en",
-    (one) => one.suit,
-  );
-  const need = calibrated(
-    fitChoices(judged.flatMap(needChoice)),
-    FALSE_ALARMS,
-    ({ kind, size, query }) => kind === "plain" && size === "library" && SILENT_SETS.includes(query.set),
-    (one) => (suitOf({ skills: one.trial.installation.index.size }, one.suit, suit) >= 0 ? one.need : undefined),
-  );
-  return { ranking, suit, need };
 }
 
-function rankingChoice({ trial, candidates, options }: Studied): Choice[] {
-  const { query, size, kind } = trial;
-  const right = candidates.map(({ card }) => query.right.includes(card.names[0] ?? ""));
-  if (!right.includes(true)) return [];
-  // In the pool another author's skill often does the same job, and the subsets repeat the library's requests.
-  const bySize = size === "library" ? 1 : 0.15;
-  return [
-    {
-      options,
-      right,
-      weight: bySize * (kind === "plain" && query.set.startsWith("typed") ? 1 : kind === "plain" ? 0.5 : 0.15),
-    },
-  ];
+/** One yes-or-no question for each skill that the hook could offer. */
+function confidenceChoices({ example, best }: Shortlist, weight: number): Choice[] {
+  const { needs, fine, avoid } = example;
+  return best.flatMap(({ candidate, features }) => {
+    const name = nameOf(candidate);
+    const isRight = needs.includes(name) || fine.includes(name);
+    const share = needs.includes(name) || avoid.includes(name) ? 1 : isRight ? FINE : unlabelledWeight(example);
+    return candidate.named || share === 0 ? [] : [yesOrNo(features, isRight, weight * share)];
+  });
 }
 
-function suitChoice({ trial: { kind, size, query }, suit, place }: Judged): Choice[] {
-  // With the right skill gone, a large library often holds another that will do, so only small ones say no.
-  if (kind === "absent") return typeof size === "number" && size < 50 ? [yesOrNo(suit, false, 1)] : [];
-  if (kind === "gibberish") return [yesOrNo(suit, false, 1)];
-  if (SILENT_SETS.includes(query.set)) return typeof size === "number" && size < 50 ? [yesOrNo(suit, false, 0.3)] : [];
-  return place === 0 && size !== "pool" ? [yesOrNo(suit, true, kind === "search" ? 0.1 : 0.3)] : [];
+/** How much it counts that a skill has no label. A request names one right skill, and among many, others may be fine. */
+function unlabelledWeight({ set, installation }: Example): number {
+  if (set === "sessions" || set === "gibberish" || NO_SKILL_SETS.includes(set)) return 1;
+  if (set === "near-miss" || set === "search") return 0;
+  return installation.index.size > 5 ? 0.2 : 1;
 }
 
-function needChoice({ trial: { kind, size, query }, need, place }: Judged): Choice[] {
-  const weight = kind === "pasted" ? 0.4 : size === "library" ? 1 : size === "pool" ? 0.5 : 0.1;
-  if (SILENT_SETS.includes(query.set) || kind === "gibberish") return [yesOrNo(need, false, weight)];
-  // In other languages the benchmark has many more requests for each idle prompt than it has in English.
-  const share = kind === "search" ? 0.2 : query.lang === "en" ? 1 : 0.15;
-  return place >= 0 && place < 3 ? [yesOrNo(need, true, weight * share)] : [];
+/** The confidence that a score of 60 is to stand for: the lowest that keeps every installation within its limit. */
+function lineFor(shortlists: readonly Shortlist[], weights: Features, purpose: Purpose): number {
+  const sets = purpose === "hook" ? ["sessions"] : NO_SKILL_SETS;
+  const counted = shortlists.filter(({ example }) => sets.includes(example.set));
+  const lines = [...groupBy(counted, ({ example }) => [example.installation.title]).values()].map((group) => {
+    const outcomes = group.map((one) => withConfidences(one, weights));
+    const isWithinLimit = (line: number) =>
+      purpose === "hook" ? sessionShares(outcomes, line).wrong <= WRONG : speaks(outcomes, line) <= FALSE_ALARMS;
+    return lowestLine(outcomes, isWithinLimit);
+  });
+  return Math.max(...lines);
 }
 
-function yesOrNo(features: Features, yes: boolean, weight: number): Choice {
-  return { options: [features, {}], right: [yes, !yes], weight };
+function withConfidences({ example, best }: Shortlist, weights: Features): Outcome {
+  let confidence = Number.POSITIVE_INFINITY;
+  const results = best.map(({ candidate, features }) => {
+    confidence = Math.min(confidence, weigh(features, weights));
+    return { name: nameOf(candidate), score: candidate.named ? Number.POSITIVE_INFINITY : confidence };
+  });
+  return { ...example, results };
+}
+
+function nameOf({ skill }: Candidate): string {
+  return skill.names[0] ?? "";
 }

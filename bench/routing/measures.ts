@@ -1,83 +1,87 @@
-import { CONFIDENT_FROM } from "../../src/ranking/score";
-import type { BenchQuery, BenchSkill } from "../support/data";
+import { groupBy, sum } from "../../src/base/collections";
+import { CONFIDENT_FROM, MAX_OFFERS } from "../../src/ranking/score";
+import { type Case, NO_SKILL_SETS, REQUEST_SETS } from "./cases";
 
-export const HIT_SETS = ["requests", "typed", "typed-intl", "requests-intl"];
-export const ENGLISH_SETS = ["requests", "typed"];
-export const SILENT_SETS = ["no-skill", "typed-none"];
-
-/** A query, with the names of the installed skills that are right, and of those that must not take it. */
-export interface Labelled extends BenchQuery {
-  right: string[];
-  wrong: string[];
-}
-
-export interface Outcome {
-  query: Labelled;
+/** A case, and what a router made of it. */
+export interface Outcome extends Case {
   results: { name: string; score: number }[];
 }
 
-/** The queries that count when these skills are installed. */
-export function labelled(queries: readonly BenchQuery[], skills: readonly BenchSkill[]): Labelled[] {
-  const names = new Map(skills.map(({ id, name, folder }) => [id, name ?? folder]));
-  const namesOf = (ids: string[] = []) => ids.flatMap((id) => names.get(id) ?? []);
-  return queries
-    .map((query) => ({ ...query, right: namesOf(query.gold), wrong: namesOf(query.not) }))
-    .filter(
-      ({ set, right, wrong }) => SILENT_SETS.includes(set) || (HIT_SETS.includes(set) ? right : wrong).length > 0,
-    );
-}
+export const SESSION_MEASURES = ["wrong", "caught", "precision", "Hit@1"];
+export const REQUEST_MEASURES = [...REQUEST_SETS, "offered", "false alarms", "near misses"];
 
 export function inSets(outcomes: readonly Outcome[], sets: readonly string[]): Outcome[] {
-  return outcomes.filter(({ query }) => sets.includes(query.set));
+  return outcomes.filter(({ set }) => sets.includes(set));
+}
+
+/** Shares from 0 to 1, for a router that offers skills from this score. */
+export function sessionShares(outcomes: readonly Outcome[], line = CONFIDENT_FROM) {
+  const prompts = inSets(outcomes, ["sessions"]);
+  const needy = prompts.filter(({ needs }) => needs.length > 0);
+  const wrongOffers = (one: Outcome) => offers(one, line).filter((name) => ![...one.needs, ...one.fine].includes(name));
+  return {
+    wrong: mean(prompts, (one) => wrongOffers(one).length > 0),
+    caught: offered(needy, line),
+    precision: 1 - sum(prompts, (one) => wrongOffers(one).length) / sum(prompts, (one) => offers(one, line).length),
+    first: mean(needy, (one) => isWithin(one, 1)),
+  };
+}
+
+export function sessionMeasures(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string[] {
+  return Object.values(sessionShares(outcomes, line)).map(percent);
+}
+
+export function requestMeasures(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string[] {
+  const isTaken = (one: Outcome) => one.avoid.includes(offers(one, line)[0] ?? "");
+  return [
+    ...REQUEST_SETS.map((set) => hits(inSets(outcomes, [set]))),
+    percent(offered(inSets(outcomes, ["requests", "typed"]), line)),
+    percent(speaks(inSets(outcomes, NO_SKILL_SETS), line)),
+    percent(mean(inSets(outcomes, ["near-miss"]), isTaken)),
+  ];
 }
 
 /** Hit@1 / Hit@5. Authors wrote any number of `requests-intl` for a skill, so that set is averaged by skill. */
 export function hits(outcomes: readonly Outcome[]): string {
-  const groups = new Map<string, Outcome[]>();
-  for (const outcome of outcomes) {
-    const key = outcome.query.set === "requests-intl" ? String(outcome.query.gold) : outcome.query.id;
-    groups.set(key, [...(groups.get(key) ?? []), outcome]);
-  }
-  const within = (top: number) => {
-    const found = ({ query, results }: Outcome) => results.slice(0, top).some(({ name }) => query.right.includes(name));
-    return percent(mean([...groups.values()], (group) => mean(group, found)));
-  };
+  const groups = [...groupBy(outcomes, ({ set, group, id }) => [set === "requests-intl" ? group : id]).values()];
+  const within = (top: number) => percent(mean(groups, (group) => mean(group, (one) => isWithin(one, top))));
   return `${within(1)} / ${within(5)}`;
 }
 
-export function offered(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string {
-  const isOffered = ({ query, results }: Outcome) =>
-    results.slice(0, 3).some(({ name, score }) => score >= line && query.right.includes(name));
-  return percent(mean(outcomes, isOffered));
+/** The share on which a needed skill is offered. */
+export function offered(outcomes: readonly Outcome[], line = CONFIDENT_FROM): number {
+  return mean(outcomes, (one) => offers(one, line).some((name) => one.needs.includes(name)));
 }
 
-/** The share whose best score reaches the line. */
-export function speaks(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string {
-  return percent(mean(outcomes, ({ results }) => (results[0]?.score ?? Number.NEGATIVE_INFINITY) >= line));
+/** The share on which any skill is offered. */
+export function speaks(outcomes: readonly Outcome[], line = CONFIDENT_FROM): number {
+  return mean(outcomes, (one) => offers(one, line).length > 0);
 }
 
-function nearMisses(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string {
-  const isTaken = ({ query, results: [best] }: Outcome) =>
-    best !== undefined && best.score >= line && query.wrong.includes(best.name);
-  return percent(mean(inSets(outcomes, ["near-miss"]), isTaken));
+/** The lowest of these outcomes' scores from which a router may speak and still pass a test that higher lines pass too. */
+export function lowestLine(outcomes: readonly Outcome[], passes: (line: number) => boolean): number {
+  const lines = Float64Array.from(outcomes.flatMap(({ results }) => results[0]?.score ?? [])).sort();
+  let [low, high] = [0, lines.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(lines[middle] ?? 0)) high = middle;
+    else low = middle + 1;
+  }
+  return lines[low] ?? 0;
 }
 
-export const MEASURES = [...HIT_SETS, "Chinese typed", "offered", "false alarms", "near misses"];
+export function percent(share: number): string {
+  return Number.isNaN(share) ? "–" : (100 * share).toFixed(1);
+}
 
-export function measures(outcomes: readonly Outcome[], line = CONFIDENT_FROM): string[] {
-  return [
-    ...HIT_SETS.map((set) => hits(inSets(outcomes, [set]))),
-    hits(inSets(outcomes, ["typed-intl"]).filter(({ query }) => query.lang === "zh")),
-    offered(inSets(outcomes, ENGLISH_SETS), line),
-    speaks(inSets(outcomes, SILENT_SETS), line),
-    nearMisses(outcomes, line),
-  ];
+function offers({ results }: Outcome, line: number): string[] {
+  return results.slice(0, MAX_OFFERS).flatMap(({ name, score }) => (score >= line ? [name] : []));
+}
+
+function isWithin({ results, needs }: Outcome, top: number): boolean {
+  return results.slice(0, top).some(({ name }) => needs.includes(name));
 }
 
 function mean<T>(items: readonly T[], valueFor: (item: T) => number | boolean): number {
-  return items.reduce((sum, item) => sum + Number(valueFor(item)), 0) / items.length;
-}
-
-function percent(share: number): string {
-  return Number.isNaN(share) ? "–" : (100 * share).toFixed(1);
+  return sum(items, (item) => Number(valueFor(item))) / items.length;
 }

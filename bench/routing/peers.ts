@@ -4,11 +4,12 @@ import { functionWords } from "../../src/ranking/common-words";
 import { termOf, wordsOf } from "../../src/ranking/words";
 import { parseDocument } from "../../src/skills/document";
 import type { BenchSkill } from "../support/data";
+import type { Case } from "./cases";
 import { cachedModel, dot } from "./embeddings";
-import type { Labelled, Outcome } from "./measures";
+import type { Outcome } from "./measures";
 
-/** Name and description, the name counting double. It gets our word splitting, stop words and stems, to do its best. */
-export function miniSearch(skills: readonly BenchSkill[], queries: readonly Labelled[]): Outcome[] {
+/** MiniSearch over name and description, the name counting double. It gets our word splitting, stop words and stems, to do its best. */
+export function plainBm25(skills: readonly BenchSkill[], cases: readonly Case[]): Outcome[] {
   const search = new MiniSearch({
     fields: ["name", "description"],
     storeFields: ["name"],
@@ -16,28 +17,27 @@ export function miniSearch(skills: readonly BenchSkill[], queries: readonly Labe
     processTerm: (word) => (functionWords.has(word) ? null : termOf(word)),
   });
   search.addAll(skills.map(described));
-  return queries.map((query) => {
-    const found = search.search(query.query, { boost: { name: 2 } }).slice(0, 5);
-    return { query, results: found.map(({ name, score }) => ({ name, score })) };
+  return cases.map((one) => {
+    const found = search.search(one.text, { boost: { name: 2 } }).slice(0, 5);
+    return { ...one, results: found.map(({ name, score }) => ({ name, score })) };
   });
 }
 
-/** The cosine between a request and each skill's name and description, with nothing else. */
-export async function modelAlone(
+/** MiniLM's cosine between a request and each skill's name and description, with nothing else. */
+export async function plainEmbeddings(
   host: Host,
-  model: string,
   skills: readonly BenchSkill[],
-  queries: readonly Labelled[],
+  cases: readonly Case[],
 ): Promise<Outcome[]> {
-  const { embedRequest: embed, save } = await cachedModel(host, model);
+  const { embedRequest: embed, save } = await cachedModel(host, "minilm");
   const embedded = [];
   for (const { name, description } of skills.map(described))
     embedded.push({ name, vector: await embed(`${name}: ${description}`) });
   const outcomes: Outcome[] = [];
-  for (const query of queries) {
-    const request = await embed(query.query);
+  for (const one of cases) {
+    const request = await embed(one.text);
     const scored = embedded.map(({ name, vector }) => ({ name, score: dot(request, vector) }));
-    outcomes.push({ query, results: scored.sort((a, b) => b.score - a.score).slice(0, 5) });
+    outcomes.push({ ...one, results: scored.sort((a, b) => b.score - a.score).slice(0, 5) });
   }
   save();
   return outcomes;

@@ -1,6 +1,6 @@
 import type { Features } from "../../src/ranking/features";
 
-/** Some options, of which at least one is right. A yes-or-no question is a choice between its features and none. */
+/** Some options, of which at least one is right. */
 export interface Choice {
   options: Features[];
   right: boolean[];
@@ -8,51 +8,69 @@ export interface Choice {
 }
 
 /** Keeps a weight near zero where the data says little. It applies to features scaled to a spread of 1. */
-const RIDGE = 1;
+const RIDGE = 2;
 const STEPS = 30;
+/** An option that is less likely than this adds too little to the curvature to be worth the time. */
+const NEGLIGIBLE = 2e-3;
 
-/** The weights under which a softmax over each choice's options is likeliest to pick a right one. Newton's method. */
-export function fitChoices(choices: readonly Choice[]): Features {
-  const spreads = spreadsOf(choices);
-  const names = [...spreads.keys()];
-  const rows = choices.map((choice) => ({
-    ...choice,
-    options: choice.options.map((option) => names.map((name) => (option[name] ?? 0) / (spreads.get(name) ?? 1))),
-  }));
-  let weights = names.map(() => 0);
-  for (let step = 0; step < STEPS; step++) {
-    const gradient = weights.map((weight) => RIDGE * weight);
-    const curvature = names.map((_, i) => names.map((_, j) => (i === j ? RIDGE : 0)));
-    for (const { options, right, weight } of rows) {
-      const logits = options.map((option) => inner(option, weights));
-      const chances = softmax(logits);
-      const wanted = softmax(logits.map((logit, at) => (right[at] ? logit : Number.NEGATIVE_INFINITY)));
-      const mean = names.map(() => 0);
-      for (const [at, option] of options.entries()) {
-        const chance = chances[at] ?? 0;
-        addTo(mean, option, chance);
-        addTo(gradient, option, weight * (chance - (wanted[at] ?? 0)));
-        if (chance > 1e-4)
-          for (const [i, row] of curvature.entries()) addTo(row, option, weight * chance * (option[i] ?? 0));
-      }
-      for (const [i, row] of curvature.entries()) addTo(row, mean, -weight * (mean[i] ?? 0));
-    }
-    const move = solve(curvature, gradient);
-    const length = Math.hypot(...move);
-    weights = weights.map((weight, at) => weight - (move[at] ?? 0) / Math.max(length / 1.5, 1));
-    if (length < 0.01) break;
-  }
-  return Object.fromEntries(names.map((name, at) => [name, (weights[at] ?? 0) / (spreads.get(name) ?? 1)]));
+/** A yes-or-no question is a choice between its features and none. */
+export function yesOrNo(features: Features, yes: boolean, weight: number): Choice {
+  return { options: [features, {}], right: [yes, !yes], weight };
 }
 
-/** Each feature's root mean square. One that is always zero is left out. */
-function spreadsOf(choices: readonly Choice[]): Map<string, number> {
-  const options = choices.flatMap((choice) => choice.options);
-  const spreads = Object.keys(options[0] ?? {}).map(
-    (name) =>
-      [name, Math.sqrt(options.reduce((sum, option) => sum + (option[name] ?? 0) ** 2, 0) / options.length)] as const,
+/** The weights under which a softmax over each choice's options is likeliest to pick a right one, by Newton's method. */
+export function fitChoices(choices: readonly Choice[], start: Features = {}): Features {
+  const names = Object.keys(choices[0]?.options[0] ?? {});
+  const size = names.length;
+  const rows = choices.map(({ options }) => options.map((option) => toVector(option, names)));
+  const ridge = meanSquares(rows.flat(), size).map((square) => RIDGE * (square || 1));
+  const weights = toVector(start, names);
+  for (let step = 0; step < STEPS; step++) {
+    const gradient = weights.map((weight, at) => weight * (ridge[at] as number));
+    const curvature = Array.from(ridge, (value, i) => new Float64Array(size).with(i, value));
+    for (const [at, choice] of choices.entries()) addDerivatives(choice, rows[at] ?? [], weights, gradient, curvature);
+    for (const [i, row] of curvature.entries()) for (let j = i + 1; j < size; j++) row[j] = curvature[j]?.[i] ?? 0;
+    const move = solve(curvature, gradient);
+    const length = Math.sqrt(
+      move.reduce((total, value, at) => total + (value ** 2 * (ridge[at] as number)) / RIDGE, 0),
+    );
+    addTo(weights, move, -1 / Math.max(length / 3, 1));
+    if (length < 0.05) break;
+  }
+  const fitted = names.map((name, at) => [name, weights[at] ?? 0] as const);
+  return Object.fromEntries(fitted.filter(([, weight]) => Math.abs(weight) > 1e-6));
+}
+
+/** Adds one choice's part to the gradient, and to the lower triangle of the curvature. */
+function addDerivatives(
+  { right, weight }: Choice,
+  options: readonly Float64Array[],
+  weights: Float64Array,
+  gradient: Float64Array,
+  curvature: readonly Float64Array[],
+): void {
+  const logits = options.map((option) => inner(option, weights));
+  const chances = softmax(logits);
+  const wanted = softmax(logits.map((logit, at) => (right[at] ? logit : Number.NEGATIVE_INFINITY)));
+  const mean = new Float64Array(weights.length);
+  for (let at = 0; at < options.length; at++) {
+    addTo(mean, options[at] as Float64Array, chances[at] as number);
+    addTo(gradient, options[at] as Float64Array, weight * ((chances[at] as number) - (wanted[at] as number)));
+  }
+  for (let at = 0; at < options.length; at++) {
+    const chance = chances[at] as number;
+    if (chance * (1 - chance) < NEGLIGIBLE) continue;
+    const offset = (options[at] as Float64Array).slice();
+    addTo(offset, mean, -1);
+    for (let i = 0; i < offset.length; i++)
+      addTo(curvature[i] as Float64Array, offset, weight * chance * (offset[i] as number), i + 1);
+  }
+}
+
+function meanSquares(rows: readonly Float64Array[], size: number): Float64Array {
+  return new Float64Array(size).map(
+    (_, at) => rows.reduce((total, row) => total + (row[at] as number) ** 2, 0) / rows.length,
   );
-  return new Map(spreads.filter(([, spread]) => spread > 0));
 }
 
 function softmax(logits: readonly number[]): number[] {
@@ -62,19 +80,27 @@ function softmax(logits: readonly number[]): number[] {
   return odds.map((value) => value / total);
 }
 
-function inner(a: readonly number[], b: readonly number[]): number {
-  return a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0);
+function toVector(features: Features, names: readonly string[]): Float64Array {
+  const vector = new Float64Array(names.length);
+  for (let at = 0; at < names.length; at++) vector[at] = features[names[at] as string] ?? 0;
+  return vector;
 }
 
-function addTo(target: number[], source: readonly number[], factor: number): void {
-  for (let at = 0; at < target.length; at++) target[at] = (target[at] as number) + factor * (source[at] as number);
+function inner(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let at = 0; at < a.length; at++) total += (a[at] as number) * (b[at] as number);
+  return total;
+}
+
+function addTo(target: Float64Array, source: Float64Array, factor: number, length = target.length): void {
+  for (let at = 0; at < length; at++) target[at] = (target[at] as number) + factor * (source[at] as number);
 }
 
 /** Gauss-Jordan elimination. The matrix is positive definite, so no pivot is zero. */
-function solve(matrix: readonly number[][], target: readonly number[]): number[] {
-  const rows = matrix.map((row, at) => [...row, target[at] ?? 0]);
+function solve(matrix: readonly Float64Array[], target: Float64Array): Float64Array {
+  const rows = matrix.map((row, at) => Float64Array.of(...row, target[at] ?? 0));
   for (const [at, pivot] of rows.entries()) {
     for (const row of rows) if (row !== pivot) addTo(row, pivot, -(row[at] ?? 0) / (pivot[at] ?? 1));
   }
-  return rows.map((row, at) => (row.at(-1) ?? 0) / (row[at] ?? 1));
+  return Float64Array.from(rows, (row, at) => (row.at(-1) ?? 0) / (row[at] ?? 1));
 }

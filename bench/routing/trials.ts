@@ -1,104 +1,88 @@
+import { openCatalog } from "../../src/catalog/catalog";
+import type { Skill } from "../../src/catalog/skill";
 import { everydayWords, functionWords } from "../../src/ranking/common-words";
+import type { Library } from "../../src/ranking/skill-index";
 import { runsOf } from "../../src/ranking/words";
-import { type BenchSkill, readQueries, readSkills } from "../support/data";
+import { skillSetOf } from "../../src/search/build-keywords";
+import { libraryFor } from "../../src/search/skill-set";
+import { readConfig } from "../../src/store/config";
 import { benchHome } from "../support/home";
-import { type Installation, install, subset } from "./installation";
-import { ENGLISH_SETS, HIT_SETS, type Labelled, labelled, SILENT_SETS } from "./measures";
+import { amongSkills, type Case, type Collection, mostUsed, nameOf } from "./cases";
 import { sample, seeded } from "./random";
 
-/** One request put to one installation. */
-export interface Trial {
-  query: Labelled;
+/** Some skills, indexed by the product's own code. */
+export interface Installation extends Library {
+  /** Such as "coder, 50 most used". */
+  title: string;
+  kind: "whole" | "most used" | "random";
+  names: string[];
+  /** What a model reads of each skill. */
+  passages: string[];
+}
+
+/** One case put to one installation. */
+export interface Trial extends Case {
   installation: Installation;
-  /** `absent`: the right skill was taken out. `pasted` and `search` are made from the benchmark, on the library. */
-  kind: "plain" | "absent" | "pasted" | "search" | "gibberish";
-  size: number | "library" | "pool";
-  /** Requests for one skill share a fold. */
-  fold: number;
 }
 
-export const FOLDS = 5;
-export const SUBSET_SIZES = [2, 5, 15, 50];
+export const SMALL_SIZES = [5, 50];
 
-export async function makeTrials(benchFolder: string): Promise<Trial[]> {
-  const pool = readSkills(benchFolder);
-  const library = pool.filter((skill) => skill.library);
-  const queries = readQueries(benchFolder);
-  const homes = [benchHome(library), benchHome(pool)] as const;
-  process.once("beforeExit", () => homes.map((home) => home.remove()));
-  const [whole, large] = [await install(homes[0]), await install(homes[1])];
-  const asked = labelled(queries, library);
-  const trial = (query: Labelled, installation: Installation, kind: Trial["kind"], size: Trial["size"]): Trial => {
-    const fold = Math.floor(FOLDS * seeded(query.gold[0] ?? query.not?.[0] ?? query.id)());
-    return { query, installation, kind, size, fold };
-  };
+/** Puts each case to its whole collection and to small parts of it, with and without the skill that it needs. */
+export async function makeTrials(collection: Collection): Promise<Trial[]> {
+  const home = benchHome(collection.skills);
+  const skills = (await openCatalog(home.host, readConfig(home.host))).skills();
+  const install = (some: readonly Skill[], kind: Installation["kind"], size: number) =>
+    installation(some, kind, `${collection.name}, ${size}${kind === "whole" ? "" : ` ${kind}`}`);
+  const put = (one: Case, installation: Installation) => ({ ...amongSkills(one, installation.names), installation });
 
-  const subsets = asked.flatMap((query) => {
-    const random = seeded(query.id);
-    const own = [...query.gold, ...(query.not ?? [])].flatMap((id) => whole.positions.get(id) ?? []);
-    const others = [...whole.passages.keys()].filter((skill) => !own.includes(skill));
-    const isAnswerable = HIT_SETS.includes(query.set);
-    const without = (skills: number[], size: Trial["size"]) =>
-      isAnswerable ? [trial(query, subset(whole, skills), "absent", size)] : [];
-    return sample(SUBSET_SIZES, 2, random)
-      .flatMap((size) => {
-        const drawn = sample(others, size, random);
-        return [
-          trial(query, subset(whole, [...own.slice(0, 1), ...drawn].slice(0, size)), "plain", size),
-          ...without(drawn, size),
-        ];
-      })
-      .concat(random() < 0.3 ? without(others, "library") : []);
-  });
-  return [
-    ...asked.map((query) => trial(query, whole, "plain", "library")),
-    ...labelled(queries, pool).map((query) => trial(query, large, "plain", "pool")),
-    ...subsets,
-    ...gibberish().flatMap((query) => {
-      const few = subset(whole, sample([...whole.passages.keys()], 5, seeded(query.id)));
-      return [trial(query, whole, "gibberish", "library"), trial(query, few, "gibberish", 5)];
-    }),
-    ...withPastes(asked, pool).map((query) => trial(query, whole, "pasted", "library")),
-    ...searches(library, whole).flatMap((query) => {
-      const own = whole.positions.get(query.id) ?? 0;
-      const few = subset(whole, [...new Set([own, ...sample([...whole.passages.keys()], 4, seeded(query.id))])]);
-      return [trial(query, whole, "search", "library"), trial(query, few, "search", 5)];
-    }),
-  ];
+  const whole = install(skills, "whole", collection.skills.length);
+  const cases = [...collection.cases, ...(collection.name === "library" ? [...searches(whole), ...gibberish()] : [])];
+  const trials = cases.map((one) => put(one, whole));
+  for (const size of SMALL_SIZES) {
+    const used = mostUsed(collection, size);
+    const names = used.skills.map(nameOf);
+    const popular = install(
+      skills.filter(({ name }) => names.includes(name)),
+      "most used",
+      size,
+    );
+    trials.push(...used.cases.map((one) => put(one, popular)));
+
+    const shuffled = sample(skills, skills.length, seeded(`parts of ${size}`));
+    const parts = Array.from({ length: Math.ceil(skills.length / size) }, (_, at) =>
+      install(shuffled.slice(Math.min(at * size, skills.length - size)).slice(0, size), "random", size),
+    );
+    for (const one of cases) {
+      const withNeed = parts.filter(({ names }) => names.includes(one.needs[0] ?? "")).slice(0, 1);
+      const others = parts.filter((part) => !withNeed.includes(part));
+      trials.push(...[...withNeed, ...sample(others, 1, seeded(one.id))].map((part) => put(one, part)));
+    }
+  }
+  await home.remove();
+  return trials;
 }
 
-/** Half of the English prompts again, beside a page: code from some skill outside the library, or idle talk. */
-function withPastes(asked: readonly Labelled[], pool: readonly BenchSkill[]): Labelled[] {
-  const pages = pool.flatMap(({ library, text }) => {
-    const code = [...text.matchAll(/^```(?:python|typescript|javascript|go|java|json|yaml|sql)\n([\s\S]*?)^```/gm)]
-      .map((block) => block[1])
-      .join("");
-    return !library && code.length > 3000 ? [code.slice(0, 4000)] : [];
-  });
-  const talk = asked.filter(({ set, query }) => set === "no-skill" && query.length > 60).map(({ query }) => query);
-  return asked.flatMap((query) => {
-    const random = seeded(`paste ${query.id}`);
-    if (![...ENGLISH_SETS, ...SILENT_SETS].includes(query.set) || random() < 0.5) return [];
-    const [page] = sample(pages, 1, random);
-    const [pasted] = sample([page, `\`\`\`\n${page}\n\`\`\``, sample(talk, 25, random).join("\n")], 1, random);
-    return [{ ...query, query: random() < 0.5 ? `${query.query}\n\n${pasted}` : `${pasted}\n\n${query.query}` }];
-  });
+function installation(skills: readonly Skill[], kind: Installation["kind"], title: string): Installation {
+  const set = skillSetOf(skills);
+  const { index, skillAt } = libraryFor(set);
+  const offered = Array.from({ length: index.size }, (_, id) => skillAt(id));
+  const passages = offered.map((_, id) => set.keywords.passage(id));
+  return { title, kind, index, passages, skillAt: (id) => offered[id], names: skills.map(({ name }) => name) };
 }
 
 /** What someone types into a search box: one to three words from the start of a skill's name and description. */
-function searches(library: readonly BenchSkill[], whole: Awaited<ReturnType<typeof install>>): Labelled[] {
-  return library.map(({ id, name, folder }) => {
-    const random = seeded(`search ${id}`);
-    const words = runsOf(whole.passages[whole.positions.get(id) ?? 0] ?? "").filter(
-      (word) => !functionWords.has(word) && !everydayWords.has(word),
-    );
-    const query = sample([...new Set(words)].slice(0, 10), 1 + Math.floor(3 * random()), random).join(" ");
-    return { id, set: "search", query, lang: "en", gold: [id], right: [name ?? folder], wrong: [] };
+function searches({ passages, skillAt }: Installation): Case[] {
+  return passages.flatMap((passage, id) => {
+    const name = skillAt(id)?.names[0];
+    const random = seeded(`search ${name}`);
+    const words = runsOf(passage).filter((word) => !functionWords.has(word) && !everydayWords.has(word));
+    const text = sample([...new Set(words)].slice(0, 10), 1 + Math.floor(3 * random()), random).join(" ");
+    return name ? [generated("search", name, text, [name])] : [];
   });
 }
 
 /** Fingers dragged over a keyboard. */
-function gibberish(): Labelled[] {
+function gibberish(): Case[] {
   const keys = "qwertyuiopasdfghjklzxcvbnm";
   return Array.from({ length: 150 }, (_, at) => {
     const random = seeded(`gibberish ${at}`);
@@ -106,7 +90,10 @@ function gibberish(): Labelled[] {
       const [start, length] = [Math.floor(20 * random()), 4 + Math.floor(4 * random())];
       return random() < 0.5 ? keys.slice(start, start + length) : sample([...keys], length, random).join("");
     };
-    const query = Array.from({ length: 1 + (at % 4) }, word).join(" ");
-    return { id: `gibberish ${at}`, set: "gibberish", query, lang: "en", gold: [], right: [], wrong: [] };
+    return generated("gibberish", String(at), Array.from({ length: 1 + (at % 4) }, word).join(" "), []);
   });
+}
+
+function generated(set: string, key: string, text: string, needs: string[]): Case {
+  return { id: `${set} ${key}`, set, text, lang: "en", group: key, needs, fine: [], avoid: [] };
 }

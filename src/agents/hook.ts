@@ -11,6 +11,8 @@ export interface HookAdapter {
   projectFolder?(env: Host["env"]): string | undefined;
   /** The skills that the user asked for by name, in a form that the agent ignores once they are parked. */
   typedNames?(prompt: string): string[];
+  /** Matches what the agent writes into a transcript when it replaces the conversation with a summary. */
+  compactionMark?: RegExp;
   wayBack(skill: HiddenSkill, event: PromptEvent): WayBack;
   reply(text: string): object;
 }

@@ -99,6 +99,7 @@ function noteAgent(skills: ReadonlyMap<string, Skill>, agent: string, entries: r
   const isDisabled = (entry: Entry) => entry.reason === "disabled" && entry.shown === "absent" && !isParked(entry);
   // A switch goes by name, so it also covers the copies that the switched skill shadows.
   const disabledNames = new Set(entries.filter(isDisabled).map(({ name }) => name));
+  const unshadowed = new Set(entries.filter(({ reason }) => reason !== "shadowed").map(({ realPath }) => realPath));
 
   for (const entry of entries) {
     const skill = entry.reason === "unreadable" ? undefined : skills.get(entry.realPath);
@@ -106,6 +107,7 @@ function noteAgent(skills: ReadonlyMap<string, Skill>, agent: string, entries: r
     skill.places.find(({ path }) => path === entry.path)?.agents.push(agent);
     if (skill.agents.includes(agent)) continue;
     skill.agents.push(agent);
+    if (!unshadowed.has(entry.realPath)) skill.shadowedIn = [...(skill.shadowedIn ?? []), agent];
     if (isDisabled(entry) || (entry.reason === "shadowed" && disabledNames.has(entry.name)))
       skill.disabledIn.push(agent);
   }

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Scope } from "../agents/listing";
-import type { Card } from "../ranking/evidence";
+import type { SkillMetadata } from "../ranking/skill-index";
 
 /** One `SKILL.md`, however many links lead to it. Plain data. */
 export interface Skill {
@@ -24,6 +24,8 @@ export interface Skill {
   agents: string[];
   /** Those of them in which the user or the author keeps it from the model. Parked is not disabled. */
   disabledIn: string[];
+  /** Those of them that use another skill of its name in its place. */
+  shadowedIn?: string[];
   /** False if its author wrote `disable-model-invocation`. */
   modelInvocable: boolean;
 }
@@ -59,6 +61,11 @@ export function offeredCopy(
   return copy && { ...copy, path: copy.places.find(({ agents }) => agents.includes(asker))?.path ?? copy.path };
 }
 
+/** Whether the agent would load one of these copies, were it not parked or disabled. */
+export function isLoadedBy(copies: readonly Skill[], agent: string): boolean {
+  return copies.some(({ agents, shadowedIn }) => agents.includes(agent) && !shadowedIn?.includes(agent));
+}
+
 /** Every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */
 export function groupNames(copies: readonly Skill[]): string[] {
   const folders = copies.flatMap(({ places }) => places.map(({ path }) => basename(dirname(path))));
@@ -73,10 +80,10 @@ export function pluginNames({ name, places }: Skill): string[] {
 }
 
 /** What ranking reads of a group of byte-equal copies, apart from the body. */
-export function groupCard(copies: readonly Skill[]): Card {
+export function groupMetadata(copies: readonly Skill[]): SkillMetadata {
   return {
     names: groupNames(copies),
-    inPlugins: copies.flatMap(pluginNames),
+    pluginNames: copies.flatMap(pluginNames),
     description: `${copies[0]?.description} ${copies[0]?.whenToUse}`,
   };
 }

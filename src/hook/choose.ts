@@ -1,83 +1,69 @@
 import type { HiddenSkill } from "../agents/hook";
 import { isListed } from "../agents/visibility";
-import { cacheName } from "../base/fingerprint";
 import type { Host } from "../base/host";
-import { remember } from "../cache/remember";
 import type { Catalog } from "../catalog/catalog";
-import { CONFIDENT_FROM } from "../ranking/score";
+import type { Skill } from "../catalog/skill";
+import { slashCommand } from "../ranking/prompt";
+import { CONFIDENT_FROM, EXACT_NAME, MAX_OFFERS } from "../ranking/score";
 import type { Match } from "../search/router";
 import type { Config } from "../store/config";
-import { Conversation } from "./conversation";
 import type { Sight } from "./hidden";
 
-/** Plain data, as it may go to a child process. */
-export interface Question {
+/** It is plain data, because it may go to a child process. */
+export interface HookRequest {
   agent: string;
+  /** The words that the user typed. */
   prompt: string;
-  session?: string;
   model?: string;
-  /** Skills that the user asked for by name. */
-  typed: string[];
+  /** Skills that the user named in the agent's own syntax, such as `$name`. */
+  typedNames: string[];
 }
 
-export interface Candidate extends HiddenSkill {
+export interface Offer extends HiddenSkill {
   hash: string;
   description: string;
-  typed: boolean;
+  score: number;
+  /** Whether the user asked for it by name. */
+  requested: boolean;
 }
 
 /** A fully listed skill that leads by this much fits clearly better. Lower makes the hook quieter; 5 to 15 is sensible. */
 const CLEAR_LEAD = 10;
+/** Leaves room for every skill that one prompt could ask for by name. */
 const RANKED = 12;
 
-/** The agent is sent its listing once, so what it sees is settled once for a session too, unless its files change. */
-export async function sightFor(host: Host, catalog: Catalog, { agent, session: id, model }: Question): Promise<Sight> {
-  const session = new Conversation(host, agent, id);
-  const key = ["hook", agent, host.cwd, catalog.stamp, model ?? ""];
-  return (
-    session.recall<Sight>(cacheName(key)) ??
-    remember(host, key, async (reader) => {
-      const sight = await (await import("./hidden")).sightOf(host, reader, catalog, agent, model);
-      session.keep(cacheName(key), sight);
-      return sight;
-    })
-  );
-}
-
-/** The hidden skills that deserve a word, best first. */
-export async function findCandidates(
+/** The hidden skills that fit the prompt, best first. */
+export async function chooseOffers(
   host: Host,
   config: Config,
   catalog: Catalog,
   sight: Sight,
-  question: Question,
-): Promise<Candidate[]> {
+  { agent, prompt, typedNames }: HookRequest,
+): Promise<Offer[]> {
   const hidden = Object.entries(sight.hidden);
-  const typed = hidden.filter(([, skill]) => !isListed(skill) && question.typed.includes(skill.name));
-  if (typed.length > 0) return typed.map(([hash, skill]) => ({ ...skill, hash, description: "", typed: true }));
+  const typed = hidden.filter(([, skill]) => !isListed(skill) && typedNames.includes(skill.name));
+  if (typed.length > 0)
+    return typed.map(([hash, skill]) => ({ ...skill, hash, description: "", score: EXACT_NAME, requested: true }));
   if (hidden.length === 0) return [];
+  const isCommand = slashCommand(prompt) !== undefined;
   const { openRouter } = await import("../search/router");
-  const router = await openRouter(host, config, catalog, { vectors: "stored" });
-  const { matches } = await router.route(question.prompt, {
-    top: RANKED,
-    agent: question.agent,
-    minScore: CONFIDENT_FROM,
-  });
-  return worthOffering(matches, sight);
+  const router = await openRouter(host, config, catalog, { vectors: isCommand ? "off" : "stored" });
+  // A skill that this agent lacks must neither take a place nor count as a rival.
+  const available = new Set([...Object.keys(sight.hidden), ...sight.inFull]);
+  const accepts = ([copy]: readonly Skill[]) => available.has(copy?.hash ?? "");
+  const { matches } = await router.route(prompt, { purpose: "hook", top: RANKED, minScore: 0, agent, accepts });
+  // The agent itself runs the command of a skill that is in its listing.
+  return worthOffering(matches, sight).filter((offer) => !(isCommand && isListed(offer)));
 }
 
 export function worthOffering(
-  matches: readonly Pick<Match, "skill" | "score">[],
+  matches: readonly Pick<Match, "skill" | "score" | "requested">[],
   { hidden, inFull }: Pick<Sight, "hidden" | "inFull">,
-): Candidate[] {
-  const bestListed = Math.max(
-    0,
-    ...matches.filter(({ skill }) => inFull.includes(skill.hash)).map(({ score }) => score),
-  );
-  return matches.flatMap(({ skill: { hash, description }, score }) => {
+): Offer[] {
+  const bestListed = matches.find(({ skill }) => inFull.includes(skill.hash))?.score ?? 0;
+  return matches.flatMap(({ skill: { hash, description }, score, requested }, place) => {
     const skill = hidden[hash];
-    return skill && score >= CONFIDENT_FROM && bestListed - score < CLEAR_LEAD
-      ? { ...skill, hash, description, typed: false }
-      : [];
+    const fits = place < MAX_OFFERS && score >= CONFIDENT_FROM && bestListed - score < CLEAR_LEAD;
+    return skill && (requested || fits) ? { ...skill, hash, description, score, requested } : [];
   });
 }

@@ -4,7 +4,7 @@ import type { HiddenSkill, WayBack } from "../agents/hook";
 import { oneLine, printable } from "../base/text";
 import { LAUNCHER } from "../parking/install/launcher";
 import { SKILL_FILE } from "../skills/walk";
-import type { Candidate } from "./choose";
+import type { Offer } from "./choose";
 
 /** About 150 tokens. Descriptions share what names, paths and our own words leave. */
 const OFFER_CHARACTERS = 600;
@@ -13,15 +13,15 @@ const DESCRIPTION_CHARACTERS = { least: 50, most: 240 };
 const MAX_INLINED = 8000;
 const MAX_COPIED = { files: 200, bytes: 10_000_000 };
 
-/** Statements, not orders: a model takes commands in a hook's text for an injection. */
+/** The text makes statements and gives no orders, because a model takes commands in a hook's text for an injection. */
 export async function wordOffers(
-  offers: readonly Candidate[],
+  offers: readonly Offer[],
   wayBack: (skill: HiddenSkill) => WayBack,
-): Promise<{ text: string; inlined?: Candidate }> {
-  let inlined: Candidate | undefined;
+): Promise<{ text: string; inlined?: Offer }> {
+  let inlined: Offer | undefined;
   const appendix: string[] = [];
-  async function wayTo(offer: Candidate): Promise<string> {
-    const way = settle(offer, wayBack(offer));
+  async function wayTo(offer: Offer): Promise<string> {
+    const way = copyIfNeeded(offer, wayBack(offer));
     if (way.by === "name") return `${way.tool} loads it`;
     if (way.by === "path") return `${way.tool} opens ${printable(way.path)}`;
     const body = inlined ? undefined : await bodyOf(offer);
@@ -32,11 +32,11 @@ export async function wordOffers(
   }
   const ways: string[] = [];
   for (const offer of offers) ways.push(await wayTo(offer));
-  const opening = offers.some(({ typed }) => typed)
-    ? "The user named skills that are installed but not in the skill list:"
+  const opening = offers.some(({ requested }) => requested)
+    ? "The user named installed skills that the skill list does not describe:"
     : "Installed skills that may fit, which the skill list does not describe:";
   const closing = "The task is still the user's request.";
-  const lines = (describe: (offer: Candidate) => string) =>
+  const lines = (describe: (offer: Offer) => string) =>
     offers.map((offer, at) => `- ${plain(offer.name)}${describe(offer)} (${ways[at]})`);
   const room = (OFFER_CHARACTERS - [opening, ...lines(() => ': ""'), closing].join("\n").length) / offers.length;
   const length = Math.min(Math.max(room, DESCRIPTION_CHARACTERS.least), DESCRIPTION_CHARACTERS.most);
@@ -44,8 +44,7 @@ export async function wordOffers(
   return { text: [opening, ...described, ...appendix, closing].join("\n"), inlined };
 }
 
-/** Makes the copy, where that is the way. */
-function settle(offer: Candidate, way: WayBack): Exclude<WayBack, { by: "copy" }> {
+function copyIfNeeded(offer: Offer, way: WayBack): Exclude<WayBack, { by: "copy" }> {
   if (way.by !== "copy") return way;
   const folder = join(way.into, offer.name.replace(/[\\/:*?"<>|]|^\.+/g, "-") || basename(dirname(offer.path)));
   try {
@@ -75,8 +74,8 @@ function copyResources(source: string, target: string, room: typeof MAX_COPIED):
   }
 }
 
-/** Nothing over the cap: half of a skill's instructions could mislead. */
-async function bodyOf({ realPath }: Candidate): Promise<string | undefined> {
+/** Returns nothing for a body over the cap, because half of a skill's instructions could mislead. */
+async function bodyOf({ realPath }: Offer): Promise<string | undefined> {
   const { splitFrontMatter } = await import("../skills/front-matter");
   const text = readFileSync(realPath, "utf8");
   const body = text.slice(splitFrontMatter(text).bodyStart).trim();

@@ -1,68 +1,75 @@
 import { existsSync } from "node:fs";
 import type { HookAdapter, PromptEvent } from "../agents/hook";
 import type { Host } from "../base/host";
-import { freshCatalog, openCatalog } from "../catalog/catalog";
+import { remember } from "../cache/remember";
+import { type Catalog, freshCatalog, openCatalog } from "../catalog/catalog";
 import { modelFolder, runtimeFolder } from "../embedding/local/layout";
+import { slashCommand, typedText } from "../ranking/prompt";
 import { hasKeywords } from "../search/keywords";
 import { type Config, readConfig } from "../store/config";
 import { noteRanking, rankedLastTime } from "../usage/hook-runs";
-import { type Candidate, findCandidates, type Question, sightFor } from "./choose";
-import { Conversation } from "./conversation";
+import { chooseOffers, type HookRequest, type Offer } from "./choose";
+import type { Sight } from "./hidden";
 
-const MAX_OFFERS = 3;
-
-/** What to tell the agent about a request, if anything. */
+/** What to tell the agent about a request, if anything, and the offers that this makes. */
 export async function respond(
   host: Host,
   agent: string,
   adapter: HookAdapter,
   event: PromptEvent,
-): Promise<string | undefined> {
-  const { prompt, session: id, model } = event;
-  const question: Question = { agent, prompt, session: id, model, typed: adapter.typedNames?.(prompt) ?? [] };
-  const candidates = await candidatesInTime(host, question);
-  const session = new Conversation(host, agent, id);
-  const offers: Candidate[] = [];
-  // Only the best three count. Otherwise a repeated prompt would be offered ever worse ones.
-  for (const candidate of candidates.slice(0, MAX_OFFERS))
-    if (session.isFirstOffer(candidate.hash) || candidate.typed) offers.push(candidate);
+): Promise<{ text: string; offers: Offer[] } | undefined> {
+  const prompt = typedText(event.prompt);
+  const request = { agent, prompt, model: event.model, typedNames: adapter.typedNames?.(prompt) ?? [] };
+  const offers: Offer[] = [];
+  for (const offer of await offersInTime(host, request)) {
+    const { isRepeatedOffer } = await import("./session");
+    const isRepeat = await isRepeatedOffer(host, agent, offer.hash, { ...event, ...adapter });
+    if (!isRepeat || offer.requested) offers.push(offer);
+  }
   if (offers.length === 0) return undefined;
   const { wordOffers } = await import("./offer");
   const { text, inlined } = await wordOffers(offers, (skill) => adapter.wayBack(skill, event));
   if (inlined) (await import("../usage/inlined")).noteInlined(host, agent, inlined.realPath);
-  return text;
+  return { text, offers };
 }
 
-/** The child's side. */
-export async function candidatesAtLeisure(host: Host, question: Question): Promise<Candidate[]> {
+/** Scans and indexes first where that is needed, however long it takes. Only the hook's child process calls it. */
+export async function offersInChild(host: Host, request: HookRequest): Promise<Offer[]> {
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
-  return findCandidates(host, config, catalog, await sightFor(host, catalog, question), question);
+  return chooseOffers(host, config, catalog, await cachedSight(host, catalog, request), request);
 }
 
 /**
  * The caller's deadline is a timer, and no timer can interrupt a scan or a model, so work of unknown length goes to a
  * child process.
  */
-async function candidatesInTime(host: Host, question: Question): Promise<Candidate[]> {
+async function offersInTime(host: Host, request: HookRequest): Promise<Offer[]> {
   const config = readConfig(host);
-  const expectsRanking = rankedLastTime(host, question.agent);
+  const needsModel = !slashCommand(request.prompt);
+  const expectsRanking = rankedLastTime(host, request.agent);
   // The model loads on another thread while the files are checked.
-  if (expectsRanking && (await hasQuickModel(host, config)))
+  if (expectsRanking && needsModel && (await hasQuickModel(host, config)))
     (await import("../search/local-source")).localSource(host, config)?.load();
   const catalog = freshCatalog(host, config);
-  if (catalog?.summary.foundAgents.includes(question.agent)) {
-    const sight = await sightFor(host, catalog, question);
+  if (catalog?.summary.foundAgents.includes(request.agent)) {
+    const sight = await cachedSight(host, catalog, request);
     const ranks = Object.keys(sight.hidden).length > 0;
-    if (ranks !== expectsRanking) noteRanking(host, question.agent, ranks);
+    if (ranks !== expectsRanking) noteRanking(host, request.agent, ranks);
     if (!ranks) return [];
-    if (hasKeywords(host, catalog) && (await hasQuickModel(host, config)))
-      return findCandidates(host, config, catalog, sight, question);
+    if (hasKeywords(host, catalog) && (!needsModel || (await hasQuickModel(host, config))))
+      return chooseOffers(host, config, catalog, sight, request);
   }
-  return (await import("./ask-child")).askChild(host, question);
+  return (await import("./ask-child")).askChild(host, request);
 }
 
-/** None, or a bundled one on the native runtime. Only loading that shows whether it works here. */
+function cachedSight(host: Host, catalog: Catalog, { agent, model }: HookRequest): Promise<Sight> {
+  return remember(host, ["hook", agent, host.cwd, catalog.stamp, model ?? ""], async (reader) =>
+    (await import("./hidden")).sightOf(host, reader, catalog, agent, model),
+  );
+}
+
+/** Whether the model is off, or is a bundled one on the native runtime. Only loading that shows whether it works here. */
 async function hasQuickModel({ installDir, platform }: Host, { embedder }: Config): Promise<boolean> {
   if (embedder === "off") return true;
   try {

@@ -1,6 +1,6 @@
 import { sum } from "../base/collections";
 import type { Gloss } from "./glosses";
-import type { Reading, RequestWord } from "./request";
+import type { ParsedRequest, RequestWord } from "./parse";
 import { inBody, inDescription, inName, inRefusal, type SkillIndex, skillOf } from "./skill-index";
 
 /** What one mention is worth in the name and in the body, where one in the description is worth 1. */
@@ -30,7 +30,7 @@ export interface KeywordScores {
   rarities: number[];
 }
 
-export function scoreKeywords(index: SkillIndex, { terms }: Reading): KeywordScores {
+export function scoreKeywords(index: SkillIndex, { terms }: ParsedRequest): KeywordScores {
   const scores = new Float32Array(index.size);
   const length = sum(terms, ({ postings }) => (postings.length > 0 ? 1 : UNKNOWN_TERM));
   const rarities = terms.map((term) => addTerm(index, term, scores, 1 / Math.sqrt(Math.max(length, 1))));
@@ -45,25 +45,26 @@ export function scoreGlosses(index: SkillIndex, glosses: readonly Gloss[]): Keyw
 }
 
 /** From 0 to 1: how much the skill is about the posting's term. */
-export function strengthOf(index: SkillIndex, held: number): number {
-  if (inRefusal(held)) return 0;
-  const skill = skillOf(held);
+export function strengthOf(index: SkillIndex, entry: number): number {
+  if (inRefusal(entry)) return 0;
+  const skill = skillOf(entry);
   // However short a description, a word in it counts for less than one in the name.
   const description = Math.max(0.25 + (0.75 * (index.descriptionLengths[skill] as number)) / TYPICAL_DESCRIPTION, 0.55);
   const body = 0.1 + (0.9 * (index.bodyLengths[skill] as number)) / TYPICAL_BODY;
-  const weight = NAME_WEIGHT * inName(held) + inDescription(held) / description + (BODY_WEIGHT * inBody(held)) / body;
+  const weight =
+    NAME_WEIGHT * inName(entry) + inDescription(entry) / description + (BODY_WEIGHT * inBody(entry)) / body;
   return weight / (weight + HALF_WEIGHT);
 }
 
 function addTerm(index: SkillIndex, { postings, everyday }: RequestWord, scores: Float32Array, share: number): number {
   const strengths = new Float32Array(postings.length);
   // A passing mention in a body makes a word less common than a place in a description does.
-  let holders = everyday ? IMAGINED_EVERYDAY : IMAGINED_OTHER;
+  let frequency = everyday ? IMAGINED_EVERYDAY : IMAGINED_OTHER;
   for (let at = 0; at < postings.length; at++) {
     strengths[at] = strengthOf(index, postings[at] as number);
-    holders += strengths[at] as number;
+    frequency += strengths[at] as number;
   }
-  const rarity = Math.log((index.size + IMAGINED_SKILLS) / holders);
+  const rarity = Math.log((index.size + IMAGINED_SKILLS) / frequency);
   for (let at = 0; at < postings.length; at++) {
     const skill = skillOf(postings[at] as number);
     scores[skill] = (scores[skill] as number) + (strengths[at] as number) * rarity * share;

@@ -1,3 +1,5 @@
+import { FOREIGN_WORDS } from "../base/language";
+
 /** English words that say nothing of a request's subject. */
 const FUNCTION_WORDS = `a about above across after again against all almost already also always am among an and another any
 anyone anything anyway are aren around as at away be because been before behind being below between both but by can cannot
@@ -38,20 +40,12 @@ task team tell test tested testing tests text think third thought three time tod
 true try trying turn twice two type understand undo update updated use used user using usual value variable version wait
 warning way week went whole wonder word work worked working works worth write writing written wrong wrote year yesterday`;
 
-/** The same in the larger languages that share English's letters, where they are not English words too. */
-const FOREIGN_FUNCTION_WORDS = `aby al ale auf aus aux avec bei bitte ce ces che co como cómo con czy da dans das de del della
-dem den der des di dla dos du een ein eine einem einen einer el em en es esse esta está este et für gli het ich il ist jak je
-jest la las le les los mais mein meine meinen mes meu mi mich minha mir mis mit mnie moi moje mon na não nas nicht nie niet
-nos nous oder ou para pas pero por pour przez qué que qui se się sie sind su sur sus tego um uma un una und une uno van von
-voor wie wir że zu zum`;
-
 /** A prompt that opens with one of these answers the last turn, and seldom starts a task. */
 const REPLY_WORDS = `actually again ah already also and anyway but hm hmm instead it just let maybe no nope now oh ok okay or right
 same so sorry still thanks that then those wait well yeah yep yes`;
 
 export const replyWords: ReadonlySet<string> = new Set(REPLY_WORDS.split(/\s/));
-export const functionWords: ReadonlySet<string> = new Set(`${FUNCTION_WORDS} ${FOREIGN_FUNCTION_WORDS}`.split(/\s/));
-export const foreignFunctionWords: ReadonlySet<string> = new Set(FOREIGN_FUNCTION_WORDS.split(/\s/));
+export const functionWords: ReadonlySet<string> = new Set([...FUNCTION_WORDS.split(/\s/), ...FOREIGN_WORDS]);
 export const everydayWords: ReadonlySet<string> = new Set(EVERYDAY_WORDS.split(/\s/));
 
 /** Also true of its plain inflections, of numbers and of lone letters. */

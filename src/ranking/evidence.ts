@@ -1,30 +1,29 @@
 import { sum } from "../base/collections";
 import { type KeywordScores, strengthOf } from "./bm25";
 import { functionWords, isEveryday } from "./common-words";
+import type { ParsedRequest, RequestWord } from "./parse";
 import { refusedThings } from "./refusal";
-import type { Reading, RequestWord } from "./request";
-import { inDescription, inName, inRefusal, type SkillIndex, skillOf, termCode } from "./skill-index";
-import { isUnspaced, runsOf, termOf } from "./words";
-
-/** What ranking reads of a skill once it is among the best. */
-export interface Card {
-  /** Its own name first, then those of its folders. */
-  names: readonly string[];
-  /** The same, as `plugin:name`. */
-  inPlugins?: readonly string[];
-  /** With `when_to_use`. */
-  description: string;
-}
+import {
+  inDescription,
+  inName,
+  inRefusal,
+  type SkillIndex,
+  type SkillMetadata,
+  skillOf,
+  termCode,
+} from "./skill-index";
+import { isUnspaced, runsOf, termOf, wordsOf } from "./words";
 
 /** What the words of one request say about one skill. */
-export interface Evidence {
-  /** The request's terms that the skill holds, the most telling first. */
+export interface WordEvidence {
+  /** The request's terms that the skill has, the most telling first. */
   hits: Hit[];
-  /** The same for its glosses, the likeliest first. */
-  glosses: Hit[];
-  /** Set where the request holds its name as whole words. `common` if those are everyday words; `called` if it asks for "the X skill". */
-  named?: { common: boolean; called: boolean };
-  nameWords: number;
+  /** The same for the request's glosses, the likeliest first. */
+  glossHits: Hit[];
+  /** Set where the request has the skill's name as whole words. It is `everyday` if any session is full of those words. */
+  nameMention?: "everyday" | "distinctive";
+  /** The words of its name, and whether the request or a gloss has each. */
+  nameWords: { word: string; everyday: boolean; matched: boolean }[];
   /** Neighbouring words of the request that are neighbours in the skill too. */
   phrases: Phrase[];
   /** The request's words for a thing that the skill says it is not for. */
@@ -54,57 +53,53 @@ const CENTRAL = 0.22;
 /** The evidence for each of these skills. */
 export function gatherEvidence(
   index: SkillIndex,
-  reading: Reading,
-  skills: readonly { skill: number; card: Card }[],
+  request: ParsedRequest,
+  skills: readonly { id: number; skill: SkillMetadata }[],
   { typed, glossed }: Record<"typed" | "glossed", KeywordScores>,
-): Evidence[] {
-  const hits = hitsOf(index, skills, typed);
-  const glossHits = hitsOf(index, skills, glossed);
-  const pairs = pairsOf(reading.words);
-  return skills.map(({ skill, card }) => {
-    const found = (hits[skill] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
-    const names = card.names.map((name) => runsOf(name));
+): WordEvidence[] {
+  const ids = skills.map(({ id }) => id);
+  const typedHits = hitsBySkill(index, ids, typed);
+  const glossedHits = hitsBySkill(index, ids, glossed);
+  const pairs = pairsOf(request.words);
+  return skills.map(({ id, skill }) => {
+    const hits = (typedHits[id] ?? []).sort((a, b) => b.rarity * b.strength - a.rarity * a.strength);
+    const glossHits = glossedHits[id] ?? [];
+    const nameTerms = [...hits, ...glossHits].filter(({ place }) => place === "name").map(({ word }) => word.term);
     return {
-      hits: found,
-      glosses: glossHits[skill] ?? [],
-      named: nameIn(reading.runs, names),
-      nameWords: names[0]?.length ?? 0,
-      refused: refusedIn(found, card),
-      phrases: phrasesIn(index, skill, pairs, found),
+      hits,
+      glossHits,
+      nameMention: nameMentionIn(request.runs, skill.names.map(runsOf)),
+      nameWords: wordsOf(skill.names[0] ?? "")
+        .filter((word) => !functionWords.has(word))
+        .map((word) => ({ word, everyday: isEveryday(word), matched: nameTerms.includes(termOf(word)) })),
+      refused: refusedIn(hits, skill),
+      phrases: phrasesIn(index, id, pairs, hits),
     };
   });
 }
 
-/** By skill, in the order of the words. */
-function hitsOf(index: SkillIndex, skills: readonly { skill: number }[], { words, rarities }: KeywordScores) {
+/** Each skill's hits are at its position in the index, in the order of the words. */
+function hitsBySkill(index: SkillIndex, ids: readonly number[], { words, rarities }: KeywordScores) {
   const hits = new Array<Hit[] | undefined>(index.size);
-  for (const { skill } of skills) hits[skill] = [];
-  for (const [position, word] of words.entries())
-    addHits(index, { word, position, rarity: rarities[position] ?? 0 }, hits);
+  for (const id of ids) hits[id] = [];
+  for (const [position, word] of words.entries()) {
+    const rarity = rarities[position] ?? 0;
+    for (let at = 0; at < word.postings.length; at++) {
+      const entry = word.postings[at] as number;
+      hits[skillOf(entry)]?.push({ word, position, rarity, place: placeOf(entry), strength: strengthOf(index, entry) });
+    }
+  }
   return hits;
 }
 
-function addHits(
-  index: SkillIndex,
-  term: Pick<Hit, "word" | "position" | "rarity">,
-  hits: readonly (Hit[] | undefined)[],
-): void {
-  const { word, position, rarity } = term;
-  const { postings } = word;
-  for (let at = 0; at < postings.length; at++) {
-    const held = postings[at] as number;
-    hits[skillOf(held)]?.push({ word, position, rarity, place: placeOf(held), strength: strengthOf(index, held) });
-  }
-}
-
-function placeOf(held: number): Hit["place"] {
-  if (inName(held)) return "name";
-  if (inDescription(held)) return "description";
-  return inRefusal(held) ? "refusal" : "body";
+function placeOf(entry: number): Hit["place"] {
+  if (inName(entry)) return "name";
+  if (inDescription(entry)) return "description";
+  return inRefusal(entry) ? "refusal" : "body";
 }
 
 /** A request takes up a refused thing when it has nearly all of its words, one of which the skill has nowhere else. */
-function refusedIn(hits: readonly Hit[], { description }: Card): string[] {
+function refusedIn(hits: readonly Hit[], { description }: SkillMetadata): string[] {
   if (!hits.some(isRefusal)) return [];
   const rarityOf = (some: readonly Hit[]) => sum(some, ({ rarity }) => rarity);
   const common = rarityOf(hits.filter(({ place }) => place !== "body"));
@@ -125,14 +120,10 @@ function isRefusal({ place }: Hit): boolean {
   return place === "refusal";
 }
 
-function nameIn(runs: readonly string[], names: readonly string[][]): Evidence["named"] {
-  for (const parts of names) {
-    const whole = parts.join("");
-    if (!spells(runs, whole)) continue;
-    const called = spells(runs, `${whole}skill`) || spells(runs, `skill${whole}`);
-    return { called, common: !called && parts.every((part) => isEveryday(part) || functionWords.has(part)) };
-  }
-  return undefined;
+function nameMentionIn(runs: readonly string[], names: readonly string[][]): WordEvidence["nameMention"] {
+  const name = names.find((words) => spells(runs, words.join("")));
+  if (!name) return undefined;
+  return name.every((word) => isEveryday(word) || functionWords.has(word)) ? "everyday" : "distinctive";
 }
 
 /** Whether some neighbouring words, joined, are `name`. A script without spaces has no word boundaries to respect. */
@@ -165,8 +156,8 @@ function phrasesIn(
   pairs: readonly Phrase["words"][],
   hits: readonly Hit[],
 ): Phrase[] {
-  const held = new Set(hits.map(({ word }) => word.term));
-  const possible = pairs.filter((words) => held.has(words[0].term) && held.has(words[1].term));
+  const terms = new Set(hits.map(({ word }) => word.term));
+  const possible = pairs.filter((words) => terms.has(words[0].term) && terms.has(words[1].term));
   if (possible.length === 0) return [];
   const sequence = index.sequence(skill);
   const described = index.descriptionLengths[skill] ?? 0;

@@ -2,6 +2,8 @@ import { functionWords } from "./common-words";
 
 export interface Excerpt {
   text: string;
+  /** All that is not code, before it was cut to length. */
+  prose: string;
   /** Whether something pasted was set aside. */
   hadPaste: boolean;
 }
@@ -21,7 +23,7 @@ const SENTENCE_WORDS = 12;
 /** The part of a request that is ranked: the user's own words, without the code, logs and pages pasted among them. */
 export function excerptOf(request: string): Excerpt {
   const whole = request.trim();
-  if (whole.length <= SHORT) return { text: whole, hadPaste: false };
+  if (whole.length <= SHORT) return { text: whole, prose: whole, hadPaste: false };
   const ends = endsOf(whole, SEARCHED, SEARCHED);
   const lines = ends
     .replace(/```[\s\S]*?```/g, "")
@@ -31,7 +33,11 @@ export function excerptOf(request: string): Excerpt {
   const own = prose.join("\n");
   const text =
     own.length > PAGE && prose.length > 2 ? `${prose[0]?.slice(0, START)}\n${prose.at(-1)?.slice(-END)}` : own;
-  return { text: endsOf(text || lines.join("\n") || ends, START, END), hadPaste: text.length < whole.length / 2 };
+  return {
+    text: endsOf(text || lines.join("\n") || ends, START, END),
+    prose: own,
+    hadPaste: text.length < whole.length / 2,
+  };
 }
 
 function withoutCode(lines: readonly string[]): string[] {

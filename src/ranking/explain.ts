@@ -1,20 +1,23 @@
-import type { Candidate } from "./candidates";
-import { type Card, type Hit, isDescribing } from "./evidence";
-import type { Reading } from "./request";
-import { isUnspaced, squash } from "./words";
+// Stage 5: says why a skill matched. Nothing reads these words but people, and programs outside ours.
+
+import { type Hit, isDescribing } from "./evidence";
+import type { ParsedRequest } from "./parse";
+import type { Adjustment, Personalised } from "./personalise";
+import { CONFIDENT_FROM, NO_MATCH_BELOW } from "./score";
+import { isUnspaced, squash, termOf, wordsOf } from "./words";
 
 export interface Explanation {
-  /** One word for programs. */
+  /** One word for programs, such as `exact_name`. */
   reason: string;
   /** Plain words for people, the most telling first. */
   evidence: string[];
 }
 
-/** The reason for a match that shares no word with the request. */
-export const BY_MEANING = "semantic_match";
-/** The merit that a model must give for us to speak of it. */
-const CLOSE_FROM = 4;
-const VERY_CLOSE_FROM = 8;
+/** For a pinned skill that does not match, and only fills a free row. */
+export const ONLY_PINNED: Explanation = { reason: "pinned", evidence: ["you pinned it"] };
+
+/** Below this similarity, the model's part is not worth a line. */
+const CLOSE_FROM = 0.2;
 const WORDS_SHOWN = 5;
 /** Later glosses still count a little, but read as nonsense. */
 const LIKELY_GLOSSES = 8;
@@ -24,51 +27,64 @@ const PLACES: [Hit["place"], string][] = [
   ["body", "its text mentions"],
 ];
 
-/** `meaningMerit` is the part of the candidate's merit that the model gave. */
-export function explain(reading: Reading, { card, evidence }: Candidate<Card>, meaningMerit: number): Explanation {
-  const { hits, named, refused } = evidence;
-  const phrases = evidence.phrases.filter(
-    ({ inDescription, words }) => inDescription > 0 && !isUnspaced(words[0].word),
-  );
-  const glosses = evidence.glosses.filter(({ place, position }) => isDescribing(place) && position < LIKELY_GLOSSES);
-  const meant = glosses.filter(({ word }) => word.word === word.typed && !word.everyday).map(({ word }) => word.word);
-  const guesses = [...hits, ...glosses]
-    .filter(({ word }) => word.word !== word.typed)
-    .map(({ word }) => `took “${word.typed}” for “${word.word}”`);
-  const places = PLACES.flatMap(([place, lead]) => {
-    const words = hits
-      .filter((hit) => hit.place === place && !(named && place === "name"))
-      .map(({ word }) => word.word);
-    return words.length > 0 ? [`${lead} ${quoted(words)}`] : [];
-  });
-  const meaning =
-    meaningMerit > CLOSE_FROM ? [`${meaningMerit > VERY_CLOSE_FROM ? "very close" : "close"} in meaning`] : [];
-  const isDescribed = hits.some(({ place, word }) => isDescribing(place) && !word.everyday);
-  const lines = [
-    ...(refused.length > 0 ? [`it says that it is not for ${quoted(refused)}`] : []),
-    ...(named ? [`the request names it${named.common ? ", though that is a common word" : ""}`] : []),
-    ...(isDescribed ? [] : meaning),
-    ...phrases.slice(0, 1).map(({ words }) => `its description has “${words[0].word}” beside “${words[1].word}”`),
-    ...places,
-    ...guesses,
-    ...(meant.length > 0 ? [`it speaks of ${quoted(meant)}, which the request may mean`] : []),
-    ...(isDescribed ? meaning : []),
-  ];
+export function explain(request: ParsedRequest, match: Personalised): Explanation {
+  const { adjustments } = match;
+  const lines = match.named === "exact" ? ["the request is its name"] : evidenceOf(match);
   return {
-    reason: reasonFor(reading, card, evidence),
-    evidence: lines.length > 0 ? lines : ["a little close in meaning"],
+    reason: reasonFor(request, match) + (adjustments.some(({ kind }) => kind === "pin") ? "+pinned" : ""),
+    evidence: [...lines, ...adjustments.map(describeAdjustment)],
   };
 }
 
-function reasonFor({ runs, words }: Reading, card: Card, { hits, named }: Candidate<Card>["evidence"]): string {
+function evidenceOf(match: Personalised): string[] {
+  const { hits, named, nameMention, refused, similarity, score } = match;
+  const inSkill = skillsOwnWord(match);
+  const phrase = match.phrases.find(({ inDescription, words }) => inDescription > 0 && !isUnspaced(words[0].word));
+  const glosses = match.glossHits.filter(
+    ({ place, position, word }) => isDescribing(place) && position < LIKELY_GLOSSES && !word.everyday,
+  );
+  const places = PLACES.flatMap(([place, lead]) => {
+    const found = hits.filter((hit) => hit.place === place && !(nameMention && place === "name"));
+    return found.length > 0 ? [`${lead} ${quoted(found.map(({ word }) => inSkill(word)))}`] : [];
+  });
+  const closeness = score >= CONFIDENT_FROM ? "close" : score >= NO_MATCH_BELOW ? "fairly close" : "a little close";
+  const meaning = similarity >= CLOSE_FROM || hits.length === 0 ? [`${closeness} in meaning`] : [];
+  const isDescribed = hits.some(({ place, word }) => isDescribing(place) && !word.everyday);
+  const mention = `the request names it${nameMention === "everyday" ? ", though that is a common word" : ""}`;
+  return [
+    ...(refused.length > 0 ? [`it says that it is not for ${quoted(refused)}`] : []),
+    ...(named ? ["the request asks for it by name"] : nameMention ? [mention] : []),
+    ...(isDescribed || named ? [] : meaning),
+    ...(phrase ? [`its description has ${phrase.words.map((word) => quoted([inSkill(word)])).join(" beside ")}`] : []),
+    ...places,
+    ...hits.filter(({ word }) => word.word !== word.typed).map(({ word }) => `took “${word.typed}” for “${word.word}”`),
+    ...(glosses.length > 0
+      ? [`it speaks of ${quoted(glosses.map(({ word }) => inSkill(word)))}, which the request may mean`]
+      : []),
+    ...(isDescribed && !named ? meaning : []),
+  ];
+}
+
+/** Gives a word of the request in the form that the skill's name or description has, such as "merges" for "merging". */
+function skillsOwnWord({ skill }: Personalised): (word: Hit["word"]) => string {
+  const own = wordsOf(`${skill.names.join(" ")} ${skill.description}`);
+  return ({ word, term }) => own.find((other) => other[0] === word[0] && termOf(other) === term) ?? word;
+}
+
+function describeAdjustment(adjustment: Adjustment): string {
+  return adjustment.kind === "pin" ? "you pinned it" : `you gave it a weight of ${adjustment.points}`;
+}
+
+function reasonFor({ runs, words }: ParsedRequest, { skill, hits, named, nameMention }: Personalised): string {
   const request = runs.join("");
   const found = hits.filter(({ place }) => place !== "refusal");
   const [best] = found;
-  if (named) return "name_in_query";
-  if (!best) return BY_MEANING;
-  if (best.place === "name" && card.names.some((name) => squash(name).includes(request))) return "query_in_name";
+  if (named === "exact") return "exact_name";
+  if (named || nameMention) return "name_in_query";
+  if (!best) return "semantic_match";
+  if (best.place === "name" && skill.names.some((name) => squash(name).includes(request))) return "query_in_name";
   if (found.some(({ place, word }) => place === "name" && word.word !== word.typed)) return "fuzzy_name";
-  if (words.length > 1 && squash(card.description).includes(request)) return "direct_desc_match";
+  if (words.length > 1 && squash(skill.description).includes(request)) return "direct_desc_match";
   if (isUnspaced(best.word.word)) return "cjk_match";
   if (found.length > 1 || best.place === "body") return "keyword_match";
   return best.place === "name" ? "name_substring" : "desc_substring";

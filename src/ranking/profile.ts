@@ -1,5 +1,5 @@
+import { languageOf } from "../base/language";
 import { functionWords } from "./common-words";
-import type { Card } from "./evidence";
 import { splitRefusals } from "./refusal";
 import {
   IN_DESCRIPTION,
@@ -10,12 +10,13 @@ import {
   MAX_IN_BODY,
   MAX_IN_DESCRIPTION,
   NAME_MARK,
+  type SkillMetadata,
   SPELLING_MARK,
   termCode,
 } from "./skill-index";
-import { isLatin, languageOf, squash, termOf, wordsOf } from "./words";
+import { isLatin, squash, termOf, wordsOf } from "./words";
 
-export interface SkillText extends Card {
+export interface SkillText extends SkillMetadata {
   body: string;
 }
 
@@ -67,7 +68,7 @@ export function profileOf(text: SkillText, stems: Stems): Profile {
     sequence: Uint16Array.from(sequence),
     descriptionLength: described.length,
     bodyLength: Math.min(body.length, 0xffff),
-    language: languageOf(purposeWords),
+    language: languageOf(purpose),
     passage: `${text.names[0]?.replaceAll("-", " ")}. ${purpose.trim()}`,
   };
 }

@@ -1,131 +1,64 @@
-import { findCandidates, type Library } from "./candidates";
-import type { Meaning } from "./closeness";
-import { onePerName, scoreCandidates } from "./confidence";
-import type { Card } from "./evidence";
-import { BY_MEANING, explain } from "./explain";
-import { rankingFeatures, weigh } from "./features";
-import { isGibberish, spelledOut } from "./glosses";
-import { applyPreferences, isPinned, isPreferred, type Preferences, type Ranked } from "./preferences";
-import type { Reading } from "./request";
-import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
-import { NAME_MARK, skillOf } from "./skill-index";
-import { WEIGHTS, type WeightTable } from "./weights";
-import { squash } from "./words";
+// The pipeline. A request that `parse.ts` has read goes through four more stages, each in the file of its name.
 
-export interface Question extends Preferences {
-  /** The request's translation, if there is one, and the request. Each skill keeps its better score. */
-  readings: readonly Reading[];
-  /** Of the first reading. */
-  meaning?: Meaning;
-  /** Shares that sum to 1. */
-  fusion?: { keywordWeight: number; aiWeight: number };
+import { type Explanation, explain, ONLY_PINNED } from "./explain";
+import { judge } from "./judge";
+import type { ParsedRequest } from "./parse";
+import { type Preferences, personalise } from "./personalise";
+import { type Mix, retrieve } from "./retrieve";
+import { NO_MATCH_BELOW } from "./score";
+import type { ModelOutput } from "./similarity";
+import { type Library, type SkillMetadata, skillsNamed } from "./skill-index";
+
+export interface Query {
+  request: ParsedRequest;
+  /** What the model says about `request`. Without it, keywords rank alone. */
+  model?: ModelOutput;
+  /** The request as typed, if `request` is its translation. Each skill keeps the better of its two scores. */
+  original?: ParsedRequest;
+  mix?: Mix;
+  preferences: Preferences;
   top: number;
   minScore: number;
 }
 
-/** How many skills are read closely. More costs time, and a skill further down seldom climbs to the first five. */
-export const CANDIDATES = 30;
-/** The merit that a model must give for its guess to be listed. */
-const GUESS_FROM = 1.5;
-/** The shares at which the fitted weights apply unchanged. */
-const FITTED_FUSION = { keywordWeight: 0.6, aiWeight: 0.4 };
+export interface Result<Skill> extends Explanation {
+  skill: Skill;
+  score: number;
+  /** Whether the request asks for this skill by name, as in "use the X skill" or "/X". */
+  requested: boolean;
+}
 
 /** The skills that fit a request, best first, one for each name. */
-export function rank<Held extends Card>(library: Library<Held>, question: Question, table = WEIGHTS): Ranked<Held>[] {
-  const { readings, top, minScore, pinned } = question;
-  const exact = readings.flatMap((reading) => [
-    ...cardsNamed(library, reading.runs.join("")),
-    ...cardsListedAs(library, reading.text),
-  ]);
-  const borrowed = question.meaning?.nearWords && readings[0] ? spelledOut(library.index, readings[0]) : [];
-  const matches = bestPerName([
-    ...exact.map((card) => ({ card, score: EXACT_NAME, reason: "exact_name", evidence: ["the request is its name"] })),
-    ...[...readings, ...borrowed].flatMap((reading, at) =>
-      matchesFor(library, reading, at === 0 ? question : { ...question, meaning: undefined }, table),
-    ),
-  ]);
-  const kept = bestPerName(applyPreferences(matches, question))
-    .filter((row) => row.score >= minScore && !(isGuess(row) && isPinned(row.card, question)))
-    .slice(0, top);
-  const pins = pinned
-    .flatMap((pin) => cardsNamed(library, squash(pin)).filter(({ names }) => names.includes(pin)))
-    .map((card) => ({
-      card,
-      score: Math.min(minScore, NO_MATCH_BELOW - 1),
-      reason: "pinned",
-      evidence: ["you pinned it"],
+export function rank<Skill extends SkillMetadata>(library: Library<Skill>, query: Query): Result<Skill>[] {
+  const { request, model, original, mix, preferences, top, minScore } = query;
+
+  function resultsFor(request: ParsedRequest, model?: ModelOutput): Result<Skill>[] {
+    const retrieval = retrieve(library, request, { model, mix, top });
+    const judged = judge(retrieval);
+    const matches = personalise(judged, preferences).filter(({ score }) => score >= minScore);
+    return matches.slice(0, top).map((match) => ({
+      skill: match.skill,
+      score: match.score,
+      requested: match.named === "requested",
+      ...explain(request, match),
     }));
-  // A row that only a guess fills is free for a pin.
-  const rows = onlyFirstOfName([...kept.filter((row) => !isGuess(row)), ...pins, ...kept.filter(isGuess)]);
-  return bestPerName(rows.slice(0, top));
+  }
+
+  const results = [...resultsFor(request, model), ...(original ? resultsFor(original) : [])];
+  const pins = request.purpose === "search" ? pinnedSkills(library, preferences) : [];
+  const pinScore = Math.min(minScore, NO_MATCH_BELOW - 1);
+  const names = new Set<string | undefined>();
+  return results
+    .sort((a, b) => b.score - a.score)
+    .concat(pins.map((skill) => ({ skill, score: pinScore, requested: false, ...ONLY_PINNED })))
+    .filter(({ skill }) => !names.has(skill.names[0]) && names.add(skill.names[0]))
+    .slice(0, top);
 }
 
-/** Below "no match", and on the model's word alone. */
-function isGuess({ score, reason }: Ranked<Card>): boolean {
-  return score < NO_MATCH_BELOW && reason === BY_MEANING;
-}
-
-function matchesFor<Held extends Card>(
-  library: Library<Held>,
-  reading: Reading,
-  question: Question,
-  table: WeightTable,
-): Ranked<Held>[] {
-  const { keywordWeight, aiWeight } = question.fusion ?? FITTED_FUSION;
-  const meaning = aiWeight > 0 ? question.meaning : undefined;
-  const weights = table[meaning?.family ?? "keywords"];
-  const { setting, candidates } = findCandidates(library, {
-    reading,
-    meaning,
-    count: Math.max(CANDIDATES, question.top),
-    weights: weights.ranking,
-    keywordScale: meaning ? keywordWeight / FITTED_FUSION.keywordWeight : 1,
-    modelScale: aiWeight / FITTED_FUSION.aiWeight,
-  });
-  const meaningOnly = { ...setting, keywordScale: 0 };
-  // Only rows that can be listed are explained. A weight or a refusal may lower one out, and a preference lift one in.
-  const room =
-    question.top +
-    Object.keys(question.weights).length +
-    candidates.filter(({ evidence }) => evidence.refused.length > 0).length;
-  const all = scoreCandidates(setting, onePerName(candidates), weights);
-  const listable = all.filter(
-    ({ card, evidence }, at) => at < room || evidence.named?.called || isPreferred(card, question),
+function pinnedSkills<Skill extends SkillMetadata>(library: Library<Skill>, { pinned }: Preferences): Skill[] {
+  return pinned.flatMap((pin) =>
+    skillsNamed(library, pin)
+      .flatMap((id) => library.skillAt(id) ?? [])
+      .filter(({ names }) => names.includes(pin)),
   );
-  // Some skill is always nearest. That is not worth saying of words that nobody knows.
-  const isNoise = isGibberish(reading, meaning);
-  return listable.flatMap((scored) => {
-    const meaningMerit = weigh(rankingFeatures(meaningOnly, { ...scored.signals, sameLanguage: 0 }), weights.ranking);
-    const row = { card: scored.card, score: scored.score, ...explain(reading, scored, meaningMerit) };
-    return isGuess(row) && (isNoise || meaningMerit < GUESS_FROM) ? [] : [row];
-  });
-}
-
-/** In order of precedence, but a skill with that name comes before one whose folder has it. */
-function cardsNamed<Held extends Card>({ index, cardOf }: Library<Held>, squashed: string): Held[] {
-  if (squashed === "") return [];
-  const skills = index
-    .postings(NAME_MARK + squashed)
-    .map(skillOf)
-    .sort();
-  const isOwn = (card: Held) => Number(squash(card.names[0] ?? "") === squashed);
-  return [...skills].flatMap((skill) => cardOf(skill) ?? []).sort((a, b) => isOwn(b) - isOwn(a));
-}
-
-/** Those of a plugin, for a request such as `plugin:name`. */
-function cardsListedAs<Held extends Card>(library: Library<Held>, request: string): Held[] {
-  const bare = /^[^\s:]+:(\S+)$/.exec(request)?.[1] ?? "";
-  return cardsNamed(library, squash(bare)).filter(({ inPlugins }) =>
-    inPlugins?.some((name) => squash(name) === squash(request)),
-  );
-}
-
-/** Equal scores keep their order. */
-function bestPerName<Held extends Card>(rows: readonly Ranked<Held>[]): Ranked<Held>[] {
-  return onlyFirstOfName(rows.toSorted((a, b) => b.score - a.score));
-}
-
-function onlyFirstOfName<Held extends Card>(rows: readonly Ranked<Held>[]): Ranked<Held>[] {
-  const seen = new Set<string | undefined>();
-  return rows.filter(({ card }) => !seen.has(card.names[0]) && seen.add(card.names[0]));
 }

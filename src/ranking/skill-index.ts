@@ -1,3 +1,22 @@
+import { fingerprint } from "../base/fingerprint";
+import { squash } from "./words";
+
+/** What ranking reads of a skill once it is a candidate. */
+export interface SkillMetadata {
+  /** Its own name first, then those of its folders. */
+  names: readonly string[];
+  /** The same, as `plugin:name`. */
+  pluginNames?: readonly string[];
+  /** It includes `when_to_use`. */
+  description: string;
+}
+
+export interface Library<Skill extends SkillMetadata = SkillMetadata> {
+  index: SkillIndex;
+  /** Returns the skill at this position of the index, or nothing if it may not be offered. */
+  skillAt(id: number): Skill | undefined;
+}
+
 /** What ranking needs to know about the installed skills, each of which is known by its position. */
 export interface SkillIndex {
   size: number;
@@ -23,11 +42,11 @@ export const MAX_IN_DESCRIPTION = 15;
 export const MAX_IN_BODY = 1023;
 
 export const posting = (skill: number, counts: number) => ((skill << 16) | (counts & 0xffff)) >>> 0;
-export const skillOf = (held: number) => held >>> 16;
-export const inName = (held: number) => (held >>> 15) & 1;
-export const inRefusal = (held: number) => (held >>> 14) & 1;
-export const inDescription = (held: number) => (held >>> 10) & MAX_IN_DESCRIPTION;
-export const inBody = (held: number) => held & MAX_IN_BODY;
+export const skillOf = (entry: number) => entry >>> 16;
+export const inName = (entry: number) => (entry >>> 15) & 1;
+export const inRefusal = (entry: number) => (entry >>> 14) & 1;
+export const inDescription = (entry: number) => (entry >>> 10) & MAX_IN_DESCRIPTION;
+export const inBody = (entry: number) => entry & MAX_IN_BODY;
 
 /** Whole names and spellings are indexed beside the terms, under marks that no word starts with. */
 export const NAME_MARK = "=";
@@ -35,7 +54,18 @@ export const SPELLING_MARK = "~";
 
 /** Two terms rarely share a code, and two pairs of terms almost never do. */
 export function termCode(term: string): number {
-  let code = 0x811c9dc5;
-  for (let at = 0; at < term.length; at++) code = Math.imul(code ^ term.charCodeAt(at), 0x01000193);
-  return (code ^ (code >>> 16)) & 0xffff;
+  return fingerprint(term) % 0x10000;
+}
+
+/** The positions of the skills that go by this name or `plugin:name`, however it is spaced or cased, in order of precedence. */
+export function skillsNamed({ index, skillAt }: Library, name: string): number[] {
+  const idsOf = (typed: string) => [
+    ...index
+      .postings(NAME_MARK + squash(typed))
+      .map(skillOf)
+      .sort(),
+  ];
+  const bareName = /^[^\s:]+:(\S+)$/.exec(name)?.[1];
+  const isInPlugin = (id: number) => skillAt(id)?.pluginNames?.some((listed) => squash(listed) === squash(name));
+  return squash(name) === "" ? [] : [...idsOf(name), ...(bareName ? idsOf(bareName).filter(isInPlugin) : [])];
 }

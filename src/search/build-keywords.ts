@@ -1,14 +1,16 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { groupBy } from "../base/collections";
 import { fingerprint } from "../base/fingerprint";
 import { VERSION } from "../base/host";
 import { newestCaches, pruneCaches } from "../cache/files";
 import { Pack, type Section } from "../cache/pack";
-import { groupCard, groupKey, type Skill } from "../catalog/skill";
+import { groupKey, groupMetadata, type Skill } from "../catalog/skill";
 import { type Profile, profileOf, type Stems } from "../ranking/profile";
 import { posting, SPELLING_MARK, skillOf } from "../ranking/skill-index";
 import { parseDocument } from "../skills/document";
 import { bucketOf, Keywords } from "./keyword-index";
+import type { SkillSet } from "./skill-set";
 
 /** One for each different set of skills in recent use. */
 const INDEXES_KEPT = 8;
@@ -20,18 +22,33 @@ type Outline = Omit<Profile, "terms"> & { key: string };
 
 /** Indexes these groups of copies. Skills that an earlier index holds unchanged are carried over, not read again. */
 export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
+  const { sections, allUnchanged } = indexGroups(groups, dirname(path));
+  // A file that changed since the scan must not be remembered under its old key.
+  const pack = Pack.write(allUnchanged ? path : undefined, sections);
+  pruneCaches(dirname(path), INDEXES_KEPT);
+  return pack;
+}
+
+/** Indexes exactly these skills, in memory. Earlier ones have precedence. */
+export function skillSetOf(skills: readonly Skill[]): SkillSet {
+  const groups = [...groupBy(skills, ({ hash }) => [hash]).values()];
+  const keywords = new Keywords(Pack.write(undefined, indexGroups(groups).sections));
+  return { keywords, group: (id) => groups[id] ?? [], foundAgents: [] };
+}
+
+function indexGroups(groups: readonly Skill[][], earlierIndexes?: string) {
   const keys = groups.map(groupKey);
   const postings: Postings = new Map();
-  const carried = carryOver(dirname(path), keys, postings);
+  const carried = earlierIndexes ? carryOver(earlierIndexes, keys, postings) : undefined;
   const stems: Stems = new Map();
-  let settled = true;
+  let allUnchanged = true;
   const outlines = groups.map((copies, skill): Outline => {
-    const earlier = carried.get(skill);
+    const earlier = carried?.get(skill);
     if (earlier) return earlier;
     const { profile, unchanged } = readProfile(copies, stems);
     const { terms, ...outline } = profile;
     for (const [term, counts] of terms) postingsOf(postings, term).push(posting(skill, counts));
-    settled &&= unchanged;
+    allUnchanged &&= unchanged;
     return { ...outline, key: keys[skill] ?? "" };
   });
   const sections = {
@@ -45,21 +62,18 @@ export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
     passageKeys: Float64Array.from(outlines, ({ passage }) => fingerprint(passage)),
     ...termSections(postings),
   };
-  // A file that changed since the scan must not be remembered under its old key.
-  const pack = Pack.write(settled ? path : undefined, sections);
-  pruneCaches(dirname(path), INDEXES_KEPT);
-  return pack;
+  return { sections, allUnchanged };
 }
 
 function readProfile(copies: readonly Skill[], stems: Stems): { profile: Profile; unchanged: boolean } {
   const [skill] = copies;
-  const card = groupCard(copies);
+  const metadata = groupMetadata(copies);
   try {
     const { document, body } = parseDocument(readFileSync(skill?.realPath ?? "", "utf8"));
-    const profile = profileOf({ ...card, body }, stems);
+    const profile = profileOf({ ...metadata, body }, stems);
     return { profile, unchanged: document.hash === skill?.hash };
   } catch {
-    return { profile: profileOf({ ...card, body: "" }, stems), unchanged: false };
+    return { profile: profileOf({ ...metadata, body: "" }, stems), unchanged: false };
   }
 }
 
@@ -94,9 +108,9 @@ function carryOver(folder: string, keys: readonly string[], postings: Postings):
   for (const [, term = "", start, count] of pack.text("buckets").matchAll(/\n(\S+) (\d+) (\d+)/g)) {
     const kept: number[] = [];
     for (let at = Number(start), end = at + Number(count); at < end; at++) {
-      const held = earlier[at] ?? 0;
-      const skill = moves[skillOf(held)] ?? -1;
-      if (skill >= 0) kept.push(posting(skill, held));
+      const entry = earlier[at] ?? 0;
+      const skill = moves[skillOf(entry)] ?? -1;
+      if (skill >= 0) kept.push(posting(skill, entry));
     }
     if (kept.length > 0) postings.set(term, kept);
   }
@@ -122,11 +136,11 @@ function termSections(postings: Postings): Record<string, Section> {
     start += list.length;
     if (term.startsWith(SPELLING_MARK)) spellings.get(term.charAt(1))?.push(term);
   }
-  const holders = (term: string) => postings.get(term)?.length ?? 0;
+  const frequency = (term: string) => postings.get(term)?.length ?? 0;
   const sorted = [...spellings.values()].map((terms) =>
     terms
       .sort()
-      .sort((a, b) => holders(b) - holders(a))
+      .sort((a, b) => frequency(b) - frequency(a))
       .join(" ")
       .replaceAll(SPELLING_MARK, ""),
   );

@@ -2,9 +2,9 @@ import { availableParallelism } from "node:os";
 import type { Host } from "../base/host";
 import { type LocalEmbedder, localModel } from "../embedding/local";
 import type { Config } from "../store/config";
-import type { MeaningSource } from "./meaning";
+import type { EmbedderSource } from "./semantic";
 
-export interface LocalSource extends MeaningSource {
+export interface LocalSource extends EmbedderSource {
   load(): Promise<LocalEmbedder>;
 }
 

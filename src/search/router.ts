@@ -1,30 +1,34 @@
 import { messageOf } from "../base/errors";
 import type { Host } from "../base/host";
+import { ENGLISH } from "../base/language";
 import type { Catalog } from "../catalog/catalog";
-import { groupCard, offeredCopy, type Skill } from "../catalog/skill";
+import type { Skill } from "../catalog/skill";
 import type { Embedder } from "../embedding/embedder";
-import { understands } from "../ranking/closeness";
-import { type Question, rank } from "../ranking/rank";
-import { type Reading, readRequest } from "../ranking/request";
+import { type ParsedRequest, type Purpose, parseRequest } from "../ranking/parse";
+import { type Result, rank } from "../ranking/rank";
 import { NO_MATCH_BELOW } from "../ranking/score";
-import { ENGLISH } from "../ranking/words";
+import { type ModelOutput, understands } from "../ranking/similarity";
 import type { Config } from "../store/config";
 import type { OnProgress } from "./fill-vectors";
 import type { Keywords } from "./keyword-index";
 import { openKeywords } from "./keywords";
-import type { Measurer, VectorEffort } from "./meaning";
+import type { SemanticSearch, VectorEffort } from "./semantic";
+import { type Audience, libraryFor, type SkillSet } from "./skill-set";
 
 export interface RouterOptions {
   /** `off` ranks by keywords alone. */
   vectors: VectorEffort | "off";
-  /** Instead of the local model. Its errors reach the caller. */
+  /** Replaces the local model. Its errors reach the caller. */
   embedder?: Embedder;
-  fusion?: Question["fusion"];
+  /** The shares of keywords and of the model, which sum to 1. */
+  fusion?: { keywordWeight: number; aiWeight: number };
   onProgress?: OnProgress;
 }
 
-export interface RouteOptions {
+export interface RouteOptions extends Pick<Audience, "accepts"> {
   top: number;
+  /** The default is `search`. */
+  purpose?: Purpose;
   /** Leaves out what is disabled in this agent, or in any of these. */
   agent?: string | readonly string[];
   /** The request in English, which is ranked too. */
@@ -32,14 +36,7 @@ export interface RouteOptions {
   minScore?: number;
 }
 
-export interface Match {
-  skill: Skill;
-  score: number;
-  /** One word for programs, such as `exact_name`. */
-  reason: string;
-  /** Why it matched, in plain words. */
-  evidence: string[];
-}
+export type Match = Result<Skill>;
 
 export interface Routed {
   /** Whether a model took part. */
@@ -53,10 +50,12 @@ export interface Router {
   route(request: string, options: RouteOptions): Promise<Routed>;
 }
 
+/** The shares at which the fitted weights apply unchanged. */
+const FITTED_FUSION = { keywordWeight: 0.6, aiWeight: 0.4 };
 const OTHER_LANGUAGE_HINT =
   'Keywords match only skills written in the same language. The model "multilingual", the default embedder, matches across languages.';
 
-/** The one way in which anything ranks: the CLI, the hook and the editor. */
+/** A router over every skill of the catalog. */
 export async function openRouter(
   host: Host,
   config: Config,
@@ -64,62 +63,60 @@ export async function openRouter(
   options: RouterOptions,
 ): Promise<Router> {
   const keywords = await openKeywords(host, catalog);
-  const { meaning, notice } = await modelFor(host, config, keywords, options);
+  const skills = { keywords, group: (id: number) => catalog.group(id), foundAgents: catalog.summary.foundAgents };
+  return routerFor(host, config, skills, options);
+}
 
-  async function measure(reading: Reading): Promise<Pick<Question, "meaning"> & { notice?: string }> {
-    if (meaning?.kind !== "ready") return { notice: meaning?.notice ?? notice };
-    if (!understands(meaning.family, reading)) return { notice };
+/** The one way in which anything ranks: the CLI, the hook and the editor. */
+export async function routerFor(host: Host, config: Config, skills: SkillSet, options: RouterOptions): Promise<Router> {
+  const { keywords } = skills;
+  const { search, notice } = await openModel(host, config, keywords, options);
+  const { keywordWeight, aiWeight } = options.fusion ?? FITTED_FUSION;
+  const mix = { keywords: keywordWeight / FITTED_FUSION.keywordWeight, model: aiWeight / FITTED_FUSION.aiWeight };
+
+  async function runModel(request: ParsedRequest): Promise<Omit<Routed, "matches"> & { model?: ModelOutput }> {
+    if (search?.kind !== "ready") return { semantic: false, notice: search?.notice ?? notice };
+    if (!understands(search.family, request)) return { semantic: false, notice };
     try {
-      return { meaning: await meaning.measure(reading), notice };
+      return { semantic: true, notice, model: request.text === "" ? undefined : await search.compare(request) };
     } catch (error) {
       if (options.embedder) throw error;
-      return { notice: failureNotice(error) };
+      return { semantic: false, notice: failureNotice(error) };
     }
   }
 
   return {
-    async route(request, { top, agent, translation, minScore = config.minScore }) {
-      const reading = readRequest(keywords, translation ?? request);
-      const readings = translation ? [reading, readRequest(keywords, request)] : [reading];
-      const { meaning, notice } = await measure(reading);
-      const cardOf = (at: number) => {
-        const copies = catalog.group(at);
-        const skill = offeredCopy(copies, catalog.summary.foundAgents, [agent ?? []].flat());
-        return skill && { skill, ...groupCard(copies) };
-      };
-      const { pinned, weights } = config;
-      const question = { readings, meaning, fusion: options.fusion, pinned, weights, top, minScore };
-      const matches = rank({ index: keywords, cardOf }, question).map(({ card, ...match }) => ({
-        skill: card.skill,
-        ...match,
-      }));
-      const isLost = !meaning && reading.language !== ENGLISH && (matches[0]?.score ?? 0) < NO_MATCH_BELOW;
-      return { semantic: meaning !== undefined, notice: notice ?? (isLost ? OTHER_LANGUAGE_HINT : undefined), matches };
+    async route(text, { top, purpose = "search", agent, accepts, translation, minScore = config.minScore }) {
+      const request = parseRequest(keywords, translation ?? text, purpose);
+      const original = translation ? parseRequest(keywords, text, purpose) : undefined;
+      const { semantic, notice, model } = await runModel(request);
+      const library = libraryFor(skills, { agents: [agent ?? []].flat(), accepts });
+      const results = rank(library, { request, original, model, mix, preferences: config, top, minScore });
+      const matches = results.map((result) => ({ ...result, skill: result.skill.copy }));
+      const isLost = !semantic && request.language !== ENGLISH && (matches[0]?.score ?? 0) < NO_MATCH_BELOW;
+      return { semantic, notice: notice ?? (isLost ? OTHER_LANGUAGE_HINT : undefined), matches };
     },
   };
 }
 
-async function modelFor(
+async function openModel(
   host: Host,
   config: Config,
   keywords: Keywords,
   { vectors: effort, embedder, onProgress }: RouterOptions,
-): Promise<{ meaning?: Measurer; notice?: string }> {
+): Promise<{ search?: SemanticSearch; notice?: string }> {
   if (effort === "off" || keywords.size === 0) return {};
-  const { openMeaning } = await import("./meaning");
+  const { openSemanticSearch } = await import("./semantic");
   if (embedder) {
     const source = { ...embedder, load: async () => embedder, loadForIndexing: async () => embedder };
-    return { meaning: await openMeaning(host, keywords, source, { effort, backgroundJob: false, onProgress }) };
+    return { search: await openSemanticSearch(host, keywords, source, { effort, backgroundJob: false, onProgress }) };
   }
   const source = (await import("./local-source")).localSource(host, config);
   if (!source) return {};
   try {
-    const meaning = await openMeaning(host, keywords, source, {
-      effort,
-      backgroundJob: keywords.pack.stored,
-      onProgress,
-    });
-    return { meaning, notice: meaning.kind === "ready" ? (await source.load()).notice : undefined };
+    const backgroundJob = keywords.pack.stored;
+    const search = await openSemanticSearch(host, keywords, source, { effort, backgroundJob, onProgress });
+    return { search, notice: search.kind === "ready" ? (await source.load()).notice : undefined };
   } catch (error) {
     return { notice: failureNotice(error) };
   }

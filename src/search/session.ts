@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors";
 import type { Host } from "../base/host";
 import { type Catalog, freshCatalog, openCatalog } from "../catalog/catalog";
+import { isLoadedBy, type Skill } from "../catalog/skill";
 import { type Config, readConfig } from "../store/config";
 import type { OnProgress } from "./fill-vectors";
 import { usesProvider } from "./provider/consent";
@@ -12,6 +13,8 @@ export interface SessionOptions {
   vectors: RouterOptions["vectors"];
   /** Overrides the config. Keystroke search passes `local`. */
   provider?: "local" | "api";
+  /** `hook` scores as the hook would, which is always with the local model. */
+  purpose?: RouteOptions["purpose"];
   onProgress?: OnProgress;
 }
 
@@ -43,8 +46,8 @@ const BRIEF_QUERY_MS = 2500;
 
 export async function openSession(host: Host, options: SessionOptions): Promise<Session> {
   const config = readConfig(host);
-  const { vectors, onProgress } = options;
-  const remote = vectors !== "off" && usesProvider(host, config, options.provider);
+  const { vectors, purpose, onProgress } = options;
+  const remote = vectors !== "off" && purpose !== "hook" && usesProvider(host, config, options.provider);
   // The model loads on another thread while the files are checked.
   if (vectors !== "off" && !remote) (await import("./local-source")).localSource(host, config)?.load();
   const catalog = await openCatalog(host, config);
@@ -70,7 +73,10 @@ export async function openSession(host: Host, options: SessionOptions): Promise<
       if (asked?.routed) return { provider: "api", ...asked.routed, translation, notices };
       const hurried = vectors === "brief" && spareMs < BRIEF_QUERY_MS;
       local ??= openRouter(host, config, catalog, { vectors: hurried ? "stored" : vectors, onProgress });
-      const { notice, ...routed } = await (await local).route(request, { top, agent, translation });
+      // An agent's hook ranks only the skills that the agent has.
+      const askers = purpose === "hook" ? [agent ?? []].flat() : [];
+      const accepts = (copies: readonly Skill[]) => askers.every((asker) => isLoadedBy(copies, asker));
+      const { notice, ...routed } = await (await local).route(request, { top, purpose, agent, accepts, translation });
       return { provider: "local", ...routed, translation, notices: notice ? [...notices, notice] : notices };
     },
   };

@@ -47,6 +47,7 @@ describe("skrt query", () => {
     ["q", "x", "--top", "abc"],
     ["q", "x", "-p", "bogus"],
     ["q", "x", "--agent", "bogus"],
+    ["q", "x", "--as-hook", "-p", "api"],
     ["index", "--bogus"],
   ])("rejects %s %s %s %s", async (...args) => {
     expect(await scratch().skrt(args)).toMatchObject({
@@ -60,6 +61,15 @@ describe("skrt query", () => {
     const { stdout, stderr, code } = await homeWith(SKILLS, { embedder: "~/no-such-model" }).skrt(["seo audit"]);
     expect([code, JSON.parse(stdout).semantic, JSON.parse(stdout).results[0].name]).toEqual([0, false, "seo-audit"]);
     expect(stderr).toMatch(/Keywords alone answered.*no-such-model/);
+  });
+
+  it("scores as the hook would, which ignores what asks for nothing and fills no row with a pin", async () => {
+    const home = homeWith(SKILLS, { embedder: "off", pinned: ["ads"] });
+    const input = ["merge and split these PDF documents", "ok, go ahead"].map((query) => JSON.stringify({ query }));
+    const { stdout } = await home.skrt(["query", "--as-hook", "--batch", "--explain"], { input: input.join("\n") });
+    const [request, reply] = stdout.split("\n", 2).map((line) => JSON.parse(line).results);
+    expect(request[0]).toMatchObject({ name: "pdf", evidence: expect.arrayContaining(["the request names it"]) });
+    expect(reply).toEqual([]);
   });
 
   it("explains in plain words", async () => {

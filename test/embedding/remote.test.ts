@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { ENGLISH, languageOf } from "../../src/base/language";
 import { failureOf, ProviderError } from "../../src/embedding/remote/failure";
-import { needsTranslation } from "../../src/embedding/remote/language";
 import type { Patience } from "../../src/embedding/remote/post";
 import { providerOf } from "../../src/embedding/remote/provider";
 import { remoteEmbedder } from "../../src/embedding/remote/remote-embedder";
@@ -256,7 +256,7 @@ describe("translation", () => {
     "fusionner des fichiers PDF",
     "Schreibe einen Newsletter",
     "viết email",
-  ])("is wanted for %s", (request) => expect(needsTranslation(request)).toBe(true));
+  ])("is wanted for %s", (request) => expect(languageOf(request)).not.toBe(ENGLISH));
 
   it.each([
     "seo。",
@@ -264,7 +264,7 @@ describe("translation", () => {
     "polish my résumé for this job",
     "plot α against 5 µs — “quickly” 🎉",
     "crawl example.de and de-duplicate",
-  ])("is not wanted for %s", (request) => expect(needsTranslation(request)).toBe(false));
+  ])("is not wanted for %s", (request) => expect(languageOf(request)).toBe(ENGLISH));
 
   it("uses Gemini's current model with none of the settings that it ignores or rejects", async () => {
     const { server, english } = await client("gemini");

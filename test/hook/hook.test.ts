@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import type { Skill } from "../../src/catalog/skill";
 import { worthOffering } from "../../src/hook/choose";
-import { isRequest, readEvent } from "../../src/hook/event";
 import { wordOffers } from "../../src/hook/offer";
+import { isRequest } from "../../src/ranking/prompt";
 import { AGENT_HOMES, filesIn, parkingHome, SKILLS } from "../parking/support/parking-home";
 import { DIST, scratch, UNHURRIED } from "../support/scratch";
 
@@ -19,8 +19,6 @@ async function parkedHome(root = ".claude/skills", ...found: string[]) {
 }
 
 describe("which prompts count", () => {
-  const counts = (prompt: string) => isRequest(readEvent({ prompt }).prompt);
-
   it.each([
     "",
     "ok",
@@ -28,9 +26,10 @@ describe("which prompts count", () => {
     "thanks 👍",
     "2",
     "好的，继续",
-    "/compact now",
+    "<ide_opened_file>The user opened report.pdf</ide_opened_file> ok",
+    "<task-notification>done</task-notification>\nRead the output file.",
     "<task-notification>pdf</task-notification>",
-  ])("ignores %j", (prompt) => expect(counts(prompt)).toBe(false));
+  ])("ignores %j", (prompt) => expect(isRequest(prompt)).toBe(false));
 
   it.each([
     "pdf",
@@ -39,7 +38,7 @@ describe("which prompts count", () => {
     "<div> is misaligned",
     "填写表格",
     "<ide_selection>x</ide_selection> sign it",
-  ])("ranks %j", (prompt) => expect(counts(prompt)).toBe(true));
+  ])("ranks %j", (prompt) => expect(isRequest(prompt)).toBe(true));
 });
 
 describe("when to speak", () => {
@@ -71,7 +70,7 @@ it("words three offers in about 150 tokens, keeps their text inert, and ends wit
     hash: name,
     shown: "name" as const,
     reason: "budget" as const,
-    typed: false,
+    requested: false,
   }));
   const { text } = await wordOffers(offers, () => ({ by: "name", tool: "the Skill tool" }));
   expect(text.length).toBeLessThan(620);
@@ -201,7 +200,7 @@ describe("skrt hook", () => {
           hash: name,
           shown: "absent" as const,
           reason: "parked" as const,
-          typed: false,
+          requested: false,
         };
       },
     );

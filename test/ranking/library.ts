@@ -26,8 +26,8 @@ export function homeWith(skills: Record<string, string> = SKILLS, config?: objec
 }
 
 /** Ranks in this process, with the model or by keywords alone. */
-export async function router(home: Scratch, vectors: "finish" | "off" = "finish") {
-  const session = await openSession(home.host, { vectors });
+export async function router(home: Scratch, vectors: "finish" | "off" = "finish", purpose?: "hook") {
+  const session = await openSession(home.host, { vectors, purpose });
   return async (request: string, options = {}) =>
     (await session.route(request, options)).matches.map(({ skill, ...match }) => ({
       name: skill.name,

@@ -21,6 +21,7 @@ const hook: HookAdapter = {
     isListed(skill)
       ? { by: "name", tool: "the Skill tool" }
       : { by: "path", tool: "the Read tool", path: skill.realPath },
+  compactionMark: /"subtype": ?"compact_boundary"|"isCompactSummary": ?true/,
   reply: nestedReply("UserPromptSubmit"),
 };
 

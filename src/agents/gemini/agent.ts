@@ -15,6 +15,7 @@ const hook: HookAdapter = {
     if (!isAbsolute(chats) || basename(chats) !== "chats") return { by: "inline" };
     return { by: "copy", tool: "read_file", into: join(dirname(chats), "skrt-skills") };
   },
+  compactionMark: /<state_snapshot>/,
   reply: nestedReply("BeforeAgent"),
 };
 

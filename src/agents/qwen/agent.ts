@@ -7,6 +7,10 @@ export function qwenHome({ host, reader }: AgentContext): string {
   return reader.variable("QWEN_HOME") ?? join(host.home, ".qwen");
 }
 
-const hook: HookAdapter = { wayBack: readUnlessLinked("read_file"), reply: nestedReply("UserPromptSubmit") };
+const hook: HookAdapter = {
+  wayBack: readUnlessLinked("read_file"),
+  compactionMark: /"subtype": ?"chat_compression"/,
+  reply: nestedReply("UserPromptSubmit"),
+};
 
 export const qwen: AgentBasics = { id: "qwen", title: "Qwen Code", homeFolder: qwenHome, hook };

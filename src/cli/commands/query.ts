@@ -15,6 +15,7 @@ A score of 100 is the skill's name, 60 or more is a confident match, and below 3
 
   --top N                    At most N results (default: top_n, or 5)
   --agent ID                 Leave out what is disabled in that agent
+  --as-hook                  Score as the hook would: it offers those of the first three that reach 60
   --keywords                 Skip the model
   --explain                  Say why each result matched
   --format json|text         text is for people
@@ -26,6 +27,7 @@ A score of 100 is the skill's name, 60 or more is a confident match, and below 3
 const FLAGS = {
   top: { type: "string" },
   agent: { type: "string", multiple: true },
+  "as-hook": { type: "boolean" },
   keywords: { type: "boolean" },
   explain: { type: "boolean" },
   format: { type: "string" },
@@ -47,9 +49,13 @@ export async function run(args: string[], host: Host): Promise<number> {
   if (!flags.batch && request.trim() === "")
     throw new UserError('Give a request, such as: skrt query "merge two PDFs"');
 
+  const purpose = flags["as-hook"] ? "hook" : "search";
+  if (purpose === "hook" && provider === "api")
+    throw new UserError("The hook never uses the provider, so --as-hook does not go with -p api.");
+
   const said = new Set<string>();
   const vectors = flags.keywords ? "off" : flags.batch || onTerminal() ? "finish" : "brief";
-  const open = () => openSession(host, { vectors, provider, onProgress: showProgress });
+  const open = () => openSession(host, { vectors, provider, purpose, onProgress: showProgress });
 
   async function answer(session: Session, query: string, started: number): Promise<{ answer: Answer; result: object }> {
     const answer = await session.route(query, options);

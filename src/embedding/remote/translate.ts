@@ -1,6 +1,6 @@
+import { ENGLISH, languageOf } from "../../base/language";
 import { ProviderError } from "./failure";
 import { FORMATS } from "./formats";
-import { needsTranslation } from "./language";
 import { type Patience, post } from "./post";
 import type { Provider } from "./provider";
 import { clip } from "./remote-embedder";
@@ -12,7 +12,7 @@ const INSTRUCTION =
 /** The English wording, or nothing if the request is English already or the provider has no model for this. */
 export async function translate(provider: Provider, request: string, patience: Patience): Promise<string | undefined> {
   const text = clip(request);
-  if (!provider.translationModel || !needsTranslation(text)) return undefined;
+  if (!provider.translationModel || languageOf(text) === ENGLISH) return undefined;
   const { path, body, read } = FORMATS[provider.format].complete(
     provider.translationModel,
     `${INSTRUCTION}\n\n${text}`,

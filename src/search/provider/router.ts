@@ -14,8 +14,8 @@ import { findKey } from "../../store/credentials";
 import { finishVectors, type OnProgress } from "../fill-vectors";
 import type { Keywords } from "../keyword-index";
 import { openKeywords } from "../keywords";
-import type { VectorEffort } from "../meaning";
 import { openRouter, type Routed, type RouteOptions, type Router } from "../router";
+import type { VectorEffort } from "../semantic";
 import { Vectors } from "../vectors";
 import { isChosen } from "./consent";
 

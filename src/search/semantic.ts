@@ -1,11 +1,10 @@
 import type { Host } from "../base/host";
 import type { Embedder } from "../embedding/embedder";
-import type { Family, Meaning } from "../ranking/closeness";
-import { wantsGlosses } from "../ranking/glosses";
-import type { Reading } from "../ranking/request";
+import { needsGlosses } from "../ranking/glosses";
+import type { ParsedRequest } from "../ranking/parse";
+import type { ModelFamily, ModelOutput } from "../ranking/similarity";
 import type { OnProgress } from "./fill-vectors";
 import type { Keywords } from "./keyword-index";
-import { openBank } from "./prompt-bank";
 import { Vectors } from "./vectors";
 
 /**
@@ -15,14 +14,14 @@ import { Vectors } from "./vectors";
 export type VectorEffort = "finish" | "brief" | "stored" | "read";
 
 /** A model whose loading may be under way. */
-export interface MeaningSource extends Pick<Embedder, "key" | "family"> {
+export interface EmbedderSource extends Pick<Embedder, "key" | "family"> {
   load(): Promise<Embedder>;
   /** Loads it for embedding many skills. */
   loadForIndexing(): Promise<Embedder>;
 }
 
-export type Measurer =
-  | { kind: "ready"; family: Family; measure(reading: Reading): Promise<Meaning> }
+export type SemanticSearch =
+  | { kind: "ready"; family: ModelFamily; compare(request: ParsedRequest): Promise<ModelOutput> }
   | { kind: "unfinished"; notice: string };
 
 /** Leaves room within two seconds for the last batch and for storing it. */
@@ -31,12 +30,12 @@ const BRIEF_MS = 1700;
 const NEARLY_ALL = 0.9;
 
 /** Gets the skills' vectors as far as `effort` allows. */
-export async function openMeaning(
+export async function openSemanticSearch(
   host: Host,
   keywords: Keywords,
-  source: MeaningSource,
+  source: EmbedderSource,
   options: { effort: VectorEffort; backgroundJob: boolean; onProgress?: OnProgress },
-): Promise<Measurer> {
+): Promise<SemanticSearch> {
   const { effort, onProgress } = options;
   const vectors = new Vectors(host, source.key, keywords);
   let missing = vectors.missing().length;
@@ -55,24 +54,22 @@ export async function openMeaning(
     const notice = `Keywords alone answered: ${missing} of ${keywords.size} skills are not embedded yet.`;
     return { kind: "unfinished", notice };
   }
-  const aim = openBank(host.installDir, source.family);
   const embedder = await source.load();
-  return {
-    kind: "ready",
-    family: source.family,
-    async measure(reading) {
-      const { vector, nearWords } = await embedReading(embedder, reading);
-      const { probe, task } = aim(vector);
-      return { family: source.family, cosines: vectors.cosines(probe), task, nearWords };
-    },
-  };
+  const compare = (request: ParsedRequest) => runModel(embedder, request, (vector) => vectors.cosines(vector));
+  return { kind: "ready", family: source.family, compare };
 }
 
-/** A request's vector, with its glosses where they would help and the model can give them. */
-export async function embedReading(
-  embedder: Pick<Embedder, "embedRequest" | "embedAndGloss">,
-  reading: Reading,
-): Promise<{ vector: Float32Array } & Pick<Meaning, "nearWords">> {
-  if (embedder.embedAndGloss && wantsGlosses(reading)) return embedder.embedAndGloss(reading.text);
-  return { vector: await embedder.embedRequest(reading.text) };
+/** Embeds a request, with its glosses where they would help and the model can give them, and compares it with the skills. */
+export async function runModel(
+  embedder: Pick<Embedder, "family" | "noSkill" | "embedRequest" | "embedAndGloss">,
+  request: ParsedRequest,
+  cosinesTo: (vector: Float32Array) => Float32Array,
+): Promise<ModelOutput> {
+  const { family, noSkill } = embedder;
+  const { vector, nearWords } =
+    embedder.embedAndGloss && needsGlosses(request)
+      ? await embedder.embedAndGloss(request.text)
+      : { vector: await embedder.embedRequest(request.text), nearWords: undefined };
+  const noSkillCosine = noSkill?.vector.reduce((total, value, at) => total + value * (vector[at] ?? 0), noSkill.bias);
+  return { family, cosines: cosinesTo(vector), noSkillCosine, nearWords };
 }

@@ -1,0 +1,57 @@
+// Stage 4: moves the scores by what is known of this user.
+
+import type { Judged } from "./judge";
+import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
+import type { SkillMetadata } from "./skill-index";
+
+/** The user's own say in the ranking. Both go by a skill's name or its folder's. */
+export interface Preferences {
+  pinned: readonly string[];
+  weights: Readonly<Record<string, number>>;
+}
+
+/** Why a score was moved. */
+export type Adjustment = { kind: "pin" } | { kind: "weight"; points: number };
+
+export interface Personalised<Skill extends SkillMetadata = SkillMetadata> extends Judged<Skill> {
+  adjustments: Adjustment[];
+}
+
+const PIN_BONUS = 15;
+const PIN_CEILING = 89;
+
+/** Lifts or lowers real matches, and returns them best first. Nothing is lifted past a skill that the request names. */
+export function personalise<Skill extends SkillMetadata>(
+  judged: readonly Judged<Skill>[],
+  preferences: Preferences,
+): Personalised<Skill>[] {
+  let ceiling = EXACT_NAME - 1;
+  return judged
+    .map((match) => {
+      const adjusted = adjust(match, preferences, Math.max(ceiling, match.score));
+      if (match.named || match.nameMention) ceiling = Math.min(ceiling, adjusted.score - 1);
+      return adjusted;
+    })
+    .sort((a, b) => b.score - a.score);
+}
+
+function adjust<Skill extends SkillMetadata>(
+  match: Judged<Skill>,
+  { pinned, weights }: Preferences,
+  ceiling: number,
+): Personalised<Skill> {
+  const { names } = match.skill;
+  const isMatch = match.score >= NO_MATCH_BELOW;
+  const adjustments: Adjustment[] = [];
+  let { score } = match;
+  if (isMatch && score <= PIN_CEILING && names.some((name) => pinned.includes(name))) {
+    score = Math.min(score + PIN_BONUS, PIN_CEILING);
+    adjustments.push({ kind: "pin" });
+  }
+  const points = weights[names.find((name) => Object.hasOwn(weights, name)) ?? ""] ?? 0;
+  if (points < 0 || (points > 0 && isMatch)) {
+    score += points;
+    adjustments.push({ kind: "weight", points });
+  }
+  return { ...match, score: Math.round(Math.max(Math.min(score, ceiling), 0)), adjustments };
+}
