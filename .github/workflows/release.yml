@@ -15,8 +15,11 @@ jobs:
     needs: test
     runs-on: ubuntu-latest
     timeout-minutes: 45
+    # The stores trust this environment of this workflow, and are given no long-lived token.
+    environment: release
     permissions:
       contents: write
+      id-token: write
     steps:
       - uses: actions/checkout@v6
         with:
@@ -36,21 +39,22 @@ jobs:
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --notes-file CHANGELOG.md
           gh release upload "$GITHUB_REF_NAME" ./*.vsix ./*.tgz --clobber
 
-      # Each store is skipped until its token is among the repository's secrets.
+      # Each store is skipped until it has been set up, as docs/install.md describes.
+      - name: Sign in to Microsoft Entra
+        if: vars.AZURE_CLIENT_ID != ''
+        uses: azure/login@v2
+        with:
+          client-id: ${{ vars.AZURE_CLIENT_ID }}
+          tenant-id: ${{ vars.AZURE_TENANT_ID }}
+          allow-no-subscriptions: true
       - name: Visual Studio Marketplace
-        if: env.VSCE_PAT != ''
-        env:
-          VSCE_PAT: ${{ secrets.VSCE_PAT }}
-        run: npx vsce publish --skip-duplicate --packagePath ./*.vsix
+        if: vars.AZURE_CLIENT_ID != ''
+        run: npx vsce publish --azure-credential --skip-duplicate --packagePath ./*.vsix
       - name: Open VSX
         if: env.OVSX_PAT != ''
         env:
           OVSX_PAT: ${{ secrets.OVSX_PAT }}
         run: npx --yes ovsx@1 publish --skip-duplicate --packagePath ./*.vsix
       - name: npm
-        if: env.NPM_TOKEN != ''
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          npm config set //registry.npmjs.org/:_authToken "$NPM_TOKEN"
-          npm publish ./*.tgz
+        if: vars.PUBLISH_TO_NPM == 'true'
+        run: npm publish ./*.tgz
