@@ -30,7 +30,7 @@ const OPENAI: Service = {
   endpoint: "https://api.openai.com/v1",
   format: "openai",
   models: ["text-embedding-3-small", "text-embedding-3-large"],
-  translationModel: "gpt-4o-mini",
+  translationModel: "gpt-6-luna",
   keyName: "OPENAI_API_KEY",
   // This many of our longest texts stay below the 300,000 tokens of one request.
   batchSize: 128,
