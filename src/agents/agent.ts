@@ -11,6 +11,8 @@ export interface AgentBasics {
   /** The agent's own folder. The agent counts as found when it exists. */
   homeFolder(context: AgentContext): string;
   hook: HookAdapter;
+  /** The ids of other agents whose switches take skills out of this agent's listing too. */
+  obeys?: string[];
 }
 
 /** The other sides of an agent load on demand, because a command needs only one or two of them. */

@@ -18,6 +18,10 @@ export interface Transcripts {
    */
   markers: string[];
   read(line: unknown, log: TranscriptLog): void;
+  /** For a folder that holds other programs' sessions too. */
+  accepts?(path: string): boolean;
+  /** For an agent whose transcripts do not record their working folder. */
+  projectOf?(path: string): string | undefined;
 }
 
 /** History that is not a transcript, such as a database or counters. It is read again whenever it changes. */
@@ -56,7 +60,7 @@ export interface HistoryLog {
   /** The agent has worked in this folder. */
   project(folder: string | undefined): void;
   /** The history holds this session, so a skill with no use in it was not loaded there. */
-  session(session: { id: string; project?: string; written: number }): void;
+  session(session: { id: string; project?: string; began?: number; written: number }): void;
 }
 
 export interface TranscriptLog extends Pick<HistoryLog, "use" | "retract" | "spend"> {
@@ -64,10 +68,12 @@ export interface TranscriptLog extends Pick<HistoryLog, "use" | "retract" | "spe
   readonly at: number;
   /** Names the line, for agents that give it no id. */
   readonly position: string;
-  /** Holds uses until their outcome is known. Later lines that contain `key` are parsed, marker or not. */
+  /** What an adapter needs to remember from earlier lines of the file. It is stored, so it may hold only ids and counts. */
+  readonly memory: Record<string, string | number>;
+  /** Keeps uses until their outcome is known. Later lines that contain `key` are parsed, marker or not. */
   expect(key: string | undefined, uses: Use[]): void;
-  /** Gives back, once, the uses held under `key`. */
+  /** Gives back, once, the uses kept under `key`. */
   settle(key: string | undefined): Use[];
-  /** The uses being held, by key, oldest first. */
+  /** The uses that await their outcome, by key, oldest first. */
   readonly expected: ReadonlyMap<string, { uses: Use[] }>;
 }

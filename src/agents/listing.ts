@@ -12,6 +12,14 @@ export interface ListingAdapter {
   inventory(context: ScanContext): Promise<Inventory>;
   /** Settles the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */
   renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer;
+  /** Absent for an agent whose files do not tell its version. */
+  release?: Release;
+}
+
+export interface Release {
+  /** The newest version whose listing was checked against these rules. */
+  checked: string;
+  inUse(context: AgentContext): string | undefined;
 }
 
 export interface Discovery {
@@ -69,6 +77,8 @@ export interface Entry extends EntryVisibility {
   pluginRoot?: string;
   /** The value of the agent's switch for it, where that has more than two. */
   setting?: string;
+  /** It is listed, but with other text in place of the description that its author wrote. */
+  misread?: boolean;
   /** Why it is not shown in full, for people. */
   note?: string;
 }
@@ -98,6 +108,10 @@ export interface Listing {
   budgetTokens: number | null;
   /** The setting at which nothing would be cut, when something is and a setting can help. */
   budgetAdvice?: string;
+  /** For people: says that the agent sends no descriptions, however much room it has. */
+  withheld?: string;
+  /** For people: says that a transcript contradicts our rules, and that the listing follows the transcript. */
+  changed?: string;
   estimated: boolean;
   /** The model assumed, and where that came from, for people. */
   model: { name: string; source: string } | null;
@@ -107,12 +121,17 @@ export interface Listing {
 
 export interface ListingRow extends Visibility {
   entry: Entry;
+  /** Its line, for an agent whose transcripts hold the listing to compare it with. */
+  text?: string;
+  /** What is sent of a description that the agent shortens, by a cap or by its budget. */
+  sentDescription?: string;
   tokens: number;
 }
 
 export function listingAdapter(
   renderer: ListingAdapter["renderer"],
   discovery: ListingAdapter["discovery"],
+  release?: Release,
 ): ListingAdapter {
-  return { renderer, discovery, inventory: async (context) => (await discovery()).inventory(context) };
+  return { renderer, discovery, release, inventory: async (context) => (await discovery()).inventory(context) };
 }

@@ -20,6 +20,8 @@ const SCANNED_AGENTS = [
   "trae",
   "qoder",
   "openhands",
+  "cline",
+  "kilo",
 ];
 const OTHER_HOME_FOLDERS = [
   ".gemini/config/skills",
@@ -29,13 +31,24 @@ const OTHER_HOME_FOLDERS = [
   ".config/goose/skills",
   ".config/crush/skills",
   ".pi/agent/skills",
+  ".config/devin/skills",
+  ".openclaw/skills",
+  ".hermes/skills",
   ...SCANNED_AGENTS.map((agent) => `.${agent}/skills`),
 ];
 const ANTIGRAVITY_PLUGINS = ".gemini/config/plugins";
 
-const OTHER_PROJECT_FOLDERS = ["agent", "windsurf", "goose", "crush", "pi", ...SCANNED_AGENTS].map(
-  (agent) => `.${agent}/skills`,
-);
+const OTHER_PROJECT_FOLDERS = [
+  "agent",
+  "windsurf",
+  "goose",
+  "crush",
+  "pi",
+  "clinerules",
+  "devin",
+  "hermes",
+  ...SCANNED_AGENTS,
+].map((agent) => `.${agent}/skills`);
 
 /** Every folder to search, in order of precedence: the project's, nearest first, and then the user's. */
 export function skillRoots(context: AgentContext, config: Config, inventories: readonly Inventory[]): Root[] {

@@ -27,9 +27,34 @@ export interface Circumstances {
 
 /** What to do about one agent, the most rewarding first. */
 export function adviseOn(report: AgentReport, circumstances: Circumstances): Advice[] {
-  return [parkUnused, parkPlugins, unparkFavourites, disableIgnored, raiseBudget, removeCopies].flatMap((advise) =>
-    advise(report, circumstances),
-  );
+  return [
+    noteChange,
+    connectFirst,
+    parkUnused,
+    parkPlugins,
+    unparkFavourites,
+    disableIgnored,
+    raiseBudget,
+    removeCopies,
+    noteVersion,
+  ].flatMap((advise) => advise(report, circumstances));
+}
+
+function noteChange({ listing }: AgentReport): Advice[] {
+  return listing.changed ? [{ kind: "note", message: listing.changed }] : [];
+}
+
+/** Where an agent sends no descriptions, parking saves little. The gain is that the hook makes skills fire again. */
+function connectFirst({ agent, listing, hook }: AgentReport): Advice[] {
+  if (!listing.withheld || hook.connected || listing.descriptionsCut + listing.leftOut === 0) return [];
+  const message = `${listing.withheld} So a skill fires only when its name is enough. Once connected, the hook offers the skills that fit each prompt, with their descriptions, and they fire again.`;
+  return [{ kind: "connect", message, command: `skrt connect --agent ${agent}` }];
+}
+
+function noteVersion({ title, version, listing }: AgentReport): Advice[] {
+  if (!version?.isNewer || listing.changed) return [];
+  const message = `${title} ${version.inUse} is newer than ${version.checked}, the newest version that was checked, so its listing may differ from this one.`;
+  return [{ kind: "note", message }];
 }
 
 function parkUnused(report: AgentReport, { now, unusedSince, obstacle, spared }: Circumstances): Advice[] {
@@ -107,7 +132,10 @@ function raiseBudget({ agent, title, listing, hook, unused }: AgentReport): Advi
     command: `skrt connect --agent ${agent}`,
   };
   // Parking connects the agent anyway.
-  return [{ kind: "budget", message }, ...(hook.connected || (unused && isWorthwhile(unused)) ? [] : [connect])];
+  const isCovered = hook.connected || listing.withheld || (unused && isWorthwhile(unused));
+  // Once the agent has left our rules, we cannot tell what a setting would do.
+  const budget: Advice[] = listing.changed ? [] : [{ kind: "budget", message }];
+  return isCovered ? budget : [...budget, connect];
 }
 
 function removeCopies({ duplicates }: AgentReport): Advice[] {

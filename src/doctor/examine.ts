@@ -1,5 +1,6 @@
 import { dirname, relative, sep } from "node:path";
 import type { Agent } from "../agents/agent";
+import { isNewer } from "../agents/common/version";
 import type { Entry, Inventory, ListingRow, Renderer } from "../agents/listing";
 import { FULL, SWITCHED_OFF } from "../agents/visibility";
 import { type Host, isInside, shortPath } from "../base/host";
@@ -87,6 +88,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const report: AgentReport = {
     agent: agent.id,
     title: agent.title,
+    version: await versionOf(host, agent),
     listing: { ...totals, descriptionsCut: overBudget.length - leftOut, leftOut },
     skills: withoutSecondLinks(skills),
     history: { ...history, gaps: [...history.gaps, ...(review.problem ? [review.problem] : [])] },
@@ -144,6 +146,13 @@ function withNothingParked(entries: readonly Entry[], parked: ReadonlySet<Entry>
   return entries
     .filter(({ name }) => !isRouterSkill(name))
     .map((entry) => (parked.has(entry) ? { ...entry, ...FULL } : entry));
+}
+
+async function versionOf(host: Host, agent: Agent): Promise<AgentReport["version"]> {
+  const { release } = await agent.listing();
+  if (!release) return null;
+  const inUse = release.inUse({ host, reader: new Reader(host.env) }) ?? null;
+  return { inUse, checked: release.checked, isNewer: inUse !== null && isNewer(inUse, release.checked) };
 }
 
 /** For an agent with no switch, parking is `park --move`. */

@@ -13,6 +13,8 @@ export interface DoctorReport {
 export interface AgentReport {
   agent: string;
   title: string;
+  /** The version in use, where the agent's files tell it, and the newest that our rules were checked against. */
+  version: { inUse: string | null; checked: string; isNewer: boolean } | null;
   listing: ListingTotals;
   /** Every entry that the agent finds, listed or not, in its own order. */
   skills: SkillRow[];

@@ -1,3 +1,4 @@
+import type { Dirent } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Problem } from "../base/errors";
 import type { Reader } from "../cache/reader";
@@ -31,50 +32,80 @@ export interface FoundSkill {
   linkedFile: boolean;
 }
 
-/** Every skill below `root`, depth first in byte order. Links are followed; loops are not. */
+/** One folder on a walk. */
+export interface WalkedFolder {
+  /** Spelled from the root and through any links. */
+  path: string;
+  realPath: string;
+  /** The names of the folders that lead to it from the root, its own last. */
+  names: string[];
+  items: Dirent[];
+  /** Whether a folder between the root and this one holds a `SKILL.md`. */
+  inSkill: boolean;
+}
+
+/**
+ * Calls `visit` for `root` and each folder below it, depth first in byte order. Links are followed, and loops are not.
+ * `visit` returns whether to go on below that folder.
+ */
+export function walkFolders(
+  reader: Reader,
+  root: string,
+  visit: (folder: WalkedFolder) => boolean,
+  skipFolder?: WalkRules["skipFolder"],
+): Problem[] {
+  const problems: Problem[] = [];
+  const entered = new Set<string>();
+  let folders = 0;
+
+  function enter(folder: string, realFolder: string, names: string[], inSkill: boolean, placeOnly = false): void {
+    if (++folders > MAX_FOLDERS) return;
+    const items = reader.list(folder);
+    const goesOn = visit({ path: folder, realPath: realFolder, names, items, inSkill });
+    const below = inSkill || (names.length > 0 && items.some(({ name }) => name === SKILL_FILE));
+    if (names.length === MAX_DEPTH && !below && items.some((item) => item.isDirectory()))
+      problems.push({ path: folder, message: `Is ${MAX_DEPTH} folders deep; those below it are not searched` });
+    // A second link to a folder is another place for its skill, but what lies below is searched only once.
+    if (!goesOn || names.length >= MAX_DEPTH || entered.has(realFolder) || placeOnly) return;
+    entered.add(realFolder);
+    for (const item of items) {
+      if (item.name === SKILL_FILE || item.isFile() || skipFolder?.(item.name)) continue;
+      const path = folder + sep + item.name;
+      if (!reader.exists(path)) problems.push({ path, message: item.isSymbolicLink() ? BROKEN_LINK : UNREACHABLE });
+      else if (item.isDirectory()) enter(path, realFolder + sep + item.name, [...names, item.name], below);
+      else if (reader.stat(path)?.isDirectory()) {
+        const target = reader.realPath(path);
+        // A chain of links could reach a folder first, and too deep to search it, so its own path is left to do that.
+        const hasOwnPath = entered.has(dirname(target)) && !skipFolder?.(basename(target));
+        const leadsUp = (realFolder + sep).startsWith(join(target, sep));
+        if (!leadsUp) enter(path, target, [...names, item.name], below, hasOwnPath);
+      }
+    }
+  }
+
+  enter(root, reader.realPath(root), [], false);
+  if (folders > MAX_FOLDERS)
+    problems.push({ path: root, message: `Holds over ${MAX_FOLDERS} folders; the rest are not searched` });
+  return problems;
+}
+
+/** Every skill below `root` that a program with these rules finds. */
 export function walkSkills(
   reader: Reader,
   root: string,
   rules: WalkRules,
 ): { found: FoundSkill[]; problems: Problem[] } {
   const found: FoundSkill[] = [];
-  const problems: Problem[] = [];
-  const entered = new Set<string>();
-  let folders = 0;
-
-  function visit(folder: string, realFolder: string, level: number, inSkill: boolean, placeOnly = false): void {
-    if (++folders > MAX_FOLDERS) return;
-    const entries = reader.list(folder);
-    const file = level > 0 || rules.rootIsSkill ? entries.find((entry) => entry.name === SKILL_FILE) : undefined;
+  const visit = ({ path: folder, realPath, names, items }: WalkedFolder) => {
+    const file = names.length > 0 || rules.rootIsSkill ? items.find(({ name }) => name === SKILL_FILE) : undefined;
     if (file) {
       const path = folder + sep + SKILL_FILE;
       const linkedFile = file.isSymbolicLink();
-      found.push({ path, realPath: linkedFile ? reader.realPath(path) : realFolder + sep + SKILL_FILE, linkedFile });
+      found.push({ path, realPath: linkedFile ? reader.realPath(path) : realPath + sep + SKILL_FILE, linkedFile });
     }
-    if (level === MAX_DEPTH && !file && !inSkill && entries.some((entry) => entry.isDirectory()))
-      problems.push({ path: folder, message: `Is ${MAX_DEPTH} folders deep; those below it are not searched` });
-    // A second link to a folder is another place for its skill, but what lies below is searched only once.
-    if (level >= rules.depth || (file && !rules.nested) || entered.has(realFolder) || placeOnly) return;
-    entered.add(realFolder);
-    for (const entry of entries) {
-      if (entry.name === SKILL_FILE || entry.isFile() || rules.skipFolder?.(entry.name)) continue;
-      const path = folder + sep + entry.name;
-      const below = inSkill || file !== undefined;
-      if (!reader.exists(path)) problems.push({ path, message: entry.isSymbolicLink() ? BROKEN_LINK : UNREACHABLE });
-      else if (entry.isDirectory()) visit(path, realFolder + sep + entry.name, level + 1, below);
-      else if (reader.stat(path)?.isDirectory()) {
-        const target = reader.realPath(path);
-        // A chain of links could reach a folder first, and too deep to search it, so its own path is left to do that.
-        const hasOwnPath = entered.has(dirname(target)) && !rules.skipFolder?.(basename(target));
-        if (!(realFolder + sep).startsWith(join(target, sep))) visit(path, target, level + 1, below, hasOwnPath);
-      }
-    }
-  }
-
-  visit(root, reader.realPath(root), 0, false);
-  if (folders > MAX_FOLDERS)
-    problems.push({ path: root, message: `Holds over ${MAX_FOLDERS} folders; the rest are not searched` });
-  return { found, problems };
+    return names.length < rules.depth && (!file || rules.nested);
+  };
+  return { found, problems: walkFolders(reader, root, visit, rules.skipFolder) };
 }
 
 /** `folder` and each parent, nearest first, ending at the repository's root if there is one. */

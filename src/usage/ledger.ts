@@ -82,8 +82,8 @@ export class Ledger implements HistoryLog {
     this.projects.add(folder);
   }
 
-  session({ id, project, written }: Parameters<HistoryLog["session"]>[0]): void {
-    this.addSession({ id: fingerprint(id), project, written, uses: [] });
+  session({ id, project, began, written }: Parameters<HistoryLog["session"]>[0]): void {
+    this.addSession({ id: fingerprint(id), project, began, written, uses: [] });
   }
 
   activeAt(at: number): void {
@@ -112,9 +112,10 @@ export class Ledger implements HistoryLog {
     };
   }
 
-  private addSession({ id, project, written, uses }: StoredSession): void {
+  private addSession({ id, project, began, written, uses }: StoredSession): void {
     const session = this.sessions.get(id) ?? { id, written, uses: new Set() };
     session.project ??= project;
+    if (began) session.began = Math.min(began, session.began ?? began);
     session.written = Math.max(written, session.written);
     for (const use of uses) session.uses.add(use);
     this.sessions.set(id, session);

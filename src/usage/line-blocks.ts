@@ -18,25 +18,25 @@ export function* lineBlocks(read: ReadBytes, from: number): Generator<{ bytes?: 
   const buffer = shared;
   let start = from;
   let position = from;
-  let held = 0;
+  let buffered = 0;
   let tooLong = false;
   for (;;) {
-    const got = read(buffer, held, BLOCK_BYTES, position);
+    const got = read(buffer, buffered, BLOCK_BYTES, position);
     if (got === 0) break;
-    const fresh = buffer.subarray(held, held + got);
+    const fresh = buffer.subarray(buffered, buffered + got);
     const newline = tooLong ? fresh.indexOf(NEWLINE) : fresh.lastIndexOf(NEWLINE);
     if (newline < 0) {
       position += got;
-      tooLong ||= held + got > MAX_LINE_BYTES;
-      held = tooLong ? 0 : held + got;
+      tooLong ||= buffered + got > MAX_LINE_BYTES;
+      buffered = tooLong ? 0 : buffered + got;
       continue;
     }
     const end = position + newline + 1;
-    yield { bytes: tooLong ? undefined : buffer.subarray(0, held + newline + 1), start, end };
-    held = tooLong ? 0 : fresh.copy(buffer, 0, newline + 1);
-    position = end + held;
+    yield { bytes: tooLong ? undefined : buffer.subarray(0, buffered + newline + 1), start, end };
+    buffered = tooLong ? 0 : fresh.copy(buffer, 0, newline + 1);
+    position = end + buffered;
     start = end;
     tooLong = false;
   }
-  if (position > start) yield { bytes: tooLong ? undefined : buffer.subarray(0, held), start, end: position };
+  if (position > start) yield { bytes: tooLong ? undefined : buffer.subarray(0, buffered), start, end: position };
 }

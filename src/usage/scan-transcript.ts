@@ -36,7 +36,7 @@ export function scanTranscript(
       }
       if (bytes && start === 0) {
         began = Date.parse(firstText(bytes, "timestamp", "startTime") ?? "") || undefined;
-        project = firstText(bytes, "cwd");
+        project = format.projectOf ? format.projectOf(file.path) : firstText(bytes, "cwd");
         log.project(project);
         reader.session = firstText(bytes, "sessionId", "session_id");
       }
@@ -47,7 +47,7 @@ export function scanTranscript(
     }
     if (!resumed?.offset && offset > 0) log.reaches(began ?? file.created);
     const { session } = reader;
-    if (session) log.session({ id: session, project, written: file.modified });
+    if (session) log.session({ id: session, project, began, written: file.modified });
     const expected = reader.expected.size > 0 ? [...reader.expected] : undefined;
     return {
       offset,
@@ -55,6 +55,7 @@ export function scanTranscript(
       skipped: reader.skipped || undefined,
       torn,
       expected,
+      memory: Object.keys(reader.memory).length > 0 ? reader.memory : undefined,
       session,
     };
   });

@@ -1,6 +1,7 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import * as v from "valibot";
+import { cacheName } from "../base/fingerprint";
 import { type Host, skrtPath } from "../base/host";
 import { parseState } from "../store/state-file";
 
@@ -19,7 +20,7 @@ const SubjectSchema = v.object({
   spends: numberRows(3),
 });
 
-const HeldUseSchema = v.object({
+const ExpectedUseSchema = v.object({
   id: v.string(),
   at: v.number(),
   name: v.optional(v.string()),
@@ -39,8 +40,9 @@ const BookmarkSchema = v.object({
   /** Whether the file ends in half a line. */
   torn: v.optional(v.boolean()),
   session: v.optional(v.string()),
+  memory: v.optional(v.record(v.string(), v.union([v.string(), v.number()]))),
   expected: v.optional(
-    v.array(v.tuple([v.string(), v.object({ uses: v.array(HeldUseSchema), linesLeft: v.number() })])),
+    v.array(v.tuple([v.string(), v.object({ uses: v.array(ExpectedUseSchema), linesLeft: v.number() })])),
   ),
 });
 
@@ -48,6 +50,7 @@ const BookmarkSchema = v.object({
 export interface StoredSession {
   id: number;
   project?: string;
+  began?: number;
   /** When its history was last written. */
   written: number;
   uses: number[];
@@ -76,8 +79,10 @@ export type UsageState = v.InferOutput<typeof StateSchema>;
 export type Subject = v.InferOutput<typeof SubjectSchema>;
 export type Bookmark = v.InferOutput<typeof BookmarkSchema>;
 
-export function usageStatePath(host: Host, agent: string): string {
-  return skrtPath(host, "state", "usage", `${agent}.json`);
+/** The name of an agent's second profile holds a path, so its file is named by a hash. */
+export function usageStatePath(host: Host, profile: string): string {
+  const name = profile.replace(/@.*/s, (folder) => `@${cacheName([folder])}`);
+  return skrtPath(host, "state", "usage", `${name}.json`);
 }
 
 /** Throws on a damaged or newer file. */

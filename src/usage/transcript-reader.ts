@@ -17,6 +17,7 @@ export class TranscriptReader implements TranscriptLog {
   skipped: number;
   /** The id of the session that the transcript belongs to. */
   session: string | undefined;
+  readonly memory: TranscriptLog["memory"];
   private readonly markers: Buffer[];
   private line: unknown;
   private lineOffset = 0;
@@ -30,6 +31,7 @@ export class TranscriptReader implements TranscriptLog {
   ) {
     this.markers = format.markers.map((marker) => Buffer.from(marker));
     this.expected = new Map(resumed?.expected);
+    this.memory = { ...resumed?.memory };
     this.skipped = resumed?.skipped ?? 0;
     this.session = resumed?.session;
   }

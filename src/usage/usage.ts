@@ -3,6 +3,7 @@ import type { Agent } from "../agents/agent";
 import type { AgentContext } from "../agents/context";
 import type { HistoryAdapter } from "../agents/history";
 import type { Entry } from "../agents/listing";
+import { profileOf } from "../agents/profile";
 import type { Problem } from "../base/errors";
 import { codeOf, messageOf } from "../base/errors";
 import { fingerprint } from "../base/fingerprint";
@@ -11,6 +12,7 @@ import { readIfPresent } from "../base/read-file";
 import { count } from "../base/text";
 import { Reader } from "../cache/reader";
 import { stampOf, statOf } from "../cache/trail";
+import { unbrokenSince, withinProject } from "./coverage";
 import { findTranscripts } from "./find-transcripts";
 import { inlinedUses } from "./inlined";
 import { Ledger } from "./ledger";
@@ -25,6 +27,8 @@ export type { SkillUsage };
 export interface Usage {
   /** Since when uses are known, or null with no history at all. */
   since: number | null;
+  /** Since when they are known without a hole of over 30 days. */
+  unbrokenSince: number | null;
   lastActive: number | null;
   /** The folders that it has worked in. */
   projects: string[];
@@ -51,19 +55,24 @@ interface Source {
   scan(ledger: Ledger, bookmark: Bookmark | undefined): Omit<Bookmark, "path" | "stamp">;
 }
 
-/** Reads what the agent has recorded since the last call, and adds it to the lasting counts. */
-export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
+/**
+ * Reads what the agent has recorded since the last call, and adds it to the lasting counts. With a `project`, the
+ * answer covers only the sessions that started inside that folder.
+ */
+export async function readUsage(host: Host, agent: Agent, { project }: { project?: string } = {}): Promise<Usage> {
   const adapter = await agent.history();
   const gaps: Gap[] = [];
   const unreadable = (path: string, error: unknown, modified?: number) => {
     const cause = error instanceof SyntaxError ? "not valid JSON" : (codeOf(error) ?? messageOf(error));
     gaps.push({ path, message: `Cannot be read (${cause})`, wholeFile: true, modified });
   };
-  const path = usageStatePath(host, agent.id);
+  const context = { host, reader: new Reader(host.env) };
+  const profile = profileOf(context, agent);
+  const path = usageStatePath(host, profile);
   const stored = load(path, gaps);
   let state = stored?.state ?? parseUsage(path, undefined);
 
-  const sources = findSources(adapter, { host, reader: new Reader(host.env) }, unreadable);
+  const sources = findSources(adapter, context, unreadable);
   const bookmarks = new Map(state.bookmarks.map((bookmark) => [bookmark.path, bookmark]));
   const changed = sources.filter((source) => bookmarks.get(source.path)?.stamp !== source.stamp);
   if (changed.length > 0) {
@@ -96,9 +105,18 @@ export async function readUsage(host: Host, agent: Agent): Promise<Usage> {
     if (gap) gaps.push(gap);
   }
   const withTokens = adapter.attributesTokens === true && state.bookmarks.some((bookmark) => bookmark.offset > 0);
+  if (project) state = withinProject(state, project);
   const { since, lastActive, projects } = state;
   const all = { ...state, subjects: [...state.subjects, ...inlinedUses(host, agent.id)] };
-  return { since, lastActive, projects, gaps, recorded: state, of: (entries) => tally(host, all, entries, withTokens) };
+  return {
+    since,
+    unbrokenSince: unbrokenSince(state, host.now()),
+    lastActive,
+    projects,
+    gaps,
+    recorded: state,
+    of: (entries) => tally(host, all, entries, withTokens),
+  };
 }
 
 /** Changes whenever the agent has recorded something. It opens no transcript. */
@@ -125,6 +143,7 @@ function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable:
   const format = adapter.transcripts?.(context);
   const unlisted = (folder: string, error: unknown) => unreadable(folder, error, statOf(folder)?.mtimeMs);
   for (const path of format ? findTranscripts(format.places, unlisted) : []) {
+    if (format?.accepts?.(path) === false) continue;
     const stats = statFile(path, unreadable);
     if (!format || !stats) continue;
     const modified = Math.floor(stats.mtimeMs);

@@ -87,6 +87,15 @@ describe("switches", () => {
   });
 });
 
+it("shows a skill as unreadable when a blank first line makes --- its description", async () => {
+  const box = scratch();
+  box.write(".claude/skills/late/SKILL.md", "\n---\nname: late\ndescription: Meant well.\n---\n");
+  box.write(".claude/skills/plain/SKILL.md", "# No front matter was meant\n");
+  const { listing } = await claude(box);
+  expect(listing.text).toContain("- late: ---\n");
+  expect(listing.rows.slice(0, 2).map(shownAs)).toEqual(["name (unreadable)", "full"]);
+});
+
 describe("the budget", () => {
   it.each([
     ["opus", 10_000],

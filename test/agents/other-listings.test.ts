@@ -90,7 +90,7 @@ describe("each agent's switch", () => {
 describe("Codex", () => {
   it("lists namesakes side by side, under numbered roots", async () => {
     const box = scratch();
-    box.write(".codex/config.toml", "skills.bundled.enabled = false\n");
+    box.write(".codex/config.toml", "skills.bundled.enabled = false\nfeatures.omit_skill_descriptions = false\n");
     for (const root of [ROOT, `project/${ROOT}`]) for (const name of ["a", "b"]) box.skill(name, "Does it.", { root });
     expect((await listingOf("codex", box.host)).listing.text.split("\n")).toEqual([
       "- a: Does it. (file: r1/a/SKILL.md)",
@@ -129,14 +129,14 @@ it("Copilot CLI describes, then names, then only counts", async () => {
   expect(listing.text).toMatch(new RegExp(`\\.\\.\\. and ${absent} more$`));
 });
 
-it.each(["cursor", "vscode"])("%s is a labelled estimate that covers every folder of a workspace", async (id) => {
+it("Cursor is a labelled estimate that covers every folder of a workspace", async () => {
   const box = scratch();
   box.skill("home", "Of the user.");
   box.skill("second", "Of another folder.", { root: `second/${ROOT}` });
   box.skill("manual", "Typed only.", { extra: "disable-model-invocation: true\n" });
-  const { states, listing } = await listingOf(id, { ...box.host, otherProjects: [box.path("second")] });
+  const { states, listing } = await listingOf("cursor", { ...box.host, otherProjects: [box.path("second")] });
   expect(states).toEqual({ home: "full", second: "full", manual: "disabled by author" });
-  expect(listing).toMatchObject({ estimated: true, budgetTokens: null });
+  expect(listing).toMatchObject({ estimated: true, budgetTokens: 4000 });
 });
 
 it.each([

@@ -16,7 +16,6 @@ describe("findings", () => {
     ["other-key", "yaml", 4, ["opencode", "copilot", "cursor"]],
     ["unclosed", "yaml", 3, ["codex", "opencode", "copilot", "cursor"]],
     ["nameless", "name-missing", 1, ["gemini", "opencode", "qwen"]],
-    ["renamed", "name-folder", 2, ["vscode"]],
     ["long", "description-length", 3, ["copilot"]],
     ["hint", "key-type", 4, ["copilot"]],
   ])("%s gives one error, %s, on line %i, for %j", async (folder, code, line, agents) => {
@@ -25,6 +24,10 @@ describe("findings", () => {
 
   it.each(["crlf", "literal", "folded", "markup", "when", "manual"])("%s gives none", async (folder) => {
     expect(await checker(folder)()).toEqual([]);
+  });
+
+  it("only warns of a name that differs from its folder's, which every agent loads", async () => {
+    expect(await checker("renamed")()).toMatchObject([{ code: "name-folder", line: 2, severity: "warning" }]);
   });
 
   it("only warns of what no reader of the folder minds", async () => {

@@ -1,16 +1,22 @@
 import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { type Scratch, scratch } from "../support/scratch";
 import { writeManySkills, writeOddSkills } from "../support/skill-sets";
+import { installClient, OLDER_CODEX } from "./support/clients";
 import { predict } from "./support/predict";
 import { runClient } from "./support/run-client";
 
 const ROOT = ".agents/skills";
 
 /** We predict twice: before the client has ever run, and once it has written its built-ins to disk. */
-async function expectExact(box: Scratch, options: { model?: string; cwd?: string } = {}): Promise<Set<string>> {
+async function compare(
+  box: Scratch,
+  options: { model?: string; cwd?: string; version?: string },
+): Promise<Set<string>> {
   mkdirSync(box.path(".codex"), { recursive: true });
-  const before = await predict("codex", box, options);
+  const env = { PATH: join(await installClient("codex", options.version), ".bin") };
+  const before = await predict("codex", box, { ...options, env });
   const sent = await runClient("codex", box, { ...options, args: options.model ? ["-m", options.model] : [] });
   const after = await predict("codex", box, { cwd: options.cwd });
   expect(after.listing.text.split("\n")).toEqual(sent.listing.split("\n"));
@@ -19,7 +25,35 @@ async function expectExact(box: Scratch, options: { model?: string; cwd?: string
   return new Set(after.skills.map(({ shown }) => shown));
 }
 
-describe("Codex, character for character", () => {
+describe("the newest Codex", () => {
+  it.each([30, 600])("sends no descriptions for %i skills", async (count) => {
+    const box = scratch();
+    writeManySkills(box, ROOT, count);
+    expect(await compare(box, {})).toEqual(new Set(["name", "absent"]));
+  });
+
+  it.each([undefined, "gpt-6.1-sol", "gpt-6.2-sol", "gpt-6.2-astra"])(
+    "sends them again when told to, on %s",
+    async (model) => {
+      const box = scratch();
+      writeManySkills(box, ROOT, 200);
+      box.write(".codex/config.toml", "[features]\nomit_skill_descriptions = false\n");
+      expect(await compare(box, { model })).toContain("cut");
+    },
+  );
+
+  it("reads odd files as before", async () => {
+    const box = scratch();
+    writeOddSkills(box, ROOT);
+    box.write(".codex/config.toml", "features.omit_skill_descriptions = false\n");
+    await compare(box, {});
+  });
+});
+
+describe(`Codex ${OLDER_CODEX}, character for character`, () => {
+  const expectExact = (box: Scratch, options: { model?: string; cwd?: string } = {}) =>
+    compare(box, { ...options, version: OLDER_CODEX });
+
   it("under budget, with odd files in odd places", async () => {
     const box = scratch();
     writeOddSkills(box, ROOT);
@@ -52,7 +86,11 @@ describe("Codex, character for character", () => {
     await expectExact(box);
   });
 
-  it.each([1, 40])("with every root, plugins and switches, at %i skills each", async (count) => {
+  it.each([
+    [1, OLDER_CODEX],
+    [40, OLDER_CODEX],
+    [40, undefined],
+  ])("with every root, plugins and switches, at %i skills each, as version %s", async (count, version) => {
     const box = scratch();
     const roots = [
       ROOT,
@@ -80,7 +118,7 @@ describe("Codex, character for character", () => {
       ...['name = "by-name"', 'name = "pair:v1-0-0-0"', 'name = "imagegen"'].map(off),
     ];
     box.write(".codex/config.toml", settings.join("\n"));
-    await expectExact(box, { cwd: box.path("project/sub") });
+    await compare(box, { cwd: box.path("project/sub"), version });
   });
 
   it("with one skill, where an absolute path may cost less", async () => {

@@ -96,3 +96,15 @@ describe.each(Object.keys(SETUPS) as (keyof typeof SETUPS)[])("%s, within 2%% of
     await expectSameSize(id, box, box.path("notes"));
   });
 });
+
+it("VS Code's Copilot harness, with Copilot CLI started as VS Code starts it: the listing's size, and the hook", async () => {
+  const box = scratch();
+  writeManySkills(box, ROOT, 200);
+  const path = box.skill("zz-pdf-forms", "Fill in PDF forms and sign them.", { root: ROOT });
+  expect((await box.skrt(["connect", "--agent", "vscode", "--yes"])).code).toBe(0);
+  const env = { SKILL_CHAR_BUDGET: "30000", AI_AGENT: "github_copilot_vscode_agent" };
+  const sent = await runClient("copilot", box, { env, prompt: "fill in this PDF form with zz-pdf-forms" });
+  const { listing } = await predict("vscode", box);
+  expect(Math.abs(listing.text.length / sent.listing.length - 1)).toBeLessThan(0.02);
+  expect(sent.requests[0]?.text).toContain(path);
+});

@@ -1,10 +1,12 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { expect, it } from "vitest";
 import { DIST, type Scratch, scratch } from "../support/scratch";
-import type { ClientId } from "./support/clients";
+import { type ClientId, installClient } from "./support/clients";
 import { node22 } from "./support/install";
-import type { ToolCall } from "./support/mock-model";
+import { startMockModel, type ToolCall } from "./support/mock-model";
 import { runClient } from "./support/run-client";
 
 interface Session {
@@ -72,6 +74,36 @@ it("counts nothing again when Claude Code forks a session", async () => {
   await runClient("claude", box, { prompt: "/typed", script: (_request, turn) => calls[turn] });
   await runClient("claude", box, { args: ["--continue", "--fork-session"] });
   expect(await usesIn(box, "claude")).toEqual({ loaded: 1, typed: 1 });
+});
+
+it("counts nothing again when an older Codex forks a session, copying its lines under a new time", async () => {
+  const box = scratch();
+  const [loaded = ""] = ["loaded", "typed"].map((name) =>
+    box.skill(name, `The ${name} one`, { root: ".agents/skills" }),
+  );
+  const version = "0.135.0";
+  await runClient("codex", box, { version, prompt: "use $typed", script: (_request, turn) => [SHELL(loaded)][turn] });
+  const sessions = () =>
+    readdirSync(box.path(".codex/sessions"), { recursive: true }).filter((name) => name.endsWith(".jsonl"));
+  const threadId = sessions()[0].slice(-".jsonl".length - 36, -".jsonl".length);
+  const program = join(await installClient("codex", version), "@openai/codex/bin/codex.js");
+  const mock = await startMockModel();
+  const provider = `model_providers.mock={name="mock",base_url="${mock.url}/v1",wire_api="responses"}`;
+  const env = { ...box.env, HTTP_PROXY: mock.url, HTTPS_PROXY: mock.url, NO_PROXY: "127.0.0.1" };
+  const server = spawn(process.execPath, [program, "app-server", "-c", provider, "-c", 'model_provider="mock"'], {
+    cwd: box.cwd,
+    env,
+  });
+  const send = (message: object) => server.stdin.write(`${JSON.stringify(message)}\n`);
+  send({ id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } });
+  for await (const line of createInterface(server.stdout)) {
+    const { id } = JSON.parse(line);
+    if (id === 1) send({ id: 2, method: "thread/fork", params: { threadId } });
+    if (id === 2) server.stdin.end();
+  }
+  mock.close();
+  expect(sessions()).toHaveLength(2);
+  expect(await usesIn(box, "codex")).toEqual({ loaded: 1, typed: 1 });
 });
 
 /** Under Node 22, which can read OpenCode's database. */

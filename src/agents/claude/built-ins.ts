@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { statOf } from "../../cache/trail";
 import { builtInEntry, standIn } from "../common/rows";
+import type { SentListing } from "../common/sent-listing";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory } from "../listing";
-import type { SentListing } from "./last-session";
 
 export interface BuiltIn {
   entry: Entry;
@@ -37,15 +37,16 @@ const LINE_BREAKS = new Map([["claude-api", 2]]);
 export function builtIns(context: AgentContext, inventory: Inventory, sent: SentListing | undefined): BuiltIn[] {
   const sentNames = sent ? builtInsAmong(context, inventory, sent) : [];
   const names = sentNames.length > 0 ? sentNames : [...MEASURED.keys()];
+  const lines = new Map(sent?.lines.map((line) => [line.name, line]));
   // A skill of that session's project may have hidden one.
-  const hidden = [...MEASURED.keys()].filter((name) => sent?.lines.has(name) && !names.includes(name));
+  const hidden = [...MEASURED.keys()].filter((name) => lines.has(name) && !names.includes(name));
   return [...names, ...hidden].map((name) => {
-    const line = sentNames.includes(name) ? sent?.lines.get(name) : undefined;
-    const told = line?.includes(": ") ? line.slice(line.indexOf(": ") + 2) : undefined;
+    const line = sentNames.includes(name) ? lines.get(name) : undefined;
+    const told = line?.description || undefined;
     const breaks = "\n".repeat(LINE_BREAKS.get(name) ?? 0);
     const length = Math.max(0, (MEASURED.get(name) ?? 0) - `- ${name}: ${breaks}`.length);
     const entry = builtInEntry(name, told ?? standIn(length) + breaks);
-    const alias = /^- \S+ \((\S+)\)/.exec(line ?? "")?.[1];
+    const alias = /^- \S+ \((\S+)\)/.exec(line?.text ?? "")?.[1];
     return { entry: alias ? { ...entry, alias } : entry, seen: told !== undefined, pinned: !UNPINNED.includes(name) };
   });
 }
@@ -58,7 +59,7 @@ function builtInsAmong(context: AgentContext, inventory: Inventory, sent: SentLi
     [join("skills", name), join("commands", `${name}.md`)].some((path) =>
       statOf(join(sent.cwd ?? "", ".claude", path)),
     );
-  const names = [...sent.lines.keys()];
+  const names = sent.lines.map(({ name }) => name);
   const tail = names.slice(
     names.findLastIndex((name) => name.includes(":") || (own.has(name) && !MEASURED.has(name)) || inThatProject(name)) +
       1,

@@ -101,7 +101,8 @@ function readSkillBody(line: unknown, log: TranscriptLog): void {
   const path = texts.map(baseDirectoryFile).find(Boolean);
   const [typed] = log.settle(stringAt(line, "parentUuid"));
   const agentId = stringAt(line, "agentId");
-  const lineId = `${stringAt(line, "uuid") ?? path} ${log.at}`;
+  // A fork made through the SDK gives each copied line a new id, and names the old one.
+  const lineId = `${stringAt(line, "forkedFrom", "messageUuid") ?? stringAt(line, "uuid") ?? path} ${log.at}`;
   const preloaded = texts[0]?.startsWith("<command-") && texts[0].includes("<skill-format>") && commandName(texts[0]);
   if (preloaded && !typed) {
     log.use({ id: lineId, at: log.at, name: preloaded, path });

@@ -1,20 +1,26 @@
 import { sum } from "../../base/collections";
 import { WEEK_MS } from "../../base/time";
 import { displayWidth } from "../../base/width";
+import { believeTranscript } from "../common/believe-transcript";
 import { inDiscoveryOrder, rowsFor } from "../common/rows";
-import { lastValueAt, positive, readSettings, tableAt, valueAt } from "../common/settings";
+import { lastValueAt, positive, readSettings, type Settings, tableAt, valueAt } from "../common/settings";
 import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
 import { listingAdapter } from "../listing";
 import { isListed, isLoaded, SWITCHED_OFF } from "../visibility";
-import { claudeStateFile } from "./agent";
+import { claude, claudeStateFile } from "./agent";
 import { settleBudget } from "./budget";
 import { type BuiltIn, builtIns, CLIENT_COMMANDS } from "./built-ins";
-import { lastListing, lastModel, lastSessions } from "./last-session";
-import { applyOverride, mergedTable, readClaudeSettings } from "./settings";
+import { claudeVersion, descriptionIn, lastListing, lastModel, lastSessions } from "./last-session";
+import { applyOverride, claudeSettingsFiles, mergedTable, readClaudeSettings } from "./settings";
 
-export const listing = listingAdapter(renderer, () => import("./inventory"));
+const CHECKED_VERSION = "2.1.358";
+
+export const listing = listingAdapter(renderer, () => import("./inventory"), {
+  checked: CHECKED_VERSION,
+  inUse: claudeVersion,
+});
 
 /** One listed entry, in both of the forms that it can take. */
 interface Line {
@@ -24,13 +30,17 @@ interface Line {
   /** The width that its description adds. */
   extra: number;
   pinned: boolean;
+  /** Its description, if the cap on a single one shortened it. */
+  capped?: string;
 }
+
+type Described = Pick<Line, "capped"> & { text: string; width: number };
 
 const DEFAULT_CAP = 1536;
 /** These stay when `disableBundledSkills` is set. */
 const ALWAYS_BUNDLED = ["plugin-authoring"];
 
-export function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
+function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
   const settings = readClaudeSettings(context);
   const sessions = lastSessions(context);
   const budget = settleBudget(context, settings, { asked: options.model, lastUsed: () => lastModel(sessions) });
@@ -38,16 +48,17 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
   const tokensOf = (line: string) => Math.round(line.length / budget.charactersPerToken);
 
   const overrides = mergedTable(settings, "skillOverrides");
-  const bundled = builtIns(context, inventory, lastListing(sessions));
+  const lastSent = lastListing(sessions);
+  const bundled = builtIns(context, inventory, lastSent);
   for (const { entry } of bundled) {
     applyOverride(entry, overrides);
     if (lastValueAt(settings, "disableBundledSkills") && !ALWAYS_BUNDLED.includes(entry.name))
       demote(entry, SWITCHED_OFF, "disableBundledSkills is set");
   }
   const unseen = new Set(bundled.filter(({ seen }) => !seen).map(({ entry }) => entry));
-  let scoreOf: ((name: string) => number) | undefined;
+  const scoreOf = usageScores(context);
 
-  return (entries) => {
+  const byRules: Renderer = (entries) => {
     const loaded = new Set(entries.filter(takesItsName).map((entry) => entry.name));
     const added = bundled.filter(({ entry }) => !loaded.has(entry.name));
     const lines = toLines(inDiscoveryOrder(entries, inventory), added, describe);
@@ -56,8 +67,7 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
 
     const cut = new Set<Line>();
     if (fullWidth > budget.characters) {
-      scoreOf ??= usageScores(context);
-      const scores = new Map(lines.map((line) => [line, scoreOf?.(line.entry.name) ?? 0]));
+      const scores = new Map(lines.map((line) => [line, scoreOf(line.entry.name)]));
       let room = budget.characters - shortWidth - sum(lines, (line) => (line.pinned ? line.extra : 0));
       for (const line of lines.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0))) {
         if (line.pinned) continue;
@@ -70,15 +80,17 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
     const rows = lines.map(
       (line): ListingRow => ({
         entry: line.entry,
-        shown: sent(line) === line.short ? "name" : "full",
-        reason: cut.has(line) ? "budget" : line.entry.reason,
+        shown: sent(line) === line.short || line.entry.misread ? "name" : "full",
+        reason: cut.has(line) ? "budget" : (line.entry.reason ?? (line.entry.misread ? "unreadable" : null)),
+        text: unseen.has(line.entry) && sent(line) !== line.short ? undefined : sent(line),
+        sentDescription: cut.has(line) ? undefined : line.capped,
         tokens: tokensOf(sent(line)),
       }),
     );
-    const known = lines.filter((line) => !unseen.has(line.entry) || sent(line) === line.short);
+    const known = rows.flatMap(({ text }) => text ?? []);
     const unknown = lines.length - known.length;
     return {
-      text: known.map(sent).join("\n"),
+      text: known.join("\n"),
       notes:
         unknown > 0 ? [`${unknown} built-in skills are counted at measured sizes: no transcript has their text.`] : [],
       tokens: sum(rows, (row) => row.tokens),
@@ -90,6 +102,25 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
       rows: rowsFor([...entries, ...added.map(({ entry }) => entry)], rows),
     };
   };
+
+  const budgetThen = settleBudget(context, settings, {
+    asked: lastSent?.model ?? budget.model.name,
+    lastUsed: () => undefined,
+  });
+  const isComparable = budgetThen.characters === budget.characters;
+  return believeTranscript(context, inventory, byRules, isComparable ? lastSent : undefined, {
+    title: claude.title,
+    checkedVersion: CHECKED_VERSION,
+    settings: {
+      files: (cwd) => claudeSettingsFiles({ ...context, host: { ...context.host, cwd } }),
+      budgetKeys: /skillListing|SLASH_COMMAND_TOOL_CHAR_BUDGET|_CONTEXT|disableBundledSkills/,
+      switchKeys: /skillOverrides|enabledPlugins/,
+      hasNameOnly: true,
+    },
+    ranksByUse: () => inventory.entries.some(({ name }) => scoreOf(name) > 0),
+    descriptionIn,
+    tokensOf,
+  });
 }
 
 function takesItsName(entry: Entry): boolean {
@@ -100,27 +131,31 @@ function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], describe: R
   const pinned = new Set(bundled.filter((builtIn) => builtIn.pinned).map(({ entry }) => entry));
   const loaded = [...own.filter(takesItsName), ...bundled.map(({ entry }) => entry)];
   const taken = new Set([...CLIENT_COMMANDS, ...loaded.map((entry) => entry.name)]);
-  return loaded.flatMap((entry) => {
+  return loaded.flatMap((entry): Line[] => {
     const alias = entry.alias && !taken.has(entry.alias) ? entry.alias : undefined;
     if (alias) taken.add(alias);
     if (!isListed(entry)) return [];
     if (entry.shown === "name")
       return [{ entry, short: `- ${entry.name}`, full: `- ${entry.name}`, extra: 0, pinned: true }];
     const short = alias ? `- ${entry.name} (${alias})` : `- ${entry.name}`;
-    const { text, width } = describe(entry);
-    return [{ entry, short, full: short + text, extra: width, pinned: pinned.has(entry) }];
+    const { text, width, capped } = describe(entry);
+    return [{ entry, short, full: short + text, extra: width, pinned: pinned.has(entry), capped }];
   });
 }
 
 /** What follows an entry's name. Each is worked out once, however many what-if listings are asked for. */
-function describer(cap: number): (entry: Entry) => { text: string; width: number } {
-  const known = new Map<string, { text: string; width: number }>();
+function describer(cap: number): (entry: Entry) => Described {
+  const known = new Map<string, Described>();
   return ({ description, scope }) => {
     let described = known.get(description);
     if (!described) {
       const escaped = scope === "builtin" ? description : description.replaceAll("<", "&lt;").replaceAll(">", "&gt;");
       const capped = escaped.length > cap ? `${escaped.slice(0, cap - 1)}…` : escaped;
-      described = { text: `: ${capped}`, width: ": ".length + displayWidth(capped) };
+      described = {
+        text: `: ${capped}`,
+        width: ": ".length + displayWidth(capped),
+        capped: capped === escaped ? undefined : capped,
+      };
       known.set(description, described);
     }
     return described;
@@ -129,8 +164,10 @@ function describer(cap: number): (entry: Entry) => { text: string; width: number
 
 /** Over budget, descriptions go first to the skills used most and most recently. */
 function usageScores(context: AgentContext): (name: string) => number {
-  const usage = tableAt(readSettings(context, claudeStateFile(context), JSON.parse), "skillUsage");
+  let usage: Settings | undefined;
   return (name) => {
+    // The file changes with every turn, so a listing that does not need it must not depend on it.
+    usage ??= tableAt(readSettings(context, claudeStateFile(context), JSON.parse), "skillUsage");
     const count = positive(valueAt(usage, name, "usageCount"));
     const age = context.host.now() - (positive(valueAt(usage, name, "lastUsedAt")) ?? 0);
     return count ? count * Math.max(0.5 ** (age / WEEK_MS), 0.1) : 0;

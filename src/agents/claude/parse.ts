@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { isYes, textField } from "../../skills/document";
-import type { Fields } from "../../skills/front-matter";
+import { type Fields, MAX_FRONT_MATTER } from "../../skills/front-matter";
 import {
   type Frame,
   fieldsOf,
@@ -10,7 +10,7 @@ import {
   tryYaml,
   withoutRepeatedKeys,
 } from "../common/agent-yaml";
-import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
+import { FAULT_NOTES, faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
 
 const MAX_BYTES = 1_000_000;
 const MAX_FALLBACK = 100;
@@ -33,6 +33,8 @@ export function readSkill(file: SkillFile, unnamed = "Skill"): ParsedSkill {
   const whenToUse = [fields.when_to_use].flat().map(textField).join(",");
   const description = described || firstLine(frame?.rest ?? document.head) || unnamed;
   const alias = textField(fields.name);
+  const isMisread = !described && !parsed && /^description:[ \t]*\S/m.test(file.text().slice(0, MAX_FRONT_MATTER));
+  const cause = FAULT_NOTES[frame ? "yaml" : "front-matter"];
   return {
     name: folder,
     ...(alias && alias !== folder && /^[\p{L}\p{M}\p{N}_:.-]+$/u.test(alias) ? { alias } : {}),
@@ -45,6 +47,7 @@ export function readSkill(file: SkillFile, unnamed = "Skill"): ParsedSkill {
       "description-missing": !described && !whenToUse,
     }),
     loads: document.bytes <= MAX_BYTES,
+    ...(isMisread ? { misread: `${cause}, so "${visible(description)}" is sent as its description` } : {}),
     manual: isYes(fields["disable-model-invocation"]),
     ...(waitsForPaths(fields.paths) ? { dormant: "it waits until a file that matches its paths is read" } : {}),
   };

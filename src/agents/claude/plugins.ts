@@ -88,9 +88,9 @@ export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] 
 }
 
 function readPluginFile(file: SkillFile): ParsedSkill {
-  const reading = readSkill(file);
-  if (!reading.faults.includes("description-missing")) return reading;
-  return { ...reading, dormant: "a plugin's skill or command is listed only with a description" };
+  const parsed = readSkill(file);
+  if (!parsed.faults.includes("description-missing")) return parsed;
+  return { ...parsed, dormant: "a plugin's skill or command is listed only with a description" };
 }
 
 function chooseInstall({ host }: AgentContext, installs: unknown[], enabled: boolean): unknown {

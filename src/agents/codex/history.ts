@@ -20,11 +20,14 @@ const FAILED_OUTPUT =
 export const history: HistoryAdapter = {
   transcripts: (context) => ({
     places: ["sessions", "archived_sessions"].map((folder) => [join(codexHome(context), folder), "**"]),
-    markers: SHELL_MARKERS,
+    // The ends of `turn_context` and `session_meta`.
+    markers: ['_meta"', "_contex", ...SHELL_MARKERS],
     read(line, log) {
       const payload = valueAt(line, "payload");
       const type = stringAt(payload, "type");
-      if (type === "message") readInjectedSkill(payload, log);
+      if (stringAt(line, "type") === "session_meta") log.memory.firstSession = stringAt(payload, "id") ?? "";
+      else if (stringAt(line, "type") === "turn_context") log.memory.turn = stringAt(payload, "turn_id") ?? "";
+      else if (type === "message") readInjectedSkill(payload, log);
       else if (type === "function_call" || type === "custom_tool_call") readCall(payload, log);
       else if (type === "item_completed") readExecution(payload, log);
       else if (type?.endsWith("_call_output")) readOutput(payload, log);
@@ -37,7 +40,7 @@ function readInjectedSkill(message: unknown, log: TranscriptLog): void {
   if (stringAt(message, "role") !== "user") return;
   for (const text of textsOf(valueAt(message, "content"))) {
     const [, name, path] = /^<skill>\n<name>(.{1,200})<\/name>\n<path>(.{1,4096})<\/path>/.exec(text) ?? [];
-    if (name) log.use({ id: `${idOf(message, log)} ${name}`, at: log.at, name, path });
+    if (name) for (const use of usesIn(message, [{ name, path }], log, ` ${name}`)) log.use(use);
   }
 }
 
@@ -51,7 +54,7 @@ function readCall(call: unknown, log: TranscriptLog): void {
     ...inScript.map(([, literal]) => commandOf(embeddedJson(literal))),
   ];
   const signs = commands.flatMap((command) => shellReads(command, stringAt(options, "workdir")));
-  const uses = usesOf(signs, idOf(call, log), log.at);
+  const uses = usesIn(call, signs, log);
   for (const use of uses) log.use(use);
   log.expect(stringAt(call, "call_id"), uses);
 }
@@ -94,10 +97,21 @@ function skillOf({ name, path }: Sign): string | undefined {
   return name ?? path?.split(/[\\/]/).at(-2);
 }
 
-/** A fork stamps the lines that it copies with a new time, but keeps their ids. */
-function idOf(item: unknown, log: TranscriptLog): string {
+/**
+ * Up to version 0.135 at least, a fork copies its parent's lines under a new time, so a use is known by its turn.
+ * Before turns had ids, it is known by the first session of its family, whose header every fork copies too.
+ */
+function usesIn(item: unknown, signs: Sign[], log: TranscriptLog, suffix = ""): Use[] {
+  if (signs.length === 0) return [];
+  const { memory } = log;
   const id = stringAt(item, "id") ?? stringAt(item, "call_id");
-  return `${id} ${stringAt(item, "internal_chat_message_metadata_passthrough", "turn_id") ?? log.at}`;
+  const ownTurn = stringAt(item, "internal_chat_message_metadata_passthrough", "turn_id");
+  const byTime = usesOf(signs, `${id} ${ownTurn ?? log.at}${suffix}`, log.at);
+  if (ownTurn || !(memory.turn || memory.firstSession)) return byTime;
+  // The first release stored such a use under its time.
+  for (const use of byTime) log.retract(use.id);
+  memory.count = Number(memory.count ?? 0) + 1;
+  return usesOf(signs, `${id} ${memory.turn || `${memory.firstSession} ${memory.count}`}${suffix}`, log.at);
 }
 
 /** Either a line of shell, or the arguments of the shell that runs it. */

@@ -62,10 +62,12 @@ export function inventory(context: ScanContext): Inventory {
   const isTrusted = projects.some((folder) => valueAt(config, "projects", folder, "trust_level") === "trusted");
   const trusted = isTrusted ? projects.toReversed() : [];
   const layers = [config, ...trusted.map((folder) => readCodexConfig(context, join(folder, ".codex")))];
+  const omitsDescriptions = lastValueAt(layers, "features", "omit_skill_descriptions");
   survey.inventory.settings = {
     model: layers.map((layer) => stringAt(layer, "model")).findLast(Boolean),
     window: positive(lastValueAt(layers, "model_context_window")),
     budget: positive(lastValueAt(layers, "skills", "max_context_tokens")),
+    omitsDescriptions: omitsDescriptions === undefined ? undefined : String(omitsDescriptions),
     builtInsOff: builtIns.filter(({ shown }) => shown !== "full").map(({ name }) => name),
   };
   return survey.inventory;

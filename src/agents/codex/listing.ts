@@ -1,28 +1,72 @@
 import { dirname, join, sep } from "node:path";
 import { byCodeUnits, sum } from "../../base/collections";
 import { slashed } from "../../base/text";
+import { believeTranscript } from "../common/believe-transcript";
 import { isLongerThan } from "../common/reading";
 import { rowsFor } from "../common/rows";
 import { stringsAt } from "../common/settings";
 import { demote } from "../common/survey";
+import { isNewer } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../listing";
 import { listingAdapter } from "../listing";
 import { isListed, SWITCHED_OFF } from "../visibility";
-import { codexHome } from "./agent";
+import { codex, codexHome } from "./agent";
 import { MAX_BUDGET, settleBudget } from "./budget";
 import { fitToBudget, type Line, lineText, lineTokens } from "./fit";
+import { codexVersion, descriptionIn, lastListing, lastModel, lastSessions } from "./last-session";
 import { standIns } from "./settings";
 
-export const listing = listingAdapter(renderer, () => import("./inventory"));
+const CHECKED_VERSION = "0.177.4";
+/** The last version known to send descriptions unless told not to. */
+const LAST_TO_DESCRIBE = "0.172.0";
+const DESCRIBE = "features.omit_skill_descriptions = false";
+
+export const listing = listingAdapter(renderer, () => import("./inventory"), {
+  checked: CHECKED_VERSION,
+  inUse: codexVersion,
+});
 
 const MAX_DESCRIPTION = 1024;
 const SCOPE_ORDER: Record<Scope, number> = { builtin: 0, admin: 1, project: 2, user: 3, plugin: 3 };
 /** The table of roots is charged only for what it adds to the wording that goes with absolute paths. */
 const FREE_TABLE_BYTES = 142;
 
-export function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
-  const budget = settleBudget(context, inventory.settings, options.model);
+function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
+  const sessions = lastSessions(context);
+  const version = codexVersion(context, sessions) ?? CHECKED_VERSION;
+  const budgetOf = (asked: string | undefined) =>
+    settleBudget(context, inventory.settings, { asked, lastUsed: () => lastModel(sessions), version });
+  const budget = budgetOf(options.model);
+  const stated = inventory.settings?.omitsDescriptions;
+  const omits = stated === undefined ? isNewer(version, LAST_TO_DESCRIBE) : stated === "true";
+  const sent = lastListing(sessions);
+  const isComparable = !sent?.model || budgetOf(sent.model).tokens === budget.tokens;
+  return believeTranscript(
+    context,
+    inventory,
+    byRules(context, inventory, budget, omits),
+    isComparable ? sent : undefined,
+    {
+      title: codex.title,
+      checkedVersion: CHECKED_VERSION,
+      settings: {
+        files: (cwd) => [codexHome(context), join(cwd, ".codex")].map((folder) => join(folder, "config.toml")),
+        budgetKeys: /max_context_tokens|model_context_window|omit_skill_descriptions/,
+        switchKeys: /skills|plugins/,
+      },
+      descriptionIn,
+      tokensOf: (line) => Math.ceil(Buffer.byteLength(`${line}\n`) / 4),
+    },
+  );
+}
+
+function byRules(
+  context: AgentContext,
+  inventory: Inventory,
+  budget: ReturnType<typeof settleBudget>,
+  omits: boolean,
+): Renderer {
   const systemRoot = join(codexHome(context), "skills", ".system");
   const unwritten = inventory.entries.some((entry) => entry.scope === "builtin") ? [] : standIns();
   const off = stringsAt(inventory.settings, "builtInsOff");
@@ -41,37 +85,50 @@ export function renderer(context: AgentContext, inventory: Inventory, options: {
     const lines = listed.map((entry) => ({ name: entry.name, description: capped(entry), path: pathOf(entry) }));
     const short = withShortPaths(lines, listed, inventory);
     const absolute = { lines: lines.map((line) => ({ ...line, path: slashed(line.path) })), tableTokens: 0 };
-    const variants = [absolute, short].map((variant) => measure(variant, budget.tokens));
+    const variants = [absolute, short].map((variant) => measure(variant, budget.tokens, omits));
     const best = variants.reduce((a, b) =>
       (b.shown - a.shown || b.letters - a.letters || a.cost - b.cost) > 0 ? b : a,
     );
 
+    const isStandIn = (at: number) => listed[at]?.path === "" && best.kept[at] !== 0;
     const rows = listed.map((entry, at): ListingRow => {
       const [line, kept] = [best.lines[at], best.kept[at]];
       if (!line || kept === undefined) return { entry, shown: "absent", reason: "budget", tokens: 0 };
+      const start = line.description.slice(0, kept);
       const shown = kept === line.description.length ? "full" : kept > 0 ? "cut" : "name";
-      return { entry, shown, reason: shown === "full" ? null : "budget", tokens: lineTokens(line, kept) };
+      return {
+        entry,
+        shown,
+        reason: shown === "full" ? null : "budget",
+        text: isStandIn(at) ? undefined : lineText(line, kept),
+        sentDescription: start && start !== entry.description ? start : undefined,
+        tokens: lineTokens(line, kept),
+      };
     });
-    const isStandIn = (at: number) => listed[at]?.path === "" && best.kept[at] !== 0;
-    const sent = best.lines.flatMap((line, at) =>
-      best.kept[at] === undefined || isStandIn(at) ? [] : lineText(line, best.kept[at]),
-    );
     const needed = Math.min(...variants.map((variant) => variant.uncut + variant.tableTokens));
     return {
-      text: sent.join("\n"),
+      text: rows.flatMap(({ text }) => text ?? []).join("\n"),
       notes: unwritten.some(isListed)
         ? ["Built-in skills are counted at measured sizes: they are not on disk yet."]
         : [],
       tokens: best.cost - best.tableTokens,
       uncutTokens: best.uncut,
       budgetTokens: budget.tokens,
-      budgetAdvice:
-        needed > budget.tokens && needed <= MAX_BUDGET ? `skills.max_context_tokens = ${needed}` : undefined,
+      budgetAdvice: adviceFor(needed, budget.tokens, omits),
+      withheld: omits
+        ? "Codex sends only the names of skills, with no descriptions, however few there are."
+        : undefined,
       estimated: false,
       model: budget.model,
       rows: rowsFor(entries, rows),
     };
   };
+}
+
+function adviceFor(needed: number, budget: number, omits: boolean): string | undefined {
+  if (needed > Math.max(budget, MAX_BUDGET)) return undefined;
+  const settings = [omits && DESCRIBE, needed > budget && `skills.max_context_tokens = ${needed}`];
+  return settings.filter(Boolean).join(" and ") || undefined;
 }
 
 interface Variant {
@@ -80,8 +137,8 @@ interface Variant {
 }
 
 /** Codex renders both ways, and keeps the one with more skills, then more description, then the lower cost. */
-function measure({ lines, tableTokens }: Variant, budget: number) {
-  const kept = fitToBudget(lines, budget - tableTokens);
+function measure({ lines, tableTokens }: Variant, budget: number, omits: boolean) {
+  const kept = fitToBudget(omits ? lines.map((line) => ({ ...line, description: "" })) : lines, budget - tableTokens);
   const costs = lines.map((line, at) => (kept[at] === undefined ? 0 : lineTokens(line, kept[at])));
   return {
     lines,

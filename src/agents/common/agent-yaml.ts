@@ -13,6 +13,9 @@ export interface Frame {
 /** Two lines of `---`, with any spaces after them. */
 export const RULE_LINES = /^---[ \t]*\r?\n((?:.*?\n)??)---[ \t]*(?:\r?\n|$)/s;
 
+/** As gray-matter cuts it out: front matter that is never closed runs to the end of the file. */
+export const GRAY_MATTER = /^---[ \t]*\r?\n(.*?)(?:\n---|$)/s;
+
 /** A tag that no schema knows, as in `description: !important`. Our parser refuses it, and most others skip it. */
 const UNKNOWN_TAG = /^([\w-]+:[ \t]+)![\w-]+[ \t]+/gm;
 

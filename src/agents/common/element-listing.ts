@@ -8,7 +8,7 @@ export interface Element {
   entry: Entry;
   text: string;
   /** What the budget left of it, where it did not leave everything. */
-  reduced?: { shown: Shown; text: string };
+  reduced?: { shown: Shown; text: string; description?: string };
 }
 
 export interface ElementOptions {
@@ -34,6 +34,7 @@ export function elementListing(entries: readonly Entry[], elements: Element[], o
       entry: element.entry,
       shown: element.reduced?.shown ?? "full",
       reason: element.reduced ? "budget" : null,
+      sentDescription: element.reduced?.description,
       tokens: tokensOf(sent(element)),
     }),
   );

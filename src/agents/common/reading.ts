@@ -24,6 +24,8 @@ export interface ParsedSkill {
   manual?: boolean;
   /** Why it is loaded but not listed. */
   dormant?: string;
+  /** Why it is listed with other text in place of the description that its author wrote. */
+  misread?: string;
 }
 
 export const FAULT_NOTES = {

@@ -41,17 +41,17 @@ export class Survey {
   entry(file: Pick<FoundSkill, "path" | "realPath">, origin: Origin, read = this.agent.read): Entry {
     const folder = basename(dirname(file.path));
     const document = this.context.documents.get(file.realPath);
-    const reading = document && read({ document, folder, text: () => this.context.reader.text(file.realPath) ?? "" });
+    const parsed = document && read({ document, folder, text: () => this.context.reader.text(file.realPath) ?? "" });
     return {
-      name: reading?.name || folder,
-      ...(reading?.alias ? { alias: reading.alias } : {}),
-      description: reading?.description ?? "",
-      ...(reading?.whenToUse ? { whenToUse: reading.whenToUse } : {}),
+      name: parsed?.name || folder,
+      ...(parsed?.alias ? { alias: parsed.alias } : {}),
+      description: parsed?.description ?? "",
+      ...(parsed?.whenToUse ? { whenToUse: parsed.whenToUse } : {}),
       kind: "skill",
       path: file.path,
       realPath: file.realPath,
       ...origin,
-      ...visibilityOf(reading),
+      ...visibilityOf(parsed),
     };
   }
 
@@ -110,9 +110,10 @@ export function shadowLater(entries: readonly Entry[], key: "name" | "realPath",
 
 export const isHidden = (folder: string): boolean => folder.startsWith(".");
 
-function visibilityOf(reading: ParsedSkill | undefined): EntryVisibility & Pick<Entry, "note"> {
-  if (!reading) return { ...UNREADABLE, note: "the file cannot be read" };
-  if (!reading.loads) return { ...UNREADABLE, note: reading.faults.map((fault) => FAULT_NOTES[fault]).join("; ") };
-  if (reading.manual) return { ...AUTHOR_OFF, note: "it has disable-model-invocation" };
-  return reading.dormant ? { ...DORMANT, note: reading.dormant } : { ...FULL };
+function visibilityOf(parsed: ParsedSkill | undefined): EntryVisibility & Pick<Entry, "note" | "misread"> {
+  if (!parsed) return { ...UNREADABLE, note: "the file cannot be read" };
+  if (!parsed.loads) return { ...UNREADABLE, note: parsed.faults.map((fault) => FAULT_NOTES[fault]).join("; ") };
+  if (parsed.manual) return { ...AUTHOR_OFF, note: "it has disable-model-invocation" };
+  if (parsed.dormant) return { ...DORMANT, note: parsed.dormant };
+  return parsed.misread ? { ...FULL, misread: true, note: parsed.misread } : FULL;
 }

@@ -7,12 +7,16 @@ import { embeddedJson } from "../history-signs";
 export interface Transcript {
   path: string;
   size: number;
+  /** Each end is read once, however many questions are asked of it. */
+  windows?: Partial<Record<"start" | "end", Buffer>>;
 }
 
 /** Holds a session's opening, its listing included, or its last few replies. */
 const WINDOW_BYTES = 768 * 1024;
 /** A session that ended before its first reply tells nothing, so the ones before it are tried too. */
 const TRIED = 3;
+/** A transcript is larger than this once its first prompt has been sent. */
+const JUST_BEGUN_BYTES = 4096;
 
 /**
  * The last-written transcripts in these folders. The files stay off the reader's trail: they change with every turn,
@@ -26,7 +30,10 @@ export function newestTranscripts(reader: Reader, folders: readonly string[]): T
       return stats?.isFile() ? [{ path, size: stats.size, written: stats.mtimeMs }] : [];
     }),
   );
-  return files.sort((a, b) => b.written - a.written).slice(0, TRIED);
+  const newest = files.sort((a, b) => b.written - a.written).slice(0, TRIED);
+  // A hook runs before its own session's listing is written.
+  if (newest[0] && newest[0].size < JUST_BEGUN_BYTES) reader.stat(newest[0].path);
+  return newest;
 }
 
 /** The first answer of `pick` among the lines that hold `marker`, going inward from one end of each transcript. */
@@ -37,7 +44,9 @@ export function peek<T>(
   pick: (line: unknown) => T | undefined,
 ): T | undefined {
   for (const transcript of transcripts) {
-    const lines = linesWith(readWindow(transcript, end), marker);
+    transcript.windows ??= {};
+    transcript.windows[end] ??= readWindow(transcript, end);
+    const lines = linesWith(transcript.windows[end], marker);
     for (const line of end === "start" ? lines : lines.reverse()) {
       // The window's edge, or a write in progress, can tear a line.
       const answer = pick(embeddedJson(String(line).trim()));

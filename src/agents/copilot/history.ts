@@ -1,42 +1,54 @@
 import { join } from "node:path";
 import { listAt, stringAt, valueAt } from "../common/settings";
-import type { HistoryAdapter, TranscriptLog } from "../history";
+import type { AgentContext } from "../context";
+import type { HistoryAdapter, TranscriptLog, Transcripts, Use } from "../history";
 import { embeddedJson, fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads, usesOf } from "../history-signs";
 import { copilotHome } from "./agent";
 
-export const history: HistoryAdapter = {
-  transcripts: (context) => ({
-    places: [[join(copilotHome(context), "session-state"), "*"]],
-    markers: ["kill.in", ...SHELL_MARKERS],
-    read(line, log) {
-      if (stringAt(line, "type") !== "skill.invoked") return readToolEvent(line, log, signsOf);
-      const name = stringAt(line, "data", "name");
-      log.use({
-        id: `${stringAt(line, "id")} ${log.at} ${name}`,
-        at: log.at,
-        name,
-        path: stringAt(line, "data", "path"),
-      });
-    },
-  }),
-};
+/** Keeps a call of the `skill` tool for the event that follows it, which does not name its call. */
+const INVOKED = "skill.invoked";
 
-/** The `skill` tool is left out: `skill.invoked` follows each call of it that works. */
+export const history: HistoryAdapter = { transcripts: runtimeSessions };
+
+/** The sessions of Copilot's runtime, whether the CLI or VS Code started it. Early ones have no folder of their own. */
+export function runtimeSessions(context: AgentContext): Transcripts {
+  const sessions = join(copilotHome(context), "session-state");
+  return { places: [[sessions, "*"], [sessions]], markers: ["kill.in", 'kill"', ...SHELL_MARKERS], read: readEvent };
+}
+
+/** Early versions record only the tool call. In later ones, `skill.invoked` follows it and takes its place. */
+function readEvent(line: unknown, log: TranscriptLog): void {
+  if (stringAt(line, "type") !== INVOKED) {
+    const uses = readToolEvent(line, log);
+    if (stringAt(line, "data", "toolName") === "skill") log.expect(INVOKED, [...log.settle(INVOKED), ...uses]);
+    return;
+  }
+  const name = stringAt(line, "data", "name");
+  const calls = log.settle(INVOKED);
+  const call = calls.findLast((use) => use.name === name) ?? calls.at(-1);
+  if (call) log.retract(call.id);
+  log.expect(
+    INVOKED,
+    calls.filter((use) => use !== call),
+  );
+  log.use({ id: `${stringAt(line, "id")} ${log.at} ${name}`, at: log.at, name, path: stringAt(line, "data", "path") });
+}
+
+/** The tools of the runtime and of VS Code's Local harness, whose events have the same shape. */
 function signsOf(tool: string, input: unknown): Sign[] {
-  if (tool === "view")
-    return fileRead(stringAt(input, "path"), { firstLine: numberAt(listAt(input, "view_range")[0]) });
-  return tool === "bash" || tool === "powershell" ? shellReads(stringAt(input, "command")) : [];
+  if (tool === "skill") return [{ name: stringAt(input, "skill") ?? stringAt(input, "name") }];
+  if (tool === "run_in_terminal" || tool === "bash" || tool === "powershell")
+    return shellReads(stringAt(input, "command"));
+  if (!/read_?file$|^view$/i.test(tool)) return [];
+  const firstLine = numberAt(input, "startLine") ?? numberAt(listAt(input, "view_range")[0]);
+  return fileRead(stringAt(input, "filePath") ?? stringAt(input, "path"), { firstLine });
 }
 
 /**
  * Reads the tool events that Copilot writes, in the CLI and in the editor. A call counts from its start, because the
- * editor does not promise to record its end, and is taken back if it fails.
+ * editor does not promise to record its end, and is taken back if it fails. Returns the uses that begin here.
  */
-export function readToolEvent(
-  line: unknown,
-  log: TranscriptLog,
-  signsOf: (tool: string, input: unknown) => Sign[],
-): void {
+function readToolEvent(line: unknown, log: TranscriptLog): Use[] {
   const type = stringAt(line, "type");
   const callId = stringAt(line, "data", "toolCallId");
   if (type === "tool.execution_start") {
@@ -44,8 +56,11 @@ export function readToolEvent(
     const uses = usesOf(signs, `${callId} ${log.at}`, log.at);
     for (const use of uses) log.use(use);
     log.expect(callId, uses);
-  } else if (type === "tool.execution_complete") {
+    return uses;
+  }
+  if (type === "tool.execution_complete") {
     const uses = log.settle(callId);
     if (valueAt(line, "data", "success") === false) for (const use of uses) log.retract(use.id);
   }
+  return [];
 }

@@ -8,22 +8,44 @@ import {
   unreplacedBuiltIns,
 } from "../common/element-listing";
 import { inDiscoveryOrder } from "../common/rows";
-import { positive } from "../common/settings";
+import { positive, stringAt } from "../common/settings";
+import { newestTranscripts, peek } from "../common/transcript-peek";
+import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, Renderer } from "../listing";
 import { listingAdapter } from "../listing";
 import { isListed } from "../visibility";
+import { copilotHome } from "./agent";
 import { applySwitch, customFolders, projectFolders, readCopilotSettings } from "./settings";
 
 /** Description lengths in version 1.0.102. */
 const BUILT_INS = { "customize-cloud-agent": 329, "github-pr-media": 216 };
 const DEFAULT_BUDGET = 15_000;
 
-export const listing = listingAdapter(renderer, () => import("./inventory"));
+export const listing = listingAdapter(renderer, () => import("./inventory"), {
+  checked: "1.0.102",
+  inUse: copilotVersion,
+});
+
+/** What the program that starts Copilot's runtime decides: the CLI itself, or VS Code. */
+interface RuntimeOptions {
+  characters: number;
+  /** The setting that makes room for this many characters. */
+  advice(characters: number): string;
+  builtIns?: Record<string, number>;
+  estimate?: string;
+}
 
 function renderer(context: AgentContext, inventory: Inventory): Renderer {
+  return copilotRenderer(context, inventory, {
+    characters: positive(context.reader.variable("SKILL_CHAR_BUDGET")) ?? DEFAULT_BUDGET,
+    advice: (characters) => `SKILL_CHAR_BUDGET=${characters}`,
+  });
+}
+
+export function copilotRenderer(context: AgentContext, inventory: Inventory, options: RuntimeOptions): Renderer {
+  const { characters, estimate } = options;
   const settings = readCopilotSettings(context);
-  const characters = positive(context.reader.variable("SKILL_CHAR_BUDGET")) ?? DEFAULT_BUDGET;
   const custom = customFolders(context, settings);
   const { home } = context.host;
   const asProject = projectFolders(context).includes(home) ? [join(home, ".agents"), join(home, ".github")] : [];
@@ -43,14 +65,25 @@ function renderer(context: AgentContext, inventory: Inventory): Renderer {
   });
 
   return (entries) => {
-    const builtIns = unreplacedBuiltIns(BUILT_INS, entries);
+    const builtIns = unreplacedBuiltIns({ ...options.builtIns, ...BUILT_INS }, entries);
     applySwitch(settings, builtIns);
     const ordered = [...inDiscoveryOrder(entries, inventory), ...builtIns].filter(isListed);
     const elements = ["skill", "command"].flatMap((kind) => ordered.filter((one) => one.kind === kind)).map(toElement);
-    const advice = `SKILL_CHAR_BUDGET=${sum(elements, ({ text }) => text.length + 1)}`;
+    const advice = options.advice(sum(elements, ({ text }) => text.length + 1));
     return elementListing([...entries, ...builtIns], elements, {
       text: overflowToNames(elements, characters),
       budget: { characters, advice },
+      estimate,
     });
   };
+}
+
+/** The CLI updates itself outside its npm package, so a transcript knows better than the `PATH`. */
+function copilotVersion(context: AgentContext): string | undefined {
+  const sessions = join(copilotHome(context), "session-state");
+  const folders = context.reader.list(sessions).map(({ name }) => join(sessions, name));
+  const recorded = peek(newestTranscripts(context.reader, folders), "start", '"copilotVersion"', (event) =>
+    parseVersion(stringAt(event, "data", "copilotVersion")),
+  );
+  return recorded ?? installedVersion(context, "copilot", "@github/copilot");
 }

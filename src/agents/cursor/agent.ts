@@ -8,9 +8,8 @@ export function cursorHome({ host }: AgentContext): string {
 }
 
 const hook: HookAdapter = {
-  listsEverything: true,
   wayBack: ({ path }) => ({ by: "path", tool: "a file read", path }),
   reply: (text) => ({ continue: true, additional_context: text }),
 };
 
-export const cursor: AgentBasics = { id: "cursor", title: "Cursor", homeFolder: cursorHome, hook };
+export const cursor: AgentBasics = { id: "cursor", title: "Cursor", homeFolder: cursorHome, hook, obeys: ["claude"] };

@@ -8,6 +8,5 @@ export const control: ControlAdapter = {
     const entry = hookEntry(join(cursorHome(context), "hooks.json"), "jsonc", "beforeSubmitPrompt", { command });
     return [{ ...entry, seed: { version: 1 } }];
   },
-  listsNamesakes: true,
   bestEffort: true,
 };

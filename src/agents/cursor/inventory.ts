@@ -1,27 +1,73 @@
+// Follows the loader in `@cursor/sdk`, against which `test/clients/cursor.test.ts` checks it.
+
 import { join } from "node:path";
-import { isYes, textField } from "../../skills/document";
-import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
-import { frameOf, RULE_LINES } from "../common/agent-yaml";
-import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
-import { isHidden, Survey, shadowLater } from "../common/survey";
-import type { Inventory, ScanContext, SkillRules } from "../listing";
+import type { WalkRules } from "../../skills/walk";
+import { frameOf, GRAY_MATTER } from "../common/agent-yaml";
+import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
+import { byLocale } from "../common/rows";
+import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
+import { isLoaded, SHADOWED, UNREADABLE } from "../visibility";
 import { cursorHome } from "./agent";
+import { copyKey, FOLDERS, inListingOrder } from "./order";
+import { cursorPlugins } from "./plugins";
 
+const SKIPPED_FOLDERS = ["node_modules", "__pycache__", "dist", "build"];
 const walk: WalkRules = {
-  depth: MAX_DEPTH,
+  depth: 10,
   nested: true,
-  skipFolder: (name) => isHidden(name) || name === "node_modules",
+  rootIsSkill: true,
+  skipFolder: (name) => isHidden(name) || SKIPPED_FOLDERS.includes(name),
 };
-const FOLDERS = [".cursor", ".agents", ".claude", ".codex"];
-export const rules: SkillRules = { walk, read, listsNamesakes: true };
+export const rules: SkillRules = { walk, read };
 
-/** A skill whose description cannot be read still loads, with its path alone. */
+const CODEX_BUILT_INS = ["imagegen", "openai-docs", "plugin-creator", "skill-creator", "skill-installer"];
+const MAX_DESCRIPTION = 1536;
+
+export function inventory(context: ScanContext): Inventory {
+  const { home, cwd, otherProjects = [] } = context.host;
+  const survey = new Survey(context, rules);
+  const addRoot = (path: string, scope: Scope) => {
+    const entries = survey.root(path, scope).sort((a, b) => byLocale(a.path, b.path));
+    for (const entry of path.endsWith(join(".codex", "skills")) ? entries : [])
+      if (CODEX_BUILT_INS.includes(entry.name)) demote(entry, UNREADABLE, "Cursor takes it for a built-in of Codex");
+    survey.add(entries);
+  };
+  for (const base of [cwd, ...otherProjects, home])
+    for (const folder of FOLDERS) addRoot(join(base, folder, "skills"), base === home ? "user" : "project");
+  addRoot(join(cursorHome(context), "skills-cursor"), "builtin");
+  const { entries } = survey.inventory;
+  shadowLater(entries, "realPath");
+
+  for (const { plugin, skillFolders } of cursorPlugins(context)) {
+    const found = skillFolders.flatMap(({ path, depth }) =>
+      survey.pluginRoot(path, plugin, { depth, nested: false, rootIsSkill: true }, readInPlugin),
+    );
+    survey.addPlugin(plugin, found);
+  }
+  shadowCopies(entries);
+  return { ...survey.inventory, entries: inListingOrder(entries, survey.inventory) };
+}
+
+function shadowCopies(entries: readonly Entry[]): void {
+  const winners = new Map<string, Entry>();
+  for (const entry of entries.filter(
+    (each) => isLoaded(each) && each.reason !== "dormant" && each.disabledBy !== "plugin",
+  )) {
+    const key = copyKey(entry);
+    const winner = winners.get(key);
+    if (winner) demote(entry, SHADOWED, `${winner.path} has the same folder name`);
+    else winners.set(key, entry);
+  }
+}
+
+/** The folder names a skill. One whose description cannot be read still loads, with its path alone. */
 function read(file: SkillFile): ParsedSkill {
-  const frame = frameOf(file, RULE_LINES);
+  const frame = frameOf(file, GRAY_MATTER);
   const fields = frame?.fields;
-  const description = textField(fields?.description)?.trim() ?? "";
+  const description = stringField(fields?.description)?.slice(0, MAX_DESCRIPTION) ?? "";
   return {
-    name: textField(fields?.name) || file.folder,
+    name: file.folder,
     description,
     faults: faultsAmong({
       "front-matter": !frame,
@@ -29,18 +75,14 @@ function read(file: SkillFile): ParsedSkill {
       "description-missing": fields && !description,
     }),
     loads: true,
-    manual: isYes(fields?.["disable-model-invocation"]),
+    manual: fields?.["disable-model-invocation"] === true,
+    ...(fields?.alwaysApply === true
+      ? { dormant: "alwaysApply makes it a rule, which is sent whole and not listed" }
+      : {}),
   };
 }
 
-export function inventory(context: ScanContext): Inventory {
-  const { home, cwd, otherProjects = [] } = context.host;
-  const survey = new Survey(context, rules);
-  for (const base of [cwd, ...otherProjects, home])
-    for (const folder of FOLDERS)
-      survey.add(survey.root(join(base, folder, "skills"), base === home ? "user" : "project"));
-  survey.add(survey.root(join(cursorHome(context), "skills-cursor"), "builtin"));
-  // Entries go by path, and no precedence among equal names is documented.
-  shadowLater(survey.inventory.entries, "realPath");
-  return survey.inventory;
+function readInPlugin(file: SkillFile): ParsedSkill {
+  const skill = read(file);
+  return { ...skill, loads: !skill.faults.includes("yaml") };
 }

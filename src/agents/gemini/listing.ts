@@ -1,5 +1,6 @@
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { elementListing, locatedElements, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
+import { installedVersion, programPath } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
 import { listingAdapter } from "../listing";
@@ -9,7 +10,10 @@ import { applySwitches, readGeminiSettings } from "./settings";
 const BUILT_INS = { "skill-creator": 230, "antigravity-support": 273 };
 const USUAL_BUNDLE = "/usr/local/lib/node_modules/@google/gemini-cli/bundle";
 
-export const listing = listingAdapter(renderer, () => import("./inventory"));
+export const listing = listingAdapter(renderer, () => import("./inventory"), {
+  checked: "0.72.0",
+  inUse: (context) => installedVersion(context, "gemini", "@google/gemini-cli"),
+});
 
 function renderer(context: AgentContext): Renderer {
   const settings = readGeminiSettings(context);
@@ -25,10 +29,9 @@ function renderer(context: AgentContext): Renderer {
 }
 
 /** The built-ins' entries spell out where the client is installed. */
-function installedBundle({ reader }: AgentContext): string {
-  const programs = (reader.variable("PATH") ?? "").split(delimiter).map((folder) => join(folder, "gemini"));
-  const program = programs.find((path) => reader.exists(path));
-  return program && reader.realPath(program).endsWith(".js") ? dirname(reader.realPath(program)) : USUAL_BUNDLE;
+function installedBundle(context: AgentContext): string {
+  const program = programPath(context, "gemini");
+  return program?.endsWith(".js") ? dirname(program) : USUAL_BUNDLE;
 }
 
 /** The client's own estimate. */

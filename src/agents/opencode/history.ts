@@ -17,7 +17,8 @@ const OVERLAP_MS = 600_000;
 // The same database holds credentials, so only these tables are ever queried.
 const SPAN = "SELECT min(time_created) AS first, max(time_updated) AS last FROM session";
 const PROJECTS = "SELECT DISTINCT directory FROM session";
-const SESSIONS = "SELECT id, directory, time_updated AS written FROM session WHERE time_updated >= ?";
+const SESSIONS =
+  "SELECT id, directory, time_created AS began, time_updated AS written FROM session WHERE time_updated >= ?";
 const PARTS = `
   SELECT part.time_created AS at, part.data AS part, message.data AS message, session.directory AS cwd,
     part.session_id AS session
@@ -28,8 +29,15 @@ const PARTS = `
 export const history: HistoryAdapter = {
   stores({ host, reader }) {
     const folder = join(reader.variable("XDG_DATA_HOME") ?? join(host.home, ".local", "share"), "opencode");
-    const path = resolve(folder, reader.variable("OPENCODE_DB") ?? "opencode.db");
-    return [{ files: [path, `${path}-wal`], read: (log, bookmark) => readDatabase(path, log, bookmark) }];
+    const chosen = reader.variable("OPENCODE_DB");
+    // A build from another release channel has a database of its own, such as `opencode-beta.db`.
+    const names = chosen
+      ? [chosen]
+      : reader.list(folder).flatMap(({ name }) => (/^opencode(-.+)?\.db$/.test(name) ? name : []));
+    return names.map((name) => {
+      const path = resolve(folder, name);
+      return { files: [path, `${path}-wal`], read: (log, bookmark) => readDatabase(path, log, bookmark) };
+    });
   },
 };
 
@@ -43,7 +51,7 @@ function readDatabase(path: string, log: HistoryLog, bookmark: number): number {
     for (const row of database.prepare(PROJECTS).all()) log.project(stringAt(row, "directory"));
     for (const row of database.prepare(SESSIONS).all(bookmark - OVERLAP_MS)) {
       const [id, project] = [stringAt(row, "id"), stringAt(row, "directory")];
-      if (id) log.session({ id, project, written: numberAt(row, "written") ?? 0 });
+      if (id) log.session({ id, project, began: numberAt(row, "began"), written: numberAt(row, "written") ?? 0 });
     }
     for (const row of database.prepare(PARTS).all(bookmark - OVERLAP_MS)) readPart(row, log);
     return numberAt(span, "last") ?? bookmark;

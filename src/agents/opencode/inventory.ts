@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expandPath } from "../../base/host";
 import { foldersUpward, MAX_DEPTH, type WalkRules } from "../../skills/walk";
-import { frameOf, tryYaml } from "../common/agent-yaml";
+import { frameOf, GRAY_MATTER, tryYaml } from "../common/agent-yaml";
 import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 import { stringsAt, valueAt } from "../common/settings";
 import { isHidden, Survey, shadowLater } from "../common/survey";
@@ -34,13 +34,11 @@ export function inventory(context: ScanContext): Inventory {
   return survey.inventory;
 }
 
-/** Front matter that is never closed runs to the end of the file. */
-const FRONT_MATTER = /^---[ \t]*\r?\n(.*?)(?:\n---|$)/s;
 /** An unquoted value with a colon is read again as a block. */
 const VALUE_WITH_COLON = /^([a-zA-Z_]\w*)[ \t]*:[ \t]*([^"'\s][^:\n]*:.*)/gm;
 
 function readSkill(file: SkillFile): ParsedSkill {
-  const frame = frameOf(file, FRONT_MATTER);
+  const frame = frameOf(file, GRAY_MATTER);
   const fields = frame && (frame.fields ?? tryYaml(frame.yaml.replace(VALUE_WITH_COLON, "$1: |-\n  $2")));
   const readable = fields !== undefined;
   const name = stringField(fields?.name);

@@ -1,5 +1,6 @@
 import { elementListing, escapeXml, locatedElements, unreplacedBuiltIns } from "../common/element-listing";
 import { byLocale } from "../common/rows";
+import { installedVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Renderer } from "../listing";
 import { listingAdapter } from "../listing";
@@ -8,7 +9,10 @@ import { applyPermissions, readOpencodeSettings } from "./settings";
 /** Description lengths in version 1.18.33. */
 const BUILT_INS = { "customize-opencode": 386 };
 
-export const listing = listingAdapter(renderer, () => import("./inventory"));
+export const listing = listingAdapter(renderer, () => import("./inventory"), {
+  checked: "1.19.5",
+  inUse: (context) => installedVersion(context, "opencode", "opencode-ai"),
+});
 
 function renderer(context: AgentContext): Renderer {
   const settings = readOpencodeSettings(context);

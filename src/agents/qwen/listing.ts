@@ -1,6 +1,7 @@
 import { sum } from "../../base/collections";
 import { type Element, elementListing, escapeXml, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
 import { byLocale } from "../common/rows";
+import { installedVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
 import { listingAdapter } from "../listing";
@@ -27,7 +28,10 @@ const BUILT_INS = {
 /** Past this, descriptions shrink to their first line. Nothing else is cut, so it is no budget. */
 const TRIMMED_FROM = 8000;
 
-export const listing = listingAdapter(renderer, () => import("./inventory"));
+export const listing = listingAdapter(renderer, () => import("./inventory"), {
+  checked: "0.24.4",
+  inUse: (context) => installedVersion(context, "qwen", "@qwen-code/qwen-code"),
+});
 
 function renderer(context: AgentContext): Renderer {
   const settings = readQwenSettings(context);
@@ -52,7 +56,8 @@ function trim(element: Element): void {
   const firstLine = (entry.description.split("\n", 1)[0] ?? "").trim();
   if (firstLine === entry.description && !entry.whenToUse) return;
   const text = elementText(entry, firstLine);
-  if (entry.whenToUse || firstLine !== entry.description.trim()) element.reduced = { shown: "cut", text };
+  if (entry.whenToUse || firstLine !== entry.description.trim())
+    element.reduced = { shown: "cut", text, description: firstLine };
   else element.text = text;
 }
 

@@ -9,11 +9,22 @@ export function vscodeHome({ host }: AgentContext): string {
 }
 
 const hook: HookAdapter = {
-  // Copilot CLI runs every file in the hooks folder that the two share.
-  isForeign: (env) => Boolean(env.COPILOT_CLI),
-  // Outside the workspace, only a listed skill's folder can be read without asking.
-  wayBack: (skill) => (isListed(skill) ? { by: "path", tool: "a file read", path: skill.path } : { by: "inline" }),
+  // Copilot CLI runs every file in the hooks folder that the two share. VS Code starts that same runtime with these set.
+  isForeign: (env) =>
+    Boolean(env.COPILOT_CLI) && env.AI_AGENT !== "github_copilot_vscode_agent" && !env.SKILL_CHAR_BUDGET,
+  // In either harness, only a listed skill's own folder can be read without asking. A cut listing implies a skill tool.
+  wayBack(skill) {
+    if (!isListed(skill)) return { by: "inline" };
+    if (skill.path !== skill.realPath) return { by: "name", tool: "the skill tool" };
+    return { by: "path", tool: "a file read", path: skill.path };
+  },
   reply: flatReply,
 };
 
-export const vscode: AgentBasics = { id: "vscode", title: "Copilot in VS Code", homeFolder: vscodeHome, hook };
+export const vscode: AgentBasics = {
+  id: "vscode",
+  title: "Copilot in VS Code",
+  homeFolder: vscodeHome,
+  hook,
+  obeys: ["copilot"],
+};

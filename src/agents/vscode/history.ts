@@ -1,30 +1,32 @@
-import { join } from "node:path";
-import { stringAt } from "../common/settings";
+import { dirname, join } from "node:path";
+import { isInside } from "../../base/host";
 import type { AgentContext } from "../context";
-import { readToolEvent } from "../copilot/history";
-import type { HistoryAdapter } from "../history";
-import { fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads } from "../history-signs";
+import { runtimeSessions } from "../copilot/history";
+import type { HistoryAdapter, Transcripts } from "../history";
 import { applicationData } from "./settings";
 
+const STARTED_BY_VSCODE = /^(last_)?client_name: ["']?vscode/m;
+
 export const history: HistoryAdapter = {
-  transcripts: (context) => ({
-    places: dataFolders(context).map((data) => [
+  transcripts(context) {
+    const { reader } = context;
+    const runtime = runtimeSessions(context);
+    const isRuntimes = (path: string) => runtime.places.some(([root]) => isInside(root, path));
+    const local = dataFolders(context).map((data): Transcripts["places"][number] => [
       join(data, "User", "workspaceStorage"),
       "*",
       "github.copilot-chat",
       "transcripts",
-    ]),
-    markers: ['kill"', ...SHELL_MARKERS],
-    read: (line, log) => readToolEvent(line, log, signsOf),
-  }),
+    ]);
+    return {
+      ...runtime,
+      places: [...local, ...runtime.places],
+      // The Copilot harness keeps its sessions among those of Copilot CLI, and signs them.
+      accepts: (path) =>
+        !isRuntimes(path) || STARTED_BY_VSCODE.test(reader.text(join(dirname(path), "workspace.yaml")) ?? ""),
+    };
+  },
 };
-
-function signsOf(tool: string, input: unknown): Sign[] {
-  if (tool === "skill") return [{ name: stringAt(input, "skill") ?? stringAt(input, "name") }];
-  if (tool === "run_in_terminal") return shellReads(stringAt(input, "command"));
-  if (!/read_?file$|^view$/i.test(tool)) return [];
-  return fileRead(stringAt(input, "filePath") ?? stringAt(input, "path"), { firstLine: numberAt(input, "startLine") });
-}
 
 function dataFolders(context: AgentContext): string[] {
   const { host } = context;

@@ -3,38 +3,41 @@ import { expandPath } from "../../base/host";
 import { isYes, textField } from "../../skills/document";
 import { foldersUpward, type WalkRules } from "../../skills/walk";
 import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
-import { lastValueAt, tableAt } from "../common/settings";
+import { lastValueAt, type Settings, tableAt } from "../common/settings";
 import { demote, Survey, shadowLater } from "../common/survey";
+import { inventory as copilotInventory } from "../copilot/inventory";
 import { copilotPlugins } from "../copilot/plugins";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
 import { SWITCHED_OFF } from "../visibility";
-import { readVscodeSettings } from "./settings";
+import { readVscodeSettings, usesCopilotHarness } from "./settings";
 
 const walk: WalkRules = { depth: 1, nested: false };
-const FOLDERS = [".github", ".agents", ".claude", "~/.copilot", "~/.agents", "~/.claude"].map(
-  (base) => `${base}/skills`,
-);
+/** The Local harness's rules. Those of the Copilot harness are Copilot CLI's. */
 export const rules: SkillRules = { walk, read };
 
-function read({ document, folder }: SkillFile): ParsedSkill {
-  const framed = document.form !== "missing" && /^\uFEFF?---/.test(document.head);
-  const name = textField(document.fields.name) || folder;
-  const description = textField(document.fields.description)?.trim() ?? "";
-  const faults = faultsAmong({
-    "front-matter": !framed,
-    "name-format": !/^[a-z0-9-]+$/.test(name),
-    "name-length": name.length > 64,
-    "name-folder": name !== folder,
-    "description-missing": framed && !description,
-  });
-  const manual = isYes(document.fields["disable-model-invocation"]);
-  return { name, description, faults, loads: faults.length === 0, manual };
-}
+const FOLDERS = [".agents", ".github", ".claude", "~/.agents", "~/.copilot", "~/.claude"].map(
+  (base) => `${base}/skills`,
+);
+const MAX_DESCRIPTION = 1024;
 
 export function inventory(context: ScanContext): Inventory {
+  const settings = readVscodeSettings(context);
+  return usesCopilotHarness(settings) ? copilotInventory(context) : localInventory(context, settings);
+}
+
+/** The folder's name replaces any other, although the documentation says that such a skill fails to load. */
+function read({ document, folder }: SkillFile): ParsedSkill {
+  const framed = document.form !== "missing" && /^\uFEFF?---/.test(document.head);
+  const written = framed ? (textField(document.fields.description)?.trim() ?? "") : "";
+  const description = written.replace(/<[^<>]+>/g, "").slice(0, MAX_DESCRIPTION);
+  const faults = faultsAmong({ "front-matter": !framed, "description-missing": framed && !description });
+  const manual = isYes(document.fields["disable-model-invocation"]);
+  return { name: folder, description, faults, loads: faults.length === 0, manual };
+}
+
+function localInventory(context: ScanContext, settings: Settings[]): Inventory {
   const { host, reader } = context;
   const survey = new Survey(context, rules);
-  const settings = readVscodeSettings(context);
   const withParents = (folder: string) => {
     if (lastValueAt(settings, "chat.useCustomizationsInParentRepositories") !== true) return [folder];
     const { folders, inRepository } = foldersUpward(reader, folder);

@@ -11,6 +11,11 @@ function agentJson(agent: AgentReport, choice: RowChoice) {
   return {
     agent: agent.agent,
     title: agent.title,
+    version: agent.version && {
+      in_use: agent.version.inUse,
+      checked: agent.version.checked,
+      newer: agent.version.isNewer,
+    },
     listing: {
       text: listing.text,
       tokens: listing.tokens,
@@ -21,7 +26,8 @@ function agentJson(agent: AgentReport, choice: RowChoice) {
       model: listing.model,
       descriptions_cut: listing.descriptionsCut,
       left_out: listing.leftOut,
-      notes: listing.notes ?? [],
+      changed: listing.changed ?? null,
+      notes: [listing.changed ?? [], listing.withheld ?? [], listing.notes ?? []].flat(),
     },
     skills: chooseRows(agent, choice).map(skillJson),
     history: {

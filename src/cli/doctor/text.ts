@@ -55,7 +55,13 @@ function writeTotals(out: Layout, agent: AgentReport, now: number): void {
   const tokens = `${listing.estimated ? "an estimated " : ""}${count(listing.tokens, "token")} a turn`;
   out.paragraph(`${agent.title}: ${skills}, ${tokens}`, { tone: "bold" });
   const losses = cutting(listing);
-  if (listing.budgetTokens === null)
+  const cause = listing.changed ? "As last sent, by its transcript." : listing.withheld;
+  if (cause && losses)
+    out.paragraph(`${cause} Uncut, the listing needs ${count(listing.uncutTokens, "token")}: ${losses}.`, {
+      tone: "yellow",
+    });
+  else if (listing.changed) out.paragraph(`${cause} Nothing is cut.`);
+  else if (listing.budgetTokens === null)
     out.paragraph(listing.estimated ? "No budget is known." : "No budget: everything is sent.");
   else {
     out.lines.push(budgetBar(out, listing.budgetTokens, Math.max(listing.tokens, listing.uncutTokens)));
@@ -162,7 +168,7 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
     ),
   );
   list("Shadowed copies", withReason("shadowed"));
-  list("Not loaded", withReason("unreadable"));
+  list("Unreadable", withReason("unreadable"));
   list("Settings problems", agent.problems.map(withProblem));
   list("Gaps in history, so some uses may be missing", agent.history.gaps.map(withProblem));
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { applyEdits, modify, parse } from "jsonc-parser";
-import { installPackage, node22 } from "./install";
+import { installPackage, node22, pinnedOrLatest } from "./install";
 
 /** How to start one real client. The mock is wired in from outside where possible, so the home's settings stay the test's own. */
 interface Client {
@@ -29,7 +29,7 @@ export type ClientId = (typeof CLIENT_IDS)[number];
 export const CLIENTS: Record<ClientId, Client> = {
   claude: {
     package: "@anthropic-ai/claude-code",
-    version: "2.1.328",
+    version: "2.1.358",
     entries: /Skill tool:\n\n(- .*?)(?:\n\n|\n<\/system-reminder>|$)/s,
     launch: ({ modules, url, prompt, temp }) => ({
       command: [join(modules, `@anthropic-ai/claude-code-${TARGET}`, "claude"), "-p", prompt],
@@ -46,7 +46,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   codex: {
     package: "@openai/codex",
-    version: "0.169.0",
+    version: "0.177.4",
     entries: /### Available skills\n(.*?)\n(?:###|<\/skills_instructions>)/s,
     launch: ({ modules, url, prompt }) => {
       const settings = [
@@ -61,7 +61,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   gemini: {
     package: "@google/gemini-cli",
-    version: "0.61.0",
+    version: "0.72.0",
     entries: SKILL_ELEMENTS,
     prepare: (home) => addSettings(join(home, ".gemini", "settings.json"), quietSignIn("gemini-api-key")),
     launch: ({ modules, url, prompt }) => ({
@@ -77,7 +77,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   opencode: {
     package: "opencode-ai",
-    version: "1.18.33",
+    version: "1.19.5",
     entries: SKILL_ELEMENTS,
     launch: ({ modules, url, prompt }) => ({
       command: [join(modules, `opencode-${TARGET}`, "bin", "opencode"), "run", prompt],
@@ -134,8 +134,11 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
 };
 
-export function installClient(id: ClientId): Promise<string> {
-  return installPackage(id, CLIENTS[id].package, CLIENTS[id].version);
+/** The last Codex that is checked with descriptions on by default. */
+export const OLDER_CODEX = "0.169.0";
+
+export function installClient(id: ClientId, version = pinnedOrLatest(CLIENTS[id].version)): Promise<string> {
+  return installPackage(id, CLIENTS[id].package, version);
 }
 
 function quietSignIn(selectedType: string): object {

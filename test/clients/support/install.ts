@@ -8,9 +8,16 @@ import { lock } from "proper-lockfile";
 /** Outside the checkout, so that no client finds this project's files or packages. */
 const CACHE = process.env.SKRT_CLIENT_CACHE ?? join(tmpdir(), "skrt-agent-clients");
 const run = promisify(execFile);
+const latest = new Map<string, Promise<string>>();
+
+/** The weekly workflow sets `SKRT_CLIENTS=latest`, to learn when an agent has changed. */
+export function pinnedOrLatest(pinned: string): string {
+  return process.env.SKRT_CLIENTS === "latest" ? "latest" : pinned;
+}
 
 /** Installs a package once, with its scripts off, and gives its `node_modules`. */
-export async function installPackage(id: string, name: string, version: string): Promise<string> {
+export async function installPackage(id: string, name: string, wanted: string): Promise<string> {
+  const version = wanted === "latest" ? await latestVersion(name) : wanted;
   const folder = join(CACHE, `${id}-${version}`);
   await once(folder, join(folder, "installed"), async () => {
     mkdirSync(folder, { recursive: true });
@@ -32,6 +39,12 @@ export async function node22(): Promise<string> {
     }),
   );
   return node;
+}
+
+function latestVersion(name: string): Promise<string> {
+  const version = latest.get(name) ?? run("npm", ["view", name, "version"]).then(({ stdout }) => stdout.trim());
+  latest.set(name, version);
+  return version;
 }
 
 /** Test files run side by side, and each may be the first to need a client. */

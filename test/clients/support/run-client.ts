@@ -14,6 +14,8 @@ export interface RunOptions {
   env?: Record<string, string>;
   cwd?: string;
   script?: Script;
+  /** In place of the pinned version. */
+  version?: string;
 }
 
 export interface Run {
@@ -32,7 +34,7 @@ export async function runClient(
   box: Pick<Scratch, "root" | "home" | "cwd" | "env">,
   options: RunOptions = {},
 ): Promise<Run> {
-  const modules = await installClient(id);
+  const modules = await installClient(id, options.version);
   const temp = join(box.root, "tmp");
   mkdirSync(temp, { recursive: true });
   // Some clients do not take an empty .git folder for a repository.
