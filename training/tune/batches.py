@@ -18,12 +18,13 @@ from tune.jobs import Topic
 POOL_GROUPS = 4
 POOL_GROUP_SIZE = 3
 POOL_PROMPTS = 3
-JOBS = 11
+JOBS = 10
 JOB_SKILLS = 2
 JOB_PROMPTS = 4
 PLATFORM_TOPICS = 2
-REAL_PROMPTS = 7
-NO_SKILL_PROMPTS = 12
+REAL_PROMPTS_WITH_NEED = 3
+REAL_PROMPTS_WITHOUT = 7
+NO_SKILL_PROMPTS = 10
 
 # Above this cosine of centred, untuned vectors, two skills may do the same job, and neither is a negative of the other.
 SAME_JOB_COSINE = 0.5
@@ -60,7 +61,8 @@ class Batches:
         job_prompts = [self.endless(job.prompts) for job in self.data.jobs]
         jobs = self.endless([at for at, job in enumerate(self.data.jobs) for _ in job.prompts[::JOB_PROMPTS]])
         platform_topics = self.endless(self.data.platforms.topics)
-        real_prompts = self.endless(self.data.real_prompts)
+        with_need = self.endless([example for example in self.data.real_prompts if example.needs])
+        without_need = self.endless([example for example in self.data.real_prompts if not example.needs])
         no_skill_prompts = self.endless(self.data.no_skill_prompts)
         while True:
             batch = Batch([], {})
@@ -75,10 +77,10 @@ class Batches:
             for topic in islice(platform_topics, PLATFORM_TOPICS):
                 self.add_topic(batch, topic, self.some(topic.prompts, 1))
                 batch.skills |= {skill: self.data.skills[skill].text for skill in topic.skills}
-            for example in islice(real_prompts, REAL_PROMPTS):
+            for example in islice(with_need, REAL_PROMPTS_WITH_NEED):
                 batch.examples.append(example)
-                if not batch.skills.keys() & example.needs:
-                    self.add_skills(batch, self.some(example.needs, 1))
+                self.add_skills(batch, self.some(example.needs, 1))
+            batch.examples += islice(without_need, REAL_PROMPTS_WITHOUT)
             for example in islice(no_skill_prompts, NO_SKILL_PROMPTS):
                 batch.examples.append(Example(self.with_remark(example.prompt)))
             yield batch
@@ -86,17 +88,15 @@ class Batches:
     def wrong(self, examples: list[Example], skills: list[str]) -> Tensor:
         """Returns a row for each example, which is true for the skills that it must not get."""
         same_job = self.same_job[:, [self.places[skill] for skill in skills]]
-        return torch.stack(
-            [
-                torch.tensor([skill in example.trap_for for skill in skills])
-                if example.trap_for
-                else ~same_job[[self.places[skill] for skill in self.acceptable(example)]].any(dim=0)
-                for example in examples
-            ]
-        )
 
-    def acceptable(self, example: Example) -> set[str]:
-        return example.acceptable | self.data.platforms.skills_shown_by(example.prompt)
+        def row(example: Example) -> Tensor:
+            if example.trap_for:
+                return torch.tensor([skill in example.trap_for for skill in skills])
+            acceptable = example.acceptable | self.data.platforms.skills_shown_by(example.prompt)
+            judged = torch.tensor([skill not in example.unjudged for skill in skills])
+            return judged & ~same_job[[self.places[skill] for skill in acceptable]].any(dim=0)
+
+        return torch.stack([row(example) for example in examples])
 
     def with_remark(self, prompt: str) -> str:
         if self.random.random() >= WITH_REMARK:
@@ -104,7 +104,9 @@ class Batches:
         return self.random.choice([". ", "\n", ", "]).join(self.some([prompt, self.random.choice(self.remarks)], 2))
 
     def add_topic(self, batch: Batch, topic: Topic, prompts: list[str]) -> None:
-        batch.examples += [Example(prompt, topic.skills, topic.acceptable) for prompt in prompts]
+        batch.examples += [
+            Example(prompt, topic.skills, topic.acceptable, unjudged=topic.unjudged) for prompt in prompts
+        ]
         batch.examples += [Example(trap, trap_for=topic.skills) for trap in self.some(topic.traps, 1)]
 
     def add_skills(self, batch: Batch, skills: list[str]) -> None:

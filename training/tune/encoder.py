@@ -103,7 +103,7 @@ class Encoder:
         is_global = layer % self.config["global_attn_every_n_layers"] == 0
         normed = states if layer == 0 else self.norm(states, f"layers.{layer}.attn_norm")
         mixed = self.product(normed, f"layers.{layer}.attn.Wqkv")
-        queries, keys, values = mixed.unflatten(-1, (3, self.config["num_attention_heads"], -1)).unbind(2)
+        queries, keys, values = mixed.view(*mixed.shape[:2], 3, self.config["num_attention_heads"], -1).unbind(2)
 
         pairs = queries.shape[-1] // 2
         theta = self.config["global_rope_theta" if is_global else "local_rope_theta"]

@@ -7,6 +7,9 @@ from pathlib import Path
 from tune.bench import Bench, Row, Skill, shorten
 from tune.jobs import Jobs, Platforms, Topic, lines_of, read_toml
 
+# Real prompts are few, and they are what the hook hears.
+REAL_WEIGHT = 2
+
 
 @dataclass
 class Example:
@@ -15,6 +18,8 @@ class Example:
     acceptable: set[str] = field(default_factory=set)
     trap_for: list[str] = field(default_factory=list)
     """If there are any, only these skills are known to be wrong."""
+    unjudged: set[str] = field(default_factory=set)
+    weight: float = 1
 
 
 @dataclass
@@ -40,6 +45,9 @@ def load_training_set(bench: Bench, folder: Path) -> TrainingSet:
             jobs_of[skill].append(trained)
 
     pool_topics = read_pool_topics(bench, jobs_of)
+    for topic in pool_topics:
+        # A request for one product's skill is often a bug report too, or a request for tests or a review.
+        topic.unjudged = jobs.general_skills
     real_prompts = read_real_prompts(bench, jobs_of)
     no_skill_files = sorted((folder / "none").glob("*.toml"))
     no_skill = [Example(line) for path in no_skill_files for line in lines_of(read_toml(path)["prompts"])]
@@ -93,5 +101,7 @@ def read_real_prompts(bench: Bench, jobs_of: dict[str, list[Topic]]) -> list[Exa
             *(job.acceptable for job in needed_jobs), *(job.skills for skill in fine for job in jobs_of[skill])
         )
         prompt = shorten(row["prompt"])
-        examples[prompt] = Example(prompt, [skill for job in needed_jobs for skill in job.skills], acceptable)
+        examples[prompt] = Example(
+            prompt, [skill for job in needed_jobs for skill in job.skills], acceptable, weight=REAL_WEIGHT
+        )
     return list(examples.values())

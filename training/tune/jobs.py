@@ -24,6 +24,8 @@ class Topic:
     """Skills that are never counted as wrong for these prompts."""
     prompts: list[str] = field(default_factory=list)
     traps: list[str] = field(default_factory=list)
+    unjudged: set[str] = field(default_factory=set)
+    """Skills that nobody has compared with these prompts, and that may well fit."""
 
 
 @dataclass
@@ -66,6 +68,7 @@ class Jobs:
             }
 
         platforms = read_toml(folder / "platforms.toml")
+        self.general_skills = {skill for job in platforms["jobs"] for skill in self.topics[job].skills}
         self.platforms = Platforms()
         for name, platform in platforms["platforms"].items():
             topics = [self.platform_topic(job, name, platform) for job in platforms["jobs"]]

@@ -14,10 +14,10 @@ from tune.examples import Example, TrainingSet
 from tune.update import Update
 
 # The steps of each round. The learning rate rises and falls to zero in each.
-ROUNDS = (220, 400)
+ROUNDS = (220, 420)
 # At this rank the update takes 3 MB.
 RANK = 32
-LEARNING_RATE = 1.5e-3
+LEARNING_RATE = 2e-3
 WARM_UP_STEPS = 10
 # Logits are this many times the cosine.
 SCALE = 40
@@ -25,7 +25,7 @@ SCALE = 40
 FIRST_NO_SKILL_BIAS = 0.82
 # Texts are cut shorter than in the product, since their start says nearly all and time goes by the token.
 TRAINING_TOKENS = 96
-HARD_NEGATIVES = 10
+HARD_NEGATIVES = 9
 # Hard negatives are looked for among the skills that were embedded last, whose vectors are still nearly right.
 RECENT_SKILLS = 1200
 # How much it counts that wrong skills stay below "no skill" when the prompt does need some skill, or is a trap.
@@ -47,7 +47,8 @@ def train_round(batches: Batches, embedder: Embedder, update: Update, steps: int
     data = batches.data
     factors = [factor.requires_grad_() for pair in update.factors.values() for factor in pair]
     head = [update.no_skill_vector.requires_grad_(), update.no_skill_bias.requires_grad_()]
-    optimizer = torch.optim.AdamW([{"params": factors}, {"params": head, "lr": LEARNING_RATE / 2}], LEARNING_RATE)
+    optimizer = torch.optim.AdamW(factors, LEARNING_RATE)
+    optimizer.add_param_group({"params": head, "lr": LEARNING_RATE / 2})
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
     )
@@ -102,5 +103,6 @@ def loss_of(examples: list[Example], logits: Tensor, needed: Tensor, wrong: Tens
 
     each_need = functional.softplus(with_no_skill(rivals)[:, None] - logits)
     need_loss = (each_need * needed).sum(dim=1) / needed.sum(dim=1).clamp(min=1)
-    weights = torch.tensor([SIDE_WEIGHT if example.needs or example.trap_for else 1 for example in examples])
-    return (need_loss + weights * with_no_skill(wrong)).mean()
+    sides = torch.tensor([SIDE_WEIGHT if example.needs or example.trap_for else 1 for example in examples])
+    weights = torch.tensor([example.weight for example in examples])
+    return (weights * (need_loss + sides * with_no_skill(wrong))).mean()
