@@ -1,10 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { agentById } from "../agents";
+import type { PromptEvent } from "../agents/hook";
 import type { Host } from "../base/host";
 import { isCompaction, isRequest } from "../ranking/prompt";
 import { hasParked, readParked } from "../store/parked";
 import { noteHookRun, rankedLastTime } from "../usage/hook-runs";
+import { learnIfDue } from "../usage/learning/schedule";
+import { logPrompt } from "../usage/offers/log";
 import { readEvent } from "./event";
 
 /** The reply to what an agent sent its prompt hook, or nothing. A prompt that is ignored loads no other code. */
@@ -16,12 +19,15 @@ export async function answerHook(host: Host, agentId: string, sent: string): Pro
   const event = readEvent(input);
   if (event.session && isCompaction(event.prompt))
     (await import("./session")).forgetOffers(host, agentId, event.session);
-  if (!isRequest(event.prompt) || (adapter.listsEverything && !hasParked(readParked(host), agentId))) return undefined;
+  // Qwen Code also runs the hook after each tool call, with no prompt.
+  if (event.prompt.trim() === "") return undefined;
   const cwd = adapter.projectFolder?.(host.env) || event.cwd;
   const there = cwd && isAbsolute(cwd) && existsSync(cwd) ? { ...host, cwd: realpathSync.native(cwd) } : host;
-  const mayBeQuiet = !rankedLastTime(there, agentId);
-  if (mayBeQuiet && (await (await import("./quiet")).isSurelyQuiet(there, agentId, event.model))) return undefined;
-  const response = await (await import("./respond")).respond(there, agentId, adapter, event);
+  const response = (await mayNeedOffer(there, agentId, event))
+    ? await (await import("./respond")).respond(there, agentId, adapter, event)
+    : undefined;
+  logPrompt(there, agentId, event.session, response);
+  await learnIfDue(there, agentId, event.session);
   return response && adapter.reply(response.text);
 }
 
@@ -29,4 +35,10 @@ export async function answerHook(host: Host, agentId: string, sent: string): Pro
 export async function answerAsHookChild(host: Host, sent: string): Promise<object> {
   const { cwd, request } = JSON.parse(sent);
   return (await import("./respond")).offersInChild({ ...host, cwd }, request);
+}
+
+async function mayNeedOffer(host: Host, agentId: string, { prompt, model }: PromptEvent): Promise<boolean> {
+  if (!isRequest(prompt)) return false;
+  if (agentById(agentId).hook.listsEverything && !hasParked(readParked(host), agentId)) return false;
+  return rankedLastTime(host, agentId) || !(await (await import("./quiet")).isSurelyQuiet(host, agentId, model));
 }

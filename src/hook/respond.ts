@@ -8,6 +8,7 @@ import { slashCommand, typedText } from "../ranking/prompt";
 import { hasKeywords } from "../search/keywords";
 import { type Config, readConfig } from "../store/config";
 import { noteRanking, rankedLastTime } from "../usage/hook-runs";
+import type { OfferedSkill } from "../usage/offers/log";
 import { chooseOffers, type HookRequest, type Offer } from "./choose";
 import type { Sight } from "./hidden";
 
@@ -17,7 +18,7 @@ export async function respond(
   agent: string,
   adapter: HookAdapter,
   event: PromptEvent,
-): Promise<{ text: string; offers: Offer[] } | undefined> {
+): Promise<{ text: string; offers: OfferedSkill[] } | undefined> {
   const prompt = typedText(event.prompt);
   const request = { agent, prompt, model: event.model, typedNames: adapter.typedNames?.(prompt) ?? [] };
   const offers: Offer[] = [];
@@ -30,7 +31,7 @@ export async function respond(
   const { wordOffers } = await import("./offer");
   const { text, inlined } = await wordOffers(offers, (skill) => adapter.wayBack(skill, event));
   if (inlined) (await import("../usage/inlined")).noteInlined(host, agent, inlined.realPath);
-  return { text, offers };
+  return { text, offers: offers.map((offer) => (offer === inlined ? { ...offer, inlined: true } : offer)) };
 }
 
 /** Scans and indexes first where that is needed, however long it takes. Only the hook's child process calls it. */
