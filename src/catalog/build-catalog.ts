@@ -1,4 +1,4 @@
-import { basename, dirname, sep } from "node:path";
+import { basename, dirname } from "node:path";
 import { AGENTS, agentById, chooseAgents } from "../agents";
 import type { Inventory, ScanContext } from "../agents/listing";
 import { groupBy } from "../base/collections";
@@ -8,7 +8,6 @@ import { type Host, VERSION } from "../base/host";
 import { indexPath, pruneCaches } from "../cache/files";
 import { Pack } from "../cache/pack";
 import { Reader } from "../cache/reader";
-import type { Trail } from "../cache/trail";
 import { trailSections } from "../cache/trail";
 import { Documents, type KnownDocuments } from "../skills/documents";
 import { SKILL_FILE } from "../skills/walk";
@@ -41,7 +40,8 @@ export async function buildCatalog(
   const { ranked, unranked } = groupCopies(scan.skills);
   const folders = roots.map(({ path, scope }) => ({ path, scope, exists: reader.exists(path) }));
   const trail = reader.trail();
-  const places: CatalogPlaces = { folders, watched: watchedPaths(folders, scan.skills, trail) };
+  const settingsFiles = [...trail.paths, ...trail.absent].filter((path) => /\.(jsonc?|toml)$/.test(path));
+  const places: CatalogPlaces = { folders, settingsFiles };
   const summary: CatalogSummary = {
     settings: target.settings,
     stamp: cacheName([target.settings, JSON.stringify(trail), ...scan.skills.map(({ hash }) => hash)]),
@@ -99,20 +99,6 @@ function groupCopies(skills: readonly Skill[]): { ranked: Skill[][]; unranked: S
   const isRouter = (copies: Skill[]) => copies.some(({ name }) => isRouterSkill(name));
   const all = [...groupBy(skills, ({ hash }) => [hash]).values()];
   return { ranked: all.filter((copies) => !isRouter(copies)), unranked: all.filter(isRouter) };
-}
-
-function watchedPaths(
-  folders: CatalogPlaces["folders"],
-  skills: readonly Skill[],
-  { paths, absent }: Trail,
-): CatalogPlaces["watched"] {
-  const searched = folders.filter(({ exists }) => exists).map(({ path }) => path + sep);
-  // Watchers do not follow links, so a skill that lives outside the searched folders needs one of its own.
-  const elsewhere = skills.filter(({ realPath }) => !searched.some((root) => realPath.startsWith(root)));
-  return {
-    folders: [...folders.map(({ path }) => path), ...elsewhere.map(({ realPath }) => dirname(realPath))],
-    files: [...paths, ...absent].filter((path) => /\.(jsonc?|toml)$/.test(path)),
-  };
 }
 
 function onePerPath(problems: readonly Problem[]): Problem[] {

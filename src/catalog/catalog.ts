@@ -51,9 +51,9 @@ export class Catalog {
     return this.pack.json<CatalogPlaces>("places").folders;
   }
 
-  /** Folders to watch with all below them, and single files, to learn that the catalog is out of date. */
-  watched(): CatalogPlaces["watched"] {
-    return this.pack.json<CatalogPlaces>("places").watched;
+  /** The settings files that the catalog was made from, including those that do not exist. */
+  settingsFiles(): string[] {
+    return this.pack.json<CatalogPlaces>("places").settingsFiles;
   }
 
   async inventory(agentId: string): Promise<Inventory> {

@@ -109,5 +109,5 @@ export interface CatalogSummary {
 
 export interface CatalogPlaces {
   folders: { path: string; scope: Scope; exists: boolean }[];
-  watched: { folders: string[]; files: string[] };
+  settingsFiles: string[];
 }

@@ -29,7 +29,7 @@ async function judge(host: Host, reader: Reader, agent: string, model: string | 
     ...roots.map(({ path }) => path),
     ...entries.flatMap(({ path }) => (path ? dirname(dirname(path)) : [])),
   ];
-  for (const path of [...folders, ...catalog.watched().files]) reader.stat(path);
+  for (const path of [...folders, ...catalog.settingsFiles()]) reader.stat(path);
   const { hidden, roomy } = await (await import("./hidden")).sightOf(host, reader, catalog, agent, model);
   return roomy && Object.keys(hidden).length === 0;
 }

@@ -108,6 +108,20 @@ describe("Route skill", () => {
     expect(jsonIn(home, ".skrt/config.json").pinned).not.toContain("pdf");
   });
 
+  it("starts with the rows of `skrt query`, with two pins too", async () => {
+    const pinned = jsonIn(home, ".skrt/config.json").pinned;
+    home.write(".skrt/config.json", { pinned: ["slides", "pdf"] });
+    const request = "take notes at a meeting";
+    const { results } = await home.json(["query", request]);
+    const names = results.map(({ name }: { name: string }) => name);
+    await route(request);
+    await eventually(async () => (await editor.rowLabels()).slice(0, names.length)).toEqual(names);
+    await textOf(editor.row("pdf")).toContain("pinned");
+    await editor.screenshot("two-pins");
+    home.write(".skrt/config.json", { pinned });
+    await textOf(editor.quickInput).not.toMatch(/pdf\s*\d+% · full · pinned/);
+  });
+
   it("copies a path, by keyboard alone", async () => {
     // Only the model answers this, so no later answer replaces the rows and takes the focus off them.
     await route(GERMAN);
