@@ -4,6 +4,7 @@ import { FAULT_NOTES, type ParsedSkill } from "../agents/common/reading";
 import { messageOf } from "../base/errors";
 import type { Reader } from "../cache/reader";
 import { parseDocument, type SkillDocument } from "../skills/document";
+import { vagueIssues } from "./description-rules";
 import { fieldIssues } from "./field-rules";
 import { type AgentRules, aboutAgents, type Finding, idsOf, wholeFile } from "./finding";
 import { SkillText, type TextIssue } from "./skill-text";
@@ -19,7 +20,7 @@ export interface Audience {
 }
 
 /** These problems affect every reader alike, though each still loads the skill. */
-const AFFECTS_EVERY_READER = ["comment", "key-spelling", "broken-reference"];
+const AFFECTS_EVERY_READER = ["comment", "key-spelling", "broken-reference", "description-vague"];
 const UNREADABLE_FRONT_MATTER = ["front-matter", "front-matter-cut", "yaml"];
 
 /** Finds the problems in the text of one `SKILL.md`. Pass `parsed` to save parsing it again. */
@@ -45,6 +46,7 @@ export function checkContent(
   const issues = [
     ...syntaxIssues(source, document),
     ...fieldIssues(source, document, folder),
+    ...vagueIssues(source, document, folder),
     ...linkIssues(reader, source, dirname(file)),
   ];
   issues.push(...agentSpecificIssues([...parsedBy.values()], issues, source));

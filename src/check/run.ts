@@ -8,11 +8,12 @@ import { MAX_SKILL_BYTES } from "../skills/document";
 import { Documents } from "../skills/documents";
 import { readConfig } from "../store/config";
 import { type Audience, checkContent } from "./content";
+import { checkCompeting, checkCutTriggers } from "./description-rules";
 import { type AgentRules, type CheckReport, type Finding, idsOf, wholeFile } from "./finding";
 import { gatherInstalled } from "./gather-installed";
 import { contextWithoutHome, conventionalPlace, conventionsOf, gatherPaths } from "./gather-paths";
 import { checkLayout, type PlacedFile, reaches } from "./layout";
-import { checkBudgets, checkClashes } from "./listings";
+import { checkBudgets, checkClashes, type Inventories } from "./listings";
 import { describeFile } from "./sightings";
 import { SkillText } from "./skill-text";
 
@@ -28,7 +29,7 @@ interface CheckOptions {
 
 export async function checkSkills(host: Host, options: CheckOptions = {}): Promise<CheckReport> {
   // A check of paths must not touch the cache in the home folder, and a budget depends on the time and on transcripts.
-  if (options.paths?.length || options.budget) return runChecks(host, new Reader(host.env), options);
+  if (options.paths?.length || options.budget || options.model) return runChecks(host, new Reader(host.env), options);
   return remember(host, cacheKey(host, "check", options.agents), (reader) => runChecks(host, reader, options));
 }
 
@@ -67,10 +68,21 @@ async function runChecks(host: Host, reader: Reader, options: CheckOptions): Pro
     ...input.problems,
     ...input.files.flatMap((placed) => checkLayout(context.reader, placed)),
     ...files.flatMap(({ path, readers }) => checkFile(context, path, audience(readers))),
-    ...checkClashes(context, input.inventories),
+    ...checkTogether(context, input.inventories, options.model),
     ...budgets.problems,
   ];
   return { skills: files.length, agents: idsOf(chosen), problems: inFileOrder(problems), budgets: budgets.budgets };
+}
+
+/** Finds what depends on the other skills that an agent lists. */
+function checkTogether(context: ScanContext, inventories: Inventories, model?: string): Finding[] {
+  // A listing also reads transcripts, which change on every turn and hardly move a cut, so the cache does not track them.
+  const untracked = { host: context.host, reader: new Reader(context.host.env) };
+  return [
+    ...checkClashes(context, inventories),
+    ...checkCompeting(context, inventories),
+    ...checkCutTriggers(untracked, inventories, model),
+  ];
 }
 
 /**
@@ -86,12 +98,14 @@ export async function checkText(host: Host, path: string, text: string): Promise
   const known = installed[reader.realPath(path)];
   if (known) {
     const [saved, edited] = [new SkillText(reader.text(path) ?? ""), new SkillText(text)];
-    const keepsName = saved.field("name")?.written === edited.field("name")?.written;
-    const clashes = keepsName
-      ? known.clashes.map((clash) => ({ ...clash, ...edited.position(edited.spanOf("name")) }))
-      : [];
+    // A finding that compares the skill with others holds until the field that it is about is edited.
+    const together = known.together.flatMap((finding) => {
+      const key = finding.code.startsWith("name") ? "name" : "description";
+      const isUnchanged = saved.field(key)?.written === edited.field(key)?.written;
+      return isUnchanged ? { ...finding, ...edited.position(edited.spanOf(key)) } : [];
+    });
     const content = checkFor(allAgents.filter(({ id }) => known.readers.includes(id)));
-    return inFileOrder([...known.layout, ...content, ...clashes].map((finding) => ({ ...finding, file: path })));
+    return inFileOrder([...known.layout, ...content, ...together].map((finding) => ({ ...finding, file: path })));
   }
   const place = conventionalPlace(conventionsOf(host, allAgents), path);
   const placed = { ...describeFile(reader, path), root: place?.root, readers: place?.readers ?? allAgents };
@@ -104,7 +118,7 @@ interface InstalledFile {
   /** The ids of the agents on this machine that read it. */
   readers: string[];
   layout: Finding[];
-  clashes: Finding[];
+  together: Finding[];
 }
 
 /** Returns each installed skill file by its real path. */
@@ -113,7 +127,7 @@ async function describeInstalled(host: Host, reader: Reader): Promise<Record<str
   const files: Record<string, InstalledFile> = {};
   function at(path: string): InstalledFile {
     const realPath = reader.realPath(path);
-    files[realPath] ??= { readers: [], layout: [], clashes: [] };
+    files[realPath] ??= { readers: [], layout: [], together: [] };
     return files[realPath];
   }
   // The skills of a plugin that is switched off are in no folder that is searched, but they still belong to its agent.
@@ -123,7 +137,7 @@ async function describeInstalled(host: Host, reader: Reader): Promise<Record<str
     at(path).readers.push(...idsOf(readers.filter((agent) => input.inventories.has(agent))));
   for (const finding of input.files.flatMap((placed) => checkLayout(reader, placed)))
     at(finding.file).layout.push(finding);
-  for (const finding of checkClashes(context, input.inventories)) at(finding.file).clashes.push(finding);
+  for (const finding of checkTogether(context, input.inventories)) at(finding.file).together.push(finding);
   return files;
 }
 

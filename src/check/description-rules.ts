@@ -1,0 +1,128 @@
+// Finds the descriptions that load, but that keep a skill from being chosen. All of these are warnings.
+import type { AgentContext } from "../agents/context";
+import type { Entry, ScanContext } from "../agents/listing";
+import { isListed } from "../agents/visibility";
+import { groupBy } from "../base/collections";
+import { shortPath } from "../base/host";
+import { count, figure } from "../base/text";
+import { splitRefusals } from "../ranking/refusal";
+import { competingPairs, tellingWords } from "../search/descriptions";
+import type { SkillDocument } from "../skills/document";
+import { isRouterSkill } from "../store/parked";
+import { type AgentRules, type Finding, idsOf } from "./finding";
+import type { Inventories } from "./listings";
+import { SkillText, type TextIssue } from "./skill-text";
+
+/** The text that skill templates come with. */
+const PLACEHOLDER = /^\W*(?:TODO|TBD|FIXME)\s*(?:[:\].-]|$)|^Replace (?:this )?with (?:a )?description/i;
+/** Where a description starts to say when the skill is to be used. */
+const TRIGGER_OPENING =
+  /\b(?:use[ds]?|invoked?|activates?|load)(?: (?:this|it|skill|proactively|only))* (?:when|whenever|for|if)\b|\btrigger(?:s|ed)?(?: (?:on|when|with|by|include)\b|(?: \w+)?:)|使用場面|触发|觸發|Используй/i;
+/** An agent that sends fewer characters than this leaves no room to reorder a description. Its budget is the problem. */
+const ROOM_TO_REORDER = 150;
+const FEWEST_LOST_WORDS = 3;
+const LOST_SHARE = 0.75;
+const WORDS_SHOWN = 4;
+
+/** Reports a description that says no more than the skill's name does. */
+export function vagueIssues(source: SkillText, { fields, meant }: SkillDocument, folder: string): TextIssue[] {
+  if (!meant.modelInvocable || typeof fields.description !== "string" || fields.description.trim() === "") return [];
+  const words = [...tellingWords(`${meant.description} ${meant.whenToUse}`).keys()];
+  const named = tellingWords(meant.name ?? folder);
+  let cause: string;
+  if (PLACEHOLDER.test(meant.description)) cause = "is still a placeholder";
+  else if (words.length <= 1) cause = "is too vague for the skill to be found";
+  else if (words.every((word) => named.has(word))) cause = "only repeats the name";
+  else return [];
+  const message = `The description ${cause}. Say what the skill does and when to use it, in the words of a request.`;
+  return [{ code: "description-vague", message, span: source.spanOf("description") }];
+}
+
+/** Reports each skill whose description competes with another in some agent's listing, and names its closest rival. */
+export function checkCompeting(context: ScanContext, inventories: Inventories): Finding[] {
+  const listed = [...inventories].flatMap(([agent, { entries }]) =>
+    entries.filter((entry) => isAuthored(entry) && isListed(entry)).map((entry) => ({ agent, entry })),
+  );
+  const skills = [...groupBy(listed, ({ entry }) => [entry.realPath])].flatMap(([realPath, listings]) => {
+    const { meant, hash } = context.documents.get(realPath) ?? {};
+    const entry = listings[0]?.entry;
+    if (!meant?.modelInvocable || !entry) return [];
+    const description = `${meant.description} ${meant.whenToUse}`;
+    return { name: meant.name ?? entry.name, description, hash, entry, agents: listings.map(({ agent }) => agent) };
+  });
+  // Exact copies do the same thing, and two skills of one name are reported as a clash.
+  const pairs = competingPairs(
+    skills,
+    (a, b) => a.hash !== b.hash && a.entry.name !== b.entry.name && a.agents.some((one) => b.agents.includes(one)),
+  );
+  const bySkill = groupBy(pairs, (pair) => pair.skills.map(({ entry }) => entry.realPath));
+  return skills.flatMap((skill) => {
+    const [closest, ...others] = bySkill.get(skill.entry.realPath) ?? [];
+    const rival = closest?.skills.find((one) => one !== skill);
+    if (!closest || !rival) return [];
+    const message =
+      `The description competes with that of ${rival.entry.name} (${shortPath(context.host, rival.entry.path)})` +
+      `${others.length > 0 ? ` and ${count(others.length, "other")}` : ""}: both have ${quoted(closest.words)}. ` +
+      "Say what sets this skill apart, or keep only one.";
+    const agents = skill.agents.filter((agent) => rival.agents.includes(agent));
+    return warning(context, skill.entry, { code: "description-competes", message }, agents);
+  });
+}
+
+/** Reports each description that an agent cuts before it says when to use the skill. */
+export function checkCutTriggers(context: AgentContext, inventories: Inventories, model: string | undefined): Finding[] {
+  const cuts = [...inventories].flatMap(([agent, inventory]) => {
+    if (!inventory.entries.some(isAuthored)) return [];
+    const { rows } = agent.renderer(context, inventory, { model })(inventory.entries);
+    return rows.flatMap(({ entry, sentDescription: sent }) => {
+      if (sent === undefined || !isAuthored(entry)) return [];
+      const isFirstLine = /^\s*\n/.test(entry.description.slice(sent.length));
+      const lost = isFirstLine || sent.length >= ROOM_TO_REORDER ? lostTriggerWords(entry, sent) : [];
+      const part = isFirstLine ? "first line" : `first ${figure(sent.length)} characters`;
+      return lost.length > 0 ? { agent, entry, lost, effect: `${agent.title} sends only its ${part}` } : [];
+    });
+  });
+  return [...groupBy(cuts, ({ entry }) => [entry.realPath]).values()].flatMap((ofSkill) => {
+    const [first] = ofSkill;
+    if (!first) return [];
+    const message =
+      `The description's trigger words are cut off, such as ${quoted(first.lost)}: ` +
+      `${ofSkill.map(({ effect }) => effect).join(", and ")}. Say first when to use the skill.`;
+    const agents = ofSkill.map(({ agent }) => agent);
+    return warning(context, first.entry, { code: "description-cut", message }, agents);
+  });
+}
+
+/** The words that only the trigger clause has, if most of them are not sent. */
+function lostTriggerWords({ name, description, whenToUse = "" }: Entry, sent: string): string[] {
+  const { purpose } = splitRefusals(description);
+  const found = purpose.search(TRIGGER_OPENING);
+  const start = found < 0 ? purpose.length : found;
+  const before = tellingWords(`${name} ${purpose.slice(0, start)}`);
+  const triggers = [...tellingWords(`${purpose.slice(start)} ${whenToUse}`)].filter(([stem]) => !before.has(stem));
+  const kept = tellingWords(sent);
+  const lost = triggers.filter(([stem]) => !kept.has(stem)).map(([, { word }]) => word);
+  return lost.length >= Math.max(FEWEST_LOST_WORDS, LOST_SHARE * triggers.length) ? lost : [];
+}
+
+function isAuthored({ kind, scope, name }: Entry): boolean {
+  return kind === "skill" && scope !== "builtin" && !isRouterSkill(name);
+}
+
+function warning(
+  { reader }: AgentContext,
+  entry: Entry,
+  issue: Pick<Finding, "code" | "message">,
+  agents: readonly AgentRules[],
+): Finding {
+  const source = new SkillText(reader.text(entry.realPath) ?? "");
+  const position = source.position(source.spanOf("description"));
+  return { ...issue, severity: "warning", file: entry.path, ...position, agents: idsOf(agents) };
+}
+
+function quoted(words: readonly string[]): string {
+  return words
+    .slice(0, WORDS_SHOWN)
+    .map((word) => `"${word}"`)
+    .join(", ");
+}
