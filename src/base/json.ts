@@ -15,19 +15,29 @@ export function parseObject(path: string, stored: string | undefined): JsonObjec
   return value;
 }
 
+/** A file that is not JSON. The line and column count from 1. */
+export class JsonError extends UserError {
+  constructor(
+    path: string,
+    readonly place: { line: number; column: number } | undefined,
+  ) {
+    super(`${path} is not valid JSON${place ? ` at line ${place.line}, column ${place.column}` : ""}.`);
+  }
+}
+
 /** Parses the text of the file at `path`. A broken one throws, naming the line and column. */
-function parseJson(path: string, stored: string): unknown {
+export function parseJson(path: string, stored: string): unknown {
   const text = stored.replace(/^\uFEFF/, "");
   try {
     return JSON.parse(text);
   } catch {
     // V8 does not always say where the fault is.
-    let place = "";
+    let place: JsonError["place"];
     const onError: JSONVisitor["onError"] = (_error, _offset, _length, line, column) => {
-      place ||= ` at line ${line + 1}, column ${column + 1}`;
+      place ??= { line: line + 1, column: column + 1 };
     };
     visit(text, { onError }, { disallowComments: true });
-    throw new UserError(`${path} is not valid JSON${place}.`);
+    throw new JsonError(path, place);
   }
 }
 

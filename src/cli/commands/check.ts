@@ -1,13 +1,14 @@
-import { isAbsolute, relative } from "node:path";
-import { type Host, shortPath } from "../../base/host";
+import type { Host } from "../../base/host";
 import { count, figure, oneLine } from "../../base/text";
 import { type CheckReport, checkSkills } from "../../library/check";
 import { parseFlags } from "../command";
+import { placeOf } from "../place";
 import { print, printJson } from "../terminal";
 
 export const usage = `Usage: skrt check [PATH...] [--agent ID]... [--budget] [--model NAME] [--quiet] [--json]
 
 Explains why a skill does not load, and where. Exits 1 on errors.
+Warns of descriptions that are vague, that compete with another, or whose trigger words an agent cuts off.
 
 With no PATH, it checks the skills of this home and project for the agents found.
 With paths, it checks only those files or folders, for every agent, and ignores the home folder.
@@ -49,13 +50,8 @@ export async function run(args: string[], host: Host): Promise<number> {
   return errors.length > 0 ? 1 : 0;
 }
 
-/** In the form that compilers use, which terminals and CI services turn into links. */
 function problemLines(host: Host, problems: CheckReport["problems"]): string[] {
-  return problems.map(({ file, line, column, severity, message, code }) => {
-    const fromHere = relative(host.cwd, file) || ".";
-    const place = fromHere.startsWith("..") || isAbsolute(fromHere) ? shortPath(host, file) : fromHere;
-    return oneLine(`${place}:${line}:${column}: ${severity}: ${message} [${code}]`);
-  });
+  return problems.map((one) => oneLine(`${placeOf(host, one)}: ${one.severity}: ${one.message} [${one.code}]`));
 }
 
 function budgetLines({ budgets }: CheckReport): string[] {
