@@ -1,10 +1,11 @@
-// Reads trigger cases in the format of Anthropic's skill-creator: a list of `{"query": "…", "should_trigger": true}`.
+// Reads and adds to trigger cases in the format of Anthropic's skill-creator: a list of `{"query": "…", "should_trigger": true}`.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseTree } from "jsonc-parser";
-import { messageOf } from "../../base/errors";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { messageOf, UserError } from "../../base/errors";
+import type { Host } from "../../base/host";
 import { isObject, JsonError, parseJson } from "../../base/json";
-import type { Reader } from "../../cache/reader";
+import { Reader } from "../../cache/reader";
 import { SkillText } from "../skill-text";
 
 export const CASES_FOLDER = "evals";
@@ -54,9 +55,7 @@ export function readCases(reader: Reader, skillFolder: string, file: string): Ca
   try {
     text = readText(reader, file);
     const list = parseJson(file, text);
-    // One case makes it a list of cases, so that a misspelt key elsewhere in it is an error and not another shape.
-    const isCase = (item: unknown) => isObject(item) && Object.keys(item).some((key) => /^should.?trigger$/i.test(key));
-    if (Array.isArray(list) && (list.length === 0 || list.some(isCase))) return casesIn(file, text, list);
+    if (isListOfCases(list)) return casesIn(file, text, list);
     read.notes.push({ ...start, message: 'Passed over: it is not a list of {"query", "should_trigger"}.' });
   } catch (error) {
     const problem =
@@ -69,6 +68,12 @@ export function readCases(reader: Reader, skillFolder: string, file: string): Ca
     else read.notes.push({ ...problem, message: `Passed over. ${problem.message}` });
   }
   return read;
+}
+
+/** One case makes it such a list, so that a misspelt key elsewhere in it is an error and not another shape. */
+function isListOfCases(value: unknown): value is unknown[] {
+  const isCase = (item: unknown) => isObject(item) && Object.keys(item).some((key) => /^should.?trigger$/i.test(key));
+  return Array.isArray(value) && (value.length === 0 || value.some(isCase));
 }
 
 function readText(reader: Reader, file: string): string {
@@ -96,4 +101,34 @@ function casesIn(file: string, text: string, list: unknown[]): CasesFile {
     else read.cases.push({ file, line, column, query, shouldTrigger });
   }
   return read;
+}
+
+/** The file that new cases of a skill go into: the first that has cases, or else a new one. */
+export function casesFileOf(host: Host, skillPath: string): string {
+  const reader = new Reader(host.env);
+  const folder = dirname(skillPath);
+  const usual = join(folder, CASES_FOLDER, "trigger-evals.json");
+  return jsonFilesOf(reader, folder).find((file) => readCases(reader, folder, file).cases.length > 0) ?? usual;
+}
+
+/** Returns the text edit that adds a case to a file's text. A request that is already there gets the new verdict. */
+export function editToAddCase(
+  _host: Host,
+  file: string,
+  text: string,
+  { query, shouldTrigger }: Pick<TriggerCase, "query" | "shouldTrigger">,
+): { start: number; end: number; text: string } {
+  const written = `{ "query": ${JSON.stringify(query)}, "should_trigger": ${shouldTrigger} }`;
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const list = text.trim() === "" ? [] : parseJson(file, text);
+  if (!isListOfCases(list)) throw new UserError(`${file} is not a list of trigger cases.`);
+  const nodes = parseTree(text)?.children ?? [];
+  const last = nodes.at(-1);
+  if (!last) return { start: 0, end: text.length, text: ["[", `  ${written}`, "]", ""].join(newline) };
+  const same = nodes[list.findIndex((item) => isObject(item) && item.query === query)];
+  const verdict = same && findNodeAtLocation(same, ["should_trigger"]);
+  if (verdict) return { start: verdict.offset, end: verdict.offset + verdict.length, text: String(shouldTrigger) };
+  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", last.offset) + 1))?.[0];
+  const end = last.offset + last.length;
+  return { start: end, end, text: `,${newline}${indent}${written}` };
 }

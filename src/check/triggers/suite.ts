@@ -1,9 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import { byCodeUnits } from "../../base/collections";
 import { UserError } from "../../base/errors";
-import { expandPath, type Host } from "../../base/host";
+import { expandPath, type Host, isInside } from "../../base/host";
 import { slashed } from "../../base/text";
 import { Reader } from "../../cache/reader";
+import { openCatalog } from "../../catalog/catalog";
+import { readConfig } from "../../store/config";
 import { describeSkill, flawOf, INSTALLED_PACKAGES } from "../../catalog/scan";
 import type { Skill } from "../../catalog/skill";
 import { Documents } from "../../skills/documents";
@@ -69,6 +71,31 @@ export function findSuite(host: Host, paths: readonly string[]): TriggerSuite {
   }
   for (const { path, message } of reader.problems) suite.errors.push({ file: path, line: 1, column: 1, message });
   return suite;
+}
+
+/** The cases under one folder, which are ranked against that folder's skills as `skrt test FOLDER` would. */
+export interface FolderCases {
+  folder: string;
+  cases: SkillCase[];
+  errors: FileMessage[];
+}
+
+/** Searches the workspace's folders, and the user's skills folders outside them. */
+export async function findFolderCases(host: Host): Promise<FolderCases[]> {
+  // A window with no folder works in the home, which is too large to search.
+  const projects = [host.cwd, ...(host.otherProjects ?? [])].filter((folder) => !isInside(folder, host.home));
+  const catalog = await openCatalog(host, readConfig(host));
+  const folders = [...projects, ...catalog.folders().flatMap(({ path, exists }) => (exists ? path : []))];
+  const outermost = folders.filter((folder, at) => !folders.slice(0, at).some((earlier) => isInside(earlier, folder)));
+  const seen = new Set<string>();
+  return outermost.flatMap((folder) => {
+    const { skills, cases, errors } = findSuite(host, [folder]);
+    // A skill that is linked into several folders is tested in the first.
+    const repeated = new Set(skills.filter(({ realPath }) => seen.has(realPath)).map(({ path }) => path));
+    for (const { realPath } of skills) seen.add(realPath);
+    const own = cases.filter(({ skillPath }) => !repeated.has(skillPath));
+    return own.length + errors.length > 0 ? { folder, cases: own, errors } : [];
+  });
 }
 
 /** The folder of the skill that a `SKILL.md`, an `evals` folder or a file of cases belongs to. */
