@@ -113,7 +113,6 @@ export function casesFileOf(host: Host, skillPath: string): string {
 
 /** Returns the text edit that adds a case to a file's text. A request that is already there gets the new verdict. */
 export function editToAddCase(
-  _host: Host,
   file: string,
   text: string,
   { query, shouldTrigger }: Pick<TriggerCase, "query" | "shouldTrigger">,
