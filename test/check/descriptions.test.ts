@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { checkSkills, checkText } from "../../src/library/check";
 import { doctorReport } from "../../src/library/doctor";
 import { type Scratch, scratch } from "../support/scratch";
+import { claudeLines, jsonLines } from "../support/transcripts";
 
 const DEPLOY = "Deploy the web service to the staging cluster, watch the rollout and roll back a failed release.";
 const SHIP = "Watch a rollout of the web service on the staging cluster, deploy releases, and roll back on failure.";
@@ -73,7 +74,7 @@ describe("competing descriptions", () => {
     const box = scratch();
     for (const [name, description] of Object.entries({ alpha: DEPLOY, beta: SHIP, slides: SLIDES }))
       box.skill(name, description);
-    USE
+    box.write(".claude/projects/app/one.jsonl", jsonLines(claudeLines().skillCall("beta")));
     const [agent] = (await doctorReport(box.host)).agents;
     expect(agent?.competing.map(({ skills }) => skills.map(({ name, uses }) => [name, uses]))).toEqual([
       [
