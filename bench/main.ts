@@ -1,6 +1,7 @@
 // Runs the benchmarks and prints their tables.
 const SUITES: Record<string, () => Promise<{ run(benchFolder: string): Promise<void> }>> = {
   quality: () => import("./quality"),
+  triggers: () => import("./triggers"),
   speed: () => import("./speed"),
   commands: () => import("./commands"),
   parking: () => import("./parking"),

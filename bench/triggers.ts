@@ -95,11 +95,15 @@ function rememberingRequests(embedder: Embedder): Embedder {
 }
 
 function printRules(outcomes: readonly Outcome[]): void {
-  const rules = PURPOSES.flatMap((purpose) => RANKS.flatMap((rank) => SCORES.map((score) => ({ purpose, rank, score }))));
+  const rules = PURPOSES.flatMap((purpose) =>
+    RANKS.flatMap((rank) => SCORES.map((score) => ({ purpose, rank, score }))),
+  );
   const rows = rules.map(({ purpose, rank, score }) => {
     const shares = (["team", "alone"] as const).flatMap((among) => {
       const [requests = 0, misses = 0] = [true, false].map((wanted) => {
-        const cases = outcomes.filter((one) => one.among === among && one.purpose === purpose && one.shouldTrigger === wanted);
+        const cases = outcomes.filter(
+          (one) => one.among === among && one.purpose === purpose && one.shouldTrigger === wanted,
+        );
         return (100 * cases.filter((one) => (one.rank <= rank && one.score >= score) === wanted).length) / cases.length;
       });
       return [requests, misses, (requests + misses) / 2];

@@ -13,7 +13,7 @@ import type { Place, Skill } from "./skill";
 const MAX_SKILLS = 20_000;
 
 /** Thousands of folders that every query would have to check, and none of them the user's own. */
-const INSTALLED_PACKAGES = ["node_modules", ".venv", "site-packages", "__pycache__"];
+export const INSTALLED_PACKAGES = ["node_modules", ".venv", "site-packages", "__pycache__"];
 
 export interface ScanSources {
   config: Config;
@@ -36,7 +36,7 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
       const flaw = document && flawOf(document);
       if (flaw) problems.push({ path: place.path, message: flaw });
       if (!document || flaw) return;
-      skill = describe(document, { path: place.path, realPath, source });
+      skill = describeSkill(document, { path: place.path, realPath, source });
       skills.set(realPath, skill);
     }
     if (!skill.places.some(({ path }) => path === place.path)) skill.places.push({ ...place, agents: [] });
@@ -70,7 +70,7 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
   return { skills: [...skills.values()], problems };
 }
 
-function describe(document: SkillDocument, origin: Pick<Skill, "path" | "realPath" | "source">): Skill {
+export function describeSkill(document: SkillDocument, origin: Pick<Skill, "path" | "realPath" | "source">): Skill {
   const { meant, hash, bytes } = document;
   const folder = basename(dirname(origin.path));
   return {
@@ -88,7 +88,7 @@ function describe(document: SkillDocument, origin: Pick<Skill, "path" | "realPat
   };
 }
 
-function flawOf({ head }: SkillDocument): string | undefined {
+export function flawOf({ head }: SkillDocument): string | undefined {
   if (head.trim() === "") return "Is empty";
   if (head.includes("\0")) return "Is not UTF-8 text: save it as UTF-8";
   return undefined;

@@ -70,7 +70,11 @@ export function checkCompeting(context: ScanContext, inventories: Inventories): 
 }
 
 /** Reports each description that an agent cuts before it says when to use the skill. */
-export function checkCutTriggers(context: AgentContext, inventories: Inventories, model: string | undefined): Finding[] {
+export function checkCutTriggers(
+  context: AgentContext,
+  inventories: Inventories,
+  model: string | undefined,
+): Finding[] {
   const cuts = [...inventories].flatMap(([agent, inventory]) => {
     if (!inventory.entries.some(isAuthored)) return [];
     const { rows } = agent.renderer(context, inventory, { model })(inventory.entries);

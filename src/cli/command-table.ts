@@ -10,6 +10,7 @@ export const COMMANDS: readonly CommandRow[] = [
     load: () => import("./commands/doctor"),
   },
   { name: "check", summary: "Explain why a skill does not load or fire", load: () => import("./commands/check") },
+  { name: "test", summary: "Run skills' trigger cases", load: () => import("./commands/test") },
   {
     name: "park",
     summary: "Take skills out of agents' listings, and keep routing to them",

@@ -11,6 +11,7 @@ import { putSkrtOnPath } from "./setup/getting-started";
 import { registerCodeLens } from "./skill-file/code-lens";
 import { SkillDiagnostics } from "./skill-file/diagnostics";
 import { createStatusBar } from "./status-bar";
+import { TriggerExplorer } from "./testing/explorer";
 import { registerTool } from "./tool";
 import { SkillTree } from "./tree/view";
 
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     diagnostics,
     createStatusBar(app.model),
     registerCodeLens(app.model),
+    new TriggerExplorer(app),
     registerTool(app.library),
     registerCommands(app, tree, diagnostics),
     onSettingChange("terminalCommand", () => putSkrtOnPath(app).catch(showError)),

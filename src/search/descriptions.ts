@@ -1,8 +1,9 @@
 // Judges descriptions by their words alone, so that the verdict is quick and the same with any model.
 import { sum } from "../base/collections";
+import { ENGLISH, languageOf } from "../base/language";
 import { functionWords } from "../ranking/common-words";
 import { splitRefusals } from "../ranking/refusal";
-import { ENGLISH, languageOf, termOf, wordsOf } from "../ranking/words";
+import { termOf, wordsOf } from "../ranking/words";
 
 export interface Described {
   name: string;
@@ -47,7 +48,10 @@ const COMPARED_PER_WORD = 100;
 const WORDS_SHOWN = 5;
 
 /** The words that say something about a skill's job, by their stems. */
-export function tellingWords(text: string, stems = new Map<string, string>()): Map<string, { word: string; count: number }> {
+export function tellingWords(
+  text: string,
+  stems = new Map<string, string>(),
+): Map<string, { word: string; count: number }> {
   const words = new Map<string, { word: string; count: number }>();
   for (const word of wordsOf(text)) {
     if (functionWords.has(word) || FILLER_WORDS.has(word.replace(/(?<!ie)s$/, ""))) continue;
@@ -99,7 +103,10 @@ interface WordVector<Skill> {
 
 function weighWords<Skill extends Described>(skills: readonly Skill[]): WordVector<Skill>[] {
   const stems = new Map<string, string>();
-  const counted = skills.map((skill) => ({ skill, words: tellingWords(splitRefusals(skill.description).purpose, stems) }));
+  const counted = skills.map((skill) => ({
+    skill,
+    words: tellingWords(splitRefusals(skill.description).purpose, stems),
+  }));
   const holders = new Map<string, number>();
   for (const { words } of counted) for (const stem of words.keys()) holders.set(stem, (holders.get(stem) ?? 0) + 1);
   return counted.map(({ skill, words }) => {
@@ -116,7 +123,10 @@ function weighWords<Skill extends Described>(skills: readonly Skill[]): WordVect
   });
 }
 
-function compare<Skill extends Described>(a: WordVector<Skill>, b: WordVector<Skill>): CompetingPair<Skill> | undefined {
+function compare<Skill extends Described>(
+  a: WordVector<Skill>,
+  b: WordVector<Skill>,
+): CompetingPair<Skill> | undefined {
   const shared = [...a.words].flatMap(([stem, { word, weight }]) => {
     const other = b.words.get(stem);
     return other ? { word, product: weight * other.weight } : [];
@@ -133,8 +143,7 @@ function barFor(a: Described, b: Described, sharedWords: number): number {
   const subjects = names.filter(({ isStated }) => isStated).length;
   // Descriptions from one template, such as those of `docs-java` and `docs-python`, each state a subject of their own.
   if (subjects === 2) return Number.POSITIVE_INFINITY;
-  if (names.some(({ exist }) => exist) && languageOf(wordsOf(a.description)) !== ENGLISH)
-    return COMPETE_FROM.withUnmatchedNames;
+  if (names.some(({ exist }) => exist) && languageOf(a.description) !== ENGLISH) return COMPETE_FROM.withUnmatchedNames;
   if (subjects === 1 || pointsTo(a, b) || pointsTo(b, a)) return COMPETE_FROM.withBoundary;
   if (sharedWords <= FEW_WORDS) return COMPETE_FROM.withFewWords;
   return names.every(({ exist }) => exist) ? COMPETE_FROM.withDifferentNames : COMPETE_FROM.usually;

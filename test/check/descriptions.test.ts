@@ -30,7 +30,11 @@ describe("a vague description", () => {
   });
 
   it("is not merely a short one, in any language", async () => {
-    const skills = { review: "Review code changes for bugs.", todo: "Todo lists and reminders.", pdf: "合并和拆分文档" };
+    const skills = {
+      review: "Review code changes for bugs.",
+      todo: "Todo lists and reminders.",
+      pdf: "合并和拆分文档",
+    };
     expect(await warnings(scratch(), skills)).toEqual([]);
   });
 
@@ -50,7 +54,8 @@ describe("competing descriptions", () => {
   });
 
   it("passes those from one template, when each states its own subject", async () => {
-    const template = (language: string) => `Write API reference comments for ${language} classes, methods and packages.`;
+    const template = (language: string) =>
+      `Write API reference comments for ${language} classes, methods and packages.`;
     expect(await warnings(scratch(), { "java-docs": template("Java"), "kotlin-docs": template("Kotlin") })).toEqual([]);
   });
 
@@ -97,7 +102,11 @@ describe("trigger words past a cut", () => {
       later: background.replace("ledger", "wiki").repeat(25) + trigger,
     });
     expect(found.filter(({ code }) => code === "description-cut")).toMatchObject([
-      { skill: "late", agents: ["codex"], message: expect.stringMatching(/"invoices".*Codex sends only its first 1,02/) },
+      {
+        skill: "late",
+        agents: ["codex"],
+        message: expect.stringMatching(/"invoices".*Codex sends only its first 1,02/),
+      },
       { skill: "later", agents: expect.arrayContaining(["claude", "codex"]) },
     ]);
   });

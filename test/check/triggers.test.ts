@@ -40,7 +40,11 @@ describe("skrt test", () => {
     expect(await box.json(["test", "--json"])).toMatchObject({
       passed: 1,
       failed: 2,
-      cases: [{ skill: "pdf", should_trigger: true, passed: false, line: 2, rival: { name: "slides" } }, {}, { rank: 1 }],
+      cases: [
+        { skill: "pdf", should_trigger: true, passed: false, line: 2, rival: { name: "slides" } },
+        {},
+        { rank: 1 },
+      ],
     });
   });
 
@@ -51,7 +55,10 @@ describe("skrt test", () => {
 
   it("gives the line and column of a file that does not parse", async () => {
     const { code, stdout } = await team('[\n  {"query": "a" "should_trigger": true}\n]').skrt(["test"]);
-    expect([code, stdout]).toEqual([1, expect.stringContaining("trigger-evals.json:2:17: error: The file is not valid")]);
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringContaining("trigger-evals.json:2:17: error: The file is not valid"),
+    ]);
   });
 });
 
@@ -79,7 +86,9 @@ describe("the ranking", () => {
   it("says why a skill that only the user can start never triggers", async () => {
     const box = team();
     box.skill("pdf", "Merge PDF files.", { root: "project/skills", extra: "disable-model-invocation: true\n" });
-    expect((await run(box, ".")).results[0]?.explanation).toEqual([expect.stringContaining("disable-model-invocation")]);
+    expect((await run(box, ".")).results[0]?.explanation).toEqual([
+      expect.stringContaining("disable-model-invocation"),
+    ]);
   });
 });
 

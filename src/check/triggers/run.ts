@@ -1,3 +1,4 @@
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { openCatalog } from "../../catalog/catalog";
@@ -64,6 +65,8 @@ export async function runTriggerTests(host: Host, options: TriggerOptions): Prom
     // Keywords alone would give other results than the next machine does.
     if (!semantic && notice) throw new UserError(`The cases were not run, because the model is needed. ${notice}`);
     report.notice ??= notice;
+    // Ranking never waits, so without this the editor's keystrokes would wait for the whole run.
+    await yieldTurn();
     report.results.push(judgeCase(one, matches, manual.has(one.skillPath)));
   }
   return report;

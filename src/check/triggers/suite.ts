@@ -5,11 +5,11 @@ import { expandPath, type Host, isInside } from "../../base/host";
 import { slashed } from "../../base/text";
 import { Reader } from "../../cache/reader";
 import { openCatalog } from "../../catalog/catalog";
-import { readConfig } from "../../store/config";
 import { describeSkill, flawOf, INSTALLED_PACKAGES } from "../../catalog/scan";
 import type { Skill } from "../../catalog/skill";
 import { Documents } from "../../skills/documents";
 import { MAX_DEPTH, SKILL_FILE, walkSkills } from "../../skills/walk";
+import { readConfig } from "../../store/config";
 import { CASES_FOLDER, type FileMessage, jsonFilesOf, readCases, type TriggerCase } from "./cases";
 
 /** The skills at or below some paths, and their cases. */
@@ -34,7 +34,8 @@ export function findSuite(host: Host, paths: readonly string[]): TriggerSuite {
   const reader = new Reader(host.env);
   const documents = new Documents(reader);
   const suite: TriggerSuite = { skills: [], cases: [], errors: [], notes: [] };
-  const note = (file: string, message: string) => suite.notes.push({ file, line: 1, column: 1, message: `${message}.` });
+  const note = (file: string, message: string) =>
+    suite.notes.push({ file, line: 1, column: 1, message: `${message}.` });
   const found = new Map<string, { path: string; files: Set<string> }>();
   for (const given of paths.map((path) => expandPath(host, path))) {
     if (!reader.exists(given)) throw new UserError(`${given} does not exist.`);
@@ -67,7 +68,8 @@ export function findSuite(host: Host, paths: readonly string[]): TriggerSuite {
     }
     const skill = describeSkill(document, { path, realPath, source: "" });
     suite.skills.push({ ...skill, places: [{ path, scope: "project", agents: [] }] });
-    for (const one of read.flatMap(({ cases }) => cases)) suite.cases.push({ ...one, skill: skill.name, skillPath: path });
+    for (const one of read.flatMap(({ cases }) => cases))
+      suite.cases.push({ ...one, skill: skill.name, skillPath: path });
   }
   for (const { path, message } of reader.problems) suite.errors.push({ file: path, line: 1, column: 1, message });
   return suite;

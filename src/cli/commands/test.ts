@@ -6,8 +6,8 @@ import { expandPath, type Host } from "../../base/host";
 import { count, figure, oneLine, printable, slashed } from "../../base/text";
 import { type CaseResult, type FileMessage, runTriggerTests, type TriggerReport } from "../../library/triggers";
 import { parseFlags } from "../command";
-import { showProgress } from "../progress";
 import { pathFromHere, placeOf } from "../place";
+import { showProgress } from "../progress";
 import { print, printJson, warn } from "../terminal";
 
 export const usage = `Usage: skrt test [PATH...] [--installed] [--json] [--junit FILE]
@@ -32,7 +32,8 @@ export async function run(args: string[], host: Host): Promise<number> {
   });
   const junit = flags.junit === undefined ? undefined : expandPath(host, flags.junit);
   // A forgotten file name would make the next PATH the file to overwrite.
-  if (junit && !/\.xml$/i.test(junit)) throw new UserError(`--junit takes a file ending in .xml, not "${flags.junit}".`);
+  if (junit && !/\.xml$/i.test(junit))
+    throw new UserError(`--junit takes a file ending in .xml, not "${flags.junit}".`);
   const paths = words.length > 0 ? words : ["."];
   const report = await runTriggerTests(host, { paths, installed: flags.installed, onProgress: showProgress });
   const { results, errors, notice } = report;
@@ -104,7 +105,11 @@ function asJunit(host: Host, { results, errors }: TriggerReport): string {
       const failure = row.passed ? "" : `<failure message="${verdict}">${scores.join("\n")}</failure>`;
       return `${open(row.skill, name)}${failure}</testcase>`;
     });
-    return [`  <testsuite name="${xml(file)}" ${totals(rows)}>`, ...cases.map((line) => `    ${line}`), "  </testsuite>"];
+    return [
+      `  <testsuite name="${xml(file)}" ${totals(rows)}>`,
+      ...cases.map((line) => `    ${line}`),
+      "  </testsuite>",
+    ];
   });
   const head = ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites name="skrt test" ${totals(all)}>`];
   return [...head, ...suites, "</testsuites>", ""].join("\n");

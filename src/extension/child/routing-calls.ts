@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { type Answer, openSession, type Session, type SessionOptions } from "../../library/routing";
 import { type IndexRequest, type Reply, WITHOUT_MODEL } from "./messages";
@@ -48,6 +49,13 @@ export async function finishIndex(host: Host, options: IndexRequest): Promise<st
   // Another process may have made vectors too, so the count of those made here says nothing.
   sessions.delete("read");
   return notices;
+}
+
+/** Runs the cases in these files against the skills under `folder`. */
+export async function runTriggerCases(host: Host, folder: string, files: string[]) {
+  if (withoutModel)
+    throw new UserError("The cases were not run, because the model kept stopping. Refresh tries it again.");
+  return (await import("../../library/triggers")).runTriggerTests(host, { paths: [folder], files });
 }
 
 /** It tries the model, so it must run in this thread. */

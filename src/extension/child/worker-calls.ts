@@ -6,6 +6,7 @@ import { PROVIDER_MODELS } from "../../library/provider";
 import { configPath } from "../../library/settings";
 import { catalogStamp } from "../../library/skills";
 import { checkoutProblem } from "../../library/sources";
+import { editToAddCase } from "../../library/triggers";
 
 export { checkSkills, checkText } from "../../library/check";
 export { doctorReport, historyStamp, parkingSaving, suggestPins } from "../../library/doctor";
@@ -14,6 +15,7 @@ export { applyPlan, refreshCopy, writeLaunchers } from "../../library/parking";
 export { planSetup, setProvider, setupProvider } from "../../library/provider";
 export { addDir, addPins, readSettings, removeDir, removePins, setEmbedder } from "../../library/settings";
 export { addSource, listSources, removeSource, updateSources } from "../../library/sources";
+export { casesFileOf, findFolderCases } from "../../library/triggers";
 export { fullOverview, overviewSince, skillsOverview } from "./overview";
 export { previewPlan } from "./preview";
 
@@ -30,6 +32,10 @@ export async function filesStamp(host: Host): Promise<string> {
 
 export function sourceProblem(_host: Host, folder: string): string | undefined {
   return checkoutProblem(folder);
+}
+
+export function caseEdit(_host: Host, ...args: Parameters<typeof editToAddCase>) {
+  return editToAddCase(...args);
 }
 
 export function providerChoices(_host: Host) {

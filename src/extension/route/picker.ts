@@ -166,6 +166,7 @@ class Picker {
     const request = pick.value === shortLine(selection, INPUT_LIMIT) ? selection : pick.value;
     this.finishWith(skill);
     if (action === "chat") return putInChat(app, request, skill);
+    if (action === "addCase") return (await import("../testing/add-case")).addCase(app, skill, request);
     if (action === "copyPath") return copyPaths([skill]);
     return (await import("../changes/parking"))[action](app, { skills: [skill] });
   }

@@ -12,7 +12,7 @@ export interface Row extends vscode.QuickPickItem {
 }
 
 export interface RowButton extends vscode.QuickInputButton {
-  action: "chat" | "copyPath" | "pin" | "unpin" | "park" | "unpark";
+  action: "chat" | "copyPath" | "addCase" | "pin" | "unpin" | "park" | "unpark";
 }
 
 const RECENT_ROWS = 8;
@@ -25,6 +25,7 @@ const button = (action: RowButton["action"], icon: string, tooltip: string): Row
 const BUTTONS = {
   chat: button("chat", "comment-discussion", "Put in chat"),
   copyPath: button("copyPath", "copy", "Copy path"),
+  addCase: button("addCase", "beaker", "Add as a trigger case"),
   pin: button("pin", "pin", "Pin"),
   unpin: button("unpin", "pinned", "Unpin"),
   park: button("park", "archive", "Park"),
@@ -35,12 +36,15 @@ export function answerRows({ matches }: Answer, model: Model): Row[] {
   const row = (match: Match) => {
     // The overview can be a moment behind the index.
     const skill = model.skillAt(match.skill.realPath) ?? { ...match.skill, pins: [], inAgents: [] };
-    return skillRow(
+    const made = skillRow(
       skill,
       model,
       `${Math.round(match.score)}%`,
       match.reason === "pinned" ? undefined : match.evidence[0],
     );
+    // An update of a plugin would replace its folder, and the cases with it.
+    const takesCases = !match.skill.places.some(({ plugin }) => plugin);
+    return takesCases ? { ...made, buttons: [...(made.buttons ?? []), BUTTONS.addCase] } : made;
   };
   const good = matches.filter(({ score }) => score >= NO_MATCH_BELOW).map(row);
   const weak = section("unlikely", matches.filter(({ score }) => score < NO_MATCH_BELOW).map(row));

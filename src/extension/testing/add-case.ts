@@ -21,7 +21,7 @@ export async function addCase({ library }: App, skill: SkillInfo, request: strin
   await vscode.workspace.applyEdit(creation);
   const document = await vscode.workspace.openTextDocument(uri);
   const added = { query: request.trim(), shouldTrigger: choice.shouldTrigger };
-  const { start, end, text } = await library.call("editToAddCase", file, document.getText(), added);
+  const { start, end, text } = await library.call("caseEdit", file, document.getText(), added);
   const edit = new vscode.WorkspaceEdit();
   edit.replace(uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
   const isSaved = (await vscode.workspace.applyEdit(edit)) && (!document.isDirty || (await document.save()));

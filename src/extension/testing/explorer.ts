@@ -103,14 +103,16 @@ export class TriggerExplorer implements vscode.Disposable {
           : path === realPathOf(item.id),
       );
     });
-    if (include.length > 0) await this.report(new vscode.TestRunRequest(include, [], this.profile, false, true), include);
+    if (include.length > 0)
+      await this.report(new vscode.TestRunRequest(include, [], this.profile, false, true), include);
   }
 
   /** The rows are read again first, because the request may hold rows from before the last edit. */
   private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
     await this.discover();
     const { items } = this.controller;
-    const current = ({ id, parent }: vscode.TestItem) => (parent ? items.get(parent.id)?.children : items)?.get(id) ?? [];
+    const current = ({ id, parent }: vscode.TestItem) =>
+      (parent ? items.get(parent.id)?.children : items)?.get(id) ?? [];
     const excluded = new Set(request.exclude?.flatMap(current).flatMap(leavesOf));
     const included = (request.include?.flatMap(current) ?? childrenOf(items)).flatMap(leavesOf);
     await this.report(
