@@ -46,7 +46,7 @@ export function checkContent(
   const issues = [
     ...syntaxIssues(source, document),
     ...fieldIssues(source, document, folder),
-    ...vagueIssues(source, document, folder),
+    ...(readers.length > 0 ? vagueIssues(source, document, folder) : []),
     ...linkIssues(reader, source, dirname(file)),
   ];
   issues.push(...agentSpecificIssues([...parsedBy.values()], issues, source));

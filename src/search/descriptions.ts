@@ -54,7 +54,7 @@ export function tellingWords(
 ): Map<string, { word: string; count: number }> {
   const words = new Map<string, { word: string; count: number }>();
   for (const word of wordsOf(text)) {
-    if (functionWords.has(word) || FILLER_WORDS.has(word.replace(/(?<!ie)s$/, ""))) continue;
+    if (functionWords.has(word) || FILLER_WORDS.has(word) || FILLER_WORDS.has(word.replace(/s$/, ""))) continue;
     const stem = stems.get(word) ?? termOf(word);
     stems.set(word, stem);
     const seen = words.get(stem);

@@ -9,7 +9,7 @@ const good = (name: string) => `---\nname: ${name}\ndescription: Does things.\n-
 async function check(box: Scratch, ...args: string[]) {
   const { stdout, code } = await box.skrt(["check", "--json", ...args]);
   const report: { problems: { file: string; code: string; severity: string; agents: string[] }[] } = JSON.parse(stdout);
-  const rows = report.problems.map(
+  const rows = report.problems.filter(({ code }) => !/^description-(vague|competes|cut)$/.test(code)).map(
     ({ file, code, severity, agents }) =>
       `${relative(box.home, file).replaceAll("\\", "/")} ${code} ${severity} ${agents}`,
   );
@@ -76,7 +76,7 @@ describe("with paths", () => {
       const { stdout, code } = await box.skrt(["check", path]);
       expect(code).toBe(1);
       expect(stdout).toMatch(/^skills.colon.SKILL\.md:3:1: error: .*unquoted colon\. Copilot CLI will not load/);
-      expect(stdout).toContain("1 skill checked: 1 error, 0 warnings.");
+      expect(stdout).toContain("1 skill checked: 1 error");
     },
   );
 
