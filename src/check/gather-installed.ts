@@ -1,9 +1,8 @@
 import { dirname, join } from "node:path";
 import type { Inventory, ScanContext } from "../agents/listing";
 import { type AgentRules, aboutAgents, type Finding, idsOf, wholeFile } from "./finding";
-import type { PlacedFile } from "./layout";
+import { findFiles, type PlacedFile } from "./layout";
 import type { Inventories } from "./listings";
-import { findFiles } from "./sightings";
 
 /** What a check looks at. */
 export interface CheckInput {

@@ -9,8 +9,7 @@ import { statOf } from "../cache/trail";
 import { Documents } from "../skills/documents";
 import type { AgentRules } from "./finding";
 import type { CheckInput } from "./gather-installed";
-import { type PlacedFile, reaches } from "./layout";
-import { describeFile, findFiles } from "./sightings";
+import { describeFile, findFiles, type PlacedFile, reaches } from "./layout";
 
 /** Who reads each conventional skills folder, by how its path ends, such as `/.claude/skills`. */
 export type Conventions = Map<string, AgentRules[]>;

@@ -1,9 +1,18 @@
 import { basename, dirname, join, relative, sep } from "node:path";
+import { UserError } from "../base/errors";
 import type { Reader } from "../cache/reader";
 import { splitFrontMatter } from "../skills/front-matter";
-import { SKILL_FILE } from "../skills/walk";
+import { MAX_FOLDERS, SKILL_FILE, type WalkedFolder, walkFolders } from "../skills/walk";
 import { type AgentRules, aboutAgents, type Finding, type Fix, idsOf, wholeFile } from "./finding";
-import type { FoundFile } from "./sightings";
+
+/** Something that is a skill, or that its author may take for one. */
+export interface FoundFile {
+  path: string;
+  /** `misnamed`: a `SKILL.md` in another case. `loose`: another Markdown file outside any skill. */
+  kind: "skill" | "misnamed" | "loose" | "broken-link";
+  /** Whether a folder above its own holds a skill too. */
+  nested: boolean;
+}
 
 /** A found file, with the skills folder that it lies in. */
 export interface PlacedFile extends FoundFile {
@@ -11,6 +20,40 @@ export interface PlacedFile extends FoundFile {
   root: string | undefined;
   /** The agents that search there. */
   readers: readonly AgentRules[];
+}
+
+const NEVER_SEARCHED = [".git", "node_modules"];
+
+/** Searches more widely than any agent does, in order to find what they miss. */
+export function findFiles(reader: Reader, top: string): FoundFile[] {
+  const found: FoundFile[] = [];
+  const searched = new Set<string>();
+  let folders = 0;
+  const isLeftOut = (name: string) => NEVER_SEARCHED.includes(name);
+  const visit = ({ path: folder, realPath, items, inSkill }: WalkedFolder) => {
+    if (++folders >= MAX_FOLDERS)
+      throw new UserError(`${top} holds over ${MAX_FOLDERS} folders. Name the skills folders themselves.`);
+    const own =
+      items.find(({ name }) => name === SKILL_FILE) ?? items.find(({ name }) => name.toLowerCase() === "skill.md");
+    if (own && !(inSkill && own.name !== SKILL_FILE)) found.push(describeFile(reader, join(folder, own.name), inSkill));
+    if (searched.has(realPath)) return true;
+    searched.add(realPath);
+    for (const item of items.filter((one) => one !== own && !isLeftOut(one.name))) {
+      const path = join(folder, item.name);
+      const target = item.isSymbolicLink() ? reader.stat(path) : item;
+      if (!target) found.push({ path, kind: "broken-link", nested: inSkill || own !== undefined });
+      else if (!inSkill && !own && target.isFile() && /\.md$/i.test(item.name))
+        found.push({ path, kind: "loose", nested: false });
+    }
+    return true;
+  };
+  walkFolders(reader, top, visit, isLeftOut);
+  return found;
+}
+
+export function describeFile(reader: Reader, path: string, nested = false): FoundFile {
+  if (!reader.exists(path)) return { path, kind: "broken-link", nested: false };
+  return { path, kind: basename(path) === SKILL_FILE ? "skill" : "misnamed", nested };
 }
 
 /** What is wrong with where a skill lies, or with how its file is named. */

@@ -12,9 +12,8 @@ import { checkCompeting, checkCutTriggers } from "./description-rules";
 import { type AgentRules, type CheckReport, type Finding, idsOf, wholeFile } from "./finding";
 import { gatherInstalled } from "./gather-installed";
 import { contextWithoutHome, conventionalPlace, conventionsOf, gatherPaths } from "./gather-paths";
-import { checkLayout, type PlacedFile, reaches } from "./layout";
+import { checkLayout, describeFile, type PlacedFile, reaches } from "./layout";
 import { checkBudgets, checkClashes, type Inventories } from "./listings";
-import { describeFile } from "./sightings";
 import { SkillText } from "./skill-text";
 
 interface CheckOptions {

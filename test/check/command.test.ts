@@ -9,10 +9,12 @@ const good = (name: string) => `---\nname: ${name}\ndescription: Does things.\n-
 async function check(box: Scratch, ...args: string[]) {
   const { stdout, code } = await box.skrt(["check", "--json", ...args]);
   const report: { problems: { file: string; code: string; severity: string; agents: string[] }[] } = JSON.parse(stdout);
-  const rows = report.problems.filter(({ code }) => !/^description-(vague|competes|cut)$/.test(code)).map(
-    ({ file, code, severity, agents }) =>
-      `${relative(box.home, file).replaceAll("\\", "/")} ${code} ${severity} ${agents}`,
-  );
+  const rows = report.problems
+    .filter(({ code }) => !/^description-(vague|competes|cut)$/.test(code))
+    .map(
+      ({ file, code, severity, agents }) =>
+        `${relative(box.home, file).replaceAll("\\", "/")} ${code} ${severity} ${agents}`,
+    );
   return { code, rows };
 }
 

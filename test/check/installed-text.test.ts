@@ -20,8 +20,8 @@ it.each([true, false])("checks a plugin's skill for its own agent alone (enabled
 
 it("gives an open file its name clash, until the name is edited", async () => {
   const home = scratch();
-  home.skill("trips", "By train");
-  home.skill("trips", "By boat", { root: "project/.claude/skills" });
+  home.skill("trips", "Plan a journey by train");
+  home.skill("trips", "Plan a journey by boat", { root: "project/.claude/skills" });
   const [clash] = (await checkSkills(home.host)).problems;
   const text = home.read(clash.file);
   expect(await checkText(home.host, clash.file, text)).toEqual([{ ...clash, code: "name-clash" }]);

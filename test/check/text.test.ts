@@ -6,7 +6,11 @@ import { ODD_SKILLS } from "../support/skill-sets";
 
 function checker(folder: string, root = ".agents/skills") {
   const box = scratch();
-  return (text = ODD_SKILLS[folder] ?? "") => checkText(box.host, box.path(root, folder, "SKILL.md"), text);
+  // The descriptions of these skills are only there to be parsed.
+  return async (text = ODD_SKILLS[folder] ?? "") =>
+    (await checkText(box.host, box.path(root, folder, "SKILL.md"), text)).filter(
+      ({ code }) => code !== "description-vague",
+    );
 }
 
 describe("findings", () => {
