@@ -16,8 +16,6 @@ export type Scratch = ReturnType<typeof createScratch>;
 /** A throwaway home with a git project inside. Relative paths start at the home. */
 export function createScratch(homeName = HOME_NAME, skrtEnv: Record<string, string> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "skrt-test-")));
-  // A background job may still be writing here. `rm` lists the folder again at each retry, which `rmSync` does not.
-  const remove = () => rm(root, { recursive: true, force: true, maxRetries: 20 });
   const home = join(root, homeName);
   const cwd = join(home, "project");
   mkdirSync(join(cwd, ".git"), { recursive: true });
@@ -68,5 +66,12 @@ export function createScratch(homeName = HOME_NAME, skrtEnv: Record<string, stri
 
   const json = async (...call: Parameters<typeof skrt>) => JSON.parse((await skrt(...call)).stdout);
   const read = (file: string) => readFileSync(path(file), "utf8");
-  return { root, home, cwd, env, host, path, write, read, skill, skrt, json, remove };
+  return { root, home, cwd, env, host, path, write, read, skill, skrt, json, remove: () => removeFolder(root) };
+}
+
+async function removeFolder(folder: string): Promise<void> {
+  // Windows keeps a file that this process still has open, such as a model's, and no retry would help.
+  if (process.platform === "win32") return rm(folder, { recursive: true, force: true }).catch(() => {});
+  // A background job may still be writing here. `rm` lists the folder again at each retry, which `rmSync` does not.
+  await rm(folder, { recursive: true, force: true, maxRetries: 20 });
 }

@@ -1,11 +1,13 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, type StdioOptions, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { buildCache } from "../../scripts/cache";
 
 const NODE = "nodejs=22";
+/** Several times what the tests take on two busy cores. */
+const LONGEST_RUN_MS = 20 * 60_000;
 const DEBIAN_PACKAGES = "wine wine64 binutils-mingw-w64-x86-64 unzip";
 
 /** Sets up a fresh Windows 10 in `folder`, with Node, and with what Vitest needs there. */
@@ -27,7 +29,13 @@ export function startWine(folder: string) {
     WINEDLLOVERRIDES: "mscoree,mshtml=",
   };
   execFileSync("wine", ["winecfg", "-v", "win10"], { env, stdio: "ignore" });
-  addRandomLibrary(join(env.WINEPREFIX, "drive_c/windows/system32"));
+  // ONNX Runtime looks for graphics cards, and complains on stderr if Direct3D cannot start without a display.
+  const noGraphics = ["add", String.raw`HKCU\Software\Wine\Direct3D`, "/v", "renderer", "/d", "no3d", "/f"];
+  execFileSync("wine", ["reg", ...noGraphics], { env, stdio: "ignore" });
+  const system = join(env.WINEPREFIX, "drive_c/windows/system32");
+  addRandomLibrary(system);
+  // With Linux's own `ln`, a test can make what stands in for a junction.
+  symlinkSync("/bin/ln", join(system, "ln.exe"));
 
   return {
     /** Runs Node to its end, prints its output, and gives its exit code. */
@@ -35,13 +43,11 @@ export function startWine(folder: string) {
       // Node for Windows cannot write to a Linux pipe or terminal, but it can to a file.
       const log = join(folder, "output.txt");
       const output = openSync(log, "w");
-      const child = spawn("wine", [node, ...args], {
-        env: { ...env, ...variables },
-        stdio: ["ignore", output, output],
-      });
-      const [code] = await once(child, "exit");
+      const stdio: StdioOptions = ["ignore", output, output];
+      const child = spawn("wine", [node, ...args], { env: { ...env, ...variables }, stdio, timeout: LONGEST_RUN_MS });
+      const printer = spawn("tail", ["-n", "+1", "-f", `--pid=${child.pid}`, log], { stdio: "inherit" });
+      const [[code]] = await Promise.all([once(child, "exit"), once(printer, "exit")]);
       closeSync(output);
-      process.stdout.write(readFileSync(log));
       return code ?? 1;
     },
     /** Ends the processes of this Windows alone. */

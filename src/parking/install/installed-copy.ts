@@ -1,10 +1,21 @@
-import { constants, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
+import {
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf, UserError } from "../../base/errors";
 import { type Host, skrtPath, VERSION } from "../../base/host";
 import { canonical } from "../../base/json";
 import { readIfPresent } from "../../base/read-file";
+import { statOf } from "../../cache/trail";
 import { replaceFile } from "../../edits/update-file";
 import { servesTarget } from "../../embedding/local/layout";
 import { LAUNCHER_NAMES, LAUNCHER_NOTE, type Launcher } from "./launcher";
@@ -29,8 +40,7 @@ export function needsCopy(claims: readonly { kind: string }[]): boolean {
 /** Says what a plan must do to the copy of skrt, given whether anything will run it afterwards. */
 export function copyChange(host: Host, needed: boolean): "install" | "remove" | undefined {
   if (needed) return copyProblem(host) || isOutdated(host) ? "install" : undefined;
-  // A killed plan can leave half a copy beside it.
-  return [copyPath(host), ...temporaryPaths(host)].some((path) => existsSync(path)) ? "remove" : undefined;
+  return existsSync(copyPath(host)) || leftovers(host).length > 0 ? "remove" : undefined;
 }
 
 /** Does nothing if the copy is complete and at least as new as this program. The caller holds the plan lock. */
@@ -56,10 +66,13 @@ export async function installCopy(host: Host): Promise<void> {
 }
 
 export function removeCopy(host: Host): void {
-  const scripts = LAUNCHER_NAMES.map((name) => skrtPath(host, "bin", name)).filter((path) => !isAnotherProgram(path));
+  // cmd reads a batch file line by line as it runs, and reports an error if the file has gone.
+  const running = host.platform === "win32" && host.installDir === copyPath(host) ? "skrt.cmd" : undefined;
+  const launchers = LAUNCHER_NAMES.filter((name) => name !== running).map((name) => skrtPath(host, "bin", name));
   try {
-    for (const path of [...scripts, ...temporaryPaths(host), copyPath(host)])
-      rmSync(path, { recursive: true, force: true });
+    for (const path of launchers) if (!isAnotherProgram(path)) rmSync(path, { force: true });
+    removeProgram(host);
+    removeLeftovers(host);
     rmdirSync(skrtPath(host, "bin"));
   } catch {
     // The folder holds something of the user's, or Windows has a file in use. The next disconnect tries again.
@@ -114,27 +127,52 @@ function programFiles(host: Host, folder = ""): Record<string, number> {
   return files;
 }
 
-/** The old copy is renamed away, never overwritten: a running hook has its model mapped. */
 async function copyProgram(host: Host, manifest: Manifest): Promise<void> {
-  const [fresh, old] = temporaryPaths(host);
+  const draft = `${copyPath(host)}.new`;
   try {
-    for (const path of [fresh, old]) rmSync(path, { recursive: true, force: true });
+    rmSync(draft, { recursive: true, force: true });
     for (const file of Object.keys(manifest.files)) {
-      mkdirSync(dirname(join(fresh, file)), { recursive: true });
-      await copyFile(join(host.installDir, file), join(fresh, file), constants.COPYFILE_FICLONE);
+      mkdirSync(dirname(join(draft, file)), { recursive: true });
+      await copyFile(join(host.installDir, file), join(draft, file), constants.COPYFILE_FICLONE);
     }
     // Without it, a package.json in the home folder could make Node read the code as ES modules.
-    replaceFile(join(fresh, "package.json"), '{ "type": "commonjs" }\n');
-    replaceFile(join(fresh, MANIFEST_FILE), JSON.stringify(manifest));
-    if (existsSync(copyPath(host))) renameSync(copyPath(host), old);
-    renameSync(fresh, copyPath(host));
-    rmSync(old, { recursive: true, force: true });
+    replaceFile(join(draft, "package.json"), '{ "type": "commonjs" }\n');
+    replaceFile(join(draft, MANIFEST_FILE), JSON.stringify(manifest));
+    removeProgram(host);
+    renameSync(draft, copyPath(host));
   } catch (error) {
-    rmSync(fresh, { recursive: true, force: true });
     throw new UserError(`Cannot copy skrt to ${copyPath(host)}: ${messageOf(error)}`);
+  } finally {
+    removeLeftovers(host);
   }
 }
 
-function temporaryPaths(host: Host): [fresh: string, old: string] {
-  return [`${copyPath(host)}.new`, `${copyPath(host)}.old`];
+/**
+ * Moves each file out of the copy, for `removeLeftovers`, and removes the folder. A running skrt has some of them open.
+ * Windows lets such a file be renamed, but may not let it be deleted, nor its folder be renamed.
+ */
+function removeProgram(host: Host): void {
+  const folder = copyPath(host);
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    const aside = `${folder}.old-${Math.random().toString(36).slice(2)}`;
+    const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    for (const [at, { parentPath, name }] of files.entries()) renameSync(join(parentPath, name), `${aside}-${at}`);
+  }
+  rmSync(folder, { recursive: true, force: true });
+}
+
+/** Lists what an earlier copy, or a killed plan, has left beside the copy. */
+function leftovers(host: Host): string[] {
+  const names = statOf(skrtPath(host))?.isDirectory() ? readdirSync(skrtPath(host)) : [];
+  return names.filter((name) => /^program\.(new|old(-\w+-\d+)?)$/.test(name)).map((name) => skrtPath(host, name));
+}
+
+function removeLeftovers(host: Host): void {
+  for (const path of leftovers(host)) {
+    try {
+      rmSync(path, { recursive: true, force: true });
+    } catch {
+      // Windows does not delete a library that a process has loaded. The next update or disconnect tries again.
+    }
+  }
 }
