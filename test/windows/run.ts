@@ -6,8 +6,30 @@ import { join } from "node:path";
 import { runScript } from "../../scripts/run-script";
 import { startWine, windowsPath } from "./wine";
 
-/** The core tests that touch files, paths or processes, and that Wine runs in a few minutes. */
-const FILES = ["test/windows/"];
+/**
+ * The core tests that depend most on files, paths and processes. The whole suite would take Wine a quarter of an hour,
+ * and some of it needs git or the network, which Node lacks there.
+ */
+const FILES = [
+  "test/agents/claude-listing.test.ts",
+  "test/agents/other-listings.test.ts",
+  "test/cache/damage.test.ts",
+  "test/cache/pack.test.ts",
+  "test/catalog/cache.test.ts",
+  "test/check/command.test.ts",
+  "test/cli/list.test.ts",
+  "test/edits/edits.test.ts",
+  "test/embedding/local-runtime.test.ts",
+  "test/extension/library-client.test.ts",
+  "test/parking/hook-command.test.ts",
+  "test/skills/document.test.ts",
+  "test/skills/walk.test.ts",
+  "test/store/config.test.ts",
+  "test/usage/claude.test.ts",
+  "test/usage/keeping.test.ts",
+  "test/usage/other-agents.test.ts",
+  "test/windows/package.test.ts",
+];
 
 runScript(async () => {
   const folder = mkdtempSync(join(tmpdir(), "skrt-windows-"));
