@@ -80,7 +80,8 @@ function everyAgent(agents: readonly AgentInfo[]): vscode.MarkdownString {
   const rows = agents.map((info) => {
     const { listing } = info;
     const loss = cutting(listing);
-    const fit = loss ? `$(warning) ${loss}` : listing.budgetTokens === null ? "no budget" : "fits";
+    const noBudget = listing.changed ? "as last sent" : "no budget";
+    const fit = loss ? `$(warning) ${loss}` : listing.budgetTokens === null ? noBudget : "fits";
     const cells = [info.title, againstBudget(info).replace("~", "\\~"), fit + (listing.estimated ? " (estimate)" : "")];
     return `| ${cells.join(" &emsp;| ")} |`;
   });

@@ -21,9 +21,10 @@ export function agentTabs(agents: AgentReport[], chosen: AgentReport, onChoose: 
 }
 
 function card(agent: AgentReport): HTMLElement[] {
-  const { tokens, uncutTokens, budgetTokens, estimated } = agent.listing;
+  const { tokens, uncutTokens, budgetTokens, estimated, changed } = agent.listing;
   const losses = cutting(agent.listing);
-  const budget = budgetTokens === null ? "No budget" : `Budget ${figure(budgetTokens)}`;
+  const noBudget = changed ? "As last sent" : "No budget";
+  const budget = budgetTokens === null ? noBudget : `Budget ${figure(budgetTokens)}`;
   return [
     box("spread", span("title", agent.title), span("muted", count(agent.skills.filter(isListed).length, "skill"))),
     box("", span("total", `${estimated ? "≈ " : ""}${figure(tokens)}`), span("muted", " tokens a turn")),
