@@ -6,6 +6,7 @@ const steps = [
   ["parking", "sources"],
   ["search"],
   ["catalog", "usage"],
+  ["setup"],
   ["ranking", "embedding", "agents"],
   ["skills", "store"],
   ["cache", "edits"],

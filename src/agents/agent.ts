@@ -11,6 +11,10 @@ export interface AgentBasics {
   /** The agent's own folder. The agent counts as found when it exists. */
   homeFolder(context: AgentContext): string;
   hook: HookAdapter;
+  /** Its switch takes a path, and so does not reach another skill of the same name. */
+  switchesByPath?: boolean;
+  /** Its switch does not reach a plugin's skills, so they are parked by switching the plugin off. */
+  switchesWholePlugins?: boolean;
   /** The ids of other agents whose switches take skills out of this agent's listing too. */
   obeys?: string[];
 }

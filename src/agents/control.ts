@@ -2,17 +2,21 @@ import type { Json } from "../base/json";
 import type { Change, SettingChange } from "../edits/change";
 import type { JsonSyntax } from "../edits/json-document";
 import type { AgentContext } from "./context";
-import type { Entry, Plugin } from "./listing";
+import type { Entry, Inventory, Plugin } from "./listing";
 
 /** How to change what one agent lists. It only describes changes: `parking` previews, applies and reverses them. */
 export interface ControlAdapter {
-  /** Absent when the agent has no switch that we can edit. */
-  switchOff?(context: AgentContext, entry: Entry, mode: SwitchMode): Switch | { refusal: string };
+  /** Absent when the agent has no switch that we can edit. With `project`, the switch must hold in that folder alone. */
+  switchSkill?(context: AgentContext, entry: Entry, mode: SwitchMode, project?: string): Switch | Refusal;
   /** For an agent whose switch does not reach a plugin's skills. `alsoStops` names what else the plugin brings. */
-  switchOffPlugin?(
+  switchPlugin?(
     context: AgentContext,
     plugin: Plugin,
-  ): { changes: Change[]; alsoStops: string[] } | { refusal: string };
+    mode: "park" | "unpark",
+    project?: string,
+  ): { changes: Change[]; alsoStops: string[] } | Refusal;
+  /** The agent's own settings that keep its listing within this many tokens: the set-up's `listing_tokens`. */
+  limitListing?(context: AgentContext, inventory: Inventory, tokens: number): Change[];
   /** What lets the model read a folder without asking. */
   allowReading?(context: AgentContext, folder: string): Change[];
   /** Where the router skill goes. */
@@ -24,6 +28,10 @@ export interface ControlAdapter {
   installHook(context: AgentContext, command: HookCommand): Change[];
   /** Why an installed hook will not run until the user acts. */
   hookObstacle?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
+  /** What else happens when the hook is removed. */
+  hookRemovalNote?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
+  /** The folders into which the hook has copied skills. They go when the agent is disconnected. */
+  skillCopies?(context: AgentContext): string[];
   /** The agent does not promise to pass on what a hook says. */
   bestEffort?: boolean;
   /** Said when the hook is installed. */
@@ -32,13 +40,25 @@ export interface ControlAdapter {
   confirmWith?: string;
 }
 
-/** `hide` differs from `park` only where parking leaves the name listed. */
-export type SwitchMode = "park" | "hide" | "disable";
+/**
+ * `hide` differs from `park` only where parking leaves the name listed. `unpark` lists a skill in one project, although
+ * the user's own settings switch it off.
+ */
+export type SwitchMode = "park" | "hide" | "disable" | "unpark";
+
+export interface Refusal {
+  /** The reason, in words that follow "because". */
+  refusal: string;
+  /** What to type instead, for a terminal. */
+  hint?: string;
+}
 
 export interface Switch {
   /** The switch itself comes first. */
   changes: Change[];
-  status: "name-only" | "off";
+  position: "on" | "name-only" | "off";
+  /** Why it has no effect in this working folder, in words that follow "because". It still holds elsewhere. */
+  overruled?: string;
   /** It hits this one skill, and not every skill of the name. */
   byPath?: boolean;
   /** What `Entry.setting` will be. */
@@ -57,9 +77,16 @@ export interface HookCommand {
 
 export const HOOK_TIMEOUT_SECONDS = 5;
 
-/** The switch of an agent that keeps a list of disabled names. */
-export function listAsDisabled(file: string, syntax: JsonSyntax, at: string[], entry: Entry): Switch {
-  return { status: "off", changes: [{ kind: "item", file, syntax, at, value: entry.name }] };
+export const NO_PROJECT_SWITCH: Refusal = { refusal: "that agent has no switch for one project" };
+
+/** The switch of an agent that keeps a list of disabled names. A project's list can only add to the user's. */
+export function listAsDisabled(
+  list: Pick<SettingChange, "file" | "syntax" | "at">,
+  entry: Entry,
+  mode: SwitchMode,
+): Switch | Refusal {
+  if (mode === "unpark") return { refusal: "a project cannot switch on what your own settings switch off there" };
+  return { position: "off", changes: [{ kind: "item", ...list, value: entry.name }] };
 }
 
 /** Our entry in an agent's list of hooks for one event. It goes last, so that the others keep their places. */

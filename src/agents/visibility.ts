@@ -20,7 +20,7 @@ export interface Visibility {
   reason: Reason | null;
 }
 
-/** What an agent's own files decide, before its budget. They cannot tell parked from disabled: `parkedIn` can. */
+/** What an agent's own files decide, before its budget. They cannot tell parked from disabled: `Parked` can. */
 export interface EntryVisibility extends Visibility {
   reason: Exclude<Reason, "budget" | "parked"> | null;
   /** The agent's switch for the skill, the switch for its plugin, or the skill's own front matter. */

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { expandPath, type Host, shortPath } from "../base/host";
 import { Reader } from "../cache/reader";
+import { readParked } from "../setup/parked";
 import { type Config, DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
-import { readParked } from "../store/parked";
 import { type Catalog, openCatalog } from "./catalog";
 
 export interface Folder {
@@ -54,7 +54,7 @@ export async function countSkillsIn(host: Host, folder: string): Promise<{ total
       config,
       roots: [{ path: expandPath(host, folder), scope: "user" }],
       inventories: new Map(),
-      parked: readParked(host),
+      parked: readParked({ host, reader }),
     },
   );
   const searched = new Set((await openCatalog(host, config)).skills().map(({ realPath }) => realPath));

@@ -2,9 +2,9 @@ import { dirname, join, relative } from "node:path";
 import type { AgentContext } from "../agents/context";
 import type { Inventory } from "../agents/listing";
 import { isInside } from "../base/host";
+import { shelfPath } from "../setup/state";
 import { foldersUpward } from "../skills/walk";
 import type { Config } from "../store/config";
-import { shelfPath } from "../store/parked";
 
 export type Root = Inventory["roots"][number];
 

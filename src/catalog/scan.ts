@@ -2,10 +2,10 @@ import { basename, dirname, sep } from "node:path";
 import type { Entry, Inventory, ScanContext } from "../agents/listing";
 import type { Problem } from "../base/errors";
 import { shortPath } from "../base/host";
+import type { Parked } from "../setup/parked";
 import type { SkillDocument } from "../skills/document";
 import { MAX_DEPTH, walkSkills } from "../skills/walk";
 import type { Config } from "../store/config";
-import { type Parked, parkedIn } from "../store/parked";
 import type { Root } from "./roots";
 import type { Place, Skill } from "./skill";
 
@@ -54,7 +54,7 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
     }
   }
   for (const [agent, { entries }] of sources.inventories) {
-    const isParked = parkedIn(sources.parked, agent);
+    const isParked = sources.parked.in(agent);
     for (const entry of entries) {
       const { kind, path, realPath, plugin, disabledBy } = entry;
       if (kind !== "skill" || !plugin || !path || (disabledBy === "plugin" && !isParked(entry))) continue;
@@ -64,7 +64,7 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
   }
   for (const [agent, { entries }] of sources.inventories) noteAgent(skills, agent, entries, sources.parked);
   // No agent reads the shelf, so a skill on it keeps the agents that it had before it moved.
-  for (const { path, agents, disabledIn = [] } of sources.parked.shelved) {
+  for (const { path, agents, disabledIn } of sources.parked.moved().filter(({ isOnShelf }) => isOnShelf)) {
     Object.assign(skills.get(reader.realPath(path)) ?? {}, { agents, disabledIn });
   }
   return { skills: [...skills.values()], problems };
@@ -95,7 +95,7 @@ export function flawOf({ head }: SkillDocument): string | undefined {
 }
 
 function noteAgent(skills: ReadonlyMap<string, Skill>, agent: string, entries: readonly Entry[], parked: Parked): void {
-  const isParked = parkedIn(parked, agent);
+  const isParked = parked.in(agent);
   const isDisabled = (entry: Entry) => entry.reason === "disabled" && entry.shown === "absent" && !isParked(entry);
   // A switch goes by name, so it also covers the copies that the switched skill shadows.
   const disabledNames = new Set(entries.filter(isDisabled).map(({ name }) => name));

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { UserError } from "../base/errors";
 import { expandPath, type Host, isInside, shortPath } from "../base/host";
+import { Reader } from "../cache/reader";
 import { isBundled } from "../embedding/local";
+import { readParked } from "../setup/parked";
+import { shelfPath } from "../setup/state";
 import { DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
 import { editConfig } from "../store/config-write";
-import { readParked, shelfPath } from "../store/parked";
 import { openCatalog } from "./catalog";
 import { skillsCalled } from "./find-skill";
 import { groupNames } from "./skill";
@@ -88,8 +90,11 @@ export function storedPath(host: Host, typed: string): string {
 
 /** No agent lists a parked skill in full, so it must stay where routing finds it. */
 async function assertNoneStranded(host: Host, folder: string): Promise<void> {
-  const { skills, handed } = readParked(host);
-  const parked = new Set([...skills, ...handed].map(({ path }) => resolved(path)));
+  const parked = new Set(
+    readParked({ host, reader: new Reader(host.env) })
+      .paths()
+      .map(resolved),
+  );
   if (parked.size === 0) return;
   const catalog = await openCatalog(host, readConfig(host));
   const roots = catalog.folders().map(({ path }) => path);

@@ -3,7 +3,7 @@ import type { AgentContext } from "../agents/context";
 import type { Entry, Inventory, ScanContext } from "../agents/listing";
 import { shortPath } from "../base/host";
 import { figure, someOf } from "../base/text";
-import { isRouterSkill } from "../store/parked";
+import { isRouterSkill } from "../setup/parked";
 import { type AgentRules, aboutAgents, type CheckReport, type Finding, idsOf, wholeFile } from "./finding";
 import { SkillText } from "./skill-text";
 

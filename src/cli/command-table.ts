@@ -18,6 +18,7 @@ export const COMMANDS: readonly CommandRow[] = [
   },
   { name: "unpark", summary: "Put parked skills back", load: () => import("./commands/unpark") },
   { name: "disable", summary: "Keep skills from the model altogether", load: () => import("./commands/disable") },
+  { name: "apply", summary: "Make the agents' files match your set-up", load: () => import("./commands/apply") },
   {
     name: "connect",
     summary: "Install the prompt hook and the router skill",

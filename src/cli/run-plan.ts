@@ -1,7 +1,8 @@
 import type { Host } from "../base/host";
-import { agentsOf } from "../library/display";
+import { agentIdsOf } from "../library/display";
 import {
   applyPlan,
+  canBeUndone,
   changesNothing,
   describePlan,
   makePlan,
@@ -21,6 +22,10 @@ export const PLAN_FLAGS = {
 
 export const AGENT_FLAG = { agent: { type: "string", multiple: true } } as const;
 
+export const PROJECT_FLAG = { project: { type: "boolean" } } as const;
+
+export const PROJECT_USAGE = "  --project      For this project alone, through its .skrt.json";
+
 export const PLAN_USAGE = `  -y, --yes      Apply the plan without asking
   --dry-run      Only show the plan
   --json         Print the plan as JSON`;
@@ -36,11 +41,14 @@ export async function runPlan(
   const plan = await makePlan(host, request);
   const proposes = !changesNothing(plan) && !flags["dry-run"];
   const asks = proposes && !flags.yes && process.stdin.isTTY;
-  const preview = () => describePlan(host, plan, process.stdout.columns || undefined);
+  const preview = () => describePlan(host, plan, { columns: process.stdout.columns || undefined });
   if (!flags.json) print(preview());
   else if (asks) warn(preview());
   const applied = proposes && (asks ? await confirm("\nApply this plan?") : flags.yes === true);
-  if (applied) await applyPlan(host, plan);
+  if (applied && (await applyPlan(host, plan)) === "outdated") {
+    warn("\nA setting has changed since this plan was made, so nothing was changed. Here is the plan again.\n");
+    return runPlan(host, request, flags);
+  }
   if (needsIndex(plan) && (applied || (flags.yes && !flags["dry-run"]))) await finishIndex(host);
   if (flags.json) printJson({ applied, ...planJson(plan) });
   else if (applied) print(`\n${closing(plan)}`);
@@ -54,10 +62,10 @@ export async function runPlan(
   return plan.failures.length > 0 || (proposes && !applied && !asks) ? 1 : 0;
 }
 
-/** A plan that only renews the copy of skrt leaves no record, so an undo would take back the one before. */
-function closing({ action, steps }: Plan): string {
-  if (action === "undo") return "Undone.";
-  return steps.length > 0 ? "Done. skrt undo takes it back." : "Done.";
+function closing(plan: Plan): string {
+  const [done, undone] = plan.failures.length > 0 ? ["Done in part.", "Undone in part."] : ["Done.", "Undone."];
+  if (plan.undoes) return undone;
+  return canBeUndone(plan) ? `${done} skrt undo takes it back.` : done;
 }
 
 async function finishIndex(host: Host): Promise<void> {
@@ -65,18 +73,23 @@ async function finishIndex(host: Host): Promise<void> {
   for (const notice of (await buildIndex(host, { onProgress: showProgress })).notices) warn(`skrt: ${notice}`);
 }
 
-function planJson({ action, title, steps, runtime, effects, notes, failures }: Plan) {
+function planJson({ action, title, steps, copy, deletes, effects, notes, failures }: Plan) {
+  const wishes = steps.filter(({ patch }) => patch.kind === "wish");
   return {
     action,
     title,
-    steps: steps.map(({ op, claim, changes }) => ({
-      op,
-      kind: claim.kind,
-      agents: agentsOf(claim),
-      name: "name" in claim ? claim.name : "id" in claim ? claim.id : null,
-      changes,
-    })),
-    runtime: runtime ?? null,
+    steps: steps
+      .filter((step) => !wishes.includes(step))
+      .map(({ op, patch, changes }) => ({
+        op,
+        kind: patch.kind,
+        agents: agentIdsOf(patch),
+        name: "name" in patch ? patch.name : null,
+        changes,
+      })),
+    setup: wishes.map(({ op, changes }) => ({ op, changes })),
+    runtime: copy ?? null,
+    deletes,
     effects: effects.map((effect) => ({
       agent: effect.agent,
       tokens_before: effect.tokensBefore,
@@ -84,7 +97,7 @@ function planJson({ action, title, steps, runtime, effects, notes, failures }: P
       descriptions_won_back: effect.descriptionsWonBack,
       estimated: effect.estimated,
     })),
-    notes,
+    notes: notes.map(({ text, hint }) => (hint ? `${text} ${hint}` : text)),
     failures,
   };
 }

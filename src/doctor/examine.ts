@@ -12,7 +12,7 @@ import type { Skill } from "../catalog/skill";
 import type { Effect } from "../parking/plan/plan";
 import { DEFAULT_UNUSED_DAYS, parkableIn, pickUnused, whatIfParked } from "../parking/plan/unused";
 import type { ConnectionStatus } from "../parking/status";
-import { isRouterSkill, type Parked, parkedIn } from "../store/parked";
+import { isRouterSkill, type Parked } from "../setup/parked";
 import { saveCounts } from "../usage/learning/update-counts";
 import { reviewOffers } from "../usage/offers/review";
 import { readUsage, type SkillUsage } from "../usage/usage";
@@ -49,8 +49,8 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const tallies = usageOf(rows.map(({ entry }) => entry));
   const usage = new Map(rows.map(({ entry }, index) => [entry, tallies[index]]));
   const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;
-  const isParked = parkedIn(examination.parked, agent.id);
-  const isParkable = (await agent.control()).switchOff ? await parkableIn(host, listing) : isMovable;
+  const isParked = examination.parked.in(agent.id);
+  const isParkable = (await agent.control()).switchSkill ? await parkableIn(host, listing) : isMovable;
   const entries = rows.map(({ entry }) => entry);
   const parkedEntries = new Set(entries.filter((entry, at) => shelved[at - listed.length]?.parked ?? isParked(entry)));
   const measureSaving = () => render(withNothingParked(entries, parkedEntries)).tokens - totals.tokens;
@@ -202,7 +202,12 @@ function withoutSecondLinks(rows: SkillRow[]): SkillRow[] {
 
 /** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */
 function shelvedRows({ skills, parked }: Examination, agent: Agent): (ListingRow & { parked: boolean })[] {
-  const paths = new Set(parked.shelved.filter(({ agents }) => agents.includes(agent.id)).map(({ path }) => path));
+  const paths = new Set(
+    parked
+      .moved()
+      .filter(({ isOnShelf, agents }) => isOnShelf && agents.includes(agent.id))
+      .map(({ path }) => path),
+  );
   if (paths.size === 0) return [];
   return skills.flatMap(({ name, description, realPath, places, disabledIn }) => {
     const path = [realPath, ...places.map((place) => place.path)].find((each) => paths.has(each));

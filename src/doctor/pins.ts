@@ -1,7 +1,7 @@
 import type { Agent } from "../agents/agent";
 import type { Host } from "../base/host";
 import type { Catalog } from "../catalog/catalog";
-import { isRouterSkill } from "../store/parked";
+import { isRouterSkill } from "../setup/parked";
 import { readUsage } from "../usage/usage";
 
 const MAX_SUGGESTIONS = 7;

@@ -13,8 +13,10 @@ export interface SettingChange {
   /** The key, or the list. */
   at: string[];
   value: Json;
-  /** The key's value before ours, as it was written. */
+  /** The value that it replaced, as it was written: the key's, or an older hook of ours. */
   earlier?: string;
+  /** We did not see it being added, so its removal also removes every container that it leaves empty. */
+  prunes?: boolean;
   /** For rules where the last match wins: the key goes last, and a plain `"allow"` above it becomes `{"*": "allow"}`. */
   ordered?: boolean;
   /** Where an ordered key stood before. */
@@ -33,6 +35,8 @@ export interface FileChange {
   executable?: boolean;
   /** The text that it replaced. */
   earlier?: string;
+  /** An older text of ours, which may be overwritten or removed. Any other text is the user's. */
+  supersedes?: string;
 }
 
 export interface MoveChange {
@@ -63,7 +67,13 @@ export interface Editor<Kind = SettingChange> {
   text(): string | undefined;
 }
 
-/** Whatever runs our launcher is ours, even after the user has adjusted it. */
+/** Tells our router skill and our own hook files from the user's files of the same name. */
 export function runsLauncher(text: string): boolean {
   return /\.skrt[\\/]+bin[\\/]+skrt\b/.test(text);
+}
+
+/** Recognises the hook command of the first release, from any machine: the launcher's full path, and nothing more. */
+export function isOlderHook(command: string): boolean {
+  const program = /^(.*)[\\/]\.skrt[\\/]bin[\\/]skrt(?:\.cmd)?['"]? hook --agent \w+$/.exec(command)?.[1];
+  return program !== undefined && /^(cmd(\.exe)? \/d \/c call |'|\/\S*$)/.test(program);
 }

@@ -15,8 +15,10 @@ export async function editorFor(edit: Edit): Promise<OpenEditor> {
 
 function wholeFile(stored: string | undefined): Editor<FileChange> {
   let text = stored;
+  const holds = (other?: string) =>
+    text !== undefined && text.replaceAll("\r\n", "\n") === other?.replaceAll("\r\n", "\n");
   return {
-    has: () => runsLauncher(text ?? ""),
+    has: (change) => holds(change.text) || (runsLauncher(text ?? "") && !holds(change.supersedes)),
     add(change) {
       const earlier = text;
       text = change.text;
@@ -24,9 +26,10 @@ function wholeFile(stored: string | undefined): Editor<FileChange> {
     },
     remove(change) {
       // Once the user has written in it, it is theirs to delete.
-      if (text?.replaceAll("\r\n", "\n") !== change.text.replaceAll("\r\n", "\n")) return undefined;
+      if (!holds(change.text) && !holds(change.supersedes)) return undefined;
+      const removed = { ...change, text: text ?? change.text };
       text = change.earlier;
-      return change;
+      return removed;
     },
     text: () => text,
   };

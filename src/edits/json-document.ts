@@ -94,6 +94,16 @@ export class JsonDocument {
     if (member) member.node = node;
   }
 
+  /** Replaces one item of a list with a value, or with the text that once spelled it. */
+  replace(list: JsonContainer, index: number, item: { value: Json } | { text: string }): void {
+    const member = list.members[index];
+    if (!member) return;
+    member.node =
+      "text" in item
+        ? toNode(item.text, parseOrRefuse(this.path, item.text, "jsonc"))
+        : this.spell(item.value, member.lead);
+  }
+
   /** Adds to the object (with a key) or the array (without) at `keys`, laid out like its neighbours. Last by default. */
   insert(keys: readonly string[], key: string | undefined, value: Json, index = Number.POSITIVE_INFINITY): void {
     const container = this.find(keys);

@@ -1,15 +1,12 @@
-import { canonical, type Json } from "../base/json";
-import { type Editor, runsLauncher, type Scaffold, type SettingChange } from "./change";
-import {
-  indexOfItem,
-  indexOfKey,
-  type JsonContainer,
-  JsonDocument,
-  type JsonNode,
-  jsonOf,
-  spelling,
-  textOf,
-} from "./json-document";
+import { canonical, isObject, type Json } from "../base/json";
+import { type Editor, isOlderHook, runsLauncher, type Scaffold, type SettingChange } from "./change";
+import { indexOfItem, indexOfKey, type JsonContainer, JsonDocument, jsonOf, spelling, textOf } from "./json-document";
+
+/** Where a key or an item stands. */
+interface Position {
+  container: JsonContainer;
+  index: number;
+}
 
 /** Adds our keys and items to a JSON or JSONC file, and takes them out again. It keeps `scaffolds` up to date. */
 export class JsonSettings implements Editor {
@@ -30,6 +27,13 @@ export class JsonSettings implements Editor {
 
   add({ positions = [], earlier: _, earlierIndex: __, ...change }: SettingChange): SettingChange {
     const keys = containerKeys(change);
+    // An older hook is replaced where it stands, because Codex trusts the hooks after it by their positions.
+    const older = isHook(change) ? this.findHook(change, isOlderHook) : undefined;
+    if (older) {
+      this.edited = true;
+      this.document.replace(older.handler.container, older.handler.index, { value: handlerOf(change) });
+      return { ...change, earlier: older.text };
+    }
     const container = this.prepare(change, positions);
     const key = change.kind === "key" ? change.at.at(-1) : undefined;
     const index = key === undefined ? -1 : indexOfKey(container, key);
@@ -45,9 +49,15 @@ export class JsonSettings implements Editor {
   }
 
   remove(change: SettingChange): SettingChange | undefined {
-    const found = this.locate(change);
+    const isOurs = (command: string) => command === commandOf(handlerOf(change));
+    const hook = isHook(change) ? (this.findHook(change, isOurs) ?? this.findHook(change, isOlderHook)) : undefined;
+    const found = hook?.removable ?? this.locate(change);
     if (!found) return undefined;
     this.edited = true;
+    if (hook && change.earlier !== undefined) {
+      this.document.replace(hook.handler.container, hook.handler.index, { text: change.earlier });
+      return change;
+    }
     const keys = containerKeys(change);
     const positions = [...keys.map((_, depth) => this.position(keys.slice(0, depth + 1))), found.index];
     if (change.earlier === undefined || change.earlierIndex !== undefined)
@@ -55,7 +65,9 @@ export class JsonSettings implements Editor {
     if (change.earlierIndex !== undefined) this.document.insert(keys, change.at.at(-1), null, change.earlierIndex);
     if (change.earlier !== undefined) this.document.setText(change.at, change.earlier);
     for (let depth = keys.length; depth > 0; depth--) {
-      const scaffold = this.takeIfBare(keys.slice(0, depth));
+      const at = keys.slice(0, depth);
+      const scaffold: Omit<Scaffold, "bare"> | undefined =
+        this.takeIfBare(at) ?? (change.prunes && this.isEmpty(at) ? { at } : undefined);
       if (!scaffold) break;
       if (scaffold.was === undefined) this.document.set(scaffold.at, undefined);
       else this.document.setText(scaffold.at, scaffold.was);
@@ -69,26 +81,42 @@ export class JsonSettings implements Editor {
     return scaffold ? scaffold.was : this.document.toString();
   }
 
-  private locate(change: SettingChange): { container: JsonContainer; index: number } | undefined {
+  private locate(change: SettingChange): Position | undefined {
+    if (isHook(change)) return this.findHook(change, (command) => command === commandOf(handlerOf(change)))?.removable;
     const container = this.document.find(containerKeys(change));
     if (container?.type !== (change.kind === "key" ? "object" : "array")) return undefined;
-    const wanted = canonical(change.value);
-    if (change.kind === "key") {
-      const index = indexOfKey(container, change.at.at(-1));
-      const member = container.members[index];
-      return member && spelling(member.node) === wanted ? { container, index } : undefined;
-    }
-    const isHook = runsLauncher(wanted);
-    const isOurs = ({ node }: { node: JsonNode }) => (isHook ? runsLauncher(textOf(node)) : spelling(node) === wanted);
-    const index = isHook ? container.members.findLastIndex(isOurs) : indexOfItem(container, change.value);
-    const item = container.members[index]?.node;
-    if (!item) return undefined;
-    // The user may have put hooks of their own into our group.
-    for (const { node } of item.type === "object" ? item.members : []) {
-      if (node.type === "array" && node.members.length > 1 && node.members.some(isOurs))
-        return { container: node, index: node.members.findLastIndex(isOurs) };
-    }
-    return { container, index };
+    const index =
+      change.kind === "key" ? indexOfKey(container, change.at.at(-1)) : indexOfItem(container, change.value);
+    const member = container.members[index];
+    return member && spelling(member.node) === canonical(change.value) ? { container, index } : undefined;
+  }
+
+  /**
+   * Finds a hook by its command alone, as the user may have adjusted its timeout. It is removed with its group, unless
+   * the user has put hooks of their own in there.
+   */
+  private findHook(
+    { at }: SettingChange,
+    matches: (command: string) => boolean,
+  ): { handler: Position; removable: Position; text: string } | undefined {
+    const list = this.document.find(at);
+    if (list?.type !== "array") return undefined;
+    const found = list.members.flatMap(({ node }, index) => {
+      const inner = node.type === "object" ? node.members[indexOfKey(node, "hooks")]?.node : undefined;
+      const item = { container: list, index };
+      if (inner?.type !== "array") return { node, handler: item, removable: item };
+      return inner.members.map((member, place) => {
+        const handler = { container: inner, index: place };
+        return { node: member.node, handler, removable: inner.members.length > 1 ? handler : item };
+      });
+    });
+    const last = found.findLast(({ node }) => matches(commandOf(jsonOf(node))));
+    return last && { ...last, text: textOf(last.node) };
+  }
+
+  private isEmpty(at: string[]): boolean {
+    const node = this.document.find(at);
+    return node !== undefined && /^[[{]\s*[\]}]$/.test(textOf(node));
   }
 
   /** Makes the containers that the change needs, and notes how to take each back. */
@@ -151,6 +179,19 @@ export class JsonSettings implements Editor {
 
 function containerKeys({ kind, at }: SettingChange): string[] {
   return kind === "key" ? at.slice(0, -1) : at;
+}
+
+function isHook(change: SettingChange): boolean {
+  return change.kind === "item" && runsLauncher(commandOf(handlerOf(change)));
+}
+
+/** Most agents wrap a hook's handler in a group. */
+function handlerOf({ value }: SettingChange): Json {
+  return (isObject(value) && Array.isArray(value.hooks) ? value.hooks[0] : undefined) ?? value;
+}
+
+function commandOf(handler: Json): string {
+  return isObject(handler) ? [handler.command, handler.args ?? []].flat().join(" ") : "";
 }
 
 function commentsIn(text: string): string {

@@ -1,7 +1,18 @@
-import { cpSync, lstatSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { codeOf, messageOf, UserError } from "../base/errors";
-import type { MoveChange } from "./change";
+import type { Change, MoveChange } from "./change";
 
 /** Whether anything is at `path`, a broken link included. */
 export function isTaken(path: string): boolean {
@@ -10,6 +21,12 @@ export function isTaken(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Resolves the links in as much of a path as exists. */
+export function physicalPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(physicalPath(dirname(path)), basename(path));
 }
 
 /** A link's target as written, or nothing for anything else. */
@@ -25,6 +42,11 @@ export function canShelve({ from, to, link }: MoveChange): boolean {
 /** Never onto something else that has taken its place. */
 export function canUnshelve({ from, to, link }: MoveChange): boolean {
   return isTaken(to) && (!isTaken(from) || (link !== undefined && linkTarget(from) === link.written));
+}
+
+/** Finds the move that cannot be reversed, because something else has taken the skill's place. */
+export function blockedMove({ changes }: { changes: readonly Change[] }): MoveChange | undefined {
+  return changes.filter((change) => change.kind === "move").find((move) => isTaken(move.to) && !canUnshelve(move));
 }
 
 /** At each moment of a move, the skill is whole in at least one of its two places. */
@@ -56,7 +78,9 @@ function moveFolder(source: string, target: string): void {
   } catch (error) {
     if (codeOf(error) !== "EXDEV") throw error;
     try {
-      cpSync(source, scratchFor(target), { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+      // Without a filter, Node 22 on Windows copies in native code, which crashes on a letter outside ASCII.
+      const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: () => true };
+      cpSync(source, scratchFor(target), options);
       renameSync(scratchFor(target), target);
       mkdirSync(dirname(scratchFor(source)), { recursive: true });
       renameSync(source, scratchFor(source));

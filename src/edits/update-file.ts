@@ -13,17 +13,23 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { hostname, uptime } from "node:os";
 import { dirname, resolve } from "node:path";
 import { lock } from "proper-lockfile";
 import { codeOf, messageOf, UserError } from "../base/errors";
 import { readIfPresent } from "../base/read-file";
 
-/** Runs `work` while no other process of ours holds the lock for `path`. A killed holder's lock expires. */
-export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+/**
+ * Runs `work` while no other process of ours holds the lock for `path`. A lock that is not refreshed expires, as its
+ * holder was probably killed. With `whileAlive`, the holder names its process, and keeps the lock even when suspended.
+ */
+export async function withLock<T>(path: string, work: () => T | Promise<T>, { whileAlive = false } = {}): Promise<T> {
   const release = await acquire(path);
   try {
+    if (whileAlive) replaceFile(path + HOLDER, JSON.stringify({ machine: hostname(), pid: process.pid }));
     return await work();
   } finally {
+    if (whileAlive) rmSync(path + HOLDER, { force: true });
     // Fails only if the lock expired under us, and then there is nothing to release.
     await release().catch(() => {});
   }
@@ -95,20 +101,27 @@ export function assertEditable(path: string): void {
 
 /** Not `.lock`: Copilot CLI keeps a file of that name beside its settings. */
 const LOCK = ".skrt-lock";
+const HOLDER = ".skrt-holder";
 const DRAFT = ".skrt-draft";
 const MAX_ATTEMPTS = 5;
 const LOCK_STALE_MS = 5000;
 const LOCK_WAIT_MS = 60_000;
+/** A live holder that has not refreshed its lock for this long is suspended, and not merely busy. */
+const SUSPENDED_AFTER_MS = 15_000;
 
 /** Waits only for another holder: a folder that cannot be written fails at once. */
 async function acquire(path: string): Promise<() => Promise<void>> {
   for (const started = Date.now(); ; ) {
     try {
       mkdirSync(dirname(path), { recursive: true });
+      const holder = liveHolder(path);
+      if (holder && holder.idleMs > SUSPENDED_AFTER_MS)
+        throw new Error(`another skrt (process ${holder.pid}) is suspended in the middle of a plan. Resume or end it.`);
       return await lock(path, {
         lockfilePath: path + LOCK,
         realpath: false,
-        stale: LOCK_STALE_MS,
+        stale: holder ? Number.MAX_SAFE_INTEGER : LOCK_STALE_MS,
+        update: LOCK_STALE_MS / 2,
         onCompromised: () => {},
       });
     } catch (error) {
@@ -116,6 +129,17 @@ async function acquire(path: string): Promise<() => Promise<void>> {
         throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
       await new Promise((wake) => setTimeout(wake, 10 + Math.random() * 40));
     }
+  }
+}
+
+/** Finds the process that holds the lock, if it still runs. A process id from before the last boot means nothing. */
+function liveHolder(path: string): { pid: number; idleMs: number } | undefined {
+  try {
+    const { machine, pid } = JSON.parse(readFileSync(path + HOLDER, "utf8"));
+    const idleMs = Date.now() - statSync(path + LOCK).mtimeMs;
+    return machine === hostname() && idleMs < uptime() * 1000 && process.kill(pid, 0) ? { pid, idleMs } : undefined;
+  } catch {
+    return undefined;
   }
 }
 

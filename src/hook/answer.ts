@@ -3,8 +3,9 @@ import { isAbsolute } from "node:path";
 import { agentById } from "../agents";
 import type { PromptEvent } from "../agents/hook";
 import type { Host } from "../base/host";
+import { Reader } from "../cache/reader";
 import { isCompaction, isRequest } from "../ranking/prompt";
-import { hasParked, readParked } from "../store/parked";
+import { readParked } from "../setup/parked";
 import { noteHookRun, rankedLastTime } from "../usage/hook-runs";
 import { learnIfDue } from "../usage/learning/schedule";
 import { logPrompt } from "../usage/offers/log";
@@ -39,6 +40,7 @@ export async function answerAsHookChild(host: Host, sent: string): Promise<objec
 
 async function mayNeedOffer(host: Host, agentId: string, { prompt, model }: PromptEvent): Promise<boolean> {
   if (!isRequest(prompt)) return false;
-  if (agentById(agentId).hook.listsEverything && !hasParked(readParked(host), agentId)) return false;
+  if (agentById(agentId).hook.listsEverything && !readParked({ host, reader: new Reader(host.env) }).any(agentId))
+    return false;
   return rankedLastTime(host, agentId) || !(await (await import("./quiet")).isSurelyQuiet(host, agentId, model));
 }

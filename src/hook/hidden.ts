@@ -4,7 +4,7 @@ import type { Entry } from "../agents/listing";
 import type { Host } from "../base/host";
 import type { Reader } from "../cache/reader";
 import type { Catalog } from "../catalog/catalog";
-import { isRouterSkill, parkedIn, readParked } from "../store/parked";
+import { isRouterSkill, readParked } from "../setup/parked";
 
 /** What one agent sees of the skills that it may use. Both are keyed by `Skill.hash`, as copies rank as one. */
 export interface Sight {
@@ -29,8 +29,8 @@ export async function sightOf(
 ): Promise<Sight> {
   const inventory = await catalog.inventory(agentId);
   const render = (await agentById(agentId).listing()).renderer({ host, reader }, inventory, { model });
-  const parked = readParked(host);
-  const isParked = parkedIn(parked, agentId);
+  const parked = readParked({ host, reader });
+  const isParked = parked.in(agentId);
   const skills = new Map(catalog.skills().map((skill) => [skill.realPath, skill]));
   const hidden = new Map<string, HiddenSkill>();
   const inFull = new Set<string>();
@@ -44,18 +44,18 @@ export async function sightOf(
     if (skill?.modelInvocable && !isRouterSkill(name) && !hidden.has(skill.hash))
       hidden.set(skill.hash, { name, path, realPath, ...how });
   };
-  const wasUnlisted = ({ plugin, name }: Entry) =>
-    parked.plugins.some(({ id, unlisted }) => id === plugin && unlisted?.includes(name));
 
   const { rows, uncutTokens, budgetTokens } = render(inventory.entries);
   for (const { entry, shown, reason } of rows) {
     if (shown === "full") inFull.add(skills.get(entry.realPath)?.hash ?? "");
     else if (reason === "budget") hide(entry, { shown, reason });
-    else if (isParked(entry) && !wasUnlisted(entry)) hide(entry, { shown, reason: "parked" });
+    // The model may still load a skill that is listed by name, so it is not disabled, whoever hid its description.
+    else if (shown === "name" || (isParked(entry) && !parked.wasUnlisted(entry)))
+      hide(entry, { shown, reason: "parked" });
   }
   // While the agent still finds the skill somewhere, its own verdict on it stands.
   const found = new Set(inventory.entries.map(({ realPath }) => skills.get(realPath)?.hash));
-  for (const { path, agents } of parked.shelved.concat(parked.handed)) {
+  for (const { path, agents } of parked.moved()) {
     const skill = agents.includes(agentId) ? skills.get(reader.realPath(path)) : undefined;
     if (skill && !found.has(skill.hash) && !skill.disabledIn.includes(agentId))
       hide({ ...skill, path: skill.realPath }, { shown: "absent", reason: "parked", moved: true });

@@ -4,7 +4,7 @@ import { cachePath, type Host } from "../base/host";
 import { HOUR_MS } from "../base/time";
 import type { Reader } from "../cache/reader";
 import { remember } from "../cache/remember";
-import { parkingStatePath } from "../store/parked";
+import { parkingFiles } from "../setup/parked";
 
 /**
  * Whether the agent sees every skill in full, with room to spare. Checking each `SKILL.md` would cost more than Node's
@@ -20,7 +20,7 @@ async function judge(host: Host, reader: Reader, agent: string, model: string | 
     import("../catalog/catalog"),
     import("../store/config"),
   ]);
-  for (const path of [cachePath(host, "catalogs"), configPath(host), parkingStatePath(host)]) reader.stat(path);
+  for (const path of [cachePath(host, "catalogs"), configPath(host), ...parkingFiles({ host })]) reader.stat(path);
   agentById(agent).homeFolder({ host, reader });
   const catalog = freshCatalog(host, readConfig(host));
   if (!catalog?.summary.foundAgents.includes(agent)) return false;

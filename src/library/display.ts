@@ -5,13 +5,6 @@ export type * from "../doctor/report";
 export * from "../doctor/rows";
 export * from "../doctor/status-text";
 export * from "../doctor/wording";
-export {
-  agentsOf,
-  changesNothing,
-  isParking,
-  nameOf,
-  type Plan,
-  type PlanRequest,
-  type Step,
-} from "../parking/plan/plan";
+export { canBeUndone, changesNothing, type Plan, type PlanRequest } from "../parking/plan/plan";
 export { NO_MATCH_BELOW } from "../ranking/score";
+export { agentIdsOf } from "../setup/patch";

@@ -7,8 +7,8 @@ import { examine, savingFrom, savingOf } from "../doctor/examine";
 import { mostUsed, type PinSuggestion } from "../doctor/pins";
 import type { AgentReport, DoctorReport, Saving } from "../doctor/report";
 import { connectionStatus } from "../parking/status";
+import { readParked } from "../setup/parked";
 import { readConfig } from "../store/config";
-import { readParked } from "../store/parked";
 import { usageStamp } from "../usage/usage";
 
 /** What each agent is sent, what that costs and what is used. With no `agents`, it covers those found. */
@@ -24,13 +24,13 @@ export async function doctorReport(
     host,
     catalog,
     skills,
-    parked: readParked(host),
+    parked: readParked({ host, reader: new Reader(host.env) }),
     pinned: config.pinned,
     learn: config.learn,
     connections: await connectionStatus(
       host,
       agents.map(({ id }) => id),
-      skills,
+      catalog,
     ),
     model: options.model,
   };
@@ -43,12 +43,12 @@ export async function doctorReport(
 /** What parking these skills, given by real path, would win in one agent. Changes nothing. */
 export async function parkingSaving(host: Host, { agent, paths }: { agent: string; paths: string[] }): Promise<Saving> {
   const chosen = agentById(agent);
-  if ((await chosen.control()).switchOff)
+  if ((await chosen.control()).switchSkill)
     return savingFrom(host, await openCatalog(host, readConfig(host)), chosen, paths);
   const { makePlan } = await import("./parking");
   const { effects, notes } = await makePlan(host, { action: "park", agents: [agent], names: paths, move: true });
   const effect = effects.find((each) => each.agent === agent);
-  if (!effect) throw new UserError(notes.join(" "));
+  if (!effect) throw new UserError(notes.map(({ text }) => text).join(" "));
   return savingOf(effect);
 }
 

@@ -27,16 +27,17 @@ export function parseState<State>(
   text: string,
   check: (stored: JsonObject) => State,
   advice: string,
+  newest = FORMAT,
 ): State {
   let format: unknown;
   try {
     const stored = parseObject(path, text);
     format = stored.format;
-    if (format === FORMAT) return check(stored);
+    if (typeof format === "number" && format >= 1 && format <= newest) return check(stored);
   } catch {
     // Reported below, like a missing format.
   }
-  if (Number(format) > FORMAT) throw new UserError(`${path} was written by a newer skrt. Update skrt to go on.`);
+  if (Number(format) > newest) throw new UserError(`${path} was written by a newer skrt. Update skrt to go on.`);
   throw new UserError(`${path} is damaged, so it is left alone. ${advice}`);
 }
 

@@ -21,9 +21,11 @@ it("sums up a long plan without leaving out a file, the hook or the effect", asy
   const { host, names } = homeWith(200);
   const { summary, isWhole, text } = await previewPlan(host, { action: "park", names });
   expect(isWhole).toBe(false);
-  expect(summary).toMatch(/^Claude Code: [\d,]+ → [\d,]+ tokens a turn/);
-  expect(summary).toMatch(/Parks skill-100, .* and 194 more\.\nInstalls the prompt hook of Claude Code\./);
-  expect(summary).toMatch(/Changes .*settings\.json/);
+  expect(summary).toMatch(/^Claude Code: [\d,]+ tokens before, [\d,]+ after/);
+  expect(summary).toMatch(
+    /Park in Claude Code: skill-100, .* and 194 more\.\nInstall the prompt hook of Claude Code\./,
+  );
+  expect(summary).toMatch(/This changes .*settings\.json/);
   expect(text).toContain("skill-299");
 });
 
@@ -31,6 +33,19 @@ it("does not call it unparking when a parked skill's name is hidden", async () =
   const { host, names } = homeWith(200);
   await applyPlan(host, (await previewPlan(host, { action: "park", names })).plan);
   const { summary } = await previewPlan(host, { action: "park", names, hide: true });
-  expect(summary).toContain("Parks skill-100");
-  expect(summary).not.toContain("Unparks");
+  expect(summary).toContain("Park in Claude Code: skill-100");
+  expect(summary).not.toContain("Unpark");
+});
+
+it("says that a move is a move, and advises no flag", async () => {
+  const { host, names } = homeWith(30);
+  const { summary } = await previewPlan(host, { action: "park", names, move: true });
+  expect(summary).toContain("Move to the shelf, from Claude Code: skill-100");
+  const unused = await previewPlan(host, { action: "park", unusedDays: 30, agents: ["claude", "cursor"] });
+  expect(unused.summary + unused.text).toMatch(/^(?!.*--).*no history/s);
+});
+
+it("promises no saving from a plan that adds tokens", async () => {
+  const { host, names } = homeWith(1);
+  expect((await previewPlan(host, { action: "park", names })).text).toMatch(/more a turn.*The change starts/s);
 });

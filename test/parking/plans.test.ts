@@ -31,7 +31,7 @@ describe("park", () => {
     expect(box.settings(".copilot/settings.json")).toEqual({ disabledSkills: ["pdf-forms"] });
     expect(box.settings(".qwen/settings.json").skills).toEqual({ disabled: ["pdf-forms"] });
     expect(box.read(".qwen/skills/skill-router/SKILL.md")).toContain("query --agent qwen");
-    expect(plan.text).toMatch(/in Cursor, because .* --move/);
+    expect(plan.text).toMatch(/in Cursor, because .*--move/);
 
     await box.run({ action: "undo" });
     expect(box.files()).toEqual(before);
@@ -98,7 +98,7 @@ describe("park", () => {
     box.write(".claude/settings.json", { skillOverrides: { changelog: "hidden" } });
     expect(await box.run(park("pdf-forms"))).toMatchObject({
       steps: [],
-      notes: [expect.stringContaining("skips all of")],
+      text: expect.stringContaining("skips all of"),
     });
   });
 
@@ -260,7 +260,7 @@ describe("park --unused", () => {
     box.write(".claude.json", '{"skillUsage": {"changelog": ');
     expect(await box.run({ action: "park", unusedDays: 30 })).toMatchObject({
       steps: [],
-      notes: [expect.stringContaining(".claude.json")],
+      text: expect.stringContaining(".claude.json"),
     });
   });
 
@@ -271,7 +271,7 @@ describe("park --unused", () => {
     claudeHistory(box, 10, []);
     expect(await box.run({ action: "park", unusedDays: 30 })).toMatchObject({
       steps: [],
-      notes: [expect.stringContaining("--days 10")],
+      text: expect.stringContaining("--days 10"),
     });
     expect((await box.run({ action: "park", unusedDays: 10 })).title).toBe("Park 3 skills in Claude Code");
   });
@@ -382,18 +382,21 @@ describe("undo", () => {
         move: fc.constantFrom(false, false, true),
       }),
       fc.record({ action: fc.constantFrom("disable", "unpark"), names, agents }),
+      fc.record({ action: fc.constantFrom("park", "disable", "unpark"), names, agents, inProject: fc.constant(true) }),
       fc.record({ action: fc.constantFrom("connect", "disconnect"), agents }),
     );
+    const setup = box.path(".skrt/setup.json");
+    const snapshot = () => [box.files(), existsSync(setup) && box.read(setup)];
     await fc.assert(
       fc.asyncProperty(fc.array(request, { minLength: 3, maxLength: 6 }), async (requests) => {
         const states = [];
         for (const each of requests) {
-          const before = box.files();
+          const before = snapshot();
           if ((await box.run(each as PlanRequest)).steps.length > 0) states.unshift(before);
         }
         for (const state of states) {
           await box.run({ action: "undo" });
-          expect(box.files()).toEqual(state);
+          expect(snapshot()).toEqual(state);
         }
       }),
       { seed: 6, numRuns: 25, endOnFailure: true },
@@ -462,34 +465,27 @@ describe("disconnect", () => {
 });
 
 describe("drift", () => {
-  const kinds = async (box: ReturnType<typeof parkingHome>) =>
-    (await connectionStatus(box.host)).flatMap(({ drift }) => drift.map(({ kind }) => kind));
-
   it("parks again after another program replaced the settings", async () => {
     const box = parkingHome();
     box.install();
     await box.run(park("pdf-forms"));
-    expect(await kinds(box)).toEqual([]);
+    expect(await box.drift()).toEqual([]);
     box.write(".claude/settings.json", { env: {} });
     rmSync(box.path(".claude/skills/skill-router"), { recursive: true });
     rmSync(box.path(".skrt/bin/skrt"));
-    expect(await kinds(box)).toEqual(["hook", "router", "launcher", "wiped"]);
-    await box.run({ action: "repair" });
-    expect([await kinds(box), box.settings().skillOverrides]).toEqual([[], { "pdf-forms": "name-only" }]);
+    expect(await box.drift()).toEqual(["hook", "router", "launcher", "missing"]);
+    await box.run({ action: "apply" });
+    expect([await box.drift(), box.settings().skillOverrides]).toEqual([[], { "pdf-forms": "name-only" }]);
   });
 
-  it("lets go of a skill that was deleted, or switched by hand", async () => {
+  it("keeps the switch of a deleted skill, so that it is still parked when it is installed again", async () => {
     const box = parkingHome();
     box.install();
-    await box.run(park(...Object.keys(SKILLS)));
+    await box.run(park("changelog"));
     rmSync(box.path(".claude/skills/changelog"), { recursive: true });
-    box.write(".claude/settings.json", box.read(".claude/settings.json").replace('"name-only"', '"off"'));
-    expect(await kinds(box)).toEqual(["deleted", "switched"]);
-    await box.run({ action: "connect" });
-    expect([await kinds(box), box.settings().skillOverrides]).toEqual([
-      [],
-      { "pdf-forms": "off", "sql-review": "name-only" },
-    ]);
+    expect([await box.drift(), (await box.run({ action: "apply" })).steps]).toEqual([[], []]);
+    await box.run({ action: "unpark", names: ["changelog"] });
+    expect(box.settings().skillOverrides).toBeUndefined();
   });
 
   it("goes on from the spare when its record is damaged or deleted", async () => {
@@ -497,7 +493,7 @@ describe("drift", () => {
     box.install();
     await box.run(park("pdf-forms"));
     const record = box.write(".skrt/state/parking.json", '{"format": 1, "ski');
-    expect([await kinds(box), await box.hook("claude", "pdf-forms")]).toEqual([
+    expect([await box.drift(), await box.hook("claude", "pdf-forms")]).toEqual([
       ["unreadable"],
       expect.stringContaining("pdf-forms"),
     ]);
@@ -519,7 +515,7 @@ describe("drift", () => {
     box.install(".copilot/skills");
     await box.run(park("pdf-forms"));
     box.write(".copilot/settings.json", { disabledSkills: ["pdf-forms", "skill-router"] });
-    expect(await kinds(box)).toEqual(["router"]);
+    expect(await box.drift()).toEqual(["router"]);
     expect((await box.run(park("changelog"))).steps).toEqual([]);
   });
 
@@ -527,7 +523,7 @@ describe("drift", () => {
     const box = parkingHome();
     box.find(".codex");
     await box.run({ action: "connect" });
-    await box.run({ action: "repair" });
+    await box.run({ action: "apply" });
     expect(await connectionStatus(box.host)).toMatchObject([
       { connected: true, lastRun: null, drift: [{ kind: "approval" }] },
     ]);

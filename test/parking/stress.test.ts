@@ -1,9 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, copyFileSync, existsSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { connectionStatus, type PlanRequest } from "../../src/library/parking";
-import { agentsOf } from "../../src/parking/plan/plan";
 import { parkingHome, SKILLS } from "./support/parking-home";
 
 type Box = ReturnType<typeof parkingHome>;
@@ -109,6 +109,40 @@ describe.skipIf(process.platform === "win32").each([
   });
 });
 
+describe.skipIf(process.platform === "win32")("a plan that is interrupted", { timeout: 600_000 }, () => {
+  it("is undone after unpark of a shelved skill was killed and run again", async () => {
+    const box = home();
+    await box.run({ action: "park", names: ["pdf-forms"], move: true });
+    const shelved = box.files();
+    for (let at = 1; failAt(box, "kill", at, ["unpark", "pdf-forms"]); at++) {
+      await box.run({ action: "unpark", names: ["pdf-forms"] });
+      expect(existsSync(box.path(".codex/skills/pdf-forms")), `killed at ${at}`).toBe(true);
+      await box.run({ action: "undo" });
+      expect(box.files(), `killed at ${at}`).toEqual(shelved);
+    }
+  });
+
+  it("keeps its lock while it is suspended, so that no other plan's record is lost", async () => {
+    const box = home();
+    const before = box.files();
+    const preload = ["--require", join(import.meta.dirname, "support/fail-at.cjs")];
+    const args = [...preload, join(box.host.installDir, "skrt.js"), "park", "pdf-forms", "--yes"];
+    const suspended = spawn(process.execPath, args, {
+      cwd: box.cwd,
+      env: { ...box.env, FAIL_HOW: "stop", FAIL_AT: "3" },
+    });
+    onTestFinished(() => void suspended.kill("SIGKILL"));
+    await once(suspended.stderr, "data");
+    const longAgo = new Date(Date.now() - 20_000);
+    utimesSync(box.path(".skrt/state/parking.json.skrt-lock"), longAgo, longAgo);
+    await expect(box.run({ action: "park", names: ["changelog"] })).rejects.toThrow(/is suspended/);
+    const resume = setInterval(() => suspended.kill("SIGCONT"), 50);
+    expect(await once(suspended, "exit").finally(() => clearInterval(resume))).toEqual([0, null]);
+    await box.run({ action: "disconnect" });
+    expect(box.files()).toEqual(before);
+  });
+});
+
 it("loses nothing to ten writers at once", async () => {
   const box = parkingHome();
   const names = Array.from({ length: 10 }, (_, at) => `skill-${at}`);
@@ -149,7 +183,7 @@ it.each([
   const before = box.files();
   const { failures, steps } = await box.run({ action: "park", names: ["pdf-forms"] });
   expect(failures).toEqual([expect.stringMatching(message)]);
-  expect(new Set(steps.flatMap(({ claim }) => agentsOf(claim))).size).toBe(1);
+  expect(new Set(steps.flatMap(({ patch }) => patch.agents)).size).toBe(1);
   await box.run({ action: "undo" });
   expect(box.files()).toEqual(before);
 });
@@ -163,7 +197,7 @@ it("never overwrites a damaged or newer state, and can be mended from its spare"
   for (const [text, message] of [
     [box.read(state).slice(0, 99), /damaged/],
     ['{"format": 1, "skills": [7]}', /damaged/],
-    ['{"format": 2}', /newer/],
+    ['{"format": 3}', /newer/],
   ] as const) {
     box.write(state, text);
     await expect(box.run({ action: "disconnect" })).rejects.toThrow(message);

@@ -25,4 +25,10 @@ const hook: HookAdapter = {
   reply: nestedReply("UserPromptSubmit"),
 };
 
-export const claude: AgentBasics = { id: "claude", title: "Claude Code", homeFolder: claudeHome, hook };
+export const claude: AgentBasics = {
+  id: "claude",
+  title: "Claude Code",
+  homeFolder: claudeHome,
+  hook,
+  switchesWholePlugins: true,
+};

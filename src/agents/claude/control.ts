@@ -10,7 +10,8 @@ import type { Entry, Plugin } from "../listing";
 import { claudeHome } from "./agent";
 import { claudeSettingsFiles, parseClaudeSettings, readClaudeSettings } from "./settings";
 
-const OVERRIDES = { park: "name-only", hide: "user-invocable-only", disable: "off" };
+const OVERRIDES = { park: "name-only", hide: "user-invocable-only", disable: "off", unpark: "on" };
+const POSITIONS = { park: "name-only", hide: "off", disable: "off", unpark: "on" } as const;
 
 /** What a plugin can bring besides skills: its usual file or folder, and its key in the manifest. */
 const PLUGIN_PARTS = [
@@ -23,45 +24,44 @@ const PLUGIN_PARTS = [
 ];
 
 export const control: ControlAdapter = {
-  switchOff(context, entry, mode) {
+  switchSkill(context, entry, mode, project) {
     if (entry.plugin)
-      return { refusal: `a plugin's skills cannot be switched singly. Use park --plugin ${entry.plugin}` };
+      return { refusal: "a plugin's skills cannot be switched singly", hint: `Use park --plugin ${entry.plugin}.` };
     const local = entry.scope === "project";
     const at = ["skillOverrides", entry.name];
-    const file = local ? localFile(context) : userFile(context);
+    const file = local || project ? localFile(context) : userFile(context);
     const stronger = strongerFile(context, file, at);
-    if (stronger) return { refusal: `${shortPath(context.host, stronger)} has its own setting for it` };
     const invalid = invalidValue(context);
     if (invalid) return { refusal: invalid };
     const setting = OVERRIDES[mode];
     const needsRules = mode === "hide" && !(local && isInside(context.host.cwd, entry.realPath));
     if (needsRules && local && !hasOwnFolder(context, entry))
-      return { refusal: "it links out of the project, to a place that --hide would have to open to the model" };
+      return { refusal: "it links out of the project, to a place that hiding it would have to open to the model" };
     return {
       changes: [
         { kind: "key", file, syntax: "json", at, value: setting },
         ...(needsRules ? readRules(context, entry) : []),
       ],
-      status: mode === "park" ? "name-only" : "off",
+      position: POSITIONS[mode],
+      overruled: stronger && `${shortPath(context.host, stronger)} has its own setting for it`,
       byPath: local,
       setting,
     };
   },
 
-  switchOffPlugin(context, plugin) {
+  switchPlugin(context, plugin, mode, project) {
     const at = ["enabledPlugins", plugin.id];
-    const file = strongerFile(context, userFile(context), at) ? localFile(context) : userFile(context);
+    const file = project || strongerFile(context, userFile(context), at) ? localFile(context) : userFile(context);
     const stronger = strongerFile(context, file, at);
-    if (stronger) return { refusal: `${stronger} enables it, and no setting of yours can override that` };
+    if (stronger) return { refusal: `${stronger} has its own setting for it, which none of yours can override` };
+    const change: Change = { kind: "key", file, syntax: "json", at, value: mode === "unpark" };
+    if (mode === "unpark") return { changes: [change], alsoStops: [] };
     // In the cache, the last folder is the version, which an update changes.
     const cached = isInside(join(claudeHome(context), "plugins", "cache"), plugin.path);
     const versioned = cached && basename(dirname(plugin.path)) === plugin.id.split("@")[0];
     const folder = versioned ? dirname(plugin.path) : plugin.path;
     const rules = [...new Set([folder, context.reader.realPath(folder)])].map((path) => readRule(context, path));
-    return {
-      changes: [{ kind: "key", file, syntax: "json", at, value: false }, ...rules],
-      alsoStops: otherParts(context, plugin),
-    };
+    return { changes: [change, ...rules], alsoStops: otherParts(context, plugin) };
   },
 
   allowReading: (context, folder) => [readRule(context, folder)],

@@ -14,4 +14,4 @@ const hook: HookAdapter = {
   reply: nestedReply("UserPromptSubmit"),
 };
 
-export const codex: AgentBasics = { id: "codex", title: "Codex", homeFolder: codexHome, hook };
+export const codex: AgentBasics = { id: "codex", title: "Codex", homeFolder: codexHome, hook, switchesByPath: true };

@@ -1,20 +1,23 @@
 import { join } from "node:path";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, oncePerPlan } from "../control";
+import { shortPath } from "../../base/host";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, NO_PROJECT_SWITCH, oncePerPlan } from "../control";
 import { codexHome } from "./agent";
 
 const APPROVE = "start Codex and approve the skrt hook in its hook review";
 const configFile = oncePerPlan((context) => join(codexHome(context), "config.toml"));
 
 export const control: ControlAdapter = {
-  switchOff(context, entry) {
+  switchSkill(context, entry, mode, project) {
+    // A project's config.toml cannot switch skills, but the path of a project's own skill holds in that project alone.
+    if (project && (entry.scope !== "project" || mode === "unpark")) return NO_PROJECT_SWITCH;
     // A plugin's path holds its version, so it would go stale.
     const byPath = !entry.plugin;
-    const value = { [byPath ? "path" : "name"]: byPath ? entry.path : entry.name, enabled: false };
-    const file = configFile(context);
+    const path = context.host.platform === "win32" ? entry.path : shortPath(context.host, entry.path);
+    const value = { [byPath ? "path" : "name"]: byPath ? path : entry.name, enabled: false };
     return {
-      status: "off",
+      position: "off",
       byPath,
-      changes: [{ kind: "item", file, syntax: "toml", at: ["skills", "config"], value }],
+      changes: [{ kind: "item", file: configFile(context), syntax: "toml", at: ["skills", "config"], value }],
     };
   },
   skillsFolder: (context) => join(codexHome(context), "skills"),
@@ -25,9 +28,14 @@ export const control: ControlAdapter = {
     return [hookEntry(join(codexHome(context), "hooks.json"), "json", "UserPromptSubmit", { hooks })];
   },
   async hookObstacle(context, { line }) {
-    const { isApproved } = await import("./hook-approval");
-    const approved = isApproved(context, line);
-    return approved ? undefined : `The hook is awaiting your approval: ${APPROVE}.`;
+    const ours = (await import("./hook-approval")).promptHooks(context, line).find(({ isOurs }) => isOurs);
+    return ours?.isApproved ? undefined : `The hook is awaiting your approval: ${APPROVE}.`;
+  },
+  async hookRemovalNote(context, { line }) {
+    const hooks = (await import("./hook-approval")).promptHooks(context, line);
+    const ours = hooks.findIndex(({ isOurs }) => isOurs);
+    if (ours < 0 || ours === hooks.length - 1) return undefined;
+    return "Codex trusts a hook by its position, so it will distrust your prompt hooks that come after ours. Approve them again in its hook review.";
   },
   hookNote: `Codex skips a new hook until you trust it: ${APPROVE}. Until then the router skill finds parked skills.`,
 };

@@ -1,11 +1,14 @@
 import { join } from "node:path";
 import type { Change } from "../../edits/change";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, listAsDisabled } from "../control";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, listAsDisabled, NO_PROJECT_SWITCH } from "../control";
 import { copilotHome } from "./agent";
 import { copilotSettingsFile } from "./settings";
 
 export const control: ControlAdapter = {
-  switchOff: (context, entry) => listAsDisabled(copilotSettingsFile(context), "jsonc", ["disabledSkills"], entry),
+  switchSkill(context, entry, mode, project) {
+    if (project) return NO_PROJECT_SWITCH;
+    return listAsDisabled({ file: copilotSettingsFile(context), syntax: "jsonc", at: ["disabledSkills"] }, entry, mode);
+  },
   skillsFolder: (context) => join(copilotHome(context), "skills"),
   skillsFolderReaders: ["copilot", "vscode"],
   installHook: (context, { line }) => [hookFile(join(copilotHome(context), "hooks", "skrt.json"), line)],

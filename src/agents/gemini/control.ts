@@ -3,12 +3,19 @@ import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, listAsDisabled } 
 import { geminiHome } from "./agent";
 
 export const control: ControlAdapter = {
-  switchOff: (context, entry) =>
-    listAsDisabled(join(geminiHome(context), "settings.json"), "commented", ["skills", "disabled"], entry),
+  switchSkill(context, entry, mode, project) {
+    const file = join(project ? join(project, ".gemini") : geminiHome(context), "settings.json");
+    return listAsDisabled({ file, syntax: "commented", at: ["skills", "disabled"] }, entry, mode);
+  },
   skillsFolder: (context) => join(geminiHome(context), "skills"),
   installHook(context, { line: command }) {
     const hooks = [{ name: "skrt", type: "command", command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }];
     return [hookEntry(join(geminiHome(context), "settings.json"), "commented", "BeforeAgent", { hooks })];
+  },
+  skillCopies(context) {
+    const temp = join(geminiHome(context), "tmp");
+    const folders = context.reader.list(temp).map(({ name }) => join(temp, name, "skrt-skills"));
+    return folders.filter((folder) => context.reader.exists(folder));
   },
   hookNote: "Gemini CLI runs hooks only in folders that you trust. Elsewhere the router skill finds parked skills.",
 };

@@ -7,15 +7,20 @@ import { opencodeHome } from "./agent";
 import { opencodeGlobalFiles, readOpencodeSettings } from "./settings";
 
 export const control: ControlAdapter = {
-  switchOff(context, { name }) {
+  switchSkill(context, { name }, mode, project) {
     if (/[*?]/.test(name)) return { refusal: "its name would act as a pattern" };
-    const overrules = ([pattern, action]: [string, unknown]) => action !== "deny" && matchesWildcard(pattern, name);
-    if (strongerRules(context).some(overrules)) return { refusal: "this project's settings allow it, and would win" };
+    const allows = ([pattern, action]: [string, unknown]) => action !== "deny" && matchesWildcard(pattern, name);
+    const overruled = !project && strongerRules(context).some(allows);
     const at = ["permission", "skill", name];
-    const file = configFile(context);
+    const file = configFile(context, project ?? opencodeHome(context));
     // OpenCode adds `$schema` to a file without one, and then undo could not remove a file that we made.
     const seed = { $schema: "https://opencode.ai/config.json" };
-    return { status: "off", changes: [{ kind: "key", file, syntax: "jsonc", at, value: "deny", ordered: true, seed }] };
+    const value = mode === "unpark" ? "allow" : "deny";
+    return {
+      position: mode === "unpark" ? "on" : "off",
+      overruled: overruled ? "this project's settings allow it, and would win" : undefined,
+      changes: [{ kind: "key", file, syntax: "jsonc", at, value, ordered: true, seed }],
+    };
   },
   skillsFolder: (context) => join(opencodeHome(context), "skills"),
   installHook: (context, { argv }) => [
@@ -29,10 +34,10 @@ const strongerRules = oncePerPlan((context) =>
     .flatMap((settings) => Object.entries(tableAt(settings, "permission", "skill"))),
 );
 
-/** The one that OpenCode merges last. */
-function configFile(context: AgentContext): string {
-  const commented = join(opencodeHome(context), "opencode.jsonc");
-  return context.reader.exists(commented) ? commented : join(opencodeHome(context), "opencode.json");
+/** Of the files in a folder, OpenCode merges this one last. */
+function configFile(context: AgentContext, folder: string): string {
+  const commented = join(folder, "opencode.jsonc");
+  return context.reader.exists(commented) ? commented : join(folder, "opencode.json");
 }
 
 /** OpenCode has no command hooks, so a plugin runs ours. An error thrown there would fail the user's prompt. */

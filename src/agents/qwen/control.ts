@@ -3,8 +3,10 @@ import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, listAsDisabled } 
 import { qwenHome } from "./agent";
 
 export const control: ControlAdapter = {
-  switchOff: (context, entry) =>
-    listAsDisabled(join(qwenHome(context), "settings.json"), "commented", ["skills", "disabled"], entry),
+  switchSkill(context, entry, mode, project) {
+    const file = join(project ? join(project, ".qwen") : qwenHome(context), "settings.json");
+    return listAsDisabled({ file, syntax: "commented", at: ["skills", "disabled"] }, entry, mode);
+  },
   skillsFolder: (context) => join(qwenHome(context), "skills"),
   installHook(context, { line, shell }) {
     // On Windows, Qwen Code would otherwise use Git Bash, or cmd with a backslash before each quote.

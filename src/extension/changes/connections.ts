@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
 import type { App } from "../app";
 import { pickAgents } from "../choose-agent";
-import { warn } from "../notices";
+import { inform, warn } from "../notices";
 import { apply, propose } from "./plans";
 
 export async function connect(app: App): Promise<void> {
@@ -18,7 +20,14 @@ export async function disconnect(app: App): Promise<void> {
 /** The status bar's tooltip shows a short plan whole, so a click there needs no dialog. */
 export async function repair(app: App, origin?: unknown): Promise<void> {
   const drift = origin === "statusBar" ? app.model.overview.drift : undefined;
-  if (drift?.repair?.isWhole) await apply(app, drift.repair.plan);
+  if (drift?.repair?.isWhole) await apply(app, drift.repair);
   else if (drift && !drift.repair) warn(drift.reasons.join(" "));
-  else await propose(app, { action: "repair" });
+  else await propose(app, { action: "apply" });
+}
+
+/** After an edit there, the status bar offers to apply it. */
+export async function openSetup({ library }: App): Promise<void> {
+  const file = await library.call("setupFile");
+  if (existsSync(file)) await vscode.window.showTextDocument(vscode.Uri.file(file));
+  else inform("There is no set-up yet. Parking a skill or connecting an agent makes one.");
 }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { groupBy } from "../../base/collections";
 import { count } from "../../base/text";
-import { changesNothing } from "../../library/display";
+import { agentIdsOf, changesNothing } from "../../library/display";
 import type { App } from "../app";
 import type { SkillInAgent, SkillInfo } from "../child/overview";
 import type { Proposal } from "../child/preview";
@@ -13,6 +13,7 @@ import { type Alternatives, makePreview, propose, review } from "./plans";
 import type { Selection } from "./selection";
 
 type Target = Pick<SkillInfo, "realPath" | "inAgents" | "project">;
+type SkillsProposal = Extract<Proposal, { action: "park" | "unpark" | "disable" }>;
 type Parking = Extract<Proposal, { action: "park" }>;
 
 export async function park(app: App, selection: Selection<Target>): Promise<void> {
@@ -38,18 +39,24 @@ export async function hide(app: App, selection: Selection<Target>): Promise<void
 export async function disable(app: App, selection: Selection<Target>): Promise<void> {
   const agents = selection.agents ?? (await askAgents(app, selection.skills, "Disable"));
   if (!agents) return;
-  for (const skills of byProject(selection)) await propose(app, { action: "disable", agents, ...naming(skills) });
+  for (const skills of byProject(selection)) {
+    const request: SkillsProposal = { action: "disable", agents, ...naming(skills) };
+    await propose(app, request, inThisProject(app, request));
+  }
 }
 
-/** Also takes back our own disabling. A skill that was parked with its plugin can only come back with it. */
+/** Also takes back our own disabling. A skill that was parked with its plugin brings the whole plugin back. */
 export async function unpark(app: App, selection: Selection<Target>): Promise<void> {
-  const { agents } = selection;
   for (const skills of byProject(selection)) {
-    const preview = await makePreview(app, { action: "unpark", agents, ...naming(skills) });
-    const parked = skills.filter(({ inAgents }) => inAgents.some(({ parked }) => parked));
-    const plugins = pluginsOf(parked, agents);
-    if (plugins.length > 0 && changesNothing(preview.plan)) await propose(app, { action: "unpark", agents, plugins });
-    else await review(app, preview);
+    const request: SkillsProposal = { action: "unpark", agents: selection.agents, ...naming(skills) };
+    const preview = await makePreview(app, request);
+    const alternatives = inThisProject(app, request);
+    // What only this project has parked can be unparked only here.
+    const isLocal = changesNothing(preview.plan) && Object.keys(alternatives).length > 0;
+    const local = isLocal ? await makePreview(app, { ...request, inProject: true }) : undefined;
+    await (local && !changesNothing(local.plan)
+      ? review(app, local)
+      : review(app, preview, isLocal ? {} : alternatives));
   }
 }
 
@@ -62,24 +69,66 @@ export async function parkUnused(app: App, agent?: string): Promise<void> {
 }
 
 export async function parkPlugin(app: App): Promise<void> {
-  const { skills } = await app.model.complete();
   const isOn = ({ reason, parked }: SkillInAgent) => !parked && reason !== "disabled";
-  const byPlugin = groupBy(skills, (skill) => pluginsOf([{ ...skill, inAgents: skill.inAgents.filter(isOn) }]));
+  const plugin = await pickPlugin(app, isOn, "Park which plugin?", "No plugin with skills is enabled.");
+  const request: SkillsProposal | undefined = plugin ? { action: "park", plugins: [plugin] } : undefined;
+  if (request) await propose(app, request, inThisProject(app, request));
+}
+
+export async function unparkPlugin(app: App): Promise<void> {
+  const plugin = await pickPlugin(app, ({ parked }) => parked, "Unpark which plugin?", "No plugin is parked.");
+  const request: SkillsProposal | undefined = plugin ? { action: "unpark", plugins: [plugin] } : undefined;
+  if (request) await propose(app, request, inThisProject(app, request));
+}
+
+export async function parkMatching(app: App): Promise<void> {
+  const pattern = await vscode.window.showInputBox({
+    title: "Park skills by pattern",
+    prompt: "* stands for any text. The pattern also covers skills that you install later.",
+    placeHolder: "marketing-*",
+  });
+  const agents = pattern?.trim() && (await pickAgents((await app.model.complete()).agents, "Park in which agent?"));
+  if (pattern && agents) await proposeParking(app, { action: "park", agents, names: [pattern.trim()] }, []);
+}
+
+export async function followAgent(app: App): Promise<void> {
+  const { agents } = await app.model.complete();
+  if (agents.length < 2) return inform("Following takes two agents, and fewer were found.");
+  const items = agents.map(({ agent, title }) => ({ agent, label: title }));
+  const leader = await vscode.window.showQuickPick(items, { title: "Follow which agent's choices?" });
+  const others = agents.filter(({ agent }) => agent !== leader?.agent);
+  const followers = leader && (await pickAgents(others, `Which agent follows ${leader.label}?`));
+  if (followers) await propose(app, { action: "park", agents: followers, follow: leader.agent });
+}
+
+async function pickPlugin(
+  app: App,
+  counts: (skill: SkillInAgent) => boolean,
+  title: string,
+  whenNone: string,
+): Promise<string | undefined> {
+  const { skills } = await app.model.complete();
+  const byPlugin = groupBy(skills, (skill) => pluginsOf([{ ...skill, inAgents: skill.inAgents.filter(counts) }]));
   const items = [...byPlugin].map(([id, own]) => ({
     id,
     label: pickText(id),
     description: count(own.length, "skill"),
   }));
-  if (items.length === 0) return inform("No plugin with skills is enabled.");
-  const choice = await vscode.window.showQuickPick(items, { title: "Park which plugin?" });
-  if (choice) await propose(app, { action: "park", plugins: [choice.id] });
+  if (items.length === 0) inform(whenNone);
+  return items.length > 0 ? (await vscode.window.showQuickPick(items, { title }))?.id : undefined;
+}
+
+/** A button that shows the same plan for the open project alone. */
+function inThisProject(app: App, request: SkillsProposal): Alternatives {
+  if (!vscode.workspace.workspaceFolders?.length || request.inProject) return {};
+  return { "Only in this project…": () => propose(app, { ...request, inProject: true }) };
 }
 
 /** What an agent's own switch cannot park goes with its plugin or to the shelf, and the user sees that plan too. */
 async function proposeParking(app: App, request: Parking, skills: readonly Target[]): Promise<void> {
   const preview = await makePreview(app, request);
-  const claims = preview.plan.steps.flatMap(({ op, claim }) => (op === "add" && claim.kind === "parked" ? claim : []));
-  const switched = new Set(claims.map(({ agent, path }) => `${agent} ${path}`));
+  const patches = preview.plan.steps.flatMap(({ op, patch }) => (op === "add" && patch.kind === "parked" ? patch : []));
+  const switched = new Set(patches.map((patch) => `${agentIdsOf(patch)} ${patch.path}`));
   const { agents } = request;
   const left = skills.filter(({ realPath, inAgents }) =>
     inAgents.some(({ agent, reason }) => {
@@ -96,10 +145,10 @@ async function proposeParking(app: App, request: Parking, skills: readonly Targe
   }
   const [only, ...more] = Object.values(alternatives);
   if (changesNothing(preview.plan) && only && more.length === 0) return only();
-  if (claims.some(({ status }) => status === "name-only")) {
+  if (patches.some(({ position }) => position === "name-only")) {
     alternatives["Hide names too…"] = () => propose(app, { ...request, hide: true });
   }
-  await review(app, preview, alternatives);
+  await review(app, preview, { ...alternatives, ...(switched.size > 0 && inThisProject(app, request)) });
 }
 
 /** A skill that is unused in one agent may be in daily use in another, so with several the user chooses. */

@@ -123,7 +123,7 @@ async function findDrift(host: Host, { agents }: DoctorReport): Promise<Overview
   );
   if (reasons.length === 0) return undefined;
   // Some causes only the user can mend, such as a hook awaiting approval or a settings file that does not parse.
-  const repair = await previewPlan(host, { action: "repair" }).catch(() => undefined);
+  const repair = await previewPlan(host, { action: "apply" }).catch(() => undefined);
   return repair && !changesNothing(repair.plan) ? { reasons, repair } : { reasons };
 }
 

@@ -1,14 +1,22 @@
 import type { Host } from "../../base/host";
-import { changesNothing, describePlan, makePlan, type Plan, type PlanRequest } from "../../library/parking";
-import { summarise } from "./plan-summary";
+import {
+  changesNothing,
+  describePlan,
+  makePlan,
+  type Plan,
+  type PlanRequest,
+  summarisePlan,
+} from "../../library/parking";
+import { shortLine } from "../plain-text";
 import { startedIn } from "./workspace";
 
 /** `project` is the workspace's folder whose skills are meant, if not the first. */
 export type Proposal = PlanRequest & { project?: string };
 
 export interface Preview {
+  proposal: Proposal;
   plan: Plan;
-  /** As `skrt` prints it. */
+  /** As `skrt` prints it, but with no advice on what to type. */
   text: string;
   /** For a dialog, under the plan's title. */
   summary: string;
@@ -18,12 +26,16 @@ export interface Preview {
 
 /** A native dialog does not scroll, so much more than this would push its buttons off the screen. */
 const DIALOG_CHARACTERS = 900;
+const LINE_CHARACTERS = 400;
 
-export async function previewPlan(host: Host, { project, ...request }: Proposal): Promise<Preview> {
+export async function previewPlan(host: Host, proposal: Proposal): Promise<Preview> {
+  const { project, ...request } = proposal;
   const plan = await makePlan(project ? startedIn(host, project) : host, request);
-  const text = describePlan(host, plan);
+  const text = describePlan(host, plan, { hints: false });
   const whole = text.replace(plan.title, "").trim();
   const isWhole = whole.length <= DIALOG_CHARACTERS;
-  const summary = isWhole && !changesNothing(plan) ? whole : summarise(host, plan);
-  return { plan, text, summary, isWhole };
+  const lines = summarisePlan(host, plan).split("\n");
+  const summary =
+    isWhole && !changesNothing(plan) ? whole : lines.map((line) => shortLine(line, LINE_CHARACTERS)).join("\n");
+  return { proposal, plan, text, summary, isWhole };
 }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Host } from "../../base/host";
 import { doctorReport } from "../../library/doctor";
-import { DEFAULT_UNUSED_DAYS, hookFiles, parkingStatePath } from "../../library/parking";
+import { DEFAULT_UNUSED_DAYS, filesThatDrift, setupPath } from "../../library/parking";
 import { PROVIDER_MODELS } from "../../library/provider";
 import { configPath } from "../../library/settings";
 import { catalogStamp } from "../../library/skills";
@@ -25,7 +25,7 @@ export function defaultUnusedDays(_host: Host): number {
 
 /** Changes whenever a file that the overview is made from does, apart from the agents' histories. */
 export async function filesStamp(host: Host): Promise<string> {
-  const files = [configPath(host), parkingStatePath(host), ...hookFiles(host)];
+  const files = [configPath(host), ...filesThatDrift(host)];
   const stats = files.map((file) => statSync(file, { throwIfNoEntry: false }));
   return JSON.stringify([await catalogStamp(host), stats.map((each) => [each?.ctimeMs, each?.size])]);
 }
@@ -40,6 +40,10 @@ export function caseEdit(_host: Host, ...args: Parameters<typeof editToAddCase>)
 
 export function providerChoices(_host: Host) {
   return PROVIDER_MODELS;
+}
+
+export function setupFile(host: Host): string {
+  return setupPath(host);
 }
 
 export function configFile(host: Host): string {

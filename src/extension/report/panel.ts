@@ -68,7 +68,7 @@ function reportActions(app: App): ReportActions {
     disable: async (agent, paths) => disable(app, await selection(agent, paths)),
     parkUnused: (agent) => parkUnused(app, agent),
     parkPlugin: (agent, plugin) => propose(app, { action: "park", agents: [agent], plugins: [plugin] }),
-    repair: (agent) => propose(app, { action: "repair", agents: [agent] }),
+    repair: (agent) => propose(app, { action: "apply", agents: [agent] }),
     connect: (agent) => propose(app, { action: "connect", agents: [agent] }),
     open: openSkill,
     showListing: (agent) => showListing(app, agent),

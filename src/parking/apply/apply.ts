@@ -1,38 +1,52 @@
 import { rmdirSync, rmSync } from "node:fs";
+import type { AgentContext } from "../../agents/context";
 import { groupBy } from "../../base/collections";
 import { codeOf, messageOf, UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { canonical } from "../../base/json";
+import { Reader } from "../../cache/reader";
 import type { Scaffold } from "../../edits/change";
 import { type Edit, editorFor } from "../../edits/editors";
-import { clearKilledMove, move } from "../../edits/moves";
+import { blockedMove, clearKilledMove, linkTarget, move } from "../../edits/moves";
 import { assertEditable, clearKilledEdit, replaceFile, updateFile, withLock } from "../../edits/update-file";
-import { parkingStatePath, spareStatePath } from "../../store/parked";
+import { agentIdsOf, isConnection, isParking, isShelf } from "../../setup/patch";
+import { readState, type State, spareStatePath, statePath, storedText } from "../../setup/state";
 import { installCopy, needsCopy, removeCopy } from "../install/installed-copy";
-import { agentsOf, changesNothing, isParking, type Plan, type Step } from "../plan/plan";
-import {
-  lastRecord,
-  nextRecordNumber,
-  type PlanRecord,
-  readState,
-  recordPath,
-  recordText,
-  type State,
-  stateText,
-} from "../state";
-import { inverse, rehearse } from "./rehearsal";
+import { changesNothing, type Plan, type Step } from "../plan/plan";
+import { migrationSteps } from "../plan/wishes";
+import { deleteRecord, lastRecord, nextRecordNumber, type PlanRecord, saveRecord } from "./journal";
+import { inverse, keyOf, rehearse } from "./rehearsal";
 
-/** One plan runs at a time. A plan that fails is taken back; one that is killed can be run again, or undone. */
-export async function applyPlan(host: Host, plan: Plan): Promise<void> {
-  if (changesNothing(plan)) return;
-  await withLock(parkingStatePath(host), async () => {
-    const last = plan.undoes ? lastRecord(host) : lastSoundRecord(host);
+/**
+ * One plan runs at a time. A plan that fails is taken back; one that is killed can be run again, or undone. It is
+ * `outdated`, and changes nothing, if someone has set one of its keys since the preview. It must then be made again.
+ */
+export async function applyPlan(host: Host, plan: Plan): Promise<"applied" | "outdated"> {
+  if (changesNothing(plan)) return "applied";
+  const context = { host, reader: new Reader(host.env) };
+  return withPlanLock(host, async () => {
+    const last = plan.undoes ? lastRecord(context) : lastSoundRecord(context);
     if (last && !last.finished) await clearKilledPlan(last.steps);
-    if (!plan.undoes) await carryOutAndRecord(host, plan, last);
-    else if (plan.undoes === last?.id) await takeBack(host, last);
-    else throw new UserError("Another plan has run since this undo was previewed, so nothing was changed.");
-    if (!needsCopy(readState(host).claims)) removeCopy(host);
+    try {
+      if (plan.undoes) {
+        if (plan.undoes !== last?.id)
+          throw new UserError("Another plan has run since this undo was previewed, so nothing was changed.");
+        await takeBack(context, last);
+      } else {
+        const prepared = await prepare(context, plan.steps);
+        if (isOutdated(plan, prepared)) return "outdated";
+        await carryOutAndRecord(context, plan, prepared, last);
+      }
+      for (const folder of plan.deletes) rmSync(folder, { recursive: true, force: true });
+      return "applied";
+    } finally {
+      if (!needsCopy(readState(context).patches)) removeCopy(host);
+    }
   });
+}
+
+export function withPlanLock<T>(host: Host, work: () => T | Promise<T>): Promise<T> {
+  return withLock(statePath(host), work, { whileAlive: true });
 }
 
 /** Throws, before anything is changed, if a file that `steps` would edit must be left alone. */
@@ -40,76 +54,97 @@ export function assertAllEditable(steps: readonly Step[]): void {
   for (const file of editsByFile(steps).keys()) assertEditable(file);
 }
 
+interface Prepared {
+  steps: Step[];
+  before: State;
+  after: State;
+}
+
 /** A damaged record costs only its own undo, and is left as it is. */
-function lastSoundRecord(host: Host): PlanRecord | undefined {
+function lastSoundRecord(context: AgentContext): PlanRecord | undefined {
   try {
-    return lastRecord(host);
+    return lastRecord(context);
   } catch {
     return undefined;
   }
 }
 
-async function carryOutAndRecord(host: Host, plan: Plan, last: PlanRecord | undefined): Promise<void> {
-  const { steps, before, after } = await prepare(host, plan.steps);
+async function carryOutAndRecord(
+  context: AgentContext,
+  plan: Plan,
+  prepared: Prepared,
+  last: PlanRecord | undefined,
+): Promise<void> {
   // Running a killed plan again completes it, so one undo takes back both runs.
   const resumed = last?.finished === false && canonical(last.request) === canonical(plan.request) ? last : undefined;
-  if (steps.length === 0 && !resumed) return;
+  const steps = [...(resumed?.steps ?? []), ...prepared.steps.filter(({ permanent }) => !permanent)];
+  if (steps.length === 0) return prepared.steps.length > 0 ? carryOut(context, prepared) : undefined;
   const record: PlanRecord = {
     id: plan.id,
-    number: resumed?.number ?? nextRecordNumber(host),
+    number: resumed?.number ?? nextRecordNumber(context.host),
     title: resumed?.title ?? plan.title,
     request: plan.request,
-    steps: [...(resumed?.steps ?? []), ...steps],
+    steps,
     finished: false,
   };
   try {
-    saveRecord(host, record);
-    await carryOut(host, steps, before, after);
-    saveRecord(host, { ...record, finished: true });
+    saveRecord(context, record);
+    await carryOut(context, prepared);
+    saveRecord(context, { ...record, finished: true });
   } catch (error) {
-    const outcome = await takeBack(host, record).then(
+    const outcome = await takeBack(context, record).then(
       () => "Nothing was changed.",
       () => "Once that is put right, run the command again to finish, or skrt undo to take back what it did.",
     );
-    if (!needsCopy(readState(host).claims)) removeCopy(host);
     throw new UserError(`${messageOf(error)}\n${outcome}`);
   }
 }
 
-async function takeBack(host: Host, record: PlanRecord): Promise<void> {
-  const { steps, before, after } = await prepare(host, inverse(record.steps));
-  if (steps.length > 0) {
-    if (record.finished) saveRecord(host, { ...record, finished: false });
-    await carryOut(host, steps, before, after);
+async function takeBack(context: AgentContext, record: PlanRecord): Promise<void> {
+  const prepared = await prepare(context, inverse(record.steps));
+  if (prepared.steps.length > 0) {
+    if (record.finished) saveRecord(context, { ...record, finished: false });
+    await carryOut(context, prepared);
   }
-  rmSync(recordPath(host, record.number), { force: true });
+  deleteRecord(context.host, record.number);
 }
 
 /** Other plans may have run since the preview, so the steps are worked out again under the lock. */
-async function prepare(host: Host, wanted: readonly Step[]): Promise<{ steps: Step[]; before: State; after: State }> {
-  const before = readState(host);
-  const { steps, after } = await rehearse(before, wanted);
+async function prepare(context: AgentContext, wanted: readonly Step[]): Promise<Prepared> {
+  const before = readState(context);
+  const own = wanted.filter(({ permanent }) => !permanent);
+  const { steps, after } = await rehearse(before, [...migrationSteps(context.host, before), ...own]);
   assertAllEditable(steps);
-  const routed = new Set(after.claims.filter(({ kind }) => kind === "router").flatMap(agentsOf));
-  if (
-    after.claims
-      .filter(isParking)
-      .flatMap(agentsOf)
-      .some((agent) => !routed.has(agent))
-  )
+  const routed = new Set(after.patches.filter(({ kind }) => kind === "router").flatMap(agentIdsOf));
+  const parked = after.patches.filter((patch) => isParking(patch) && !blockedMove(patch));
+  if (parked.flatMap(agentIdsOf).some((agent) => !routed.has(agent)))
     throw new UserError(
       "This would leave parked skills with no way back, so nothing was changed. Make the plan again.",
     );
-  if (needsCopy(after.claims)) await installCopy(host);
+  if (needsCopy(after.patches)) await installCopy(context.host);
   return { steps, before, after };
 }
 
+/** Whether a switch would now replace another value than the preview showed, or has been set by someone else. */
+function isOutdated(plan: Plan, { steps, before }: Prepared): boolean {
+  const replaced = ({ changes: [first] }: Step) => (first?.kind === "key" ? (first.earlier ?? "") : first?.kind);
+  const setsSwitch = ({ op, patch, changes }: Step) =>
+    op === "add" && changes.length > 0 && patch.kind !== "wish" && !isConnection(patch) && !isShelf(patch);
+  const recorded = new Set(before.patches.map(keyOf));
+  const now = new Map(steps.filter(({ op }) => op === "add").map((step) => [keyOf(step.patch), step]));
+  return plan.steps.filter(setsSwitch).some((previewed) => {
+    const step = now.get(keyOf(previewed.patch));
+    const isDoneByAnotherPlan = !step && recorded.has(keyOf(previewed.patch));
+    return !isDoneByAnotherPlan && (!step || replaced(step) !== replaced(previewed));
+  });
+}
+
 /**
- * A claim is on record before its first change is made, and until its last is reversed. Reversing what is not there
+ * A patch is in the state before its first change is made, and until its last is reversed. Reversing what is not there
  * does nothing, so whatever moment a kill picks, the state covers all that we have done.
  */
-async function carryOut(host: Host, steps: readonly Step[], before: State, after: State): Promise<void> {
-  saveState(host, union(before, after));
+async function carryOut(context: AgentContext, { steps, before, after }: Prepared): Promise<void> {
+  saveState(context, union(before, after));
   const files = [...editsByFile(steps)];
   const whole = files.filter(([, edits]) => edits[0]?.edit.kind === "file");
   const edit = async (some: typeof files) => {
@@ -121,46 +156,55 @@ async function carryOut(host: Host, steps: readonly Step[], before: State, after
   for (const { op, changes } of steps)
     for (const change of op === "add" ? changes : changes.toReversed()) if (change.kind === "move") move(change, op);
   await edit(whole.filter(([, edits]) => edits.at(-1)?.op === "remove"));
-  saveState(host, { ...after, folders: removeEmptyFolders(after.folders) });
+  saveState(context, { ...after, folders: removeEmptyFolders(after.folders) });
 }
 
 interface FileEdit {
   op: Step["op"];
   edit: Edit;
+  isWish: boolean;
 }
 
 function editsByFile(steps: readonly Step[]): Map<string, FileEdit[]> {
-  const edits = steps.flatMap(({ op, changes }) =>
-    (op === "add" ? changes : changes.toReversed()).flatMap((edit) => (edit.kind === "move" ? [] : { op, edit })),
+  const edits = steps.flatMap(({ op, patch, changes }) =>
+    (op === "add" ? changes : changes.toReversed()).flatMap((edit) =>
+      edit.kind === "move" ? [] : { op, edit, isWish: patch.kind === "wish" },
+    ),
   );
   return groupBy(edits, ({ edit }) => [edit.file]);
 }
 
 async function editFile(file: string, edits: readonly FileEdit[], scaffolds: Scaffold[]): Promise<void> {
-  const first = edits[0]?.edit;
+  const [first] = edits;
   if (!first) return;
-  const open = await editorFor(first);
+  const open = await editorFor(first.edit);
   const change = (stored: string | undefined) => {
     const editor = open(stored, structuredClone(scaffolds));
     for (const { op, edit } of edits) {
       if (op === "remove") editor.remove(edit);
       else if (!editor.has(edit)) editor.add(edit);
     }
-    return editor.text();
+    // A set-up that the user has moved into their dotfiles is emptied, and not deleted there.
+    return editor.text() ?? (first.isWish && linkTarget(file) ? "{}\n" : undefined);
   };
-  await updateFile(file, change, first.kind === "file" && first.executable ? { mode: 0o755 } : {});
+  await updateFile(file, change, first.edit.kind === "file" && first.edit.executable ? { mode: 0o755 } : {});
 }
 
 function union(before: State, after: State): State {
-  const claims = new Map([...before.claims, ...after.claims].map((claim) => [claim.key, claim]));
+  const patches = new Map([...before.patches, ...after.patches].map((patch) => [keyOf(patch), patch]));
   const scaffolds = Object.entries(after.scaffolds).map(([file, list]) => {
     const both = [...(before.scaffolds[file] ?? []), ...list];
     return [file, [...new Map(both.map((scaffold) => [canonical(scaffold.at), scaffold])).values()]];
   });
-  return { claims: [...claims.values()], scaffolds: Object.fromEntries(scaffolds), folders: after.folders };
+  return {
+    ...before,
+    patches: [...patches.values()],
+    scaffolds: Object.fromEntries(scaffolds),
+    folders: after.folders,
+  };
 }
 
-/** Gives those that are still in use. */
+/** Returns those that are still in use. */
 function removeEmptyFolders(folders: readonly string[]): string[] {
   return folders
     .toSorted((a, b) => b.length - a.length)
@@ -179,11 +223,8 @@ async function clearKilledPlan(steps: readonly Step[]): Promise<void> {
   for (const { changes } of steps) for (const change of changes) if (change.kind === "move") clearKilledMove(change);
 }
 
-function saveState(host: Host, state: State): void {
-  const text = stateText(state);
-  for (const path of [spareStatePath(host), parkingStatePath(host)]) replaceFile(path, text, { mode: 0o600 });
-}
-
-function saveRecord(host: Host, record: PlanRecord): void {
-  replaceFile(recordPath(host, record.number), recordText(record), { mode: 0o600 });
+function saveState(context: AgentContext, state: State): void {
+  const scaffolds = Object.fromEntries(Object.entries(state.scaffolds).filter(([, list]) => list.length > 0));
+  const text = storedText(context, { ...state, scaffolds });
+  for (const path of [spareStatePath(context.host), statePath(context.host)]) replaceFile(path, text, { mode: 0o600 });
 }

@@ -1,37 +1,48 @@
 import { dirname } from "node:path";
 import { canonical } from "../../base/json";
 import { readIfPresent } from "../../base/read-file";
-import type { Change, Editor, Scaffold } from "../../edits/change";
+import { type Change, type Editor, runsLauncher, type Scaffold } from "../../edits/change";
 import { type Edit, editorFor } from "../../edits/editors";
-import { canShelve, canUnshelve, isTaken } from "../../edits/moves";
-import type { Claim, Step } from "../plan/plan";
-import type { State } from "../state";
+import { blockedMove, canShelve, canUnshelve, isTaken, physicalPath } from "../../edits/moves";
+import { isConnection, isShelf, type Patch } from "../../setup/patch";
+import type { State } from "../../setup/state";
+import type { Step } from "../plan/plan";
 
-/** The files as they are now, with changes made in memory only. */
+/** The files as they are now, with changes made in memory only. Its methods throw if a file does not parse. */
 export class Draft {
   private readonly editors = new Map<string, Editor<Edit>>();
-
-  /** The places on the shelf that have been emptied. */
-  private readonly unshelved = new Set<string>();
+  private readonly physicalPaths = new Map<string, string>();
+  /** The places on the shelf that this draft has filled (true) or emptied (false). */
+  private readonly shelf = new Map<string, boolean>();
 
   constructor(readonly scaffolds: Record<string, Scaffold[]> = {}) {}
 
   async has(change: Change): Promise<boolean> {
-    if (change.kind === "move") return isTaken(change.to) && !canShelve(change);
-    return (await this.editor(change)).has(change);
+    if (change.kind !== "move") return (await this.editor(change)).has(change);
+    return this.shelf.get(change.to) ?? (isTaken(change.to) && !canShelve(change));
   }
 
-  /** The change with what its reversal needs, or nothing if it cannot be made. */
+  /** Returns the change with what its reversal needs, or nothing if it is made already or cannot be made. */
   async add(change: Change): Promise<Change | undefined> {
-    if (change.kind === "move") return canShelve(change) ? change : undefined;
-    return (await this.editor(change)).add(change);
+    if (await this.has(change)) return undefined;
+    if (change.kind !== "move") return (await this.editor(change)).add(change);
+    if (!this.shelf.has(change.to) && !canShelve(change)) return undefined;
+    this.shelf.set(change.to, true);
+    return change;
   }
 
   async remove(change: Change): Promise<Change | undefined> {
     if (change.kind !== "move") return (await this.editor(change)).remove(change);
-    if (this.unshelved.has(change.to) || !canUnshelve(change)) return undefined;
-    this.unshelved.add(change.to);
+    if (!(this.shelf.get(change.to) ?? canUnshelve(change))) return undefined;
+    this.shelf.set(change.to, false);
     return change;
+  }
+
+  /** Equal for changes that two patches share, such as one router skill that two agents read, even through a link. */
+  identity(change: Change): string {
+    if (change.kind === "move") return change.to;
+    const file = this.physical(change.file);
+    return change.kind === "file" ? file : canonical([file, change.at, change.value]);
   }
 
   /** Prints each file, which settles its scaffolds and checks that it still parses. */
@@ -39,16 +50,31 @@ export class Draft {
     for (const editor of this.editors.values()) editor.text();
   }
 
+  private physical(file: string): string {
+    const path = this.physicalPaths.get(file) ?? physicalPath(file);
+    this.physicalPaths.set(file, path);
+    return path;
+  }
+
   private async editor(edit: Edit): Promise<Editor<Edit>> {
-    let editor = this.editors.get(edit.file);
+    let editor = this.editors.get(this.physical(edit.file));
     if (!editor) {
       const scaffolds = this.scaffolds[edit.file] ?? [];
       this.scaffolds[edit.file] = scaffolds;
       editor = (await editorFor(edit))(readIfPresent(edit.file), scaffolds);
-      this.editors.set(edit.file, editor);
+      this.editors.set(this.physical(edit.file), editor);
     }
     return editor;
   }
+}
+
+/** Identifies a patch. A connection keeps its key when a newer version words it differently. */
+export function keyOf(patch: Patch): string {
+  const [first] = patch.changes;
+  if (isShelf(patch)) return `${patch.kind} ${patch.path}`;
+  if (!first || first.kind === "move") return canonical(patch);
+  const setting = first.kind === "file" || isConnection(patch) ? "" : canonical([first.at, first.value]);
+  return `${patch.kind} ${patch.agents} ${first.file} ${setting}`;
 }
 
 /**
@@ -57,81 +83,133 @@ export class Draft {
  */
 export async function rehearse(before: State, wanted: readonly Step[]): Promise<{ steps: Step[]; after: State }> {
   const draft = new Draft(structuredClone(before.scaffolds));
-  const claims = new Map(before.claims.map((claim) => [claim.key, claim]));
-  const recorded = new Map(before.claims.flatMap(({ changes }) => changes.map((change) => [identity(change), change])));
-  const needed = new Set(finalClaims(before.claims, wanted).flatMap(({ changes }) => changes.map(identity)));
+  const patches = new Map(before.patches.map((patch) => [keyOf(patch), patch]));
+  const byIdentity = (list: readonly Patch[]) =>
+    new Map(list.flatMap(({ changes }) => changes.map((change) => [draft.identity(change), change])));
+  const recorded = byIdentity(before.patches);
+  // The shelf holds the only copy of a moved skill, so its patch stays for as long as the skill cannot go back.
+  const possible = wanted.filter(({ op, patch }) => op === "add" || !blockedMove(patch));
+  const needed = byIdentity(finalPatches(before.patches, possible));
 
-  async function add({ claim, changes }: Step): Promise<Step | undefined> {
-    const mends = claims.has(claim.key);
-    const made: Change[] = [];
-    const outcomes = new Map<string, Change[]>();
-    for (const change of changes) {
-      const done = (await draft.has(change)) ? undefined : await draft.add(change);
-      if (done) {
-        // Positions hold for this one run, and are no part of the claim.
-        made.push("positions" in change ? Object.assign({ positions: change.positions }, done) : done);
-        recorded.set(identity(done), done);
-      }
-      // A setting that the user had already is not ours to take back later. What runs our launcher always is.
-      const ours = recorded.get(identity(change)) ?? (["hook", "router", "command"].includes(claim.kind) ? change : []);
-      outcomes.set(identity(change), [ours].flat());
-    }
-    const settled = { ...claim, changes: claim.changes.flatMap((change) => outcomes.get(identity(change)) ?? change) };
-    claims.set(claim.key, settled);
-    return mends && made.length === 0 ? undefined : { op: "add", claim: settled, changes: made, mends };
+  /** A file of ours may be rewritten while it holds the text that we recorded, or when we have no record of it. */
+  function renewable(change: Change, step: Step): Change {
+    if (change.kind !== "file" || step.undoes) return change;
+    const known = recorded.get(draft.identity(change));
+    return { ...change, supersedes: known?.kind === "file" ? known.text : readIfPresent(change.file) };
   }
 
-  async function remove({ claim: given, changes, mends, unrecorded }: Step): Promise<Step | undefined> {
-    const { key } = given;
-    const claim = claims.get(key) ?? (unrecorded ? given : undefined);
-    if (!claim) return undefined;
+  async function add(step: Step): Promise<Step | undefined> {
+    const { patch, changes, unrecorded } = step;
+    const repairs = patches.has(keyOf(patch));
+    const made: Change[] = [];
+    const kept = new Map<string, Change[]>();
+    // A switch that the set-up asks for and that is there already, as after a sync, becomes ours with all that goes
+    // with it. Beside a switch that we set, a rule that the user had already is not ours to take back later.
+    let adopts = isConnection(patch) || patch.kind === "command";
+    for (const change of changes) {
+      const done = await draft.add(renewable(change, step));
+      const identity = draft.identity(change);
+      if (done) {
+        // Positions hold for this one run, and are no part of the patch.
+        made.push("positions" in change ? Object.assign({ positions: change.positions }, done) : done);
+        if (!unrecorded) recorded.set(identity, withoutOlderVersion(done, recorded.get(identity)));
+      }
+      adopts ||= change === patch.changes[0] && !recorded.has(identity) && !isShelf(patch);
+      kept.set(identity, [recorded.get(identity) ?? (adopts ? pruning(change) : [])].flat());
+    }
+    const settled = {
+      ...patch,
+      changes: patch.changes.flatMap((change) => kept.get(draft.identity(change)) ?? change),
+    };
+    if (unrecorded) return made.length > 0 ? { ...step, changes: made } : undefined;
+    patches.set(keyOf(patch), settled);
+    return repairs && made.length === 0 ? undefined : { ...step, patch: settled, changes: made, repairs };
+  }
+
+  async function remove(step: Step): Promise<Step | undefined> {
+    const { repairs, unrecorded, undoes } = step;
+    const patch = unrecorded ? step.patch : patches.get(keyOf(step.patch));
+    if (!patch) return undefined;
     const reversed: Change[] = [];
-    const unshared = mends ? changes : claim.changes.filter((change) => !needed.has(identity(change)));
-    for (const change of unshared.toReversed()) {
-      const done = await draft.remove(change);
+    for (const change of (undoes || unrecorded ? step.changes : patch.changes).toReversed()) {
+      // Undoing the renewal of a file that another agent still reads only gives it the older text back.
+      const staysAnyway = undoes && change.kind === "file" && change.earlier !== undefined;
+      if (!repairs && !staysAnyway && needed.has(draft.identity(change))) continue;
+      const done = await draft.remove(unrecorded ? pruning(renewable(change, step)) : change);
       if (done) reversed.unshift(done);
     }
-    if (!mends) claims.delete(key);
-    return (mends || unrecorded) && reversed.length === 0
-      ? undefined
-      : { op: "remove", claim, changes: reversed, mends, unrecorded };
+    if (repairs || unrecorded) return reversed.length > 0 ? { ...step, changes: reversed } : undefined;
+    patches.delete(keyOf(patch));
+    return { ...step, patch, changes: reversed };
   }
 
   const steps: Step[] = [];
-  for (const step of wanted) {
+  for (const step of possible) {
     const settled = await (step.op === "add" ? add(step) : remove(step));
     if (settled) steps.push(settled);
   }
   draft.finish();
-  const folders = [...new Set([...before.folders, ...missingFolders(steps)])];
-  return { steps, after: { claims: [...claims.values()], scaffolds: draft.scaffolds, folders } };
+  const after = {
+    patches: withCurrentTexts([...patches.values()], steps, draft),
+    scaffolds: draft.scaffolds,
+    folders: [...new Set([...before.folders, ...foldersOfOurs(steps)])],
+  };
+  return { steps, after };
 }
 
 /** The steps that take `steps` back. */
 export function inverse(steps: readonly Step[]): Step[] {
-  return steps.map((step): Step => ({ ...step, op: step.op === "add" ? "remove" : "add" })).reverse();
+  return steps
+    .filter(({ permanent }) => !permanent)
+    .map((step): Step => ({ ...step, op: step.op === "add" ? "remove" : "add", undoes: true }))
+    .reverse();
 }
 
-function finalClaims(claims: readonly Claim[], steps: readonly Step[]): Claim[] {
-  const left = new Map(claims.map((claim) => [claim.key, claim]));
-  for (const { op, claim, mends } of steps) {
-    if (op === "add") left.set(claim.key, claim);
-    else if (!mends) left.delete(claim.key);
+function finalPatches(patches: readonly Patch[], steps: readonly Step[]): Patch[] {
+  const left = new Map(patches.map((patch) => [keyOf(patch), patch]));
+  for (const { op, patch, repairs } of steps.filter(({ unrecorded }) => !unrecorded)) {
+    if (op === "add") left.set(keyOf(patch), patch);
+    else if (!repairs) left.delete(keyOf(patch));
   }
   return [...left.values()];
 }
 
-/** Equal for changes that two claims share, such as one router skill that two agents read. */
-function identity(change: Change): string {
-  if (change.kind === "move") return change.to;
-  return change.kind === "file" ? change.file : canonical([change.file, change.at, change.value]);
+function pruning(change: Change): Change {
+  return "at" in change ? { ...change, prunes: true } : change;
 }
 
-function missingFolders(steps: readonly Step[]): string[] {
-  const added = steps.flatMap(({ op, changes }) => (op === "add" ? changes : []));
-  const missing: string[] = [];
-  for (const path of new Set(added.map((change) => (change.kind === "move" ? change.to : change.file))))
+/** An undo brings back the older hook or file that a change replaced, but `disconnect` must not. */
+function withoutOlderVersion(change: Change, known: Change | undefined): Change {
+  if (change.kind === "item") return { ...change, earlier: undefined, prunes: change.prunes || "earlier" in change };
+  if (change.kind !== "file") return change;
+  const replacesOurs = change.earlier !== undefined && runsLauncher(change.earlier);
+  return {
+    ...change,
+    supersedes: undefined,
+    earlier: replacesOurs ? (known as typeof change)?.earlier : change.earlier,
+  };
+}
+
+/** Several agents may share a file of ours, and each of their patches must know the text that it now has. */
+function withCurrentTexts(patches: Patch[], steps: readonly Step[], draft: Draft): Patch[] {
+  const texts = new Map<string, string | undefined>();
+  for (const { op, changes } of steps)
+    for (const change of changes)
+      if (change.kind === "file") texts.set(draft.identity(change), op === "add" ? change.text : change.earlier);
+  const renewed = (change: Change) =>
+    change.kind === "file" ? { ...change, text: texts.get(draft.identity(change)) ?? change.text } : change;
+  return patches.map((patch) => ({ ...patch, changes: patch.changes.map(renewed) }));
+}
+
+/** The folders that these steps make, and those of the router skills that they remove. */
+function foldersOfOurs(steps: readonly Step[]): string[] {
+  const folders: string[] = [];
+  const pathOf = (change: Change) => (change.kind === "move" ? change.to : change.file);
+  for (const path of new Set(steps.flatMap(({ op, changes }) => (op === "add" ? changes.map(pathOf) : []))))
     for (let folder = dirname(path); !isTaken(folder) && folder !== dirname(folder); folder = dirname(folder))
-      missing.push(folder);
-  return missing;
+      folders.push(folder);
+  const routers = steps.flatMap(({ op, patch, changes }) =>
+    op === "remove" && patch.kind === "router" ? changes : [],
+  );
+  return [...folders, ...routers.map((change) => dirname(pathOf(change)))];
 }

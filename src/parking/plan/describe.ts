@@ -1,107 +1,145 @@
 import { agentById } from "../../agents";
 import { groupBy } from "../../base/collections";
 import { type Host, shortPath } from "../../base/host";
-import { andList, count, figure } from "../../base/text";
+import { andList, count, figure, someOf } from "../../base/text";
 import { type Change, runsLauncher } from "../../edits/change";
+import { agentIdsOf, type Patch } from "../../setup/patch";
 import { copyPath } from "../install/manifest";
-import { agentsOf, type Claim, changesNothing, type Effect, isParking, nameOf, type Plan, type Step } from "./plan";
+import { changesNothing, type Effect, type Plan, type Step } from "./plan";
 
 const NAMES_WIDTH = 100;
-/** Of like changes to one file. The skills are all named above them, and `--json` has every key. */
+/** How many like changes to one file are shown. The skills are all named above them, and `--json` has every key. */
 const CHANGES_SHOWN = 6;
+/** How many names, files or notes a summary gives of each kind. */
+const SUMMARY_ITEMS = 6;
 
-/** The preview, as plain text. It holds skills' names, which are untrusted. Sentences wrap only at `columns`. */
-export function describePlan(host: Host, plan: Plan, columns = Number.POSITIVE_INFINITY): string {
+/**
+ * The whole preview, as plain text. It holds skills' names, which are untrusted. Sentences wrap only at `columns`, and
+ * only a terminal wants the `hints` that name commands and flags.
+ */
+export function describePlan(
+  host: Host,
+  plan: Plan,
+  { columns = Number.POSITIVE_INFINITY, hints = true } = {},
+): string {
   const sentences = (texts: string[]) => texts.flatMap((text) => wrapped(singleLine(text).split(" "), columns, ""));
-  if (changesNothing(plan)) return sentences([...plan.notes, "Nothing to change."]).join("\n");
-  const runtime = {
-    install: `${shortPath(host, copyPath(host))}: copy skrt and its models here, so that hooks outlive an update`,
-    remove: `${shortPath(host, copyPath(host))}: remove this copy of skrt, with its launcher`,
-  };
-  const sections = [
+  const notes = plan.notes.map(({ text, hint }) => (hints && hint ? `${text} ${hint}` : text));
+  if (changesNothing(plan)) return sentences([...notes, "Nothing to change."]).join("\n");
+  const names = [...skillsByHeading(plan.steps)].flatMap(([heading, list]) => {
+    const words = list.map((name, at) => (at < list.length - 1 ? `${name},` : name));
+    return [heading, ...wrapped(words, Math.min(columns, NAMES_WIDTH), "  ")];
+  });
+  return paragraphs([
     sentences([plan.title]),
-    skillLines(plan.steps, Math.min(columns, NAMES_WIDTH)),
-    [...fileLines(host, plan.steps), ...(plan.runtime ? [runtime[plan.runtime]] : [])],
+    names,
+    [...fileLines(host, plan.steps), ...cleanupLines(host, plan)],
     sentences(plan.effects.map(effectLine)),
-    sentences(plan.notes),
-  ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.map(singleLine).join("\n"))
-    .join("\n\n");
+    sentences(notes),
+  ]);
+}
+
+/** The preview in the same words, cut to fit a dialog: what the plan wins, and then each kind of thing that it does. */
+export function summarisePlan(host: Host, plan: Plan): string {
+  const changes = plan.steps.flatMap(({ changes }) => changes.filter((change) => change.kind !== "move"));
+  const files = [...new Set(changes.map(({ file }) => shortPath(host, file)))];
+  const hooks = plan.steps.filter(({ patch, changes }) => patch.kind === "hook" && changes.length > 0);
+  const notes = plan.notes.map(({ text }) => text);
+  const moreNotes = notes.length - SUMMARY_ITEMS;
+  return paragraphs([
+    plan.effects.map(effectLine),
+    [
+      ...[...skillsByHeading(plan.steps)].map(([heading, names]) => `${heading} ${someOf(names, SUMMARY_ITEMS)}.`),
+      ...[...groupBy(hooks, ({ op }) => [op === "add" ? "Install" : "Remove"])].map(
+        ([verb, steps]) => `${verb} the prompt hook of ${titles(steps.map(({ patch }) => patch))}.`,
+      ),
+    ],
+    [...(files.length > 0 ? [`This changes ${someOf(files, SUMMARY_ITEMS)}.`] : []), ...cleanupLines(host, plan)],
+    moreNotes > 1 ? [...notes.slice(0, SUMMARY_ITEMS), `And ${count(moreNotes, "more note")}.`] : notes,
+  ]);
 }
 
 export function titleOf(action: Plan["action"], steps: readonly Step[]): string {
   if (action === "install-command") return "Install the skrt command";
-  const agents = titles(steps.flatMap(({ claim }) => agentsOf(claim)));
-  if (!agents) return "Update the copy of skrt that hooks run";
-  const main = steps.filter(({ op, claim }) => op === (action === "unpark" ? "remove" : "add") && isAboutSkills(claim));
-  const counted = (noun: string, plugins: boolean) => {
+  const patches = steps.filter(({ permanent }) => !permanent).map(({ patch }) => patch);
+  const agents = titles(patches);
+  if (!agents) return steps.length > 0 ? "Write down the set-up" : "Update the copy of skrt that hooks run";
+  if (action === "apply") return `Apply the set-up to ${agents}`;
+  if (action === "disconnect") return `Disconnect ${agents}`;
+  const connects = steps.some(({ op, patch, repairs }) => op === "add" && patch.kind === "hook" && !repairs);
+  if (action === "connect") return `${connects ? "Connect" : "Repair"} ${agents}`;
+  const main = namedSteps(steps).filter(
+    ({ op, patch }) => (op === "remove" || patch.kind.startsWith("unparked")) === (action === "unpark"),
+  );
+  const counted = (noun: string, isPlugin: boolean) => {
     const { size } = new Set(
-      main.flatMap(({ claim }) => (isAboutSkills(claim) && (claim.kind === "plugin") === plugins ? nameOf(claim) : [])),
+      main.filter(({ patch }) => "unlisted" in patch === isPlugin).map(({ patch }) => patch.name),
     );
     return size === 0 ? [] : count(size, noun);
   };
   const what = [counted("skill", false), counted("plugin", true)].flat().join(" and ");
-  if (action === "disconnect")
-    return `Disconnect ${titles(steps.flatMap(({ claim }) => (claim.kind === "hook" ? claim.agent : [])))}`;
-  if (action === "connect" || action === "repair" || !what)
-    return `${steps.some(({ claim, mends }) => claim.kind === "hook" && !mends) ? "Connect" : "Repair"} ${agents}`;
-  return `${{ park: "Park", unpark: "Unpark", disable: "Disable", undo: "Undo" }[action]} ${what} in ${agents}`;
+  if (!what) return connects ? `Connect ${agents}` : `Change the set-up of ${agents}`;
+  const moves = main.every(({ op, patch }) => op === "add" && patch.kind === "shelved");
+  if (moves) return `Move ${what} to the shelf, from ${titles(main.map(({ patch }) => patch))}`;
+  const where = main.every(({ patch }) => patch.fromProjectFile) ? ", for this project" : "";
+  const verb = { park: "Park", unpark: "Unpark", disable: "Disable", undo: "Undo" }[action];
+  return `${verb} ${what} in ${titles(main.map(({ patch }) => patch))}${where}`;
 }
 
-function isAboutSkills(claim: Claim): claim is Parameters<typeof nameOf>[0] {
-  return claim.kind === "disabled" || isParking(claim);
-}
-
-function titles(agents: readonly string[]): string {
-  return andList([...new Set(agents)].map((id) => agentById(id).title));
-}
-
-const VERBS = {
+const HEADINGS = {
   parked: { add: "Park in", remove: "Unpark in" },
   disabled: { add: "Disable in", remove: "Enable in" },
+  unparked: { add: "Unpark in", remove: "Stop unparking in" },
   plugin: { add: "Park the plugin in", remove: "Unpark the plugin in" },
-  shelved: { add: "Move to the shelf, from", remove: "Move back, for" },
-  handed: { add: "Keep routing in", remove: "Stop routing in" },
+  "unparked-plugin": { add: "Unpark the plugin in", remove: "Stop unparking the plugin in" },
+  shelved: { add: "Move to the shelf, from", remove: "Move back from the shelf, for" },
+  managed: { add: "Keep routing in", remove: "Stop routing in" },
 };
 
-function skillLines(steps: readonly Step[], width: number): string[] {
-  const replaced = new Set(
-    steps.flatMap(({ op, claim }) => (op === "add" && "status" in claim ? `${claim.agent} ${claim.path}` : [])),
-  );
-  const listed = steps.flatMap(({ op, claim, changes }) => {
-    if (!isAboutSkills(claim) || (op === "remove" && "status" in claim && replaced.has(`${claim.agent} ${claim.path}`)))
-      return [];
-    const forgets = op === "remove" && changes.length === 0 && claim.kind !== "handed";
-    const verb = forgets ? "Forget, as changed since in" : VERBS[claim.kind][op];
-    return { verb, agents: agentsOf(claim), name: nameOf(claim) };
+/** The steps about a skill or a plugin, without the removal of a switch that another one replaces. */
+function namedSteps(steps: readonly Step[]): (Step & { patch: Extract<Patch, { name: string }> })[] {
+  const named = steps.flatMap((step) => ("name" in step.patch ? { ...step, patch: step.patch } : []));
+  const subject = ({ patch }: (typeof named)[number]) => `${patch.agents} ${patch.name} ${patch.project}`;
+  const added = new Set(named.filter(({ op }) => op === "add").map(subject));
+  return named.filter((step) => step.op === "add" || !added.has(subject(step)));
+}
+
+/** Each skill is named once, under all the agents in which the same happens to it. */
+function skillsByHeading(steps: readonly Step[]): Map<string, string[]> {
+  const items = namedSteps(steps).map(({ op, patch, changes }) => {
+    const isIdle = changes.length === 0 && patch.kind !== "managed";
+    const idleVerb =
+      op === "remove" ? "Already changed back in" : patch.kind === "disabled" ? "" : "Take over, as already set in";
+    const verb = (isIdle && idleVerb) || HEADINGS[patch.kind][op];
+    return { patch, wording: [verb, patch.fromProjectFile ? ", for one project:" : ":"] };
   });
-  // Each skill is named once, under all the agents in which the same happens to it.
-  const alike = groupBy(listed, ({ verb, name }) => [`${verb} ${name}`]);
-  const agentsFor = (key: string) => titles(alike.get(key)?.flatMap(({ agents }) => agents) ?? []);
-  const groups = groupBy(listed, ({ verb, name }) => [`${verb} ${agentsFor(`${verb} ${name}`)}:`]);
-  return [...groups].flatMap(([heading, items]) => {
-    const names = [...new Set(items.map(({ name }) => name))];
-    const words = names.map((name, at) => (at < names.length - 1 ? `${name},` : name));
-    return [heading, ...wrapped(words, width, "  ")];
+  const alike = groupBy(items, ({ wording, patch }) => [`${wording} ${patch.name}`]);
+  const groups = groupBy([...alike.values()], (same) => {
+    const [verb, ending] = same[0]?.wording ?? [];
+    return [`${verb} ${titles(same.map(({ patch }) => patch))}${ending}`];
   });
+  return new Map([...groups].map(([heading, list]) => [heading, list.map((same) => same[0]?.patch.name ?? "")]));
+}
+
+function titles(patches: readonly Patch[]): string {
+  return andList([...new Set(patches.flatMap(agentIdsOf))].map((id) => agentById(id).title));
 }
 
 function fileLines(host: Host, steps: readonly Step[]): string[] {
   const settings: { file: string; kind: string; line: string }[] = [];
-  const lines: string[] = [];
-  for (const { op, claim, changes } of steps) {
+  const lines = new Set<string>();
+  for (const { op, patch, changes } of steps) {
     for (const change of changes) {
       if (change.kind === "move") {
         const [from, to] = (op === "add" ? [change.from, change.to] : [change.to, change.from]).map((path) =>
           shortPath(host, path),
         );
-        lines.push(`${from}: move the ${change.link ? "link" : "folder"} to ${to}`);
+        lines.add(`${from}: move the ${change.link ? "link" : "folder"} to ${to}`);
       } else if (change.kind === "file") {
-        const what = claim.kind === "router" ? "router skill" : claim.kind;
-        lines.push(`${shortPath(host, change.file)}: ${op === "add" ? "write" : "remove"} the ${what}`);
-      } else settings.push({ file: change.file, kind: `${op} ${change.at[0]}`, line: settingLine(op, change) });
+        const what = patch.kind === "router" ? "router skill" : patch.kind;
+        const verb = change.earlier !== undefined ? "rewrite" : op === "add" ? "write" : "remove";
+        lines.add(`${shortPath(host, change.file)}: ${verb} the ${what}`);
+      } else if (patch.kind === "wish") lines.add(`${shortPath(host, change.file)}: record this in the set-up`);
+      else settings.push({ file: change.file, kind: `${op} ${change.at[0]}`, line: settingLine(op, change) });
     }
   }
   const byFile = [...groupBy(settings, ({ file }) => [file])].flatMap(([file, own]) => [
@@ -111,12 +149,25 @@ function fileLines(host: Host, steps: readonly Step[]): string[] {
   return [...byFile, ...lines];
 }
 
+function cleanupLines(host: Host, { copy, deletes }: Plan): string[] {
+  const copyLines = {
+    install: "copy skrt and its models here, so that hooks outlive an update",
+    remove: "remove this copy of skrt, with its launcher",
+  };
+  const folders = deletes.map((folder) => shortPath(host, folder));
+  return [
+    ...(deletes.length > 0 ? [`${someOf(folders, 3)}: delete the copies of skills that the hook made`] : []),
+    ...(copy ? [`${shortPath(host, copyPath(host))}: ${copyLines[copy]}`] : []),
+  ];
+}
+
 function settingLine(op: Step["op"], change: Extract<Change, { at: string[] }>): string {
   const key = change.at.join(".");
   const written = JSON.stringify(change.value);
-  const value = runsLauncher(written) ? "the skrt hook" : written;
-  if (change.kind === "item") return `  ${op === "add" ? "+" : "-"} ${key}: ${value}`;
-  if (change.earlier === undefined) return `  ${op === "add" ? "+" : "-"} ${key} = ${value}`;
+  const value = change.at[0] === "hooks" && runsLauncher(written) ? "the skrt hook" : written;
+  if (change.earlier === undefined)
+    return `  ${op === "add" ? "+" : "-"} ${key}${change.kind === "item" ? ":" : " ="} ${value}`;
+  if (change.kind === "item") return `  ~ ${key}: ${value}, in its ${op === "add" ? "new" : "earlier"} form`;
   return op === "add"
     ? `  ~ ${key} = ${value} (was ${change.earlier})`
     : `  ~ ${key} = ${change.earlier} (was ${value})`;
@@ -125,13 +176,20 @@ function settingLine(op: Step["op"], change: Extract<Change, { at: string[] }>):
 function effectLine({ title, tokensBefore, tokensAfter, descriptionsWonBack: won, estimated }: Effect): string {
   const saved = tokensBefore - tokensAfter;
   const difference = saved === 0 ? "no change" : `${figure(Math.abs(saved))} ${saved > 0 ? "fewer" : "more"} a turn`;
-  const descriptions = `${count(Math.abs(won), "description")} ${won < 0 ? "lost" : "won back"}`;
-  return `${title}: ${figure(tokensBefore)} tokens before, ${figure(tokensAfter)} after (${difference}${estimated ? ", an estimate" : ""}); ${descriptions}.`;
+  const descriptions = won === 0 ? "" : `; ${count(Math.abs(won), "description")} ${won < 0 ? "lost" : "won back"}`;
+  return `${title}: ${figure(tokensBefore)} tokens before, ${figure(tokensAfter)} after (${difference}${estimated ? ", an estimate" : ""})${descriptions}.`;
 }
 
 function firstFew(lines: readonly string[]): string[] {
   if (lines.length <= CHANGES_SHOWN + 1) return [...lines];
   return [...lines.slice(0, CHANGES_SHOWN), `    and ${lines.length - CHANGES_SHOWN} more like these`];
+}
+
+function paragraphs(sections: readonly string[][]): string {
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(singleLine).join("\n"))
+    .join("\n\n");
 }
 
 /** Lines after the first are always indented, so that each sentence or list stands out. */

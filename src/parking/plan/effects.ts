@@ -1,10 +1,49 @@
 import { basename, dirname } from "node:path";
+import { agentById } from "../../agents";
 import type { Entry, Renderer } from "../../agents/listing";
 import { FULL, isLoaded, NAME_ONLY, PLUGIN_OFF, SHADOWED, SWITCHED_OFF } from "../../agents/visibility";
-import type { Effect, Step, SwitchPosition } from "./plan";
+import { agentIdOf, agentIdsOf, isShelf, isSwitch, type SwitchPosition } from "../../setup/patch";
+import { adding, type Effect, type Step } from "./plan";
+import type { Planner } from "./planner";
 import { type AgentView, routerEntry } from "./router-skill";
 
 const SWITCHED = { on: FULL, "name-only": NAME_ONLY, off: SWITCHED_OFF };
+
+/** The effect on each listing that the steps reach. */
+export async function effectsOf(planner: Planner, steps: readonly Step[]): Promise<Effect[]> {
+  // A skill comes back from the shelf as it was listed then, unless we have disabled it since.
+  const returning = new Set(
+    steps
+      .flatMap(({ op, patch }) => (op === "remove" && isShelf(patch) ? patch.entries : []))
+      .map(({ entry }) => entry.realPath),
+  );
+  const disabled = planner.state.patches.filter((patch) => patch.kind === "disabled" && returning.has(patch.path));
+  const here = steps.filter(
+    ({ patch }) => patch.kind !== "wish" && (patch.project ?? planner.project) === planner.project,
+  );
+  const effects: Effect[] = [];
+  for (const profile of new Set(here.flatMap(({ patch }) => patch.agents))) {
+    const view = await planner.view(agentById(agentIdOf(profile)));
+    if (view.profile === profile)
+      effects.push(effectOf(view, await planner.renderer(view), [...disabled.map(adding), ...here]));
+  }
+  for (const view of await planner.known()) {
+    const isReached = !effects.some(({ agent }) => agent === view.agent.id) && obeyedSteps(view, here).length > 0;
+    if (isReached) effects.push(effectOf(view, await planner.renderer(view), here));
+  }
+  return effects;
+}
+
+/** The steps for other agents that reach this one too, because it obeys their switches. */
+export function obeyedSteps({ agent, inventory }: AgentView, steps: readonly Step[]): Step[] {
+  if (!agent.obeys) return [];
+  const names = new Set(inventory.entries.flatMap(({ name, plugin }) => [name, plugin]));
+  return steps.filter(({ patch, changes }) => {
+    const [other] = agentIdsOf(patch).filter((id) => agent.obeys?.includes(id));
+    if (!other || changes.length === 0 || !("name" in patch) || !names.has(patch.name)) return false;
+    return agentById(other).switchesWholePlugins ? "unlisted" in patch : isSwitch(patch);
+  });
+}
 
 /** The listing before minus the listing after, both by the agent's own rules. */
 export function effectOf(view: AgentView, render: Renderer, steps: readonly Step[]): Effect {
@@ -27,28 +66,33 @@ export function effectOf(view: AgentView, render: Renderer, steps: readonly Step
 }
 
 /** The inventory's entries in their order, as they will be, and then any new ones. */
-export function entriesAfter({ agent: { id: agent }, control, inventory }: AgentView, steps: readonly Step[]): Entry[] {
+export function entriesAfter(view: AgentView, steps: readonly Step[]): Entry[] {
+  const { agent, profile, control, inventory } = view;
+  const obeyed = new Set(obeyedSteps(view, steps).map(({ patch }) => patch));
   /** By name or real path. */
   const switched = new Map<string, SwitchPosition>();
   const gone = new Set<string>();
   const added: Entry[] = [];
   let entries = inventory.entries;
-  for (const { op, claim, changes } of steps) {
+  // A project's switch is stronger than the user's, so its additions come last.
+  const isStronger = ({ op, patch }: Step) => Number(op === "add" && patch.fromProjectFile === true);
+  for (const { op, patch, changes } of steps.toSorted((a, b) => isStronger(a) - isStronger(b))) {
     const [first] = changes;
     if (!first) continue;
-    if ((claim.kind === "parked" || claim.kind === "disabled") && claim.agent === agent)
-      switched.set(claim.byPath ? claim.path : claim.name, op === "add" ? claim.status : claim.statusBefore);
-    if (claim.kind === "plugin" && claim.agent === agent) {
-      const visibility = op === "add" ? PLUGIN_OFF : FULL;
+    const isOwn = patch.agents.includes(profile) || obeyed.has(patch);
+    if (isOwn && isSwitch(patch))
+      switched.set(patch.byPath ? patch.path : patch.name, op === "add" ? patch.position : patch.positionBefore);
+    if (isOwn && "unlisted" in patch) {
+      const visibility = (op === "add") === (patch.kind === "plugin") ? PLUGIN_OFF : FULL;
       entries = entries.map((entry) =>
-        entry.plugin === claim.id && !claim.unlisted.includes(entry.name) ? { ...entry, ...visibility } : entry,
+        entry.plugin === patch.name && !patch.unlisted.includes(entry.name) ? { ...entry, ...visibility } : entry,
       );
     }
-    for (const moved of claim.kind === "shelved" ? claim.entries : []) {
-      if (moved.agent === agent && op === "add") gone.add(moved.entry.path);
-      if (moved.agent === agent && op === "remove") added.push(moved.entry);
+    for (const moved of patch.kind === "shelved" ? patch.entries : []) {
+      if (moved.agent === agent.id && op === "add") gone.add(moved.entry.path);
+      if (moved.agent === agent.id && op === "remove") added.push(moved.entry);
     }
-    if (claim.kind === "router" && first.kind === "file") {
+    if (patch.kind === "router" && first.kind === "file" && first.earlier === undefined) {
       const folder = dirname(first.file);
       const name = basename(folder);
       const reads = inventory.roots.some(({ path }) => path === dirname(folder));

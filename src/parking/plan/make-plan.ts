@@ -1,46 +1,62 @@
 import { randomUUID } from "node:crypto";
-import { agentById } from "../../agents";
+import { delimiter, join } from "node:path";
+import { AGENTS, agentById } from "../../agents";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
-import type { Host } from "../../base/host";
+import { expandPath, type Host, shortPath, skrtPath } from "../../base/host";
 import { openCatalog } from "../../catalog/catalog";
+import { runsLauncher } from "../../edits/change";
+import { isTaken } from "../../edits/moves";
+import { agentIdOf, agentIdsOf } from "../../setup/patch";
 import { readConfig } from "../../store/config";
 import { assertAllEditable } from "../apply/apply";
+import { lastRecord } from "../apply/journal";
 import { inverse, rehearse } from "../apply/rehearsal";
 import { copyChange, needsCopy } from "../install/installed-copy";
-import { lastRecord, readState } from "../state";
-import { planCommand, planConnect } from "./connect";
+import { forwarder } from "../install/launcher";
 import { titleOf } from "./describe";
-import { effectOf } from "./effects";
-import { addNotes } from "./notes";
-import { planDisable, planPark } from "./park";
-import { adding, agentsOf, type Effect, type Plan, type PlanRequest, type Step } from "./plan";
+import { effectsOf } from "./effects";
+import { planMove } from "./move";
+import { addNotes, blockedMoves } from "./notes";
+import { exceptUsersOwnSwitches, wishToPark } from "./park";
+import type { Plan, PlanRequest, Step } from "./plan";
 import { Planner } from "./planner";
-import { planDisconnect, planUnpark } from "./unpark";
+import { type Extent, notYetShelved, reconcile } from "./reconcile";
+import type { AgentView } from "./router-skill";
+import { rememberUnclaimed, unclaimedNote } from "./unclaimed";
+import { wishToDisconnect, wishToUnpark } from "./unpark";
+import { migrationSteps } from "./wishes";
 
-/** Changes nothing. */
+/** Changes nothing. A command edits the set-up in memory, and one reconciler works out what the files then need. */
 export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> {
-  const config = readConfig(host);
-  const planner = new Planner(host, config, await openCatalog(host, config), readState(host));
-  const undone = request.action === "undo" ? lastRecord(host) : undefined;
-  if (request.action === "undo" && request.id && request.id !== undone?.id)
+  const { action } = request;
+  const planner = new Planner(host, await openCatalog(host, readConfig(host)));
+  const undone = action === "undo" ? lastRecord(planner.context) : undefined;
+  if (action === "undo" && request.id && request.id !== undone?.id)
     throw new UserError("That change is no longer the last one, so it cannot be undone alone.");
-  if (request.action === "undo" && !undone) planner.notes.add("There is no plan to undo.");
   await gather(planner, request);
 
-  const { steps, after } = await (undone ? tryOut(planner, inverse(undone.steps)) : tryOutByAgent(planner));
-  const failures = [...planner.failures].map(([id, { message }]) => `${agentById(id).title} is left out: ${message}`);
+  const wanted = undone ? inverse(undone.steps) : planner.steps;
+  const outcome = await (undone ? tryOut(planner, wanted) : tryOutByAgent(planner, wanted));
+  const isIdle = outcome.steps.every(({ permanent }) => permanent);
+  const steps = isIdle && action !== "apply" && action !== "connect" ? [] : outcome.steps;
+  const failures = [
+    ...[...planner.failures].map(([id, { message }]) => `${agentById(id).title} is left out: ${message}`),
+    ...blockedMoves(host, wanted),
+  ];
   const effects = await effectsOf(planner, steps);
   await addNotes(planner, steps, effects);
+  if (isIdle && failures.length === 0 && !undone) noteIdle(planner, request);
   return {
     id: randomUUID(),
-    action: request.action,
+    action,
     request,
-    title: undone ? `Undo: ${undone.title}` : titleOf(request.action, steps),
+    title: undone ? `Undo: ${undone.title}` : titleOf(action, steps),
     steps,
-    runtime: copyChange(host, needsCopy(after.claims)),
+    copy: copyChange(host, needsCopy(outcome.after.patches)),
+    deletes: planner.deletes,
     effects,
-    notes: [...failures, ...planner.notes],
+    notes: [...failures.map((text) => ({ text })), ...planner.notes],
     failures,
     undoes: undone?.id,
   };
@@ -49,17 +65,23 @@ export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> 
 async function gather(planner: Planner, request: PlanRequest): Promise<void> {
   switch (request.action) {
     case "park":
-      return planPark(planner, request);
     case "disable":
-      return planDisable(planner, request);
+      await wishToPark(planner, request);
+      return reconcileEdits(planner, request.agents);
     case "unpark":
-      return planUnpark(planner, request);
-    case "connect":
-      return planConnect(planner, request.agents, "all");
-    case "repair":
-      return planConnect(planner, request.agents, "connected");
+      await wishToUnpark(planner, request);
+      return reconcileEdits(planner, request.agents);
     case "disconnect":
-      return planDisconnect(planner, request.agents);
+      await wishToDisconnect(planner, request.agents);
+      return reconcileEdits(planner, request.agents);
+    case "connect": {
+      const views = await planner.chosen(request.agents);
+      for (const { profile } of views) planner.after.user.add(profile, "connected", true);
+      return reconcileAll(planner, views, "user");
+    }
+    case "apply":
+      if (planner.projectError) throw planner.projectError;
+      return reconcileAll(planner, await planner.known(request.agents), "all");
     case "install-command":
       return planCommand(planner, request.folder);
     case "undo":
@@ -67,41 +89,96 @@ async function gather(planner: Planner, request: PlanRequest): Promise<void> {
   }
 }
 
-async function tryOut({ state }: Planner, wanted: readonly Step[]): ReturnType<typeof rehearse> {
-  const outcome = await rehearse(state, wanted);
+/** An edit reaches the agents that were named, those that share a moved skill with them, and those that follow them. */
+async function reconcileEdits(planner: Planner, ids: string[] | undefined): Promise<void> {
+  const chosen = await planner.known(ids);
+  const edited = new Set(planner.steps.flatMap(({ patch }) => patch.agents));
+  const follows = ({ profile }: AgentView) => edited.has(String(planner.after.user.get(profile, "follows")));
+  const reached = (await planner.known()).filter((view) => edited.has(view.profile) || follows(view));
+  for (const view of new Set([...chosen, ...reached])) {
+    exceptUsersOwnSwitches(planner, view);
+    await reconcileAgent(planner, view, "edited");
+  }
+}
+
+async function reconcileAll(planner: Planner, views: readonly AgentView[], extent: Extent): Promise<void> {
+  const movers = views.filter((view) => notYetShelved(planner, view).length > 0);
+  const files = new Set(movers.flatMap((view) => notYetShelved(planner, view).map(({ realPath }) => realPath)));
+  if (files.size > 0)
+    await planMove(
+      planner,
+      movers,
+      planner.skills.filter(({ realPath }) => files.has(realPath)),
+    );
+  for (const view of views) await reconcileAgent(planner, view, extent);
+  // A move takes a skill from every agent that read it, and each of them needs the way back.
+  const moved = new Set(planner.steps.flatMap(({ patch }) => patch.agents));
+  for (const view of await planner.known())
+    if (moved.has(view.profile) && !views.includes(view)) await reconcileAgent(planner, view, "edited");
+}
+
+async function reconcileAgent(planner: Planner, view: AgentView, extent: Extent): Promise<void> {
+  await planner.attempt(view.agent.id, async () => {
+    for (const { name, reason } of await reconcile(planner, view, extent))
+      planner.note(`Nothing changes for ${name} in ${view.agent.title}, because ${reason}.`);
+    const unclaimed = await rememberUnclaimed(planner, view);
+    const { text, ...more } = unclaimedNote(view, unclaimed);
+    if (
+      unclaimed.length > 0 &&
+      (extent !== "edited" || !planner.before.user.connects(view.profile)) &&
+      planner.after.user.connects(view.profile)
+    )
+      planner.note(text, more);
+  });
+}
+
+function planCommand(planner: Planner, typed: string | undefined): void {
+  const { host, context } = planner;
+  const usual = host.platform === "win32" ? "~/AppData/Local/Microsoft/WindowsApps" : "~/.local/bin";
+  const folder = expandPath(host, typed ?? usual);
+  const { name, text } = forwarder(host);
+  const file = join(folder, name);
+  const isFree = !isTaken(file) || runsLauncher(context.reader.text(file) ?? "");
+  planner.add({ kind: "command", agents: [], changes: isFree ? [{ kind: "file", file, text, executable: true }] : [] });
+  const searched = (host.env.PATH ?? host.env.Path ?? "").split(delimiter);
+  const bin = shortPath(host, skrtPath(host, "bin"));
+  if (!isFree)
+    planner.note(`${shortPath(host, file)} is another program, and stays. Put ${bin} first on your PATH instead.`);
+  else if (!searched.includes(folder)) planner.note(`Add ${shortPath(host, folder)} to your PATH if it is not there.`);
+}
+
+async function tryOut({ host, state }: Planner, wanted: readonly Step[]): ReturnType<typeof rehearse> {
+  const outcome = await rehearse(state, [...migrationSteps(host, state), ...wanted]);
   assertAllEditable(outcome.steps);
   return outcome;
 }
 
 /** One agent's broken file does not hold up the others, unless they share a step with it, as in a move. */
-async function tryOutByAgent(planner: Planner): ReturnType<typeof rehearse> {
-  const { steps, failures } = planner;
+async function tryOutByAgent(planner: Planner, steps: readonly Step[]): ReturnType<typeof rehearse> {
+  const { failures } = planner;
   const whole = await tryOut(planner, steps).catch(() => undefined);
   if (whole && failures.size === 0) return whole;
-  const byAgent = groupBy(steps, ({ claim }) => agentsOf(claim));
-  for (const [id, own] of byAgent) await planner.attempt(id, () => tryOut(planner, own));
+  for (const [id, own] of groupBy(steps, ({ patch }) => agentIdsOf(patch)))
+    await planner.attempt(id, () => tryOut(planner, own));
   const fails = (id: string) => failures.has(id);
-  const left = steps.filter(({ claim }) => !agentsOf(claim).some(fails));
-  const isShared = steps.some(({ claim }) => agentsOf(claim).some(fails) && !agentsOf(claim).every(fails));
+  const left = steps.filter(({ patch }) => !agentIdsOf(patch).some(fails));
+  const isShared = steps.some(({ patch }) => agentIdsOf(patch).some(fails) && !agentIdsOf(patch).every(fails));
   const [failure] = failures.values();
   if (failure && (isShared || left.length === 0)) throw failure;
   return tryOut(planner, left);
 }
 
-async function effectsOf(planner: Planner, steps: readonly Step[]): Promise<Effect[]> {
-  const effects: Effect[] = [];
-  // A skill comes back from the shelf as it was listed then, unless we have disabled it since.
-  const returning = new Set(
-    steps
-      .flatMap(({ op, claim }) => (op === "remove" && "entries" in claim ? claim.entries : []))
-      .map(({ entry }) => entry.realPath),
+/** Says why there is nothing to do, where no other note does. */
+function noteIdle(planner: Planner, request: PlanRequest): void {
+  if (request.action === "undo") planner.note("There is no plan to undo.");
+  if (request.action === "disconnect") planner.note("Nothing is connected.");
+  if (request.action === "unpark" && request.all) planner.note("Nothing is parked.");
+  if (request.action !== "apply") return;
+  const profiles = new Set(
+    [planner.before.user, planner.before.project].flatMap((setup) => setup.all().map(({ agent }) => agent)),
   );
-  const standing = planner.state.claims
-    .filter((claim) => claim.kind === "disabled" && returning.has(claim.path))
-    .map(adding);
-  for (const id of new Set(steps.flatMap(({ claim }) => agentsOf(claim)))) {
-    const view = await planner.view(agentById(id));
-    effects.push(effectOf(view, await planner.renderer(view), [...standing, ...steps]));
-  }
-  return effects;
+  if (profiles.size === 0) planner.note("There is no set-up yet. Parking a skill or connecting an agent makes one.");
+  for (const profile of profiles)
+    if (!AGENTS.some(({ id }) => id === agentIdOf(profile)))
+      planner.note(`The set-up names "${profile}", which is no agent that skrt knows.`);
 }

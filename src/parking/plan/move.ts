@@ -1,15 +1,18 @@
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { chooseAgents } from "../../agents";
+import { readdirSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Entry } from "../../agents/listing";
 import { isListed } from "../../agents/visibility";
 import { groupBy } from "../../base/collections";
-import { isInside, shortPath } from "../../base/host";
+import { isInside, shortPath, skrtPath } from "../../base/host";
 import type { Skill } from "../../catalog/skill";
 import type { Change, MoveChange } from "../../edits/change";
-import { canShelve, isTaken, linkTarget } from "../../edits/moves";
+import { canShelve, isTaken, linkTarget, physicalPath } from "../../edits/moves";
+import { isRouterSkill } from "../../setup/parked";
+import { isShelf, type ShelfPatch } from "../../setup/patch";
+import { shelfPath } from "../../setup/state";
 import { SKILL_FILE } from "../../skills/walk";
-import { isRouterSkill, parkedIn, readParked, shelfPath } from "../../store/parked";
-import type { ShelfClaim } from "./plan";
+import { hookCommand } from "../install/hook-command";
+import { NameResolver } from "./names";
 import type { Planner } from "./planner";
 import type { AgentView } from "./router-skill";
 
@@ -20,32 +23,31 @@ interface PlacedEntry {
   place: string;
 }
 
+/** Moves skills out of the folders of the `chosen` agents, and records that for every agent that read them there. */
 export async function planMove(
   planner: Planner,
   chosen: readonly AgentView[],
-  names: readonly string[],
+  skills: readonly Skill[],
 ): Promise<void> {
-  const found = await Promise.all(chooseAgents(planner.context).map((agent) => planner.view(agent)));
-  const views = [...new Map([...found, ...chosen].map((view) => [view.agent.id, view])).values()];
-  const mover = new Mover(planner, views, chosen);
-  const readers = new Set<string>();
-  for (const skill of new Set(names.flatMap((typed) => planner.resolve(typed, chosen)))) {
-    const outcome = mover.claim(skill);
-    if (typeof outcome === "string") planner.notes.add(`${skill.name} is not moved, because ${outcome}.`);
+  const mover = new Mover(planner, [...new Set([...(await planner.known()), ...chosen])], chosen);
+  for (const skill of new Set(skills)) {
+    const outcome = mover.patchFor(skill);
+    if (typeof outcome === "string") planner.note(`${skill.name} is not moved, because ${outcome}.`);
     else {
       planner.add(outcome);
-      for (const agent of outcome.agents) readers.add(agent);
+      for (const agent of outcome.agents) planner.after.user.add(agent, "shelved", outcome.name);
     }
   }
-  for (const view of views) if (readers.has(view.agent.id)) planner.connect(view);
 }
 
 /** Works out how skills leave the folders of the `chosen` agents, and what that means for all of `views`. */
 class Mover {
+  private readonly resolver: NameResolver;
+  private readonly links = new Map<string, Link[]>();
   private readonly targets = new Set<string>();
   private readonly isParked: Map<AgentView, (entry: Entry) => boolean>;
-  /** Claims of a killed plan, by the places that they have yet to move. */
-  private readonly unfinished: Map<string, ShelfClaim[]>;
+  /** The patches of a killed plan, by the places that they have yet to move. */
+  private readonly unfinished: Map<string, ShelfPatch[]>;
   /** cc-switch links its store into each agent's folder, or copies it there where links fail. */
   private readonly inCcSwitch: Map<string, Skill[]>;
   private readonly skillsBelow: Map<string, Skill[]>;
@@ -56,20 +58,19 @@ class Mover {
     private readonly chosen: readonly AgentView[],
   ) {
     const { host, context, skills, state } = planner;
-    const parked = readParked(host);
-    this.isParked = new Map(views.map((view) => [view, parkedIn(parked, view.agent.id)]));
-    this.unfinished = groupBy(
-      state.claims.filter((claim) => "entries" in claim),
-      ({ changes }) => changes.flatMap((change) => (change.kind === "move" && canShelve(change) ? change.from : [])),
+    this.resolver = new NameResolver(planner, views);
+    this.isParked = new Map(views.map((view) => [view, planner.parked.in(view.agent.id)]));
+    this.unfinished = groupBy(state.patches.filter(isShelf), ({ changes }) =>
+      changes.flatMap((change) => (change.kind === "move" && canShelve(change) ? change.from : [])),
     );
     const store = context.reader.realPath(join(host.home, ".cc-switch", "skills")) + sep;
     this.inCcSwitch = groupBy(skills, ({ realPath, hash }) => (realPath.startsWith(store) ? [hash] : []));
     this.skillsBelow = groupBy(skills, ({ realPath }) => parentsOf(dirname(realPath)));
   }
 
-  /** Or why there can be none, in words that follow "because". */
-  claim(skill: Skill): ShelfClaim | string {
-    const { host, notes } = this.planner;
+  /** Returns the patch that moves a skill, or the reason that it stays, in words that follow "because". */
+  patchFor(skill: Skill): ShelfPatch | string {
+    const { host } = this.planner;
     if (isRouterSkill(skill.name)) return "the router skill is the way back to the others";
     if (skill.places.every(({ path }) => isInside(shelfPath(host), path))) return "it is on the shelf already";
     const placed = this.entriesToMove(skill);
@@ -79,7 +80,7 @@ class Mover {
     if (placed.length === 0) return "it is not a home-level skill of those agents";
     const users = placed.filter(({ view, entry }) => isListed(entry) || this.isParked.get(view)?.(entry));
     if (users.length === 0) return `it is disabled, dormant or shadowed (${placed[0]?.entry.note})`;
-    const agents = [...new Set(users.map(({ view }) => view.agent.id))];
+    const agents = [...new Set(users.map(({ view }) => view.profile))];
     const about = {
       name: skill.name,
       agents,
@@ -89,14 +90,13 @@ class Mover {
 
     const stored = this.inCcSwitch.get(skill.hash)?.[0]?.realPath;
     if (stored) {
-      notes.add(
+      this.planner.note(
         `cc-switch manages ${skill.name} and would put it back, so it is not moved. ` +
           `Untick it in cc-switch: skrt goes on routing it from ${shortPath(host, dirname(stored))}.`,
       );
       return {
         ...about,
-        kind: "handed",
-        key: `handed ${stored} ${agents}`,
+        kind: "managed",
         path: stored,
         changes: this.readRules(agents, dirname(stored)),
       };
@@ -108,7 +108,6 @@ class Mover {
     return {
       ...about,
       kind: "shelved",
-      key: `shelved ${path}`,
       path,
       changes: [...this.readRules(agents, resting), ...moves],
     };
@@ -117,7 +116,7 @@ class Mover {
   /** The chosen agents' home-level places, with every home-level link that would break without them. */
   private entriesToMove({ realPath }: Skill): PlacedEntry[] {
     const all = this.views.flatMap((view) =>
-      this.planner
+      this.resolver
         .entriesAt(view, realPath)
         .map((entry) => ({ view, entry, place: this.physical(dirname(entry.path)) })),
     );
@@ -139,10 +138,47 @@ class Mover {
         return `it is part of ${shortPath(host, dirname(place))}, which is not a skills folder`;
       const [inner] = this.skillsBelow.get(context.reader.realPath(place)) ?? [];
       if (inner) return `its folder also holds the skill ${inner.name}`;
-      if (linkTarget(place) === undefined && linkTarget(join(place, SKILL_FILE))?.startsWith(".."))
-        return "its SKILL.md is a relative link, which would break";
+      const user = this.settingsThatName(place);
+      if (user) return `${shortPath(host, user)} names a file in its folder, as for a hook, and that would break`;
+      const link = linkTarget(place) === undefined ? this.linkThatBreaks(place) : undefined;
+      if (link) return `the link ${shortPath(host, link)} would break`;
     }
     return undefined;
+  }
+
+  /** Finds a relative link that leaves the folder, or a link of its own or a neighbour's that needs it where it is. */
+  private linkThatBreaks(folder: string): string | undefined {
+    const root = dirname(folder);
+    const links = this.links.get(root) ?? linksBelow(root);
+    this.links.set(root, links);
+    return links.find(({ path, target, isRelative }) => {
+      const leadsIn = isInside(folder, target);
+      // A link to the skill's folder that is itself in a skills folder moves along with it.
+      return isInside(folder, path) ? leadsIn !== isRelative : leadsIn && dirname(path) !== root;
+    })?.path;
+  }
+
+  /** Finds a settings file that spells a path into the folder, other than in a switch or a permission rule. */
+  private settingsThatName(folder: string): string | undefined {
+    const { host, context, catalog } = this.planner;
+    const hookFiles = this.views.flatMap(({ agent, control }) =>
+      control
+        .installHook(context, hookCommand(host, agent.id))
+        .flatMap((change) => ("file" in change ? change.file : [])),
+    );
+    const ending = folder.split(sep).slice(-2).join("/");
+    const isNaming = (text: string) =>
+      text
+        .replace(/"\w+\([^"\n]*\)"/g, "")
+        .replace(/\\+/g, "/")
+        .split(ending)
+        .slice(1)
+        .some((after) => !/^([\w.-]|\/SKILL\.md|\/?"\s*:)/.test(after));
+    const files = new Set([
+      ...hookFiles,
+      ...catalog.settingsFiles().filter((file) => /(settings|hooks|config|opencode)[\w.]*$/.test(file)),
+    ]);
+    return [...files].find((file) => !isInside(skrtPath(host), file) && isNaming(context.reader.text(file) ?? ""));
   }
 
   /** `resting` is where the skill's own folder is afterwards. */
@@ -182,7 +218,7 @@ class Mover {
       ? join(context.reader.realPath(host.home), relative(host.home, folder))
       : folder;
     return this.views.flatMap(
-      ({ agent, control }) => (agents.includes(agent.id) && control.allowReading?.(context, real)) || [],
+      ({ profile, control }) => (agents.includes(profile) && control.allowReading?.(context, real)) || [],
     );
   }
 
@@ -197,6 +233,25 @@ class Mover {
     const next = target === undefined ? undefined : this.physical(resolve(dirname(place), target));
     return next !== undefined && (places.has(next) || this.leadsThrough(next, places));
   }
+}
+
+interface Link {
+  path: string;
+  /** Where it leads, with the links above that place resolved. */
+  target: string;
+  isRelative: boolean;
+}
+
+/** Installed packages link only among themselves, and are too many to read. */
+function linksBelow(folder: string): Link[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((item) => {
+    const path = join(folder, item.name);
+    if (item.isDirectory()) return ["node_modules", ".git"].includes(item.name) ? [] : linksBelow(path);
+    const written = item.isSymbolicLink() ? linkTarget(path) : undefined;
+    if (written === undefined) return [];
+    const target = resolve(folder, written);
+    return { path, target: join(physicalPath(dirname(target)), basename(target)), isRelative: !isAbsolute(written) };
+  });
 }
 
 function parentsOf(path: string): string[] {

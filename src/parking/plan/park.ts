@@ -1,205 +1,315 @@
-import type { SwitchMode } from "../../agents/control";
+import { agentById } from "../../agents";
+import { matchesWildcard } from "../../agents/common/wildcard";
+import type { Refusal } from "../../agents/control";
 import type { Entry } from "../../agents/listing";
+import { profileOf } from "../../agents/profile";
+import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { shortPath } from "../../base/host";
 import { someOf } from "../../base/text";
-import { parkedIn, readParked } from "../../store/parked";
+import type { SwitchPatch } from "../../setup/patch";
+import { isGlob, nameWithFolder, projectSkillName, SKILL_LISTS, type SkillList } from "../../setup/setup";
+import { readConfig } from "../../store/config";
 import { readUsage } from "../../usage/usage";
 import { planMove } from "./move";
-import { namesakesIn } from "./other-projects";
-import type { PlanRequest, SwitchClaim } from "./plan";
+import { isPluginCalled, NameResolver } from "./names";
+import type { RequestTo } from "./plan";
 import type { Planner } from "./planner";
-import { type AgentView, routerSkillName } from "./router-skill";
-import { bystanders, pluginClaim, switchClaim } from "./switches";
+import { type AgentView, routerIsOff } from "./router-skill";
+import { bystanders, namesakesIn, pluginPatch, switchPatch } from "./switches";
+import { findUnclaimed, type Unclaimed } from "./unclaimed";
 import { pickUnused } from "./unused";
 
-type ParkRequest = Extract<PlanRequest, { action: "park" }>;
+type Mode = "park" | "hide" | "disable";
 
 const GAPS_SHOWN = 3;
 
-export async function planPark(planner: Planner, request: ParkRequest): Promise<void> {
-  const { names = [], plugins = [], unusedDays, move } = request;
-  if (names.length === 0 && plugins.length === 0 && unusedDays === undefined)
-    throw new UserError("Say what to park: names, --unused or --plugin ID.");
-  if (move && (unusedDays !== undefined || plugins.length > 0))
-    throw new UserError("--move takes only the skills that you name, never --unused or --plugin.");
+/** Adds to the set-up what `park` or `disable` asks for. */
+export async function wishToPark(planner: Planner, request: RequestTo<"park" | "disable">): Promise<void> {
+  const { names = [], inProject } = request;
+  const { plugins = [], unusedDays, follow, adopt, hide, move } = request.action === "park" ? request : NO_OPTIONS;
+  const takesMore = plugins.length > 0 || unusedDays !== undefined || follow !== undefined || adopt;
+  if (names.length === 0 && !takesMore)
+    throw new UserError(
+      request.action === "park" ? "Say what to park: names, --unused or --plugin ID." : "Name the skills to disable.",
+    );
+  if (move && (takesMore || inProject))
+    throw new UserError("--move takes only the skills that you name, never --unused, --plugin or --project.");
+  if (inProject && (follow || adopt)) throw new UserError("--follow and --adopt do not go with --project.");
   const views = await planner.chosen(request.agents);
-  const mode = request.hide ? "hide" : "park";
-  if (move) await planMove(planner, views, names);
-  else await switchNamed(planner, views, names, mode);
-  for (const id of plugins) parkPlugin(planner, views, id);
-  for (const view of unusedDays === undefined ? [] : views) await parkUnused(planner, view, unusedDays ?? 0, mode);
-}
+  const resolver = new NameResolver(planner, views);
+  const named = names.map((typed) => ({ typed, skills: resolver.skills(typed) }));
+  if (move)
+    return planMove(
+      planner,
+      views,
+      named.flatMap(({ skills }) => skills),
+    );
 
-export async function planDisable(planner: Planner, request: { names: string[]; agents?: string[] }): Promise<void> {
-  if (request.names.length === 0) throw new UserError("Name the skills to disable.");
-  await switchNamed(planner, await planner.chosen(request.agents), request.names, "disable");
-}
-
-async function switchNamed(
-  planner: Planner,
-  views: readonly AgentView[],
-  names: readonly string[],
-  mode: SwitchMode,
-): Promise<void> {
-  const named = names.map((typed) => ({ typed, skills: planner.resolve(typed, views) }));
+  const mode = request.action === "disable" ? "disable" : hide ? "hide" : "park";
+  const project = inProject ? planner.requireProject() : undefined;
   const copies = new Set(named.flatMap(({ skills }) => skills.map(({ realPath }) => realPath)));
+  const pluginIds = new Set(plugins.flatMap((typed) => pluginsCalled(views, typed)));
   const reached = new Set<string>();
   for (const view of views) {
+    const unclaimed = (await planner.attempt(view.agent.id, () => findUnclaimed(planner, view))) ?? [];
+    const wisher = new Wisher(planner, view, mode, project, unclaimed);
+    const shelf = groupBy(planner.shelvedEntries(view), ({ path }) => [path]);
     const entries = named.flatMap(({ typed, skills }) => {
-      const own = planner.entriesOf(view, skills);
-      const shelved = own.length > 0 ? [] : planner.shelvedEntriesOf(view, skills);
+      const own = resolver.entries(view, skills);
+      const shelved = own.length > 0 ? [] : skills.flatMap(({ realPath }) => shelf.get(realPath) ?? []);
       if (own.length + shelved.length > 0) reached.add(typed);
-      if (mode === "disable") return [...own, ...shelved];
-      if (shelved.length > 0) planner.notes.add(`Nothing changes for ${typed} where it is on the shelf already.`);
+      if (isGlob(typed)) wisher.glob(typed, own);
+      if (mode === "disable") return [...own, ...shelved.map(({ entry }) => entry)];
+      if (shelved.length > 0) planner.note(`Nothing changes for ${typed} where it is on the shelf already.`);
       return own;
     });
-    switchAll(planner, view, entries, mode, copies);
-    await noteOtherProjects(planner, view, entries);
+    await wisher.noteOtherProjects(wisher.skills(entries, copies));
+    for (const id of pluginIds) wisher.noteRefusal(id, wisher.plugin(id));
+    if (unusedDays !== undefined) await wisher.unused(unusedDays);
+    if (follow !== undefined) wisher.follow(follow);
+    if (adopt) wisher.adopt();
   }
   const titles = views.map(({ agent }) => agent.title).join(" or ");
-  for (const typed of names)
-    if (!reached.has(typed))
-      planner.notes.add(`${typed} is not among the skills that ${titles} can list, so nothing changes for it.`);
+  for (const typed of names.filter((each) => !reached.has(each)))
+    planner.note(`${typed} is not among the skills that ${titles} can list, so nothing changes for it.`);
 }
 
-/** `copies` are the files that the user's names stand for, shadowed ones included. */
-function switchAll(
-  planner: Planner,
-  view: AgentView,
-  entries: readonly Entry[],
-  mode: SwitchMode,
-  copies: ReadonlySet<string> = new Set(),
-): void {
-  const { agent } = view;
-  if (entries.length === 0) return;
-  const routerName = routerSkillName(planner.context, view);
-  const isParked = parkedIn(readParked(planner.host), agent.id);
-  const bystandersOf = bystanders(view);
-  const meant = new Set(entries.map(({ realPath }) => realPath));
-  const routerIsOff = view.inventory.entries.some(
-    ({ name, shown, disabledBy }) => name === routerName && shown === "absent" && disabledBy === "switch",
-  );
-  let needsWayBack = false;
+/**
+ * Excepts the skills that the user has switched by hand from a glob, a plugin or a followed agent that would now cover
+ * them. They would otherwise count as parked, and be offered.
+ */
+export function exceptUsersOwnSwitches(planner: Planner, view: AgentView): void {
+  const { before, after } = planner;
+  const isParked = planner.parked.in(view.agent.id);
+  for (const entry of view.inventory.entries) {
+    if (entry.disabledBy !== "switch" || isParked(entry) || planner.isRequested(view, entry.name)) continue;
+    if (!before.user.listOf(view.profile, entry) && after.user.listOf(view.profile, entry))
+      after.user.add(view.profile, "except", entry.name);
+  }
+}
 
-  function switchOne(entry: Entry): string | undefined {
-    const earlier = planner.claimsOn(agent.id, entry);
-    const standing = isParked(entry) ? earlier.find(({ kind }) => kind === "parked") : undefined;
-    const reason = standing ? undefined : reasonToLeave(entry, mode, isParked(entry));
-    if (reason) return reason;
-    const claim = switchClaim(planner.context, view, entry, mode, standing?.statusBefore);
-    if (typeof claim === "string") return claim;
-    if (routerIsOff && claim.kind === "parked" && claim.status === "off")
-      return "the router skill, its way back, is switched off there";
-    needsWayBack ||= standing !== undefined && mode !== "disable";
-    if (standing && (standing.key === claim.key || mode === "park")) return "it is parked already";
-    const isMeant = ({ realPath, scope }: Entry) =>
-      meant.has(realPath) || (scope === entry.scope && copies.has(realPath));
-    const bystander = bystandersOf(entry, claim).find((other) => !isMeant(other));
-    if (bystander)
-      return `the switch would also hit ${shortPath(planner.host, bystander.path)}. Give both paths to switch both`;
-    for (const old of earlier) if (old.key !== claim.key) planner.remove(old);
-    planner.add(claim);
-    noteReach(planner, view, entry, claim);
-    needsWayBack ||= mode !== "disable";
-    return undefined;
+const NO_OPTIONS: Omit<RequestTo<"park">, "action"> = {};
+
+/** Adds one agent's wishes to the user's set-up or to the project's, and notes why it leaves a skill out. */
+class Wisher {
+  private readonly setup;
+  /** A project's set-up is shared between people, so it names agents and never their profiles. */
+  private readonly key: string;
+  private readonly isParked: (entry: Entry) => boolean;
+  private readonly unclaimed: Map<string, Unclaimed["list"]>;
+
+  constructor(
+    private readonly planner: Planner,
+    private readonly view: AgentView,
+    private readonly mode: Mode,
+    private readonly project: string | undefined,
+    unclaimed: readonly Unclaimed[],
+  ) {
+    this.setup = project ? planner.after.project : planner.after.user;
+    this.key = project ? view.agent.id : view.profile;
+    this.isParked = planner.parked.in(view.agent.id);
+    this.unclaimed = new Map(project ? [] : unclaimed.map(({ name, list }) => [name, list]));
   }
 
-  for (const entry of entries) {
-    const reason = switchOne(entry);
-    if (reason) planner.notes.add(`Nothing changes for ${entry.name} in ${agent.title}, because ${reason}.`);
+  /** `copies` are the files that the user's names stand for, shadowed ones included. Returns the new switches. */
+  skills(entries: readonly Entry[], copies: ReadonlySet<string> = new Set()): Map<Entry, SwitchPatch> {
+    const { planner, view, setup, key } = this;
+    const bystandersOf = bystanders(view);
+    const byName = groupBy(view.inventory.entries, ({ name }) => [name]);
+    const meant = new Set(entries.map(({ realPath }) => realPath));
+    const hasNoWayBack = routerIsOff(planner.context, view);
+    const switched = new Map<Entry, SwitchPatch>();
+
+    const wishFor = (entry: Entry): Refusal | undefined => {
+      const current = planner.before[setup.level].listOf(key, entry);
+      const reason = this.reasonToLeave(entry, current);
+      if (reason) return { refusal: reason };
+      const outcome = switchPatch(planner.context, view, entry, this.mode, this.project);
+      if ("refusal" in outcome) return outcome;
+      const { patch, overruled } = outcome;
+      if (overruled && !this.hasProjectSwitch(entry)) return { refusal: overruled };
+      if (hasNoWayBack && patch.kind === "parked" && patch.position === "off")
+        return { refusal: "the router skill, its way back, is switched off there" };
+      const isMeant = ({ realPath, scope }: Entry) =>
+        meant.has(realPath) || (scope === entry.scope && copies.has(realPath));
+      const bystander = current ? undefined : bystandersOf(entry, patch).find((other) => !isMeant(other));
+      if (bystander) {
+        if (setup.listOf(key, entry)) setup.add(key, "except", entry.name);
+        const refusal = `the switch would also hit ${shortPath(planner.host, bystander.path)}`;
+        return { refusal, hint: "Give both paths to switch both." };
+      }
+      const staysHidden = this.mode === "park" && (current === "hidden" || this.unclaimed.get(entry.name) === "hidden");
+      const list = staysHidden ? "hidden" : this.listFor(patch);
+      const hasNamesake = byName.get(entry.name)?.some((other) => other.scope === entry.scope && !isMeant(other));
+      const name = patch.byPath && hasNamesake && entry.scope !== "project" ? nameWithFolder(entry) : entry.name;
+      this.put(list, entry, patch.project && !this.project ? projectSkillName(entry) : name);
+      if (current === list && this.isParked(entry)) return { refusal: "it is parked already" };
+      switched.set(entry, patch);
+      if (entry.scope === "project" && !patch.project)
+        planner.note(
+          `${view.agent.title} switches by name, so this holds for a skill called ${entry.name} in any project.`,
+        );
+      return undefined;
+    };
+
+    for (const entry of entries) this.noteRefusal(entry.name, wishFor(entry));
+    return switched;
   }
-  if (needsWayBack) planner.connect(view);
-}
 
-function reasonToLeave({ shown, reason, note, plugin }: Entry, mode: SwitchMode, parked: boolean): string | undefined {
-  if (shown === "full" || (shown === "name" && mode !== "park")) return undefined;
-  if (shown === "name") return "your own setting lists it by name only";
-  if (parked) return `it is parked with its plugin, ${plugin}`;
-  return `it is ${reason}${note ? ` (${note})` : ""}`;
-}
-
-function noteReach(planner: Planner, { agent }: AgentView, entry: Entry, claim: SwitchClaim): void {
-  if (entry.scope === "project" && !claim.byPath)
-    planner.notes.add(
-      `${agent.title} switches by name, so this holds for a skill called ${entry.name} in any project.`,
+  /** A glob stays in the set-up, so that it also covers skills that are installed later. */
+  glob(pattern: string, matched: readonly Entry[]): void {
+    const entries = matched.filter(
+      ({ name, scope }) => matchesWildcard(pattern, name) && (this.project || scope !== "project"),
     );
-}
+    const [patch] = entries.flatMap((entry) => {
+      const outcome = switchPatch(this.planner.context, this.view, entry, this.mode, this.project);
+      return "patch" in outcome ? outcome.patch : [];
+    });
+    if (!patch || routerIsOff(this.planner.context, this.view)) return;
+    for (const list of SKILL_LISTS) this.setup.delete(this.key, list, pattern);
+    this.setup.add(this.key, this.listFor(patch), pattern);
+  }
 
-/** The user named the skill, so it is switched all the same. */
-async function noteOtherProjects(planner: Planner, { agent }: AgentView, entries: readonly Entry[]): Promise<void> {
-  const claims = new Map(
-    planner.steps.flatMap(({ op, claim }) =>
-      op === "add" && "status" in claim && claim.agent === agent.id && !claim.byPath ? [[claim.path, claim]] : [],
-    ),
-  );
-  if (claims.size === 0) return;
-  const namesakeOf = namesakesIn(planner.context, (await readUsage(planner.host, agent)).projects);
-  const hit = entries.flatMap((entry) => {
-    const claim = claims.get(entry.realPath);
-    const path = claim && namesakeOf(entry, claim);
-    return path && !claims.has(path) ? shortPath(planner.host, path) : [];
-  });
-  if (hit.length > 0) planner.notes.add(`${agent.title} switches by name, so this also reaches ${someOf(hit)}.`);
-}
-
-function parkPlugin(planner: Planner, views: readonly AgentView[], typed: string): void {
-  const all = views.flatMap((view) => view.inventory.plugins.map((plugin) => ({ view, plugin })));
-  const fitting = all.filter(({ plugin }) => plugin.id === typed || plugin.id.split("@")[0] === typed);
-  const ids = (list: typeof all) => [...new Set(list.map(({ plugin }) => plugin.id))];
-  if (fitting.length === 0)
-    throw new UserError(`No plugin is called "${typed}". Installed: ${ids(all).join(", ") || "none"}.`);
-  if (ids(fitting).length > 1) throw new UserError(`"${typed}" fits several plugins: ${ids(fitting).join(", ")}.`);
-  for (const { view, plugin } of fitting) {
-    const { title, id: agent } = view.agent;
-    const own = view.inventory.entries.filter((entry) => entry.plugin === plugin.id && entry.kind === "skill");
-    const whole = plugin.enabled ? pluginClaim(planner.context, view, plugin) : undefined;
-    if (!plugin.enabled) {
-      const ours = planner.state.claims.some(
-        (claim) => claim.kind === "plugin" && claim.agent === agent && claim.id === plugin.id,
-      );
-      planner.notes.add(
-        `Nothing changes for ${plugin.id} in ${title}, because it is ${ours ? "parked already" : "disabled"}.`,
-      );
-    } else if (typeof whole === "string") {
-      planner.notes.add(`Nothing changes for ${plugin.id} in ${title}, because ${whole}.`);
-    } else if (whole) {
-      planner.add(whole.claim);
-      planner.connect(view);
+  /** Returns the reason if the plugin stays as it is. */
+  plugin(id: string): Refusal | undefined {
+    const { planner, view, setup, key } = this;
+    const plugin = view.inventory.plugins.find((each) => each.id === id);
+    if (!plugin) return undefined;
+    const own = view.inventory.entries.filter((entry) => entry.plugin === id && entry.kind === "skill");
+    const whole = pluginPatch(planner.context, view, plugin, "park", this.project);
+    const isOurs = own.some(this.isParked) || this.unclaimed.has(id);
+    if (!plugin.enabled && !isOurs) return { refusal: "it is disabled" };
+    if (whole && "refusal" in whole) return whole;
+    const single = whole || !own[0] ? undefined : switchPatch(planner.context, view, own[0], "park", this.project);
+    if (single && "refusal" in single) return single;
+    if (!plugin.enabled && setup.has(key, "plugins", id)) this.noteRefusal(id, { refusal: "it is parked already" });
+    setup.delete(key, "except", id);
+    setup.add(key, "plugins", id);
+    planner.request(view, id);
+    if (!whole) {
+      this.skills(own);
+      planner.note(`${view.agent.title} can switch a plugin's skills singly, so the rest of ${id} stays on.`);
+    } else if (plugin.enabled) {
       const others =
         whole.alsoStops.length > 0
           ? `These stop with it: ${whole.alsoStops.join("; ")}.`
           : "It has no hooks, MCP servers or commands.";
-      planner.notes.add(`${plugin.id} is switched off, and its skills are routed by path. ${others}`);
-    } else {
-      switchAll(planner, view, own, "park");
-      planner.notes.add(`${title} can switch a plugin's skills singly, so the rest of ${plugin.id} stays on.`);
+      planner.note(`${id} is switched off, and its skills are routed by path. ${others}`);
     }
+    return undefined;
+  }
+
+  async unused(days: number): Promise<void> {
+    const { planner, view, project } = this;
+    const { agent, inventory } = view;
+    const usage = await readUsage(planner.host, agent, { project });
+    const uses = usage.of(inventory.entries);
+    const lastUsed = new Map(inventory.entries.map((entry, at) => [entry, uses[at]?.lastUsed ?? null]));
+    const { entries, obstacle, hint, spared } = await pickUnused(planner.host, {
+      ...view,
+      render: await planner.renderer(view),
+      skills: planner.skills,
+      pinned: readConfig(planner.host).pinned,
+      days,
+      project,
+      history: usage,
+      lastUsed: (entry) => lastUsed.get(entry) ?? null,
+      mayBePicked: (entry) =>
+        entry.shown === "full" || (this.mode === "hide" && entry.shown === "name" && this.isParked(entry)),
+    });
+    if (obstacle || entries.length === 0)
+      planner.note(obstacle ?? `No more unused skills to park in ${agent.title}.`, { hint });
+    for (const [reason, names] of Object.entries(spared))
+      planner.note(`Spared in ${agent.title}, as ${reason}: ${someOf(names, 8)}.`);
+    for (const { path, message } of usage.gaps.filter(({ wholeFile }) => wholeFile && !obstacle).slice(0, GAPS_SHOWN))
+      planner.note(`Uses may be missing. ${shortPath(planner.host, path)}: ${message}.`);
+    this.skills(entries);
+  }
+
+  follow(id: string): void {
+    const { planner, view } = this;
+    const leader = agentById(id);
+    if (leader === view.agent) return;
+    const { title } = view.agent;
+    if (!view.control.switchSkill) {
+      planner.note(`${title} has no switch that skrt can edit, so it cannot follow ${leader.title}.`);
+      return;
+    }
+    this.setup.add(this.key, "follows", profileOf(planner.context, leader));
+    planner.note(
+      `${title} now follows ${leader.title}: a skill that is parked or disabled there is so in ${title} too.`,
+    );
+  }
+
+  adopt(): void {
+    const { view, planner } = this;
+    const isUnclaimed = ({ name, disabledBy }: Entry) => disabledBy === "switch" && this.unclaimed.has(name);
+    this.skills(view.inventory.entries.filter(isUnclaimed));
+    for (const [name, list] of this.unclaimed) {
+      if (list !== "plugins") continue;
+      this.setup.add(this.key, list, name);
+      planner.request(view, name);
+    }
+    if (this.unclaimed.size === 0) planner.note(`There is nothing to adopt in ${view.agent.title}.`);
+  }
+
+  /** The user named the skill, so it is switched all the same. */
+  async noteOtherProjects(switched: ReadonlyMap<Entry, SwitchPatch>): Promise<void> {
+    const { planner, view } = this;
+    if (switched.size === 0 || this.project) return;
+    const namesakeOf = namesakesIn(planner.context, (await readUsage(planner.host, view.agent)).projects);
+    const own = new Set([...switched.keys()].map(({ realPath }) => realPath));
+    const hit = [...switched]
+      .flatMap(([entry, patch]) => namesakeOf(entry, patch) ?? [])
+      .filter((path) => !own.has(path));
+    const paths = hit.map((path) => shortPath(planner.host, path));
+    if (hit.length > 0) planner.note(`${view.agent.title} switches by name, so this also reaches ${someOf(paths)}.`);
+  }
+
+  noteRefusal(name: string, refusal: Refusal | undefined): void {
+    if (!refusal) return;
+    const text = `Nothing changes for ${name} in ${this.view.agent.title}, because ${refusal.refusal}.`;
+    this.planner.note(text, { hint: refusal.hint });
+  }
+
+  /** Says nothing that a glob or a plugin in the set-up says already. */
+  private put(list: SkillList, entry: Entry, name: string): void {
+    const { setup, key } = this;
+    const isSaid = () => setup.listOf(key, entry) === list && (name === entry.name || setup.has(key, list, name));
+    if (!isSaid()) for (const each of SKILL_LISTS) setup.delete(key, each, name);
+    if (!isSaid()) setup.add(key, list, name);
+    this.planner.request(this.view, entry.name);
+  }
+
+  /** Hiding is plain parking in an agent whose switch has only two positions. */
+  private listFor({ setting }: SwitchPatch): SkillList {
+    return this.mode === "disable" ? "disabled" : this.mode === "hide" && setting ? "hidden" : "parked";
+  }
+
+  private hasProjectSwitch(entry: Entry): boolean {
+    return this.planner.before.project.listOf(this.view.agent.id, entry) !== undefined;
+  }
+
+  private reasonToLeave(entry: Entry, current: SkillList | undefined): string | undefined {
+    const { shown, reason, note, plugin, disabledBy } = entry;
+    const isParked = this.isParked(entry);
+    if (isParked && disabledBy === "plugin") return `it is parked with its plugin, ${plugin}`;
+    if (shown === "full" || isParked || (disabledBy === "switch" && this.unclaimed.has(entry.name))) return undefined;
+    if (shown === "name") return this.mode === "park" ? "your own setting lists it by name only" : undefined;
+    // The user has switched off by hand a skill that the set-up parks, and now confirms that.
+    if (disabledBy === "switch" && this.mode === "disable" && (current === "parked" || current === "hidden"))
+      return undefined;
+    return `it is ${reason}${note ? ` (${note})` : ""}`;
   }
 }
 
-async function parkUnused(planner: Planner, view: AgentView, days: number, mode: SwitchMode): Promise<void> {
-  const { host, skills, config } = planner;
-  const { agent, inventory } = view;
-  const usage = await readUsage(host, agent);
-  const uses = usage.of(inventory.entries);
-  const lastUsed = new Map(inventory.entries.map((entry, at) => [entry, uses[at]?.lastUsed ?? null]));
-  const isParked = parkedIn(readParked(host), agent.id);
-  const { entries, obstacle, spared } = await pickUnused(host, {
-    ...view,
-    render: await planner.renderer(view),
-    skills,
-    pinned: config.pinned,
-    days,
-    history: usage,
-    lastUsed: (entry) => lastUsed.get(entry) ?? null,
-    isCandidate: (entry) => entry.shown === "full" || (mode === "hide" && entry.shown === "name" && isParked(entry)),
-  });
-  if (obstacle || entries.length === 0)
-    planner.notes.add(obstacle ?? `No more unused skills to park in ${agent.title}.`);
-  for (const [reason, names] of Object.entries(spared))
-    planner.notes.add(`Spared in ${agent.title}, as ${reason}: ${someOf(names, 8)}.`);
-  for (const { path, message } of usage.gaps.filter(({ wholeFile }) => wholeFile && !obstacle).slice(0, GAPS_SHOWN))
-    planner.notes.add(`Uses may be missing. ${shortPath(host, path)}: ${message}.`);
-  switchAll(planner, view, entries, mode);
+function pluginsCalled(views: readonly AgentView[], typed: string): string[] {
+  const all = [...new Set(views.flatMap(({ inventory }) => inventory.plugins.map(({ id }) => id)))];
+  const fitting = all.filter((id) => isPluginCalled(id, typed));
+  if (fitting.length === 0)
+    throw new UserError(`No plugin is called "${typed}". Installed: ${all.join(", ") || "none"}.`);
+  if (fitting.length > 1 && !isGlob(typed))
+    throw new UserError(`"${typed}" fits several plugins: ${fitting.join(", ")}.`);
+  return fitting;
 }

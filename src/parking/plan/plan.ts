@@ -1,27 +1,38 @@
-import type { Entry } from "../../agents/listing";
+// The extension host loads this file, so it reads no file and imports nothing that does.
 import type { Change } from "../../edits/change";
-import type { ParkedSkill } from "../../store/parked";
+import type { Patch } from "../../setup/patch";
 
-/** `agents` are ids, and default to the agents found. `names` are skills' names, folder names or paths. */
+/** `agents` are ids, and default to the agents found. `names` are skills' names, folder names, paths or globs. */
 export type PlanRequest =
-  | {
+  | (Selection & {
       action: "park";
-      agents?: string[];
-      names?: string[];
       plugins?: string[];
       /** Parks what each agent has not used for this many days. */
       unusedDays?: number;
+      /** The id of an agent whose choices these agents take over, now and later. */
+      follow?: string;
+      /** Parks the skills that were found switched off after `~/.skrt` was lost. */
+      adopt?: boolean;
       hide?: boolean;
       move?: boolean;
-    }
-  | { action: "unpark"; agents?: string[]; names?: string[]; plugins?: string[]; all?: boolean }
-  | { action: "disable"; agents?: string[]; names: string[] }
-  /** `connect` also mends drift. `repair` is `connect` for only those agents that are connected already. */
-  | { action: "connect" | "disconnect" | "repair"; agents?: string[] }
+    })
+  | (Selection & { action: "unpark"; plugins?: string[]; all?: boolean })
+  | (Selection & { action: "disable" })
+  /** `apply` makes the files match the set-up. `connect` first adds the agents to it. */
+  | { action: "apply" | "connect" | "disconnect"; agents?: string[] }
   /** With the `id` of a plan, it refuses unless that plan is the last one. */
   | { action: "undo"; id?: string }
   /** Puts `skrt` where terminals outside the editor find it: by default in `~/.local/bin`. */
   | { action: "install-command"; folder?: string };
+
+interface Selection {
+  agents?: string[];
+  names?: string[];
+  /** For this project alone, through its `.skrt.json`. */
+  inProject?: boolean;
+}
+
+export type RequestTo<Action extends PlanRequest["action"]> = PlanRequest & { action: Action };
 
 /** Plain data: the same object is previewed, applied, and recorded for undo. */
 export interface Plan {
@@ -30,76 +41,40 @@ export interface Plan {
   request: PlanRequest;
   /** One line, such as "Park 3 skills in Claude Code". */
   title: string;
-  /** With none, and no `runtime`, there is nothing to do, and `notes` say why. */
   steps: Step[];
   /** What happens to the copy of `skrt` under `~/.skrt` that hooks run. */
-  runtime?: "install" | "remove";
+  copy?: "install" | "remove";
+  /** Folders of copies that the hook made, which are deleted. */
+  deletes: string[];
   effects: Effect[];
-  notes: string[];
-  /** Why some agents are left out of the plan: a file of theirs must be left alone. The notes say so too. */
+  notes: Note[];
+  /** What the plan was asked to do and cannot, such as edit a file that does not parse. */
   failures: string[];
   /** For an undo: the record that it takes back. */
   undoes?: string;
 }
 
+export interface Note {
+  text: string;
+  /** What to type next. Only a terminal shows it. */
+  hint?: string;
+  /** A plan that the user may want next, which the editor offers as a button. */
+  next?: { title: string; request: PlanRequest };
+}
+
 export interface Step {
   op: "add" | "remove";
-  claim: Claim;
-  /** Those of the claim's changes that this step makes, or reverses. */
+  patch: Patch;
+  /** Those of the patch's changes that this step makes, or reverses. */
   changes: Change[];
-  /** It mends a claim, or takes a mending back: the claim is on record both before and after. */
-  mends?: boolean;
-  /** It removes what is plainly ours, though the record of it was lost. */
+  /** It repairs a patch, or takes a repair back: the patch is in the state both before and after. */
+  repairs?: boolean;
+  /** The patch is in the state neither before nor after, such as a wish, or a switch that came with synced settings. */
   unrecorded?: boolean;
-}
-
-/** Something that we did and answer for, with the changes that make it so. `key` identifies it. */
-export type Claim = SwitchClaim | PluginClaim | ShelfClaim | ConnectionClaim | CommandClaim;
-
-interface ClaimBase {
-  key: string;
-  changes: Change[];
-}
-
-/** Where an agent's switch for a skill stands, as the stored state spells it. */
-export type SwitchPosition = "on" | "name-only" | "off";
-
-export interface SwitchClaim extends ClaimBase, ParkedSkill {
-  kind: "parked" | "disabled";
-  status: SwitchPosition;
-  statusBefore: SwitchPosition;
-  scope: Entry["scope"];
-}
-
-export interface PluginClaim extends ClaimBase {
-  kind: "plugin";
-  agent: string;
-  id: string;
-  /** The names of its entries that were not listed even while it was on. */
-  unlisted: string[];
-}
-
-export interface ShelfClaim extends ClaimBase {
-  /** `handed`: another program manages the skill, so the user takes it out there, and we route to its store. */
-  kind: "shelved" | "handed";
-  name: string;
-  /** Where its `SKILL.md` is now. */
-  path: string;
-  /** The agents that used it, and are to get it back when a prompt needs it. */
-  agents: string[];
-  /** The agents in which it was disabled, and still is. */
-  disabledIn: string[];
-  /** How each agent that read it listed it. */
-  entries: { agent: string; entry: Entry }[];
-}
-
-export interface ConnectionClaim extends ClaimBase {
-  kind: "hook" | "router";
-  agent: string;
-}
-
-interface CommandClaim extends ClaimBase {
-  kind: "command";
+  /** It takes an earlier step back, and so makes or reverses exactly that step's changes. */
+  undoes?: boolean;
+  /** It writes down a wish that was in force already, so no undo takes it back. */
+  permanent?: boolean;
 }
 
 /** One agent's listing before and after. */
@@ -114,32 +89,23 @@ export interface Effect {
 }
 
 export function changesNothing(plan: Plan): boolean {
-  return plan.steps.length === 0 && !plan.runtime && !plan.undoes;
+  return plan.steps.length === 0 && plan.deletes.length === 0 && !plan.copy && !plan.undoes;
 }
 
-export function adding(claim: Claim): Step {
-  return { op: "add", claim, changes: claim.changes };
+/** A plan that only renews the copy of skrt, or writes down what was wished already, leaves no record. */
+export function canBeUndone({ steps, undoes }: Plan): boolean {
+  return !undoes && steps.some(({ permanent }) => !permanent);
 }
 
-export function removing(claim: Claim): Step {
-  return { op: "remove", claim, changes: claim.changes };
+export function adding(patch: Patch): Step {
+  return { op: "add", patch, changes: patch.changes };
 }
 
-export function agentsOf(claim: Claim): string[] {
-  if ("agents" in claim) return claim.agents;
-  return "agent" in claim ? [claim.agent] : [];
-}
-
-/** Whether the claim keeps skills out of a listing that are still to be routed. */
-export function isParking(claim: Claim): claim is SwitchClaim | PluginClaim | ShelfClaim {
-  return ["parked", "plugin", "shelved", "handed"].includes(claim.kind);
-}
-
-export function nameOf(claim: SwitchClaim | PluginClaim | ShelfClaim): string {
-  return claim.kind === "plugin" ? claim.id : claim.name;
+export function removing(patch: Patch): Step {
+  return { op: "remove", patch, changes: patch.changes };
 }
 
 /** The hook never makes vectors, so whoever applies a plan that connects an agent finishes the index too. */
 export function needsIndex({ action }: Plan): boolean {
-  return action === "park" || action === "connect" || action === "repair";
+  return action === "park" || action === "connect" || action === "apply";
 }

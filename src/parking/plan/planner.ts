@@ -1,82 +1,164 @@
-import { chooseAgents } from "../../agents";
+import { agentById, chooseAgents } from "../../agents";
 import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
 import type { Entry, Renderer } from "../../agents/listing";
-import { groupBy } from "../../base/collections";
+import { profileOf } from "../../agents/profile";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { Reader } from "../../cache/reader";
 import type { Catalog } from "../../catalog/catalog";
-import { findSkill, skillsCalled } from "../../catalog/find-skill";
-import { groupNames, type Skill } from "../../catalog/skill";
-import type { Config } from "../../store/config";
-import { hookCommand } from "../install/hook-command";
-import type { State } from "../state";
-import { adding, type Claim, removing, type ShelfClaim, type Step, type SwitchClaim } from "./plan";
-import { type AgentView, routerClaim } from "./router-skill";
+import type { Skill } from "../../catalog/skill";
+import { Parked } from "../../setup/parked";
+import { agentIdOf, type Patch } from "../../setup/patch";
+import { projectOf, projectSetupPath, readSetup, Setup, setupPath } from "../../setup/setup";
+import { readState, readUserSetup, type State } from "../../setup/state";
+import { Draft, keyOf } from "../apply/rehearsal";
+import { adding, type Note, removing, type Step } from "./plan";
+import type { AgentView } from "./router-skill";
+import { wishSteps } from "./wishes";
 
-/** What every kind of plan is made from, and the steps and notes that it has gathered so far. */
+export interface Setups {
+  user: Setup;
+  /** Empty outside a project, and where its `.skrt.json` is missing or broken. */
+  project: Setup;
+}
+
+/**
+ * What every kind of plan is made from, and what it has gathered so far. A command edits the set-ups in `after`, and
+ * `reconcile` then gathers the steps that make the agents' files match.
+ */
 export class Planner {
   readonly context: AgentContext;
+  readonly state: State;
   readonly skills: Skill[];
-  readonly notes = new Set<string>();
-  /** By agent: why its files cannot be edited. */
+  readonly project: string | undefined;
+  /** Why the project's `.skrt.json` cannot be read. That holds up only the plans that need it. */
+  readonly projectError: UserError | undefined;
+  readonly before: Setups;
+  readonly after: Setups;
+  /** What is parked before the plan. */
+  readonly parked: Parked;
+  /** The agents' files as they are now. Nothing is changed in it. */
+  readonly files = new Draft();
+  /** By the id of an agent: why its files cannot be edited. */
   readonly failures = new Map<string, UserError>();
+  readonly deletes: string[] = [];
+  private readonly noted = new Map<string, Note>();
   private readonly gathered = new Map<string, Step>();
+  private readonly requested = new Set<string>();
   private readonly views = new Map<string, AgentView>();
-  private readonly entriesByFile = new Map<string, Map<string, Entry[]>>();
-  private readonly skillsByWord: Map<string, Skill[]>;
-  private readonly switches: Map<string, SwitchClaim[]>;
-  private readonly shelf: Map<string, ShelfClaim[]>;
 
+  /** Throws if the state or the user's set-up is damaged. */
   constructor(
     readonly host: Host,
-    readonly config: Config,
-    private readonly catalog: Catalog,
-    readonly state: State,
+    readonly catalog: Pick<Catalog, "skills" | "inventory" | "settingsFiles">,
   ) {
     this.context = { host, reader: new Reader(host.env) };
+    this.state = readState(this.context);
     this.skills = catalog.skills();
-    this.skillsByWord = groupBy(this.skills, (skill) => groupNames([skill]).map((name) => name.toLowerCase()));
-    const switches = state.claims.filter((claim) => "status" in claim);
-    this.switches = groupBy(switches, ({ agent, byPath, path, name }) => [`${agent} ${byPath ? path : name}`]);
-    const shelved = state.claims.filter((claim) => "entries" in claim);
-    this.shelf = groupBy(shelved, ({ kind, path }) => (kind === "shelved" ? [this.context.reader.realPath(path)] : []));
+    this.project = projectOf(this.context);
+    let project: Setup | undefined;
+    try {
+      project = this.project ? readSetup(projectSetupPath(this.project), "project") : undefined;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.projectError = error;
+    }
+    this.before = { user: readUserSetup(host, this.state).setup, project: project ?? new Setup("project") };
+    this.after = { user: this.before.user.copy(), project: this.before.project.copy() };
+    this.parked = new Parked(this.context, this.before.user, this.state.patches);
   }
 
+  /** Removals come first, so that a switch that replaces another one remembers the value from before both. */
   get steps(): Step[] {
-    return [...this.gathered.values()];
+    const { before, after, project } = this;
+    const steps = [...this.gathered.values()];
+    return [
+      ...wishSteps(setupPath(this.host), before.user, after.user),
+      ...(project ? wishSteps(projectSetupPath(project), before.project, after.project) : []),
+      ...steps.filter(({ op }) => op === "remove"),
+      ...steps.filter(({ op }) => op === "add"),
+    ];
   }
 
-  add(claim: Claim): void {
-    this.gathered.set(claim.key, adding(claim));
+  get notes(): Note[] {
+    return [...this.noted.values()];
   }
 
-  remove(claim: Claim): void {
-    this.gathered.set(claim.key, removing(claim));
+  add(patch: Patch): void {
+    this.gathered.set(keyOf(patch), adding(patch));
   }
 
-  /** Gives nothing, and records the failure, if `work` meets a file of this agent that must be left alone. */
-  async attempt<T>(agent: string, work: () => Promise<T>): Promise<T | undefined> {
+  remove(patch: Patch): void {
+    this.gathered.set(keyOf(patch), removing(patch));
+  }
+
+  /** Removes from the files what is plainly ours, although the state does not have it. */
+  removeUnrecorded(patch: Patch): void {
+    this.gathered.set(`unrecorded ${keyOf(patch)}`, { ...removing(patch), unrecorded: true });
+  }
+
+  /** The patches of one profile in the state. */
+  recorded(profile: string): Patch[] {
+    return this.state.patches.filter(({ agents }) => agents.includes(profile));
+  }
+
+  /** The patches of one profile, once the steps gathered so far have run. */
+  planned(profile: string): Patch[] {
+    const added = [...this.gathered.values()].filter(({ op, patch }) => op === "add" && patch.agents.includes(profile));
+    const untouched = this.recorded(profile).filter((patch) => !this.gathered.has(keyOf(patch)));
+    return [...untouched, ...added.map(({ patch }) => patch)];
+  }
+
+  /** Marks a skill or plugin as asked for, so that its files are put right even if the set-up said so already. */
+  request({ profile }: AgentView, name: string): void {
+    this.requested.add(`${profile} ${name}`);
+  }
+
+  isRequested({ profile }: AgentView, name: string): boolean {
+    return this.requested.has(`${profile} ${name}`);
+  }
+
+  note(text: string, more: Omit<Note, "text"> = {}): void {
+    this.noted.set(text, { text, ...more });
+  }
+
+  /** The project that a command with `--project` is for. */
+  requireProject(): string {
+    if (this.projectError) throw this.projectError;
+    if (!this.project) throw new UserError("Your home folder is not a project. Run this in a project's folder.");
+    return this.project;
+  }
+
+  /** Returns nothing, and records the failure, if `work` meets a file of this agent that must be left alone. */
+  async attempt<T>(agentId: string, work: () => Promise<T>): Promise<T | undefined> {
     try {
       return await work();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      this.failures.set(agent, error);
+      this.failures.set(agentId, error);
       return undefined;
     }
   }
 
   /** The agents named, or else those found. */
   async chosen(ids: readonly string[] | undefined): Promise<AgentView[]> {
-    const agents = chooseAgents(this.context, ids);
-    if (agents.length === 0) throw new UserError("No agent was found in your home folder. Name one with --agent.");
-    return Promise.all(agents.map((agent) => this.view(agent)));
+    const views = await Promise.all(chooseAgents(this.context, ids).map((agent) => this.view(agent)));
+    if (views.length === 0) throw new UserError("No agent was found in your home folder. Name one with --agent.");
+    return views;
+  }
+
+  /** The agents named, or else those found and those that we have changed, whose folder may have gone since. */
+  async known(ids: readonly string[] = []): Promise<AgentView[]> {
+    const changed = ids.length > 0 ? [] : this.state.patches.flatMap(({ agents }) => agents.map(agentIdOf));
+    const agents = new Set([...chooseAgents(this.context, ids), ...[...new Set(changed)].map(agentById)]);
+    return Promise.all([...agents].map((agent) => this.view(agent)));
   }
 
   async view(agent: Agent): Promise<AgentView> {
     const view = this.views.get(agent.id) ?? {
       agent,
+      profile: profileOf(this.context, agent),
       control: await agent.control(),
       inventory: await this.catalog.inventory(agent.id),
     };
@@ -88,66 +170,14 @@ export class Planner {
     return (await agent.listing()).renderer(this.context, inventory, {});
   }
 
-  /** Gives the agent the hook and the router skill, or whichever of them it has lost. */
-  connect(view: AgentView): void {
-    for (const claim of this.connection(view)) this.add(claim);
-  }
-
-  /** Removes the hook and the router skill from an agent that our record does not know. */
-  disconnectUnrecorded(view: AgentView): void {
-    for (const claim of this.connection(view).reverse())
-      this.gathered.set(claim.key, { ...removing(claim), unrecorded: true });
-  }
-
-  /** Our claims on the switch of this entry, whether or not they still stand. */
-  claimsOn(agent: string, entry: Entry): SwitchClaim[] {
-    return [entry.realPath, entry.name].flatMap((target) => this.switches.get(`${agent} ${target}`) ?? []);
-  }
-
-  /** The skill that a NAME means, with its byte-equal copies. Skills that only other agents load do not compete. */
-  resolve(typed: string, views: readonly AgentView[]): Skill[] {
-    // The editor names thousands at once, so the search starts among those that share a word with the NAME.
-    const words = [typed, ...typed.split(/[:\\/]/).slice(-3)].map((word) => word.toLowerCase());
-    const likely = new Set(words.flatMap((word) => this.skillsByWord.get(word) ?? []));
-    let called = skillsCalled(this.host, [...likely], typed);
-    if (called.length === 0) called = skillsCalled(this.host, this.skills, typed);
-    if (called.length === 0) {
-      const listedAs = views.flatMap(({ inventory }) => inventory.entries.filter(({ name }) => name === typed));
-      const listed = this.skills.filter(({ realPath }) => listedAs.some((entry) => entry.realPath === realPath));
-      if (listed.length > 0) return listed;
-    }
-    const loaded = called.filter(({ agents }) => views.some(({ agent }) => agents.includes(agent.id)));
-    const fitting = loaded.length > 0 ? loaded : called;
-    findSkill(this.host, fitting, typed);
-    return fitting;
-  }
-
-  /** All of an agent's entries for one file. */
-  entriesAt({ agent, inventory }: AgentView, realPath: string): Entry[] {
-    const byFile = this.entriesByFile.get(agent.id) ?? groupBy(inventory.entries, (entry) => [entry.realPath]);
-    this.entriesByFile.set(agent.id, byFile);
-    return byFile.get(realPath) ?? [];
-  }
-
-  /** How the agent listed those of these skills that are now on the shelf. */
-  shelvedEntriesOf({ agent }: AgentView, skills: readonly Skill[]): Entry[] {
-    const claims = skills.flatMap(({ realPath }) => this.shelf.get(realPath) ?? []);
-    return claims.flatMap(({ entries }) =>
-      entries.flatMap((each) => (each.agent === agent.id && each.entry.reason !== "shadowed" ? each.entry : [])),
+  /** How the agent listed the skills that are now on the shelf. */
+  shelvedEntries({ agent, profile }: AgentView): { path: string; entry: Entry }[] {
+    return this.recorded(profile).flatMap((patch) =>
+      patch.kind === "shelved"
+        ? patch.entries
+            .filter((each) => each.agent === agent.id && each.entry.reason !== "shadowed")
+            .map(({ entry }) => ({ path: this.context.reader.realPath(patch.path), entry }))
+        : [],
     );
-  }
-
-  /** The entries that stand for these skills. A second link to a file is shadowed, and is left out. */
-  entriesOf(view: AgentView, skills: readonly Skill[]): Entry[] {
-    const entries = skills.flatMap(({ realPath }) => this.entriesAt(view, realPath));
-    const loaded = entries.filter(({ reason }) => reason !== "shadowed");
-    return loaded.length > 0 ? loaded : entries.slice(0, 1);
-  }
-
-  private connection(view: AgentView): Claim[] {
-    const agent = view.agent.id;
-    const changes = view.control.installHook(this.context, hookCommand(this.host, agent));
-    const key = `hook ${agent} ${view.control.skillsFolder(this.context)}`;
-    return [routerClaim(this.context, view), { kind: "hook", key, agent, changes }];
   }
 }

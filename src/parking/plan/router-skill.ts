@@ -1,5 +1,5 @@
-import { join } from "node:path";
-import { agentById } from "../../agents";
+import { basename, dirname, join } from "node:path";
+import { AGENTS, agentById } from "../../agents";
 import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
 import type { ControlAdapter } from "../../agents/control";
@@ -7,16 +7,18 @@ import type { Entry, Inventory } from "../../agents/listing";
 import { FULL } from "../../agents/visibility";
 import { UserError } from "../../base/errors";
 import { runsLauncher } from "../../edits/change";
-import { isTaken } from "../../edits/moves";
+import { isTaken, physicalPath } from "../../edits/moves";
 import { CONFIDENT_FROM } from "../../ranking/score";
+import { ROUTER_SKILL, SECOND_ROUTER_SKILL } from "../../setup/parked";
+import type { Patch } from "../../setup/patch";
 import { SKILL_FILE } from "../../skills/walk";
-import { ROUTER_SKILL, SECOND_ROUTER_SKILL } from "../../store/parked";
 import { CMD_LAUNCHER, LAUNCHER } from "../install/launcher";
-import type { ConnectionClaim } from "./plan";
 
 /** One agent, with what planning needs to know of it. */
 export interface AgentView {
   agent: Agent;
+  /** How the set-up names it. */
+  profile: string;
   control: ControlAdapter;
   inventory: Inventory;
 }
@@ -25,21 +27,31 @@ export interface AgentView {
 const DESCRIPTION =
   "Finds installed skills that this list leaves out or gives only by name. Use it before a specialised task that no described skill covers.";
 
-export function routerClaim(context: AgentContext, view: AgentView): ConnectionClaim {
-  const { agent, control } = view;
+export function routerPatch(context: AgentContext, view: AgentView): Patch {
   const name = routerSkillName(context, view);
-  const file = join(control.skillsFolder(context), name, SKILL_FILE);
-  const text = routerText(name, context.host.platform, control.skillsFolderReaders ?? [agent.id]);
-  return {
-    kind: "router",
-    key: `router ${agent.id} ${file}`,
-    agent: agent.id,
-    changes: [{ kind: "file", file, text }],
-  };
+  const file = join(view.control.skillsFolder(context), name, SKILL_FILE);
+  const text = routerText(name, context.host.platform, readersOf(context, view));
+  return { kind: "router", agents: [view.profile], changes: [{ kind: "file", file, text }] };
+}
+
+/** Whether the user has turned our router skill off with the agent's own switch. */
+export function routerIsOff(context: AgentContext, view: AgentView): boolean {
+  const file = ownRouterSkill(context, view.control);
+  const name = file ? basename(dirname(file)) : ROUTER_SKILL;
+  return view.inventory.entries.some(
+    (entry) => entry.name === name && entry.shown === "absent" && entry.disabledBy === "switch",
+  );
+}
+
+/** Agents whose skills folders are linked share one router skill, so each must arrive at the same text. */
+function readersOf(context: AgentContext, { agent, control }: AgentView): string[] {
+  const folder = physicalPath(control.skillsFolder(context));
+  const linked = AGENTS.filter((other) => physicalPath(join(other.homeFolder(context), "skills")) === folder);
+  return linked.length > 1 ? linked.map(({ id }) => id) : (control.skillsFolderReaders ?? [agent.id]);
 }
 
 /** The user may have a `skill-router` of their own, from the Go tool. Ours then takes another name beside it. */
-export function routerSkillName(context: AgentContext, { control, inventory }: AgentView): string {
+function routerSkillName(context: AgentContext, { control, inventory }: AgentView): string {
   const isOurs = (file: string) => runsLauncher(context.reader.text(file) ?? "");
   const folder = control.skillsFolder(context);
   const fileOf = (name: string) => join(folder, name, SKILL_FILE);
@@ -88,7 +100,7 @@ function routerText(name: string, platform: NodeJS.Platform, [owner, ...others]:
   return `${lines.join("\n")}\n`;
 }
 
-/** The file of our router skill, if the agent has it. With no claim on it, the record was lost, as when `~/.skrt` is deleted. */
+/** The file of our router skill, if the agent has it. */
 export function ownRouterSkill(context: AgentContext, control: ControlAdapter): string | undefined {
   return [ROUTER_SKILL, SECOND_ROUTER_SKILL]
     .map((name) => join(control.skillsFolder(context), name, SKILL_FILE))

@@ -1,20 +1,27 @@
 import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
+import type { Refusal } from "../../agents/control";
 import type { Entry, Inventory, Renderer } from "../../agents/listing";
+import { profileOf } from "../../agents/profile";
+import { messageOf } from "../../base/errors";
 import { type Host, shortPath } from "../../base/host";
 import { DAY_MS } from "../../base/time";
 import { Reader } from "../../cache/reader";
 import { skillsCalled } from "../../catalog/find-skill";
 import type { Skill } from "../../catalog/skill";
+import type { Patch } from "../../setup/patch";
 import type { Usage } from "../../usage/usage";
+import { Draft } from "../apply/rehearsal";
 import { effectOf, entriesAfter } from "./effects";
 import { installedAt } from "./installed-at";
-import { namesakesIn } from "./other-projects";
-import { adding, type Claim, type Effect, type Step } from "./plan";
-import { type AgentView, routerClaim } from "./router-skill";
-import { bystanders, pluginClaim, switchClaim } from "./switches";
+import { adding, type Effect, type Step } from "./plan";
+import { type AgentView, routerPatch } from "./router-skill";
+import { bystanders, namesakesIn, pluginPatch, skillEntry, switchPatch } from "./switches";
 
 export const DEFAULT_UNUSED_DAYS = 30;
+
+/** How long Claude Code and Gemini CLI keep transcripts by default. */
+const TRANSCRIPT_DAYS = 30;
 
 export interface AgentListing {
   agent: Agent;
@@ -22,65 +29,71 @@ export interface AgentListing {
   render: Renderer;
 }
 
-export interface UnusedQuestion extends AgentListing {
+export interface UnusedCriteria extends AgentListing {
   /** The catalog's. A skill that we cannot route is never parked. */
   skills: readonly Skill[];
   pinned: readonly string[];
   days: number;
-  history: Pick<Usage, "since" | "gaps" | "projects">;
+  /** Parks for this project alone. The history must then be that of the project. */
+  project?: string;
+  history: Pick<Usage, "since" | "unbrokenSince" | "gaps" | "projects">;
   lastUsed(entry: Entry): number | null;
   /** By default, those that are listed in full. */
-  isCandidate?(entry: Entry): boolean;
+  mayBePicked?(entry: Entry): boolean;
 }
 
-export interface UnusedAnswer {
+export interface UnusedSkills {
   entries: Entry[];
   /** Why none can be picked: no switch, or too little history. */
   obstacle?: string;
+  /** What to type instead, for a terminal. */
+  hint?: string;
   /** Unused all the same, by the reason for sparing them. */
   spared: Record<string, string[]>;
   effect: Effect;
 }
 
 /** What `park --unused` parks in one agent, and what that saves. */
-export async function pickUnused(host: Host, question: UnusedQuestion): Promise<UnusedAnswer> {
-  const { context, view } = await open(host, question);
-  const { skills, isCandidate = ({ shown }) => shown === "full" } = question;
-  const start = host.now() - question.days * DAY_MS;
-  const obstacle = obstacleTo(host, view, question, start);
-  if (obstacle) return { entries: [], obstacle, spared: {}, effect: effectOf(view, question.render, []) };
+export async function pickUnused(host: Host, criteria: UnusedCriteria): Promise<UnusedSkills> {
+  const { context, view } = await open(host, criteria);
+  const { skills, project, mayBePicked = ({ shown }) => shown === "full" } = criteria;
+  const start = host.now() - criteria.days * DAY_MS;
+  const obstacle = await obstacleTo(context, view, criteria, start);
+  if (obstacle) return { entries: [], ...obstacle, spared: {}, effect: effectOf(view, criteria.render, []) };
   const routed = new Set(skills.map(({ realPath }) => realPath));
   const pinned = new Set(
-    question.pinned.flatMap((pin) => skillsCalled(host, skills, pin)).map(({ realPath }) => realPath),
+    criteria.pinned.flatMap((pin) => skillsCalled(host, skills, pin)).map(({ realPath }) => realPath),
   );
   const bystandersOf = bystanders(view);
-  const namesakeOf = namesakesIn(context, question.history.projects);
+  const namesakeOf = namesakesIn(context, criteria.history.projects);
   const agentFolder = view.agent.homeFolder(context);
   const entries: Entry[] = [];
-  const claims: Claim[] = [];
+  const patches: Patch[] = [];
   const spared: Record<string, string[]> = {};
   const spare = (reason: string, { name }: Entry) => {
     spared[reason] ??= [];
     spared[reason].push(name);
   };
   for (const entry of view.inventory.entries) {
-    if (entry.kind !== "skill" || entry.scope !== "user" || !routed.has(entry.realPath) || !isCandidate(entry))
-      continue;
-    const lastUsed = question.lastUsed(entry);
-    const claim = (lastUsed === null || lastUsed < start) && switchClaim(context, view, entry, "park");
-    if (typeof claim !== "object") continue;
+    const isUsersOwn = entry.scope === "user" || (project && entry.scope === "project");
+    if (entry.kind !== "skill" || !isUsersOwn || !routed.has(entry.realPath) || !mayBePicked(entry)) continue;
+    const lastUsed = criteria.lastUsed(entry);
+    const outcome =
+      lastUsed === null || lastUsed < start ? switchPatch(context, view, entry, "park", project) : undefined;
+    if (!outcome || "refusal" in outcome || outcome.overruled) continue;
+    const { patch } = outcome;
     if (pinned.has(entry.realPath)) spare("pinned", entry);
     // One that was used before the period is not new, even if an updater has replaced its folder.
     else if (lastUsed === null && installedAt(context.reader, entry.path, agentFolder) > start)
-      spare(`installed in the last ${question.days} days`, entry);
-    else if (bystandersOf(entry, claim).length > 0 || namesakeOf(entry, claim))
+      spare(`installed in the last ${criteria.days} days`, entry);
+    else if (bystandersOf(entry, patch).length > 0 || namesakeOf(entry, patch))
       spare("named like a project's skill", entry);
     else {
       entries.push(entry);
-      claims.push(claim);
+      patches.push(patch);
     }
   }
-  return { entries, spared, effect: effectOf(view, question.render, stepsFor(context, view, claims)) };
+  return { entries, spared, effect: effectOf(view, criteria.render, stepsFor(context, view, patches)) };
 }
 
 /** The entries after parking these, with the router skill that connecting adds, and what that saves. */
@@ -92,55 +105,80 @@ export async function whatIfParked(
   const { context, view } = await open(host, listing);
   const { inventory } = view;
   const plugins = inventory.plugins.filter(({ id }) => chosen.plugins?.includes(id));
-  const claims = [
-    ...(chosen.entries ?? []).map((entry) => switchClaim(context, view, entry, "park")),
-    ...plugins.flatMap((plugin): (Claim | string)[] => {
-      const whole = pluginClaim(context, view, plugin);
-      if (whole) return [typeof whole === "string" ? whole : whole.claim];
+  const patches = [
+    ...(chosen.entries ?? []).map((entry) => switchPatch(context, view, entry, "park")),
+    ...plugins.flatMap((plugin): ({ patch: Patch } | Refusal)[] => {
+      const whole = pluginPatch(context, view, plugin);
       const own = inventory.entries.filter((entry) => entry.plugin === plugin.id);
-      return own.map((entry) => switchClaim(context, view, entry, "park"));
+      return whole ? [whole] : own.map((entry) => switchPatch(context, view, entry, "park"));
     }),
-  ].filter((claim) => typeof claim === "object");
-  const steps = stepsFor(context, view, claims);
+  ].flatMap((outcome) => ("patch" in outcome ? outcome.patch : []));
+  const steps = stepsFor(context, view, patches);
   return { entries: entriesAfter(view, steps), effect: effectOf(view, listing.render, steps) };
 }
 
 /** Tells whether the agent's own switch can park an entry singly. */
 export async function parkableIn(host: Host, listing: AgentListing): Promise<(entry: Entry) => boolean> {
   const { context, view } = await open(host, listing);
-  return (entry) =>
-    entry.kind === "skill" &&
-    entry.shown === "full" &&
-    entry.scope !== "builtin" &&
-    typeof switchClaim(context, view, entry, "park") === "object";
+  if (await switchProblem(context, view)) return () => false;
+  return (entry) => {
+    const isListedSkill = entry.kind === "skill" && entry.shown === "full" && entry.scope !== "builtin";
+    const outcome = isListedSkill ? switchPatch(context, view, entry, "park") : undefined;
+    return outcome !== undefined && "patch" in outcome && !outcome.overruled;
+  };
 }
 
 async function open(
   host: Host,
   { agent, inventory }: AgentListing,
 ): Promise<{ context: AgentContext; view: AgentView }> {
-  return {
-    context: { host, reader: new Reader(host.env) },
-    view: { agent, inventory, control: await agent.control() },
-  };
+  const context = { host, reader: new Reader(host.env) };
+  return { context, view: { agent, profile: profileOf(context, agent), inventory, control: await agent.control() } };
 }
 
-function stepsFor(context: AgentContext, view: AgentView, claims: readonly Claim[]): Step[] {
-  return claims.length > 0 ? [routerClaim(context, view), ...claims].map(adding) : [];
+function stepsFor(context: AgentContext, view: AgentView, patches: readonly Patch[]): Step[] {
+  return patches.length > 0 ? [routerPatch(context, view), ...patches].map(adding) : [];
 }
 
-function obstacleTo(
-  host: Host,
-  { agent, control }: AgentView,
-  { history: { since, gaps }, days }: UnusedQuestion,
+/** Says why no skill at all can be switched, such as a settings file that does not parse. */
+async function switchProblem(context: AgentContext, view: AgentView, project?: string): Promise<Obstacle | undefined> {
+  const outcome = switchPatch(context, view, skillEntry(context, view, "any-skill"), "park", project);
+  if ("refusal" in outcome)
+    return { obstacle: `Nothing is parked in ${view.agent.title}, because ${outcome.refusal}.`, hint: outcome.hint };
+  try {
+    for (const change of outcome.patch.changes) await new Draft().has(change);
+    return undefined;
+  } catch (error) {
+    return { obstacle: messageOf(error) };
+  }
+}
+
+type Obstacle = Pick<UnusedSkills, "obstacle" | "hint">;
+
+async function obstacleTo(
+  context: AgentContext,
+  view: AgentView,
+  { history: { since, unbrokenSince, gaps }, days, project }: UnusedCriteria,
   start: number,
-): string | undefined {
-  if (!control.switchOff) return `${agent.title} has no switch that skrt can edit. Name the skills, and add --move.`;
+): Promise<Obstacle | undefined> {
+  const { title, id } = view.agent;
+  const problem = await switchProblem(context, view, project);
+  if (problem) return problem;
   const gap = gaps.find(({ modified = 0 }) => modified > start);
-  if (gap) return `Part of ${agent.title}'s history is missing. ${shortPath(host, gap.path)}: ${gap.message}.`;
-  if (since === null) return `There is no history for ${agent.title}, so no skill counts as unused there.`;
-  if (since <= start) return undefined;
-  const known = Math.floor(days - (since - start) / DAY_MS);
-  const retry = known >= 1 ? ` Try --days ${known}.` : "";
-  return `${agent.title}'s history covers ${known >= 1 ? `only ${known}` : "less than 1"} of the ${days} days.${retry}`;
+  if (gap)
+    return { obstacle: `Part of ${title}'s history is missing. ${shortPath(context.host, gap.path)}: ${gap.message}.` };
+  const where = project ? " in this project" : "";
+  if (since === null) {
+    const hint = project ? undefined : `It can follow an agent that has one: skrt park --follow AGENT --agent ${id}.`;
+    return { obstacle: `There is no history for ${title}${where}, so no skill counts as unused there.`, hint };
+  }
+  // A recent silence is real, but in an older one the agent may have deleted transcripts before we read them.
+  const kept = start + (days - TRANSCRIPT_DAYS) * DAY_MS;
+  const covered = Math.max(since, Math.min(unbrokenSince ?? since, kept));
+  if (covered <= start) return undefined;
+  const known = Math.floor(days - (covered - start) / DAY_MS);
+  return {
+    obstacle: `${title}'s history${where} covers ${known >= 1 ? `only the last ${known}` : "less than 1"} of the ${days} days.`,
+    hint: known >= 1 ? `Try --days ${known}.` : undefined,
+  };
 }

@@ -1,7 +1,12 @@
 import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import type { Host } from "../../../src/base/host";
 import { DAY_MS } from "../../../src/base/time";
-import { applyPlan, describePlan, makePlan, type PlanRequest } from "../../../src/library/parking";
+import { Reader } from "../../../src/cache/reader";
+import { openCatalog } from "../../../src/catalog/catalog";
+import { sightOf } from "../../../src/hook/hidden";
+import { applyPlan, connectionStatus, describePlan, makePlan, type PlanRequest } from "../../../src/library/parking";
+import { readConfig } from "../../../src/store/config";
 import { DIST, type Scratch, scratch } from "../../support/scratch";
 import { claudeLines, daysAgo, jsonLines } from "../../support/transcripts";
 
@@ -22,6 +27,8 @@ export const AGENT_HOMES = [
   ".vscode",
 ];
 
+export type ParkingHome = ReturnType<typeof parkingHome>;
+
 /** A scratch home whose `skrt` has no model, so that connecting copies little and keywords rank. */
 export function parkingHome(homeName?: string) {
   const box = scratch(homeName);
@@ -30,10 +37,26 @@ export function parkingHome(homeName?: string) {
   const host = { ...box.host, installDir };
   box.write(".skrt/config.json", { embedder: "off" });
 
-  async function run(request: PlanRequest) {
-    const plan = await makePlan(host, request);
-    await applyPlan(host, plan);
-    return { ...plan, text: describePlan(host, plan) };
+  /** The library as it works from another folder, profile or home. */
+  function at(changed: Partial<Host>) {
+    const there = { ...host, ...changed, env: { ...host.env, ...changed.env } };
+    return {
+      host: there,
+      async run(request: PlanRequest) {
+        const plan = await makePlan(there, request);
+        await applyPlan(there, plan);
+        return { ...plan, text: describePlan(there, plan) };
+      },
+      drift: async () => (await connectionStatus(there)).flatMap(({ drift }) => drift.map(({ kind }) => kind)),
+      /** The parked skills that the hook would offer for a fitting prompt. */
+      async offers(agent: string) {
+        const catalog = await openCatalog(there, readConfig(there));
+        const { hidden } = await sightOf(there, new Reader(there.env), catalog, agent, undefined);
+        return Object.values(hidden)
+          .flatMap(({ name, reason }) => (reason === "parked" ? name : []))
+          .sort();
+      },
+    };
   }
 
   /** What the built hook says, or "". */
@@ -49,8 +72,8 @@ export function parkingHome(homeName?: string) {
 
   return {
     ...box,
-    host,
-    run,
+    ...at({}),
+    at,
     hook,
     settings: (file = ".claude/settings.json") => JSON.parse(box.read(file)),
     install: (root = ".claude/skills") => Object.entries(SKILLS).map(([name, text]) => box.skill(name, text, { root })),

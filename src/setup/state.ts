@@ -1,0 +1,136 @@
+import { existsSync } from "node:fs";
+import type { AgentContext } from "../agents/context";
+import { type Host, isInside, skrtPath } from "../base/host";
+import { isObject, type JsonObject } from "../base/json";
+import { readIfPresent } from "../base/read-file";
+import type { Scaffold } from "../edits/change";
+import { blockedMove } from "../edits/moves";
+import { parseState } from "../store/state-file";
+import { homeOfFormat1, patchesOfFormat1 } from "./format-1";
+import { isShelf, isSwitch, type Patch } from "./patch";
+import { projectSkillName, readSetup, Setup, setupPath, type Wish } from "./setup";
+
+/** All that we have done to other programs' files on this machine and not taken back, with what that takes. */
+export interface State {
+  patches: Patch[];
+  /** By file. */
+  scaffolds: Record<string, Scaffold[]>;
+  /** Folders that we made, which go when they are empty. */
+  folders: string[];
+  /** The patches come from format 1, which had no set-up, and their wishes have not been written to one yet. */
+  predatesSetup?: boolean;
+}
+
+const FORMAT = 2;
+/** The keys under which patches hold paths. A change's `value` and `text` must stay as they were written. */
+const PATH_KEYS = new Set(["file", "from", "to", "shelved", "path", "realPath", "project", "folders"]);
+
+export function statePath(host: Host): string {
+  return skrtPath(host, "state", "parking.json");
+}
+
+/** A second copy. Without the state, skills on the shelf would not know where they came from. */
+export function spareStatePath(host: Host): string {
+  return `${statePath(host)}.spare`;
+}
+
+export function shelfPath(host: Host): string {
+  return skrtPath(host, "shelf");
+}
+
+/** Throws for a damaged or newer file, which must then be left as it is. */
+export function readState(context: AgentContext, path = statePath(context.host)): State {
+  const spare = spareStatePath(context.host);
+  const advice =
+    path !== spare && existsSync(spare) ? `Delete it to go on from ${spare}.` : "Restore it or move it away.";
+  const state = readStored(context, path, advice, (stored): State => {
+    const { scaffolds, folders } = stored;
+    const isFormat1 = stored.format === 1;
+    const patches = isFormat1 ? patchesOfFormat1(context, stored) : stored.patches;
+    if (!Array.isArray(patches) || !patches.every(isPatch) || !Array.isArray(folders) || !isObject(scaffolds))
+      throw new Error("wrong shape");
+    const predatesSetup = isFormat1 || stored.predatesSetup === true;
+    return { patches, scaffolds: scaffolds as State["scaffolds"], folders, predatesSetup };
+  });
+  return state ?? (path === spare ? emptyState() : readState(context, spare));
+}
+
+export function emptyState(): State {
+  return { patches: [], scaffolds: {}, folders: [] };
+}
+
+/** Reads the state or the record of a plan. If the home folder has moved since, its paths move with it. */
+export function readStored<T>(
+  { host, reader }: AgentContext,
+  path: string,
+  advice: string,
+  check: (stored: JsonObject) => T,
+): T | undefined {
+  const text = readIfPresent(path);
+  if (text === undefined) return undefined;
+  const relocated = (stored: JsonObject) => {
+    const homes = [host.home, reader.realPath(host.home)];
+    const earlier = Array.isArray(stored.homes) ? stored.homes.map(String) : homeOfFormat1(text);
+    if (earlier.every((home) => homes.includes(home))) return stored;
+    const move = (each: string) => {
+      const at = earlier.findIndex((home) => isInside(home, each));
+      return at < 0 ? each : homes[at] + each.slice(earlier[at]?.length);
+    };
+    return movePaths(stored, "", move) as JsonObject;
+  };
+  return parseState(path, text, (stored) => check(relocated(stored)), advice, FORMAT);
+}
+
+export function storedText({ host, reader }: AgentContext, stored: object): string {
+  return JSON.stringify({ ...stored, format: FORMAT, homes: [host.home, reader.realPath(host.home)] });
+}
+
+export function isPatch(value: unknown): value is Patch {
+  if (!isObject(value) || typeof value.kind !== "string" || !Array.isArray(value.agents)) return false;
+  const isChange = (change: unknown) => isObject(change) && typeof (change.file ?? change.from) === "string";
+  return Array.isArray(value.changes) && value.changes.every(isChange);
+}
+
+/**
+ * Reads the user's set-up. Where the file is missing, or the state is older than set-ups are, what is applied counts
+ * as wished for. `unwritten` has those wishes, which the next plan writes down.
+ */
+export function readUserSetup(host: Host, state: State): { setup: Setup; unwritten: Wish[] } {
+  const written = readSetup(setupPath(host), "user");
+  const setup = written ?? new Setup("user");
+  const applied =
+    written && !state.predatesSetup ? [] : setupOf(state.patches.filter((patch) => !blockedMove(patch))).all();
+  const unwritten = applied.filter(({ agent, key, value }) => !setup.has(agent, key, value));
+  for (const { agent, key, value } of unwritten) setup.add(agent, key, value);
+  return { setup, unwritten };
+}
+
+/** The set-up that would ask for these patches. */
+export function setupOf(patches: readonly Patch[]): Setup {
+  const setup = new Setup("user");
+  for (const patch of patches.filter(({ fromProjectFile }) => !fromProjectFile)) {
+    for (const agent of patch.agents) {
+      if (patch.kind === "hook") setup.add(agent, "connected", true);
+      if (patch.kind === "plugin") setup.add(agent, "plugins", patch.name);
+      if (isShelf(patch)) setup.add(agent, "shelved", patch.name);
+      if (!isSwitch(patch)) continue;
+      const isHidden = patch.position === "off" && patch.setting !== undefined;
+      const list = patch.kind === "disabled" ? "disabled" : isHidden ? "hidden" : "parked";
+      setup.add(agent, list, patch.project ? projectSkillName(patch) : patch.name);
+    }
+  }
+  return setup;
+}
+
+function movePaths(value: unknown, key: string, move: (path: string) => string): unknown {
+  if (key === "value") return value;
+  if (typeof value === "string") return PATH_KEYS.has(key) && value ? move(value) : value;
+  if (Array.isArray(value)) return value.map((item) => movePaths(item, key, move));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [
+      key === "scaffolds" ? move(name) : name,
+      movePaths(inner, name, move),
+    ]),
+  );
+}
