@@ -57,15 +57,15 @@ export function pruneCaches(folder: string, keep: number): void {
   for (const path of newestCaches(folder).slice(keep)) removeCache(path);
 }
 
-const PARTS = ["catalogs", "documents", "keywords", "vectors", "results"] as const;
+const INDEX_PARTS = ["catalogs", "documents", "keywords", "vectors", "results"] as const;
 
-export function indexPath(host: Host, part: (typeof PARTS)[number], ...name: string[]): string {
+export function indexPath(host: Host, part: (typeof INDEX_PARTS)[number], ...name: string[]): string {
   return cachePath(host, part, ...name);
 }
 
 /** Removes the files one by one, because Windows does not rename a folder in which a file is open. */
 export function dropIndex(host: Host): void {
-  for (const part of PARTS) {
+  for (const part of INDEX_PARTS) {
     pruneCaches(indexPath(host, part), 0);
     removeCache(indexPath(host, part));
   }

@@ -4,7 +4,7 @@ import { stampOf, statOf, type Trail } from "./trail";
 
 /** File clocks tick coarsely, so a file changed this recently could change again and keep its stamp. */
 const CLOCK_TICK_MS = 12;
-const UNSETTLED = -1;
+const STILL_CHANGING = -1;
 
 /**
  * Reads files, folders and variables once each, and leaves a trail of what it read. A result made only through a
@@ -15,7 +15,7 @@ export class Reader {
   readonly problems: Problem[] = [];
   private readonly variables: Trail["variables"] = {};
   private readonly existence = new Map<string, boolean>();
-  private readonly seen = new Map<string, { stats: Stats | undefined; stamp: number }>();
+  private readonly statsByPath = new Map<string, { stats: Stats | undefined; stamp: number }>();
   private readonly listings = new Map<string, Dirent[]>();
   private readonly realPaths = new Map<string, string>();
 
@@ -26,19 +26,19 @@ export class Reader {
     return this.env[name] || undefined;
   }
 
-  /** Cheaper than `stat`, and later changes inside the path do not break the trail. */
+  /** This is cheaper than `stat`, and a later change inside the path does not make the result stale. */
   exists(path: string): boolean {
     return once(this.existence, path, () => existsSync(path));
   }
 
   stat(path: string): Stats | undefined {
-    return this.look(path).stats;
+    return this.statAndStamp(path).stats;
   }
 
   /** Equal stamps mean an unchanged file. A file that is still being written has none. */
   stamp(path: string): number | undefined {
-    const { stamp } = this.look(path);
-    return stamp === UNSETTLED ? undefined : stamp;
+    const { stamp } = this.statAndStamp(path);
+    return stamp === STILL_CHANGING ? undefined : stamp;
   }
 
   list(folder: string): Dirent[] {
@@ -48,7 +48,7 @@ export class Reader {
     });
   }
 
-  /** The text as stored, BOM included. */
+  /** Gives the text as stored, BOM included. */
   text(path: string): string | undefined {
     if (!this.exists(path) || !this.stat(path)?.isFile()) return undefined;
     return this.attempt(path, () => readFileSync(path, "utf8"));
@@ -59,21 +59,21 @@ export class Reader {
   }
 
   trail(): Trail {
-    const existence = [...this.existence].filter(([path]) => !this.seen.has(path));
+    const existence = [...this.existence].filter(([path]) => !this.statsByPath.has(path));
     return {
       variables: this.variables,
       present: existence.filter(([, exists]) => exists).map(([path]) => path),
       absent: existence.filter(([, exists]) => !exists).map(([path]) => path),
-      paths: [...this.seen.keys()],
-      stamps: [...this.seen.values()].map(({ stamp }) => stamp),
+      paths: [...this.statsByPath.keys()],
+      stamps: [...this.statsByPath.values()].map(({ stamp }) => stamp),
     };
   }
 
-  private look(path: string) {
-    return once(this.seen, path, () => {
+  private statAndStamp(path: string) {
+    return once(this.statsByPath, path, () => {
       const stats = statOf(path);
-      const unsettled = stats && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_TICK_MS;
-      return { stats, stamp: unsettled ? UNSETTLED : stampOf(stats) };
+      const stillChanging = stats && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_TICK_MS;
+      return { stats, stamp: stillChanging ? STILL_CHANGING : stampOf(stats) };
     });
   }
 

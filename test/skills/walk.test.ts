@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { describe, expect, it } from "vitest";
 import { Reader } from "../../src/cache/reader";
-import { trailHolds } from "../../src/cache/trail";
+import { isUnchanged } from "../../src/cache/trail";
 import { MAX_SKILL_BYTES } from "../../src/skills/document";
 import { Documents } from "../../src/skills/documents";
 import { MAX_DEPTH, type WalkRules, walkSkills } from "../../src/skills/walk";
@@ -104,11 +104,11 @@ describe("reading", () => {
       return reader.trail();
     }
     const first = await trail();
-    expect([trailHolds(first, {}), trailHolds(first, { SETTING: "on" })]).toEqual([true, false]);
+    expect([isUnchanged(first, {}), isUnchanged(first, { SETTING: "on" })]).toEqual([true, false]);
     write("file", "two");
-    expect(trailHolds(first, {})).toBe(false);
+    expect(isUnchanged(first, {})).toBe(false);
     const second = await trail();
     write("later", "");
-    expect(trailHolds(second, {})).toBe(false);
+    expect(isUnchanged(second, {})).toBe(false);
   });
 });

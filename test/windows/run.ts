@@ -41,7 +41,9 @@ runScript(async () => {
     execFileSync("unzip", ["-q", vsix, "-d", folder]);
     const files = process.argv.length > 2 ? process.argv.slice(2) : FILES;
     for (const file of FILES) if (!existsSync(file)) console.warn(`${file} is listed for Windows, but is gone.`);
-    process.exitCode = await wine.runNode(["node_modules/vitest/vitest.mjs", "run", "--project", "core", ...files], {
+    // Each process that a test starts takes Wine several times as long.
+    const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project", "core", "--testTimeout", "300000"];
+    process.exitCode = await wine.runNode([...vitest, ...files], {
       SKRT_TEST_DIST: windowsPath(join(folder, "extension", "dist")),
     });
   } finally {
