@@ -11,7 +11,7 @@ const MAX_UNPARKED = 5;
 const ALWAYS_IGNORED = 5;
 const MAX_DISABLED = 3;
 
-export interface Circumstances {
+export interface AdviceContext {
   now: number;
   /** Since when the skills that `park --unused` would take have been unused. */
   unusedSince: number;
@@ -19,14 +19,14 @@ export interface Circumstances {
   obstacle?: string;
   /** The unused skills that it would leave, by the reason. */
   spared: Record<string, string[]>;
-  /** What parking each of the dearest unused plugins would win. */
+  /** What parking each of the costliest unused plugins would win. */
   plugins: { id: string; skills: number; saving: Saving }[];
   /** What to call a skill on a command line. */
   nameOf(row: SkillRow): string;
 }
 
 /** What to do about one agent, the most rewarding first. */
-export function adviseOn(report: AgentReport, circumstances: Circumstances): Advice[] {
+export function adviseOn(report: AgentReport, context: AdviceContext): Advice[] {
   return [
     noteChange,
     connectFirst,
@@ -37,7 +37,7 @@ export function adviseOn(report: AgentReport, circumstances: Circumstances): Adv
     raiseBudget,
     removeCopies,
     noteVersion,
-  ].flatMap((advise) => advise(report, circumstances));
+  ].flatMap((advise) => advise(report, context));
 }
 
 function noteChange({ listing }: AgentReport): Advice[] {
@@ -57,7 +57,7 @@ function noteVersion({ title, version, listing }: AgentReport): Advice[] {
   return [{ kind: "note", message }];
 }
 
-function parkUnused(report: AgentReport, { now, unusedSince, obstacle, spared }: Circumstances): Advice[] {
+function parkUnused(report: AgentReport, { now, unusedSince, obstacle, spared }: AdviceContext): Advice[] {
   const { agent, unused, listing, skills } = report;
   if (!unused) {
     const never = skills.filter((row) => isNeverUsed(row, report)).length;
@@ -73,7 +73,7 @@ function parkUnused(report: AgentReport, { now, unusedSince, obstacle, spared }:
   return [{ kind: "park-unused", message: `${subject}: ${parking}.`, command: `skrt park --unused --agent ${agent}` }];
 }
 
-function parkPlugins({ agent, listing, history }: AgentReport, { now, plugins }: Circumstances): Advice[] {
+function parkPlugins({ agent, listing, history }: AgentReport, { now, plugins }: AdviceContext): Advice[] {
   return plugins
     .filter(({ saving }) => isWorthwhile(saving))
     .map(({ id, skills, saving }) => ({
@@ -84,7 +84,7 @@ function parkPlugins({ agent, listing, history }: AgentReport, { now, plugins }:
     }));
 }
 
-function unparkFavourites({ agent, skills, offers }: AgentReport, { nameOf }: Circumstances): Advice[] {
+function unparkFavourites({ agent, skills, offers }: AgentReport, { nameOf }: AdviceContext): Advice[] {
   const favourites = skills
     .filter((row) => row.parked && row.recentUses >= OFTEN)
     .sort((a, b) => b.recentUses - a.recentUses)
@@ -107,7 +107,7 @@ function unparkFavourites({ agent, skills, offers }: AgentReport, { nameOf }: Ci
 }
 
 /** Each skill is advised alone, because the user may want to keep some of them. */
-function disableIgnored({ agent, skills, offers }: AgentReport, { nameOf }: Circumstances): Advice[] {
+function disableIgnored({ agent, skills, offers }: AgentReport, { nameOf }: AdviceContext): Advice[] {
   return (offers?.skills ?? [])
     .flatMap(({ realPath, ignored }): Advice[] => {
       const row = ignored >= ALWAYS_IGNORED && skills.find((each) => each.realPath === realPath);

@@ -22,7 +22,7 @@ export interface AgentReport {
   history: { since: number | null; lastActive: number | null; gaps: Problem[] };
   /** What `park --unused` would take, by real path, and what that would win. Null when it would take nothing. */
   unused: (Saving & { paths: string[] }) | null;
-  /** Enabled plugins none of whose skills has been used, the dearest first. */
+  /** Enabled plugins none of whose skills has been used, the costliest first. */
   unusedPlugins: { id: string; skills: number; tokens: number }[];
   /** Listed skills that are byte-equal, or that share a name. */
   duplicates: { name: string; paths: string[]; identical: boolean }[];

@@ -28,7 +28,7 @@ export const FILTERS = new Map<string, { label: string; accepts(row: SkillRow, a
 
 const SHOWN_ORDER = ["absent", "name", "cut", "full"];
 
-/** Each puts first what people look for: the dearest, the most used, the least shown. */
+/** Each puts first what people look for: the costliest, the most used, the least shown. */
 const ORDERS = {
   tokens: (a, b) => b.tokens - a.tokens,
   uses: (a, b) => b.uses - a.uses,

@@ -26,7 +26,7 @@ describe("reading front matter", () => {
   it.each([
     ["bom", "- bom: fine"],
     ["colon", "- colon: Use when: things happen"],
-    ["crlf-colon", "- crlf-colon: Title"],
+    ["crlf-colon", "- crlf-colon: a: b"],
     ["rule", "- rule: before"],
     ["twice", "- twice: two"],
     ["literal", "- literal: one two"],
@@ -131,7 +131,7 @@ describe("the budget", () => {
 describe("built-ins and the model", () => {
   it("counts built-ins that it has never seen, and invents no text for them", async () => {
     const { listing } = await claude(scratch());
-    expect(listing).toMatchObject({ text: "", tokens: 2067, model: { source: "assumed" } });
+    expect(listing).toMatchObject({ text: "", tokens: 2147, model: { source: "assumed" } });
   });
 
   it("takes both from the newest transcript, but not the skills of that session's project", async () => {

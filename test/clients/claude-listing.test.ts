@@ -25,7 +25,7 @@ describe("Claude Code, character for character", () => {
   it("under budget, with odd files in odd places", async () => {
     const box = scratch();
     writeOddSkills(box, ROOT);
-    expect(countShown(await expectExact(box), "name")).toBe(0);
+    expect((await expectExact(box)).skills.filter(({ reason }) => reason === "budget")).toEqual([]);
   });
 
   it.each([undefined, "claude-sonnet-4-5", "claude-opus-4-6[1m]", "claude-opus-4-7"])(
@@ -61,7 +61,7 @@ describe("Claude Code, character for character", () => {
     writeManySkills(box, ROOT, 150);
     const { stdout } = await box.skrt(["check", "--budget", "--agent", "claude"]);
     box.write(".claude/settings.json", `{${/"skillListingBudgetFraction": [\d.]+\d/.exec(stdout)?.[0]}}`);
-    expect(countShown(await expectExact(box), "name")).toBe(0);
+    expect((await expectExact(box)).skills.filter(({ reason }) => reason === "budget")).toEqual([]);
   });
 
   it("with project skills, commands and overrides, from a subfolder", async () => {

@@ -18,7 +18,7 @@ const DEFAULT_FRACTION = 0.01;
 const OLDER_MODEL = /claude-3|(sonnet|haiku)-4|opus-4(?!-[7-9](?!\d))/;
 const KNOWN_MODEL = /^default$|opus|sonnet|haiku|fable/;
 
-export function settleBudget(
+export function resolveBudget(
   context: AgentContext,
   settings: readonly Settings[],
   sources: { asked: string | undefined; lastUsed(): string | undefined },

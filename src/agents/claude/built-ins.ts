@@ -13,16 +13,16 @@ export interface BuiltIn {
   pinned: boolean;
 }
 
-/** The length of each whole entry in version 2.1.328, in listing order. */
+/** The length of each whole entry in version 2.1.358, in listing order. */
 const MEASURED = new Map([
   ["dataviz", 1447],
   ["update-config", 707],
   ["keybindings-help", 248],
-  ["code-review", 850],
+  ["code-review", 1075],
   ["simplify", 188],
   ["fewer-permission-prompts", 191],
   ["loop", 344],
-  ["claude-api", 1171],
+  ["claude-api", 1186],
   ["workflow-authoring", 252],
   ["run", 368],
   ["plugin-authoring", 275],
@@ -73,7 +73,7 @@ function builtInsAmong(context: AgentContext, inventory: Inventory, sent: SentLi
   return firstKnown < 0 ? [] : tail.slice(firstKnown);
 }
 
-/** The commands of version 2.1.328 that are not in its listing. An alias never takes one of these names. */
+/** The commands of version 2.1.358 that are not in its listing. An alias never takes one of these names. */
 export const CLIENT_COMMANDS = `
   add-dir agents auto-mode-setup autocompact background batch branch btw bug cd clear color compact config context
   copy debug deep-research diff doctor effort exit export fast feedback focus fork goal heapdump help hooks ide

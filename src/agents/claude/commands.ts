@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
+import { byCodeUnits } from "../../base/collections";
 import type { Reader } from "../../cache/reader";
 import { SKILL_FILE, walkFolders } from "../../skills/walk";
 
@@ -24,5 +25,7 @@ export function findCommands(reader: Reader, root: string): CommandFile[] {
         if (name.endsWith(".md")) add(join(path, name), [...names, name.slice(0, -".md".length)]);
     return true;
   });
-  return commands;
+  // Claude Code enters a folder when it meets it, before the files that come after it.
+  const key = ({ path }: CommandFile) => path.replaceAll(sep, "\0");
+  return commands.sort((a, b) => byCodeUnits(key(a), key(b)));
 }

@@ -10,7 +10,7 @@ import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
 import { listingAdapter } from "../listing";
 import { isListed, isLoaded, SWITCHED_OFF } from "../visibility";
 import { claude, claudeStateFile } from "./agent";
-import { settleBudget } from "./budget";
+import { resolveBudget } from "./budget";
 import { type BuiltIn, builtIns, CLIENT_COMMANDS } from "./built-ins";
 import { claudeVersion, descriptionIn, lastListing, lastModel, lastSessions } from "./last-session";
 import { applyOverride, claudeSettingsFiles, mergedTable, readClaudeSettings } from "./settings";
@@ -43,7 +43,7 @@ const ALWAYS_BUNDLED = ["plugin-authoring"];
 function renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer {
   const settings = readClaudeSettings(context);
   const sessions = lastSessions(context);
-  const budget = settleBudget(context, settings, { asked: options.model, lastUsed: () => lastModel(sessions) });
+  const budget = resolveBudget(context, settings, { asked: options.model, lastUsed: () => lastModel(sessions) });
   const describe = describer(positive(lastValueAt(settings, "skillListingMaxDescChars")) ?? DEFAULT_CAP);
   const tokensOf = (line: string) => Math.round(line.length / budget.charactersPerToken);
 
@@ -103,7 +103,7 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
     };
   };
 
-  const budgetThen = settleBudget(context, settings, {
+  const budgetThen = resolveBudget(context, settings, {
     asked: lastSent?.model ?? budget.model.name,
     lastUsed: () => undefined,
   });

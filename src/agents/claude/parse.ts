@@ -17,8 +17,7 @@ const MAX_FALLBACK = 100;
 
 /** The first `---` anywhere closes the front matter, even in the middle of a line. */
 const FRONT_MATTER = /^---[^\S\n]*\n(.*?)---/s;
-/** A line that ends in a carriage return does not match, so a CRLF file gets no repair. */
-const ONE_LINE_VALUE = /^([a-zA-Z_-]+):\s+(\S.*)$/;
+const ONE_LINE_VALUE = /^([a-zA-Z_-]+):\s+(\S.*)\r?$/;
 /** An emoji, whose selector and joiner are kept, or a run of characters that show nothing. */
 const EMOJI_OR_INVISIBLE =
   /(\p{Extended_Pictographic}(?:\uFE0F|\p{Emoji_Modifier})?(?:\u200D(?=\p{Extended_Pictographic}))?|[\d#*]\uFE0F\u20E3)|[\p{C}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}\u2800]+/gu;

@@ -24,7 +24,7 @@ const WINDOWS: { prefix: string; usual: number; most: number; after?: string }[]
 ];
 const OTHER_WINDOW = { usual: 272_000, most: 272_000 };
 
-export function settleBudget(
+export function resolveBudget(
   context: AgentContext,
   settings: Inventory["settings"],
   { asked, lastUsed, version }: { asked: string | undefined; lastUsed(): string | undefined; version: string },

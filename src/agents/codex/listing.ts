@@ -12,7 +12,7 @@ import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../listing";
 import { listingAdapter } from "../listing";
 import { isListed, SWITCHED_OFF } from "../visibility";
 import { codex, codexHome } from "./agent";
-import { MAX_BUDGET, settleBudget } from "./budget";
+import { MAX_BUDGET, resolveBudget } from "./budget";
 import { fitToBudget, type Line, lineText, lineTokens } from "./fit";
 import { codexVersion, descriptionIn, lastListing, lastModel, lastSessions } from "./last-session";
 import { standIns } from "./settings";
@@ -36,7 +36,7 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
   const sessions = lastSessions(context);
   const version = codexVersion(context, sessions) ?? CHECKED_VERSION;
   const budgetOf = (asked: string | undefined) =>
-    settleBudget(context, inventory.settings, { asked, lastUsed: () => lastModel(sessions), version });
+    resolveBudget(context, inventory.settings, { asked, lastUsed: () => lastModel(sessions), version });
   const budget = budgetOf(options.model);
   const stated = inventory.settings?.omitsDescriptions;
   const omits = stated === undefined ? isNewer(version, LAST_TO_DESCRIBE) : stated === "true";
@@ -64,7 +64,7 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
 function byRules(
   context: AgentContext,
   inventory: Inventory,
-  budget: ReturnType<typeof settleBudget>,
+  budget: ReturnType<typeof resolveBudget>,
   omits: boolean,
 ): Renderer {
   const systemRoot = join(codexHome(context), "skills", ".system");

@@ -87,7 +87,7 @@ function budgetBar(out: Layout, budget: number, wanted: number): string {
 
 function writeSkills(out: Layout, agent: AgentReport, now: number, options: TextOptions): void {
   const chosen = chooseRows(agent, options);
-  // Built-ins are among the dearest, and would push the user's own skills out of a short table.
+  // Built-ins are among the costliest, and would push the user's own skills out of a short table.
   const rows = chosen.length > options.maxRows ? chosen.filter((row) => !isBuiltIn(row)) : chosen;
   if (chosen.length === 0) return;
   const tone = (row: SkillRow) => (row.uses > 0 ? undefined : "dim");

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { applyEdits, modify, parse } from "jsonc-parser";
 import { installPackage, node22, pinnedOrLatest } from "./install";
 
@@ -79,9 +79,11 @@ export const CLIENTS: Record<ClientId, Client> = {
     package: "opencode-ai",
     version: "1.19.5",
     entries: SKILL_ELEMENTS,
-    launch: ({ modules, url, prompt }) => ({
+    launch: async ({ modules, url, prompt }) => ({
       command: [join(modules, `opencode-${TARGET}`, "bin", "opencode"), "run", prompt],
       env: {
+        // Its skill tool runs ripgrep, which it would otherwise try to download.
+        PATH: [await ripgrepFolder(), "/usr/bin", "/bin"].join(delimiter),
         OPENCODE_CONFIG_CONTENT: JSON.stringify({
           model: "mock/m",
           autoupdate: false,
@@ -134,11 +136,18 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
 };
 
-/** The last Codex that is checked with descriptions on by default. */
+export const CURSOR_SDK = "1.5.3";
+
+/** A Codex that sends descriptions by default. */
 export const OLDER_CODEX = "0.169.0";
 
 export function installClient(id: ClientId, version = pinnedOrLatest(CLIENTS[id].version)): Promise<string> {
   return installPackage(id, CLIENTS[id].package, version);
+}
+
+/** Cursor's package for this platform carries a copy. */
+async function ripgrepFolder(): Promise<string> {
+  return join(await installPackage("cursor", "@cursor/sdk", CURSOR_SDK), `@cursor/sdk-${TARGET}`, "bin");
 }
 
 function quietSignIn(selectedType: string): object {

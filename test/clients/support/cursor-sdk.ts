@@ -5,10 +5,10 @@ import { promisify } from "node:util";
 import { transform } from "esbuild";
 import { cacheName } from "../../../src/base/fingerprint";
 import type { Scratch } from "../../support/scratch";
+import { CURSOR_SDK } from "./clients";
 import { installPackage, node22, pinnedOrLatest } from "./install";
 
 // Cursor's model runs on its servers, but its skill loader and hook runner are in this package and work offline.
-const VERSION = "1.5.3";
 
 export interface LoadedSkill {
   path: string;
@@ -65,7 +65,7 @@ async function drive({ cwd, env }: Scratch, args: string[]) {
 
 /** A copy of the bundle for Bun, made to run under Node with our driver at its end. */
 async function driver(): Promise<string> {
-  const modules = await installPackage("cursor", "@cursor/sdk", pinnedOrLatest(VERSION));
+  const modules = await installPackage("cursor", "@cursor/sdk", pinnedOrLatest(CURSOR_SDK));
   const path = join(modules, "@cursor/sdk/dist/bundled", `driver-${cacheName([DRIVER])}.mjs`);
   if (existsSync(path)) return path;
   const source = readFileSync(join(modules, "@cursor/sdk/dist/bundled/index.js"), "utf8");
