@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { expect, it } from "vitest";
 import { backdate } from "../parking/support/parking-home";
 import { editorSuite, eventually, jsonIn, SETTINGS, textOf, writeHistory, writePlugin } from "./support/suite";
@@ -40,7 +41,7 @@ it("says when there is nothing to unpark", async () => {
 it("sums up a long plan, hook included, for the period that the user gives", async () => {
   await parkUnused(1);
   await textOf(editor.dialog).toMatch(
-    /Park 81 skills.* → [\d,]+ tokens.*a-favourite, .* and 75 more.*Installs the prompt hook of Claude Code/s,
+    /Park 81 skills.* tokens before.*a-favourite, .* and 75 more.*Install the prompt hook of Claude Code/s,
   );
   await editor.answer("Cancel");
 });
@@ -86,6 +87,31 @@ it("parks a plugin, offers it no more, and brings it back with all the rest", as
   await editor.toast("No plugin with skills is enabled").waitFor();
   await unparkAll("Unpark 1 plugin");
   expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": true });
+});
+
+it("unparks a plugin by its own command", async () => {
+  await home.skrt(["park", "--plugin", "tools", "--yes"]);
+  await editor.run("Skill Router: Refresh");
+  await editor.run("Skill Router: Unpark a plugin…");
+  await editor.pick("tools@market");
+  await editor.apply("Unpark 1 plugin");
+  expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": true });
+});
+
+it("parks by pattern for this project alone, and applies a set-up that was edited by hand", async () => {
+  await editor.run("Skill Router: Park skills by pattern…");
+  await editor.answerPrompt("stands for any text", "unused-10*");
+  await textOf(editor.dialog).toContain("Park 10 skills");
+  await editor.screenshot("plan");
+  await editor.answer("Only in this project…");
+  await editor.apply("for this project");
+  expect(jsonIn(home, "project/.skrt.json").agents).toEqual({ claude: { parked: ["unused-10*"] } });
+  expect(overrides()).toEqual({});
+  home.write("project/.skrt.json", {});
+  await editor.run("Skill Router: Apply the set-up…");
+  await textOf(editor.dialog).toContain("Unpark in Claude Code, for one project");
+  await editor.apply("Apply the set-up");
+  expect(existsSync(home.path("project/.claude/settings.local.json"))).toBe(false);
 });
 
 it("gives the cost of a skill in the workspace's second folder, and parks it", async () => {

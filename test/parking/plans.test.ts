@@ -176,6 +176,19 @@ describe("park", () => {
     expect(box.files()).toEqual(before);
   });
 
+  it("brings a parked plugin back when one of its skills is unparked along with others", async () => {
+    const box = parkingHome();
+    const folder = ".claude/plugins/cache/market/tools/1.0.0";
+    const lint = box.skill("lint", "Lints.", { root: `${folder}/skills` });
+    const own = box.install();
+    box.write(".claude/plugins/installed_plugins.json", { plugins: { "tools@market": [{ installPath: box.path(folder) }] } });
+    box.write(".claude/settings.json", { enabledPlugins: { "tools@market": true } });
+    await box.run({ ...park(...own), plugins: ["tools"] });
+    const { title, text } = await box.run({ action: "unpark", names: [lint, ...own] });
+    expect([title, await box.offers("claude")]).toEqual(["Unpark 3 skills and 1 plugin in Claude Code", []]);
+    expect(text).not.toContain("Nothing changes");
+  });
+
   it("installs the router skill beside a skill-router of the user's", async () => {
     const box = parkingHome();
     box.skill("skill-router", "Mine, from the Go tool.");

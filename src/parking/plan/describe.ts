@@ -63,7 +63,8 @@ export function titleOf(action: Plan["action"], steps: readonly Step[]): string 
   const patches = steps.filter(({ permanent }) => !permanent).map(({ patch }) => patch);
   const agents = titles(patches);
   if (!agents) return steps.length > 0 ? "Write down the set-up" : "Update the copy of skrt that hooks run";
-  if (action === "apply") return `Apply the set-up to ${agents}`;
+  const onlyRepairs = steps.every(({ repairs, permanent }) => repairs || permanent);
+  if (action === "apply") return onlyRepairs ? `Repair ${agents}` : `Apply the set-up to ${agents}`;
   if (action === "disconnect") return `Disconnect ${agents}`;
   const connects = steps.some(({ op, patch, repairs }) => op === "add" && patch.kind === "hook" && !repairs);
   if (action === "connect") return `${connects ? "Connect" : "Repair"} ${agents}`;
