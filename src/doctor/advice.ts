@@ -135,7 +135,8 @@ function raiseBudget({ agent, title, listing, hook, unused }: AgentReport): Advi
   const isCovered = hook.connected || listing.withheld || (unused && isWorthwhile(unused));
   // Once the agent has left our rules, we cannot tell what a setting would do.
   const budget: Advice[] = listing.changed ? [] : [{ kind: "budget", message }];
-  return isCovered ? budget : [...budget, connect];
+  if (isCovered) return budget;
+  return listing.budgetAdvice ? [...budget, connect] : [connect, ...budget];
 }
 
 function removeCopies({ duplicates }: AgentReport): Advice[] {

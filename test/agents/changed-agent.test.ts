@@ -184,6 +184,13 @@ describe("the version in use", () => {
     ]);
   });
 
+  it("makes the hook speak to a Codex that sends no descriptions, with nothing parked", async () => {
+    const box = home(".codex/skills");
+    await box.skrt(["connect", "--yes"]);
+    const input = JSON.stringify({ cwd: box.cwd, session_id: "one", prompt: "fill in this PDF form with pdf-forms" });
+    expect((await box.skrt(["hook", "--agent", "codex"], { input })).stdout).toContain(SKILLS["pdf-forms"]);
+  });
+
   it.skipIf(process.platform === "win32")(
     "is read from the package on the PATH, and named when it is newer",
     async () => {

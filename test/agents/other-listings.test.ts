@@ -15,7 +15,7 @@ describe("who drops a skill", () => {
   const ids = ["codex", "gemini", "opencode", "copilot", "qwen"];
   it.each([
     ["crlf", []],
-    ["bom", ["codex", "gemini"]],
+    ["bom", ["codex"]],
     ["colon", ["copilot"]],
     ["other-key", ["opencode", "copilot"]],
     ["nameless", ["gemini", "opencode", "qwen"]],

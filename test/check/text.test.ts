@@ -15,7 +15,7 @@ function checker(folder: string, root = ".agents/skills") {
 
 describe("findings", () => {
   it.each([
-    ["bom", "bom", 1, ["codex", "gemini"]],
+    ["bom", "bom", 1, ["codex"]],
     ["colon", "yaml", 3, ["copilot", "cursor"]],
     ["other-key", "yaml", 4, ["opencode", "copilot", "cursor"]],
     ["unclosed", "yaml", 3, ["codex", "opencode", "copilot", "cursor"]],
@@ -37,7 +37,7 @@ describe("findings", () => {
   it("only warns of what no reader of the folder minds", async () => {
     const [finding] = await checker("bom", ".claude/skills")();
     expect(finding).toMatchObject({ severity: "warning", agents: [] });
-    expect(finding?.message).toContain("Codex and Gemini CLI");
+    expect(finding?.message).toContain("Codex");
   });
 
   it("marks the columns of a link to a missing file, and passes over code and addresses", async () => {

@@ -162,3 +162,12 @@ describe("Claude Code, character for character", () => {
     expect(ours.listing.tokens).toBe(shown.reduce((total, skill) => total + skill.tokens, 0));
   });
 });
+
+it("believes the transcript of a session whose budget we could not know", async () => {
+  const box = scratch();
+  writeManySkills(box, ROOT, 30);
+  const sent = await runClient("claude", box, { env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: "9000" } });
+  const [{ listing }] = (await box.json(["doctor", "--json", "--agent", "claude"])).agents;
+  expect(listing).toMatchObject({ text: sent.listing, changed: expect.stringContaining("has changed") });
+  expect(listing.descriptions_cut).toBeGreaterThan(10);
+});

@@ -2,7 +2,7 @@ import { dirname, join, sep } from "node:path";
 import type { WalkRules } from "../../skills/walk";
 import { frameOf } from "../common/agent-yaml";
 import { addExtensions } from "../common/extensions";
-import { faultsAmong, hasBom, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
+import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 import { readSettings } from "../common/settings";
 import { demote, isHidden, Survey, shadowLater } from "../common/survey";
 import type { AgentContext } from "../context";
@@ -46,7 +46,8 @@ function isDistrusted(context: AgentContext): boolean {
   return rules[0]?.[1] === "DO_NOT_TRUST";
 }
 
-const FRONT_MATTER = /^---\r?\n(.*?)\r?\n---/s;
+const DESCRIPTION_LINE = /^[ \t]*description[ \t]*:/i;
+const FRONT_MATTER = /^---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(?:\r?\n|$)/s;
 
 function readSkill(file: SkillFile): ParsedSkill {
   const frame = frameOf(file, FRONT_MATTER);
@@ -55,7 +56,6 @@ function readSkill(file: SkillFile): ParsedSkill {
   const complete = parsed.name !== undefined && parsed.description !== undefined;
   const { name, description } = complete ? parsed : readByLine(frame?.yaml ?? "");
   const faults = faultsAmong({
-    bom: hasBom(file.document),
     "front-matter": !frame,
     "name-missing": frame && name === undefined,
     "description-missing": frame && description === undefined,
@@ -64,15 +64,28 @@ function readSkill(file: SkillFile): ParsedSkill {
   return { name: safeName, description: description ?? "", faults, loads: faults.length === 0 };
 }
 
-/** Where YAML gives no two strings, the last line for each key is taken as written, quotes included. */
+/** Where YAML gives no two strings, the last line for each key counts, whatever its case, without any quotes around it. */
 function readByLine(yaml: string): { name: string | undefined; description: string | undefined } {
-  const last = (pattern: RegExp) => [...yaml.matchAll(pattern)].at(-1)?.[1];
+  const lines = yaml.split(/\r?\n/);
+  const afterColon = (line: string) => line.slice(line.indexOf(":") + 1).trim();
+  const unquoted = (text: string) => text.replace(/^(["'])(.*)\1$/s, "$2");
+  const nameLine = lines.findLast((line) => /^[ \t]*name[ \t]*:/i.test(line));
+  const name = nameLine === undefined ? undefined : unquoted(afterColon(nameLine));
+  const [first, ...rest] = lines.slice(lines.findLastIndex((line) => DESCRIPTION_LINE.test(line)));
+  if (!first || !DESCRIPTION_LINE.test(first)) return { name, description: undefined };
+
+  const indent = first.search(/\S/);
+  const endsIt = (line: string) =>
+    /^[ \t]*($|#|name[ \t]*:)/i.test(line) || (line.search(/\S/) <= indent && /^[ \t]*[\w-]+[ \t]*:/.test(line));
+  const end = rest.findIndex(endsIt);
+  const parts = [afterColon(first).replace(/^[>|][-+]?$/, ""), ...(end < 0 ? rest : rest.slice(0, end))];
   return {
-    name: last(/^[ \t]*name:(.*)/gm)?.trim(),
-    description: last(/^[ \t]*description:(.*(?:\r?\n[ \t]+\S.*)*)/gm)
-      ?.split("\n")
-      .map((line) => line.trim())
-      .join(" ")
-      .trim(),
+    name,
+    description: unquoted(
+      parts
+        .map((part) => part.trim())
+        .filter(Boolean)
+        .join(" "),
+    ),
   };
 }

@@ -25,7 +25,7 @@ export function switchPatch(
   if (!control.switchSkill)
     return {
       refusal: "that agent has no switch that skrt can edit",
-      hint: "park --move takes the folder out instead.",
+      hint: "Once it is connected, the hook offers it whatever its budget cuts. park --move takes the folder out instead.",
     };
   const outcome = control.switchSkill(context, entry, mode, project);
   if ("refusal" in outcome) return outcome;
