@@ -71,7 +71,7 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
     unparkAll: plan({ action: "unpark", all: true }),
     connect: async () => (await connections()).connect(app),
     disconnect: async () => (await connections()).disconnect(app),
-    repair: async (origin) => (await connections()).repair(app, origin),
+    repair: async () => (await connections()).repair(app),
     applyPlan: async () => (await plans()).applyPlanInTab(app),
     undo: plan({ action: "undo" }),
     installCli: plan({ action: "install-command" }),

@@ -68,7 +68,7 @@ function drawRepair(item: vscode.StatusBarItem, drift: Overview["drift"]): void 
   if (repair?.isWhole) tooltip.appendCodeblock(repair.text, "text");
   item.text = repair ? "$(tools) Repair skill set-up" : "$(warning) Check skill set-up";
   item.tooltip = tooltip;
-  item.command = { title: "Repair", command: "skillRouter.repair", arguments: ["statusBar"] };
+  item.command = "skillRouter.repair";
   item.show();
 }
 

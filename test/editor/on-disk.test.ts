@@ -117,8 +117,8 @@ describe("the status bar and the report", () => {
     await home.skrt(["connect", "--agent", "claude", "--yes"]);
     await textOf(editor.webview.getByRole("tabpanel")).toContain("Connected");
     home.write(SETTINGS, { ...jsonIn(home, SETTINGS), hooks: undefined });
-    await textOf(editor.webview.getByRole("tabpanel")).toMatch(/needs attention.*hook is missing/s);
-    await textOf(() => editor.tooltipOf(editor.statusItem("repair"))).toContain("hook is missing");
+    await textOf(editor.webview.getByRole("tabpanel")).toMatch(/needs attention.*hook.* is missing/s);
+    await textOf(() => editor.tooltipOf(editor.statusItem("repair"))).toMatch(/hook.* is missing/);
     await editor.screenshot("repair");
     await editor.statusItem("repair").click();
     await editor.toast("Done: Repair").waitFor();
@@ -137,4 +137,22 @@ describe("the status bar and the report", () => {
     await editor.apply("Repair");
     expect(Object.keys(jsonIn(home, SETTINGS).skillOverrides)).toHaveLength(126);
   });
+});
+
+it("marks a skill whose front matter starts late, and offers no parking while the settings cannot be parsed", async () => {
+  await editor.run("Skill Router: Filter skills…");
+  await editor.quickInput.getByPlaceholder("Words from a name").fill("plan a trip");
+  await editor.input.press("Enter");
+  await eventually(editor.treeLabels).toEqual(["~/.claude/skills", "trips", "boats"]);
+  const boats = ".claude/skills/old-folder/SKILL.md";
+  home.write(boats, `\n${home.read(boats)}`);
+  await textOf(editor.treeRow("boats")).toContain("unreadable");
+  const parkButtons = () => editor.treeRow("trips").locator('[aria-label="Park…"]').count();
+  await eventually(parkButtons).toBe(1);
+  home.write(SETTINGS, "{ oops");
+  await eventually(parkButtons).toBe(0);
+  await textOf(() => editor.tooltipOf(editor.treeRow("trips"))).toContain("until you mend ~/.claude/settings.json");
+  await textOf(editor.webview.getByRole("tabpanel")).toContain("settings file cannot be used");
+  expect(await editor.webview.getByRole("button", { name: /^Park / }).count()).toBe(0);
+  await editor.screenshot("unparsed-settings");
 });

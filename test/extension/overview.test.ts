@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { HOUR_MS, MINUTE_MS } from "../../src/base/time";
 import { fullOverview, overviewSince } from "../../src/extension/child/overview";
-import { ABILITIES } from "../../src/extension/skill-state";
+import { filesStamp, historyStamp } from "../../src/extension/child/worker-calls";
+import { ABILITIES, stateOf } from "../../src/extension/skill-state";
 import { scratch } from "../support/scratch";
 import { claudeLines, jsonLines } from "../support/transcripts";
 
@@ -19,6 +20,33 @@ it("has news only when something would look different", async () => {
   expect(await overviewSince(later(HOUR_MS), first?.stamp)).toBeDefined();
 });
 
+it("has stamps that change with the files, and not because the overview was made", async () => {
+  const home = scratch();
+  home.skill("pdf", "Merge PDF files");
+  const record = (file: string) =>
+    home.write(`.claude/projects/project/${file}`, jsonLines(claudeLines(new Date().toISOString()).skillCall("pdf")));
+  record("a.jsonl");
+  await fullOverview(home.host);
+  const stamps = async () => ({ files: await filesStamp(home.host), history: await historyStamp(home.host) });
+  const before = await stamps();
+  await fullOverview(home.host);
+  expect(await stamps()).toEqual(before);
+  record("b.jsonl");
+  expect((await stamps()).history).not.toBe(before.history);
+  for (const change of [
+    () => home.skill("one", "New", { root: "project/.claude/skills" }),
+    () => home.skill("one", "Edited since", { root: "project/.claude/skills" }),
+    () => home.write(".skrt/config.json", { pinned: ["one"] }),
+    () => home.write(".skrt/setup.json", {}),
+    () => home.write("project/.skrt.json", {}),
+    () => home.write(".claude/settings.json", { model: "haiku" }),
+  ]) {
+    const { files } = await stamps();
+    change();
+    expect((await stamps()).files).not.toBe(files);
+  }
+});
+
 it("offers no change to the router skill", async () => {
   const home = scratch();
   home.skill("pdf", "Merge PDF files");
@@ -28,4 +56,20 @@ it("offers no change to the router skill", async () => {
     const offered = skills.filter((skill) => ABILITIES[ability]({ skill, state: "full" }));
     expect(offered.map(({ name }) => name)).toEqual(["pdf"]);
   }
+});
+
+it("shows a skill with a blank line before its front matter as unreadable", async () => {
+  const home = scratch();
+  home.write(".claude/skills/pdf/SKILL.md", "\n---\nname: pdf\ndescription: Merge PDF files\n---\nSteps.\n");
+  const [skill] = (await fullOverview(home.host)).skills;
+  expect(stateOf(skill, skill.inAgents[0])).toBe("unreadable");
+});
+
+it("offers no parking while the agent's settings cannot be parsed", async () => {
+  const home = scratch();
+  home.skill("pdf", "Merge PDF files");
+  home.write(".claude/settings.json", "{ oops");
+  const skill = (await fullOverview(home.host)).skills.find(({ name }) => name === "pdf");
+  expect(skill.inAgents).toMatchObject([{ agent: "claude", blockedBy: expect.stringContaining("settings.json") }]);
+  for (const ability of ["park", "disable"] as const) expect(ABILITIES[ability]({ skill, state: "full" })).toBe(false);
 });

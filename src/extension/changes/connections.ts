@@ -18,8 +18,8 @@ export async function disconnect(app: App): Promise<void> {
 }
 
 /** The status bar's tooltip shows a short plan whole, so a click there needs no dialog. */
-export async function repair(app: App, origin?: unknown): Promise<void> {
-  const drift = origin === "statusBar" ? app.model.overview.drift : undefined;
+export async function repair(app: App): Promise<void> {
+  const { drift } = app.model.overview;
   if (drift?.repair?.isWhole) await apply(app, drift.repair);
   else if (drift && !drift.repair) warn(drift.reasons.join(" "));
   else await propose(app, { action: "apply" });
