@@ -1,4 +1,4 @@
-// Fits the weights in src/ranking/weights.json, and prints what they reach under cross-validation.
+// Fits the weights in src/ranking/weights.json and history-weights.json, and prints what the first reach under cross-validation.
 
 import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -18,11 +18,13 @@ import {
   sessionMeasures,
   speaks,
 } from "./routing/measures";
+import { historyFitter, withJudgements } from "./routing/replay";
 import { makeTrials } from "./routing/trials";
 import { benchHome } from "./support/home";
 import { printTable } from "./support/table";
 
 const WEIGHTS_FILE = "src/ranking/weights.json";
+const HISTORY_WEIGHTS_FILE = "src/ranking/history-weights.json";
 const FAMILIES = ["keywords", "multilingual", "minilm", "other"] as const;
 const PURPOSES = ["search", "hook"] as const;
 const FOLDS = 4;
@@ -47,6 +49,13 @@ async function main([benchFolder, ...words]: string[]): Promise<void> {
           start,
         );
       table[family][purpose] = fitOn(examples);
+      if (family === "multilingual" && purpose === "hook") {
+        const prompts = withJudgements(
+          examples.filter(({ set }) => set === "sessions"),
+          table[family][purpose],
+        );
+        writeFileSync(HISTORY_WEIGHTS_FILE, JSON.stringify(historyFitter(prompts)()));
+      }
       if (!words.includes("--no-validation"))
         printOutcomes(
           `${family}, ${purpose}`,
@@ -57,7 +66,7 @@ async function main([benchFolder, ...words]: string[]): Promise<void> {
   await home.remove();
   const rounded = (_: string, value: unknown) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
   writeFileSync(WEIGHTS_FILE, JSON.stringify(table, rounded, 2));
-  execSync(`npx biome format --write ${WEIGHTS_FILE}`);
+  execSync(`npx biome format --write ${WEIGHTS_FILE} ${HISTORY_WEIGHTS_FILE}`);
 }
 
 /** Judges each example with weights that were fitted on other repositories' prompts and other skills' requests. */

@@ -2,6 +2,7 @@
 const SUITES: Record<string, () => Promise<{ run(benchFolder: string): Promise<void> }>> = {
   quality: () => import("./quality"),
   triggers: () => import("./triggers"),
+  learning: () => import("./learning"),
   speed: () => import("./speed"),
   commands: () => import("./commands"),
   parking: () => import("./parking"),

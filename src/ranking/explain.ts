@@ -1,6 +1,8 @@
 // Stage 5: says why a skill matched. Nothing reads these words but people, and programs outside ours.
 
+import { count } from "../base/text";
 import { type Hit, isDescribing } from "./evidence";
+import type { HistoryEffect } from "./history";
 import type { ParsedRequest } from "./parse";
 import type { Adjustment, Personalised } from "./personalise";
 import { CONFIDENT_FROM, NO_MATCH_BELOW } from "./score";
@@ -72,7 +74,18 @@ function skillsOwnWord({ skill }: Personalised): (word: Hit["word"]) => string {
 }
 
 function describeAdjustment(adjustment: Adjustment): string {
+  if (adjustment.kind === "history") return describeHistory(adjustment);
   return adjustment.kind === "pin" ? "you pinned it" : `you gave it a weight of ${adjustment.points}`;
+}
+
+function describeHistory({ points, usesHere, usesElsewhere, ignored }: HistoryEffect): string {
+  const facts = [
+    usesHere > 0 && `used in ${count(usesHere, "session")} here`,
+    usesElsewhere > 0 && `used in ${count(usesElsewhere, "session")} elsewhere`,
+    ignored > 0 && `${count(ignored, "offer")} ignored`,
+  ];
+  const change = `${points > 0 ? "adds" : "takes off"} ${count(Math.abs(points), "point")}`;
+  return `your history ${change} (${facts.filter(Boolean).join(", ")})`;
 }
 
 function reasonFor({ runs, words }: ParsedRequest, { skill, hits, named, nameMention }: Personalised): string {

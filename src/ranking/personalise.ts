@@ -1,17 +1,21 @@
 // Stage 4: moves the scores by what is known of this user.
 
+import { applyHistory, type History, type HistoryEffect, type WithHistory } from "./history";
 import type { Judged } from "./judge";
+import type { ParsedRequest } from "./parse";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import type { SkillMetadata } from "./skill-index";
 
-/** The user's own say in the ranking. Both go by a skill's name or its folder's. */
+/** The user's own say in the ranking. All of it goes by a skill's name or its folder's. */
 export interface Preferences {
   pinned: readonly string[];
   weights: Readonly<Record<string, number>>;
+  /** Absent when learning is off. */
+  history?: History;
 }
 
 /** Why a score was moved. */
-export type Adjustment = { kind: "pin" } | { kind: "weight"; points: number };
+export type Adjustment = { kind: "pin" } | { kind: "weight"; points: number } | ({ kind: "history" } & HistoryEffect);
 
 export interface Personalised<Skill extends SkillMetadata = SkillMetadata> extends Judged<Skill> {
   adjustments: Adjustment[];
@@ -23,10 +27,11 @@ const PIN_CEILING = 89;
 /** Lifts or lowers real matches, and returns them best first. Nothing is lifted past a skill that the request names. */
 export function personalise<Skill extends SkillMetadata>(
   judged: readonly Judged<Skill>[],
+  request: ParsedRequest,
   preferences: Preferences,
 ): Personalised<Skill>[] {
   let ceiling = EXACT_NAME - 1;
-  return judged
+  return (preferences.history?.size ? applyHistory(judged, request, preferences.history) : judged)
     .map((match) => {
       const adjusted = adjust(match, preferences, Math.max(ceiling, match.score));
       if (match.named || match.nameMention) ceiling = Math.min(ceiling, adjusted.score - 1);
@@ -36,13 +41,13 @@ export function personalise<Skill extends SkillMetadata>(
 }
 
 function adjust<Skill extends SkillMetadata>(
-  match: Judged<Skill>,
+  { effect, ...match }: WithHistory<Skill>,
   { pinned, weights }: Preferences,
   ceiling: number,
 ): Personalised<Skill> {
   const { names } = match.skill;
   const isMatch = match.score >= NO_MATCH_BELOW;
-  const adjustments: Adjustment[] = [];
+  const adjustments: Adjustment[] = effect ? [{ kind: "history", ...effect }] : [];
   let { score } = match;
   if (isMatch && score <= PIN_CEILING && names.some((name) => pinned.includes(name))) {
     score = Math.min(score + PIN_BONUS, PIN_CEILING);

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { filesIn, parkingHome } from "../parking/support/parking-home";
+import { readHistory } from "../../src/usage/learning/counts";
+import { claudeHistory, filesIn, parkingHome } from "../parking/support/parking-home";
 
 const PROMPT = "fill in, flatten and sign these PDF forms for Zanzibar";
 
@@ -30,5 +31,27 @@ describe("the hook's record", () => {
     const box = await parkedHome();
     box.write(".skrt/state/offers", "a file in the folder's place");
     expect(await box.hook("claude", PROMPT)).toContain("pdf-forms");
+  });
+});
+
+describe("learning", () => {
+  it("reaches the hook with no command run, is explained, and stops when it is turned off", async () => {
+    const box = await parkedHome();
+    const ask = async () => (await box.json(["query", "--as-hook", "--explain", "sign the PDF"])).results[0];
+    const before = await ask();
+    claudeHistory(box, 3, ["pdf-forms"]);
+    await box.hook("claude", "hello");
+    await expect.poll(() => readHistory(box.host).has("pdf-forms"), { timeout: 60_000 }).toBe(true);
+
+    const after = await ask();
+    expect(after.score).toBeGreaterThan(before.score);
+    expect(JSON.stringify(after)).toContain(
+      `your history adds ${after.score - before.score} points (used in 1 session here)`,
+    );
+    await box.hook("claude", "sign the PDF");
+    expect((await box.json(["doctor", "--json"])).agents[0].offers.latest[0].score).toBe(after.score);
+
+    box.write(".skrt/config.json", { embedder: "off", learn: false });
+    expect(await ask()).toEqual(before);
   });
 });

@@ -58,7 +58,7 @@ export async function runTriggerTests(host: Host, options: TriggerOptions): Prom
   if (cases.length === 0) return report;
 
   const routerOptions = { vectors: "finish", onProgress: options.onProgress } as const;
-  const router = await routerFor(host, configFrom(host, {}), skillSetOf(skills), routerOptions);
+  const router = await routerFor(host, configFrom(host, { learn: false }), skillSetOf(skills), routerOptions);
   const manual = new Set(suite.skills.filter((skill) => !skill.modelInvocable).map(({ path }) => path));
   for (const one of cases) {
     const { semantic, notice, matches } = await router.route(one.query, TRIGGER_RANKING);
