@@ -24,7 +24,7 @@ interface Outcome {
 const TEAM_SIZE = 30;
 const PURPOSES = ["search", "hook"] as const;
 const RANKS = [1, 3];
-const SCORES = [0, 20, 30, 40, 50, 60, 70];
+const SCORES = [30, 40, 50, 60, 70];
 
 export async function run(benchFolder: string): Promise<void> {
   const cases = readQueries(benchFolder).flatMap(({ set, query, gold, not = [] }) => {

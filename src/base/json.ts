@@ -1,4 +1,4 @@
-import { type JSONVisitor, visit } from "jsonc-parser";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { UserError } from "./errors";
 
 export type JsonObject = Record<string, unknown>;
@@ -19,7 +19,7 @@ export function parseObject(path: string, stored: string | undefined): JsonObjec
 export class JsonError extends UserError {
   constructor(
     path: string,
-    readonly place: { line: number; column: number } | undefined,
+    readonly place: { line: number; column: number; cause: string } | undefined,
   ) {
     super(`${path} is not valid JSON${place ? ` at line ${place.line}, column ${place.column}` : ""}.`);
   }
@@ -33,8 +33,12 @@ export function parseJson(path: string, stored: string): unknown {
   } catch {
     // V8 does not always say where the fault is.
     let place: JsonError["place"];
-    const onError: JSONVisitor["onError"] = (_error, _offset, _length, line, column) => {
-      place ??= { line: line + 1, column: column + 1 };
+    const onError: JSONVisitor["onError"] = (error, _offset, _length, line, column) => {
+      // The parser names its errors like `CommaExpected`.
+      const cause = printParseErrorCode(error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+      place ??= { line: line + 1, column: column + 1, cause };
     };
     visit(text, { onError }, { disallowComments: true });
     throw new JsonError(path, place);

@@ -17,11 +17,12 @@ import { SkillText, type TextIssue } from "./skill-text";
 const PLACEHOLDER = /^\W*(?:TODO|TBD|FIXME)\s*(?:[:\].-]|$)|^Replace (?:this )?with (?:a )?description/i;
 /** Where a description starts to say when the skill is to be used. */
 const TRIGGER_OPENING =
-  /\b(?:use[ds]?|invoked?|activates?|load)(?: (?:this|it|skill|proactively|only))* (?:when|whenever|for|if)\b|\btrigger(?:s|ed)?(?: (?:on|when|with|by|include)\b|(?: \w+)?:)|使用場面|触发|觸發|Используй/i;
+  /^When\b|\bwhen(?:ever)? (?:the |a )?users?\b|\b(?:use[ds]?|invoked?|activates?|load)(?: (?:this|it|skill|proactively|only))* (?:when|whenever|for|if)\b|\btrigger(?:s|ed)?(?: (?:on|when|with|by|include)\b|(?: \w+)?:)|使用場面|触发|觸發|Используй/i;
 /** An agent that sends fewer characters than this leaves no room to reorder a description. Its budget is the problem. */
 const ROOM_TO_REORDER = 150;
-const FEWEST_LOST_WORDS = 3;
-const LOST_SHARE = 0.75;
+/** A trigger clause says something from this many words of its own. */
+const ENOUGH_WORDS = 3;
+const LOST_SHARE = 0.7;
 const WORDS_SHOWN = 4;
 
 /** Reports a description that says no more than the skill's name does. */
@@ -77,12 +78,12 @@ export function checkCutTriggers(
 ): Finding[] {
   const cuts = [...inventories].flatMap(([agent, inventory]) => {
     if (!inventory.entries.some(isAuthored)) return [];
-    const { rows } = agent.renderer(context, inventory, { model })(inventory.entries);
+    const { rows, estimated } = agent.renderer(context, inventory, { model })(inventory.entries);
     return rows.flatMap(({ entry, sentDescription: sent }) => {
       if (sent === undefined || !isAuthored(entry)) return [];
       const isFirstLine = /^\s*\n/.test(entry.description.slice(sent.length));
       const lost = isFirstLine || sent.length >= ROOM_TO_REORDER ? lostTriggerWords(entry, sent) : [];
-      const part = isFirstLine ? "first line" : `first ${figure(sent.length)} characters`;
+      const part = isFirstLine ? "first line" : `first ${figure(sent.length)} characters${estimated ? " or so" : ""}`;
       return lost.length > 0 ? { agent, entry, lost, effect: `${agent.title} sends only its ${part}` } : [];
     });
   });
@@ -91,22 +92,24 @@ export function checkCutTriggers(
     if (!first) return [];
     const message =
       `The description's trigger words are cut off, such as ${quoted(first.lost)}: ` +
-      `${ofSkill.map(({ effect }) => effect).join(", and ")}. Say first when to use the skill.`;
+      `${ofSkill.map(({ effect }) => effect).join(", and ")}. Say at the start of the description when to use the skill.`;
     const agents = ofSkill.map(({ agent }) => agent);
     return warning(context, first.entry, { code: "description-cut", message }, agents);
   });
 }
 
-/** The words that only the trigger clause has, if most of them are not sent. */
-function lostTriggerWords({ name, description, whenToUse = "" }: Entry, sent: string): string[] {
+/** Returns the words of the trigger clause that are not sent, unless what is sent already says much the same. */
+function lostTriggerWords({ name, description }: Entry, sent: string): string[] {
   const { purpose } = splitRefusals(description);
-  const found = purpose.search(TRIGGER_OPENING);
-  const start = found < 0 ? purpose.length : found;
+  const start = purpose.search(TRIGGER_OPENING);
+  if (start < 0) return [];
   const before = tellingWords(`${name} ${purpose.slice(0, start)}`);
-  const triggers = [...tellingWords(`${purpose.slice(start)} ${whenToUse}`)].filter(([stem]) => !before.has(stem));
-  const kept = tellingWords(sent);
+  const kept = tellingWords(`${name} ${sent}`);
+  const triggers = [...tellingWords(purpose.slice(start))];
   const lost = triggers.filter(([stem]) => !kept.has(stem)).map(([, { word }]) => word);
-  return lost.length >= Math.max(FEWEST_LOST_WORDS, LOST_SHARE * triggers.length) ? lost : [];
+  const sentOfClause = triggers.filter(([stem]) => kept.has(stem) && !before.has(stem)).length;
+  const isLost = lost.length >= Math.max(ENOUGH_WORDS, LOST_SHARE * triggers.length) && sentOfClause < ENOUGH_WORDS;
+  return isLost ? lost : [];
 }
 
 function isAuthored({ kind, scope, name }: Entry): boolean {

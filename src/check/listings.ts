@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { AgentContext } from "../agents/context";
-import type { Entry, Inventory, ScanContext } from "../agents/listing";
+import type { Entry, Inventory, ListingRow, ScanContext } from "../agents/listing";
 import { shortPath } from "../base/host";
 import { figure, someOf } from "../base/text";
 import { isRouterSkill } from "../setup/parked";
@@ -52,8 +52,11 @@ export function checkBudgets(
     const [first] = inventory.entries;
     const listing = first && agent.renderer(context, inventory, { model })(inventory.entries);
     if (!listing || listing.budgetTokens === null) continue;
-    const { uncutTokens: tokens, budgetTokens, budgetAdvice } = listing;
-    const cut = listing.rows.filter((row) => row.reason === "budget").map(({ entry }) => entry);
+    const { budgetTokens, budgetAdvice } = listing;
+    // An agent that never sends descriptions overflows only when it leaves skills out.
+    const isCut = (row: ListingRow) => row.reason === "budget" && (!listing.withheld || row.shown === "absent");
+    const cut = listing.rows.filter(isCut).map(({ entry }) => entry);
+    const tokens = listing.withheld && cut.length === 0 ? listing.tokens : listing.uncutTokens;
     const names = cut.map(({ name }) => name);
     report.budgets.push({ agent: agent.id, model: listing.model?.name ?? null, tokens, budgetTokens, cut: names });
     if (cut.length === 0) continue;

@@ -103,6 +103,12 @@ describe("with paths", () => {
     expect((await check(box, ...args, "--budget")).code).toBe(0);
   });
 
+  it("finds no overflow in an agent that sends only names, however few they are", async () => {
+    const box = scratch();
+    box.write("project/skills/one/SKILL.md", good("one"));
+    expect(await check(box, ".", "--budget", "--agent", "codex")).toEqual({ code: 0, rows: [] });
+  });
+
   it("sees a name clash between folders, but not between plugins", async () => {
     const box = scratch();
     for (const name of ["one", "two"]) box.skill("x", `From ${name}.`, { root: `project/${name}/skills` });

@@ -58,10 +58,8 @@ export function readCases(reader: Reader, skillFolder: string, file: string): Ca
     if (isListOfCases(list)) return casesIn(file, text, list);
     read.notes.push({ ...start, message: 'Passed over: it is not a list of {"query", "should_trigger"}.' });
   } catch (error) {
-    const problem =
-      error instanceof JsonError
-        ? { ...start, ...error.place, message: "The file is not valid JSON." }
-        : { ...start, message: messageOf(error) };
+    const { cause, ...place } = (error instanceof JsonError && error.place) || { cause: undefined };
+    const problem = { ...start, ...place, message: cause ? `The file is not valid JSON: ${cause}.` : messageOf(error) };
     // Subfolders also hold the inputs of other tests, and those may be broken on purpose.
     const mayHoldCases = dirname(file) === join(skillFolder, CASES_FOLDER) || text.includes("should_trigger");
     if (mayHoldCases) read.errors.push(problem);
@@ -98,7 +96,7 @@ function casesIn(file: string, text: string, list: unknown[]): CasesFile {
     const refuse = (message: string) => read.errors.push({ file, line, column, message });
     if (typeof query !== "string" || query.trim() === "") refuse('The case needs a "query" with some text.');
     else if (typeof shouldTrigger !== "boolean") refuse('The case needs "should_trigger": true or false, unquoted.');
-    else read.cases.push({ file, line, column, query, shouldTrigger });
+    else read.cases.push({ file, line, column, query: query.normalize(), shouldTrigger });
   }
   return read;
 }

@@ -3,6 +3,7 @@ import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { openCatalog } from "../../catalog/catalog";
 import { offeredCopy, type Skill } from "../../catalog/skill";
+import { CONFIDENT_FROM, NO_MATCH_BELOW } from "../../ranking/score";
 import { skillSetOf } from "../../search/build-keywords";
 import type { OnProgress } from "../../search/fill-vectors";
 import { type Match, type RouteOptions, routerFor } from "../../search/router";
@@ -44,7 +45,7 @@ export interface CaseResult extends SkillCase {
 }
 
 /** A skill triggers when it ranks first with this score or more. `npm run bench -- FOLDER triggers` compares other rules. */
-export const TRIGGER_SCORE = 30;
+export const TRIGGER_SCORE: number = CONFIDENT_FROM;
 /** Far enough down to say where a losing skill stands. */
 export const TRIGGER_RANKING: RouteOptions = { top: 20, minScore: 0, purpose: "search" };
 
@@ -103,7 +104,7 @@ function explainFailure(result: Omit<CaseResult, "explanation">, isManual: boole
     `${name} scores ${score}: ${evidence.join("; ") || "nothing in it matches the request"}`;
   const lines = [scoreLine(skill, result), ...(rival ? [scoreLine(rival.name, rival)] : [])];
   if (triggered) return [`${skill} should not trigger, but it does.`, ...lines];
-  if (rank !== 1 && rival && rival.score >= TRIGGER_SCORE)
+  if (rank !== 1 && rival && rival.score >= NO_MATCH_BELOW)
     return [`${skill} should trigger, but ${rival.name} wins.`, ...lines.reverse()];
   return [`${skill} should trigger, but no skill reaches a score of ${TRIGGER_SCORE}.`, ...lines];
 }
