@@ -1,5 +1,6 @@
 import { shellWord } from "../agents/control";
 import { count } from "../base/text";
+import { parkRivals } from "./competing";
 import type { Advice, AgentReport, Saving, SkillRow } from "./report";
 import { isNeverUsed } from "./rows";
 import { day, gain } from "./wording";
@@ -32,6 +33,7 @@ export function adviseOn(report: AgentReport, context: AdviceContext): Advice[] 
     connectFirst,
     parkUnused,
     parkPlugins,
+    parkRivals,
     unparkFavourites,
     disableIgnored,
     raiseBudget,

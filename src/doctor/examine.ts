@@ -17,6 +17,7 @@ import { saveCounts } from "../usage/learning/update-counts";
 import { reviewOffers } from "../usage/offers/review";
 import { readUsage, type SkillUsage } from "../usage/usage";
 import { adviseOn } from "./advice";
+import { groupRivals, type Rivalry } from "./competing";
 import { findDuplicates, findUnusedPlugins } from "./findings";
 import { reportOffers } from "./offers";
 import type { AgentReport, Saving, SkillRow } from "./report";
@@ -30,6 +31,7 @@ export interface Examination {
   pinned: readonly string[];
   learn: boolean;
   connections: ConnectionStatus[];
+  rivalries: Rivalry[];
   model?: string;
 }
 
@@ -95,6 +97,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     unused: paths.length > 0 ? { ...savingOf(unused.effect), paths } : null,
     unusedPlugins: history.since === null ? [] : findUnusedPlugins(skills),
     duplicates: findDuplicates(skills, known),
+    competing: groupRivals(skills, known, examination.rivalries),
     hook: { connected: connection?.connected ?? false, lastRan: connection?.lastRun ?? null },
     offers: offers.report,
     problems,

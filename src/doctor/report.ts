@@ -26,6 +26,8 @@ export interface AgentReport {
   unusedPlugins: { id: string; skills: number; tokens: number }[];
   /** Listed skills that are byte-equal, or that share a name. */
   duplicates: { name: string; paths: string[]; identical: boolean }[];
+  /** Listed skills whose descriptions compete for the same requests. */
+  competing: CompetingGroup[];
   hook: { connected: boolean; lastRan: number | null };
   /** Null until the hook has heard a prompt. */
   offers: OffersReport | null;
@@ -34,6 +36,13 @@ export interface AgentReport {
   /** Where the agent's files no longer match what we set. */
   drift: Advice[];
   advice: Advice[];
+}
+
+export interface CompetingGroup {
+  /** The most used comes first. */
+  skills: SkillRow[];
+  /** Words that the closest two of them share. */
+  words: string[];
 }
 
 export interface ListingTotals extends Omit<Listing, "rows"> {
@@ -81,7 +90,7 @@ export interface Saving {
 }
 
 export interface Advice {
-  kind: "repair" | "park-unused" | "park-plugin" | "unpark" | "disable" | "budget" | "connect" | "note";
+  kind: "repair" | "park-unused" | "park-plugin" | "park-rivals" | "unpark" | "disable" | "budget" | "connect" | "note";
   /** The plugin's id or the skills' real paths, for advice that names any. */
   targets?: string[];
   message: string;

@@ -3,6 +3,7 @@ import { UserError } from "../base/errors";
 import type { Host } from "../base/host";
 import { Reader } from "../cache/reader";
 import { openCatalog } from "../catalog/catalog";
+import { findRivalries } from "../doctor/competing";
 import { examine, savingFrom, savingOf } from "../doctor/examine";
 import { mostUsed, type PinSuggestion } from "../doctor/pins";
 import type { AgentReport, DoctorReport, Saving } from "../doctor/report";
@@ -27,6 +28,7 @@ export async function doctorReport(
     parked: readParked({ host, reader: new Reader(host.env) }),
     pinned: config.pinned,
     learn: config.learn,
+    rivalries: await findRivalries(host, catalog),
     connections: await connectionStatus(
       host,
       agents.map(({ id }) => id),

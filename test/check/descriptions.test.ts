@@ -1,7 +1,9 @@
 import { basename, dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { checkSkills, checkText } from "../../src/library/check";
+import { doctorReport } from "../../src/library/doctor";
 import { type Scratch, scratch } from "../support/scratch";
+import { claudeLines, jsonLines } from "../support/transcripts";
 
 const DEPLOY = "Deploy the web service to the staging cluster, watch the rollout and roll back a failed release.";
 const SHIP = "Watch a rollout of the web service on the staging cluster, deploy releases, and roll back on failure.";
@@ -71,6 +73,22 @@ describe("competing descriptions", () => {
     const codes = async (text: string) => (await checkText(box.host, path, text)).map(({ code }) => code);
     expect(await codes(`${box.read(path)}More steps.`)).toEqual(["description-competes"]);
     expect(await codes(box.read(path).replace(DEPLOY, SLIDES))).toEqual([]);
+  });
+
+  it("are grouped in the report with their uses, and the unused rival is advised for parking", async () => {
+    const box = scratch();
+    for (const [name, description] of Object.entries({ alpha: DEPLOY, beta: SHIP, slides: SLIDES }))
+      box.skill(name, description);
+    box.write(".claude/projects/app/one.jsonl", jsonLines(claudeLines().skillCall("beta")));
+    const [agent] = (await doctorReport(box.host)).agents;
+    expect(agent?.competing.map(({ skills }) => skills.map(({ name, uses }) => [name, uses]))).toEqual([
+      [
+        ["beta", 1],
+        ["alpha", 0],
+      ],
+    ]);
+    expect(agent?.advice.map(({ command }) => command)).toContain("skrt park alpha --agent claude");
+    expect((await box.skrt(["doctor"])).stdout).toContain("beta (1 use), alpha (0 uses)");
   });
 });
 

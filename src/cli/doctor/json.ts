@@ -43,6 +43,10 @@ function agentJson(agent: AgentReport, choice: RowChoice) {
     },
     unused_plugins: agent.unusedPlugins,
     duplicates: agent.duplicates,
+    competing: agent.competing.map(({ skills, words }) => ({
+      skills: skills.map(({ name, path, uses }) => ({ name, path, uses })),
+      words,
+    })),
     problems: agent.problems,
     hook: { connected: hook.connected, last_ran: isoTime(hook.lastRan) },
     offers: agent.offers && offersJson(agent.offers),

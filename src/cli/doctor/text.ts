@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { type Host, shortPath } from "../../base/host";
-import { count, figure, oneLine } from "../../base/text";
+import { count, figure, oneLine, someOf } from "../../base/text";
 import type { AgentReport, DoctorReport, SkillRow } from "../../library/display";
 import {
   chooseRows,
@@ -166,6 +166,12 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
       ({ name, paths, identical }) =>
         `${name}, ${identical ? "identical copies" : "different skills of one name"}: ${paths.map(short).join(", ")}`,
     ),
+  );
+  const withUses = ({ name, uses }: SkillRow) =>
+    agent.history.since === null ? name : `${name} (${count(uses, "use")})`;
+  list(
+    "Competing descriptions",
+    agent.competing.map(({ skills, words }) => `${someOf(skills.map(withUses), 8)}. Shared words: ${words.join(", ")}`),
   );
   list("Shadowed copies", withReason("shadowed"));
   list("Unreadable", withReason("unreadable"));

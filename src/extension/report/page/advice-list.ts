@@ -34,6 +34,7 @@ function actionFor({ kind, command, targets = [] }: Advice, { agent, unused }: A
     );
   }
   if (kind === "park-plugin") return button("secondary", "Park plugin…", () => send({ type: kind, agent, plugin }));
+  if (kind === "park-rivals") return button("secondary", "Park…", () => send({ type: "park", agent, paths: targets }));
   if (kind === "unpark") return button("secondary", "Unpark…", () => send({ type: kind, agent, paths: targets }));
   if (kind === "disable") return button("secondary", "Disable…", () => send({ type: kind, agent, paths: targets }));
   if (kind === "connect") return button("secondary", "Connect…", () => send({ type: kind, agent }));

@@ -2,6 +2,7 @@ import { figure, wordFilter } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
 import { chooseRows, FILTERS, type SortKey } from "../../../library/display";
 import { adviceList } from "./advice-list";
+import { competingList } from "./competing";
 import { box, element, span } from "./dom";
 import { choices, choose } from "./editor";
 import { offersSection } from "./offers";
@@ -37,7 +38,14 @@ export class AgentPage implements GridOwner {
       this.grid.root,
     );
     const offers = agent.offers && offersSection(agent.offers, now);
-    const sections = [adviceList(agent, now), offers, this.treemap.root, table, tickable.size > 0 && this.tickBar.root];
+    const sections = [
+      adviceList(agent, now),
+      competingList(agent),
+      offers,
+      this.treemap.root,
+      table,
+      tickable.size > 0 && this.tickBar.root,
+    ];
     this.root = element("div", { role: "tabpanel", ariaLabel: agent.title }, ...sections);
     this.showRows();
     this.showTicked();
