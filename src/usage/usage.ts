@@ -74,7 +74,7 @@ export async function readUsage(host: Host, agent: Agent, { project }: { project
 
   const sources = findSources(adapter, context, unreadable);
   const bookmarks = new Map(state.bookmarks.map((bookmark) => [bookmark.path, bookmark]));
-  const changed = sources.filter((source) => bookmarks.get(source.path)?.stamp !== source.stamp);
+  const changed = sources.filter((source) => !isUpToDate(bookmarks.get(source.path), source));
   if (changed.length > 0) {
     const ledger = new Ledger(host.now());
     ledger.absorb(state);
@@ -123,6 +123,13 @@ export async function readUsage(host: Host, agent: Agent, { project }: { project
 export async function usageStamp(host: Host, agent: Agent): Promise<number> {
   const sources = findSources(await agent.history(), { host, reader: new Reader(host.env) }, () => {});
   return fingerprint(sources.map(({ stamp }) => stamp).join());
+}
+
+/** The first release kept no sessions and counted some forks twice, so the transcripts that it read are read again. */
+function isUpToDate(bookmark: Bookmark | undefined, { stamp }: Source): boolean {
+  if (bookmark?.stamp !== stamp) return false;
+  const isOfTranscript = bookmark.fingerprint !== undefined && bookmark.offset > 0;
+  return !isOfTranscript || bookmark.session !== undefined;
 }
 
 /** Nothing when the file is damaged or newer than we are, and must then be left as it is. */

@@ -24,6 +24,12 @@ describe("finding skills", () => {
       ".config/opencode",
       ".cc-switch",
       ".kiro",
+      ".cline",
+      ".kilo",
+      ".grok",
+      ".config/devin",
+      ".openclaw",
+      ".hermes",
       ".gemini/antigravity",
     ];
     const inProject = [
@@ -37,6 +43,11 @@ describe("finding skills", () => {
       ".opencode",
       ".agent",
       ".windsurf",
+      ".cline",
+      ".clinerules",
+      ".kilo",
+      ".grok",
+      ".devin",
     ];
     const roots = [...atHome, ...inProject.map((folder) => `project/${folder}`)];
     const paths = roots.map((root, at) => home.skill(`skill-${at}`, `Number ${at}`, { root: `${root}/skills` }));

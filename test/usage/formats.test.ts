@@ -104,6 +104,16 @@ describe("what the history speaks for", () => {
     expect(age((await withSessions([40, "a", "pdf"]).read()).unbrokenSince)).toBe(0);
   });
 
+  it("is read again where the first release kept no sessions, and nothing counts twice", async () => {
+    const { home, uses, read } = withSessions([5, "a", "pdf"]);
+    await read();
+    const file = ".skrt/state/usage/claude.json";
+    const { sessions: _, ...state } = JSON.parse(home.read(file));
+    for (const bookmark of state.bookmarks) bookmark.session = undefined;
+    home.write(file, state);
+    expect([(await read()).recorded.sessions.length, await uses()]).toEqual([1, { pdf: 1 }]);
+  });
+
   it("can be narrowed to one project", async () => {
     const { home } = withSessions([25, "a", "pdf"], [10, "b/sub", "sql"]);
     const usage = await readUsage(home.host, agentById("claude"), { project: home.path("b") });

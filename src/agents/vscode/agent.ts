@@ -4,7 +4,7 @@ import type { AgentContext } from "../context";
 import { flatReply, type HookAdapter } from "../hook";
 import { isListed } from "../visibility";
 
-export function vscodeHome({ host }: AgentContext): string {
+function vscodeHome({ host }: AgentContext): string {
   return join(host.home, ".vscode");
 }
 
