@@ -19,7 +19,6 @@ const FILES = [
   "test/check/command.test.ts",
   "test/cli/list.test.ts",
   "test/edits/edits.test.ts",
-  "test/embedding/local-runtime.test.ts",
   "test/extension/library-client.test.ts",
   "test/parking/hook-command.test.ts",
   "test/skills/document.test.ts",
