@@ -1,12 +1,14 @@
+import { join } from "node:path";
 import { chooseAgents } from "../agents";
 import type { Agent } from "../agents/agent";
 import { groupBy } from "../base/collections";
 import { messageOf, UserError } from "../base/errors";
-import type { Host } from "../base/host";
+import { type Host, shortPath } from "../base/host";
 import { someOf } from "../base/text";
 import { Reader } from "../cache/reader";
 import { type Catalog, freshCatalog } from "../catalog/catalog";
-import { isConnection, isParking, isShelf, isSwitch } from "../setup/patch";
+import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../setup/patch";
+import { shelfPath } from "../setup/state";
 import { readConfig } from "../store/config";
 import { rehearse } from "./apply/rehearsal";
 import { hookCommand } from "./install/hook-command";
@@ -64,92 +66,131 @@ export async function compareWithSetup(
       parked: recorded.filter(isParking).length,
       drift: [unreadable(error)],
     }));
-    if (planner.projectError && comparisons.size === 0)
-      comparison.drift.push({ ...unreadable(planner.projectError), strands: false });
+    // What concerns no agent in particular is told once, with the first.
+    if (comparisons.size === 0) {
+      if (planner.projectError) comparison.drift.push({ ...unreadable(planner.projectError), strands: false });
+      comparison.drift.push(...forgottenOnShelf(planner));
+    }
     comparisons.set(view.agent, comparison);
   }
   return comparisons;
 }
 
 async function compare(planner: Planner, view: AgentView, knowsSkills: boolean): Promise<Comparison> {
-  const { host, context } = planner;
-  const { agent, profile, control, inventory } = view;
+  const { profile, agent } = view;
   const unmet = await reconcile(planner, view, "all");
   const wanted = planner.steps.filter(({ patch }) => patch.kind !== "wish" && patch.agents.includes(profile));
   const { steps, after } = await rehearse(planner.state, wanted);
-  const parked = after.patches.filter((patch) => patch.agents.includes(profile) && isParking(patch) && "name" in patch);
   const { missing, leftover } = differingSkills(planner, view, steps);
+  const parked = after.patches.filter(
+    (patch) => patch.agents.includes(profile) && isParking(patch) && "name" in patch && !missing.has(patch.name),
+  );
+  const recorded = planner.recorded(profile);
+  const hasHook = wanted.some(({ patch }) => patch.kind === "hook") && !connectionProblem(planner.host, steps, "hook");
+  const connected = recorded.some(isConnection) || hasHook;
+  const drift = await connectionDrift(planner, view, steps, {
+    connected,
+    strands: parked.length > 0 || recorded.some(isParking),
+  });
+
   const command = `skrt apply --agent ${agent.id}`;
-  const strands = parked.length > 0;
-  const drift: Drift[] = [];
-
-  const isWanted = wanted.some(({ op, patch }) => op === "add" && patch.kind === "hook");
-  const connect = `skrt connect --agent ${agent.id}`;
-  const mend = { command: isWanted ? connect : command, strands };
-  const hook = connectionProblem(host, steps, "hook");
-  const router = connectionProblem(host, steps, "router");
-  if (hook) drift.push({ kind: "hook", message: `The hook in ${agent.title}'s settings ${hook}.`, ...mend });
-  if (router) drift.push({ kind: "router", message: `The router skill ${router}.`, ...mend });
-  if (isWanted) {
-    const message = `The router skill is switched off: switch it on in ${agent.title}.`;
-    if (routerIsOff(context, view)) drift.push({ kind: "router", message, strands });
-    const fault = copyProblem(host);
-    if (fault)
-      drift.push({ kind: "launcher", message: fault.message, command: connect, strands: strands && fault.broken });
-    const obstacle = hook ? undefined : await control.hookObstacle?.(context, hookCommand(host, agent.id));
-    if (obstacle) drift.push({ kind: "approval", message: obstacle, strands });
-  } else if (hasLostRecords(planner, view)) {
-    const message = "It was connected, but the record in ~/.skrt is gone. Connect it again, or disconnect it.";
-    drift.push({ kind: "launcher", message, command: connect, strands: false });
-  }
-
-  if (missing.length > 0)
-    drift.push({
-      kind: "missing",
-      message: `In the set-up, but not applied here: ${someOf(missing)}.`,
-      command,
-      strands: false,
-    });
-  if (leftover.length > 0)
-    drift.push({
-      kind: "leftover",
-      message: `No longer in the set-up, but still applied: ${someOf(leftover)}.`,
-      command,
-      strands: false,
-    });
+  const add = (
+    kind: Drift["kind"],
+    names: Iterable<string>,
+    word: (list: string) => string,
+    more: Partial<Drift> = {},
+  ) => {
+    const list = someOf([...names]);
+    if (list) drift.push({ kind, message: word(list), strands: false, ...more });
+  };
+  add("missing", missing, (list) => `In the set-up, but not applied here: ${list}.`, { command });
+  add("leftover", leftover, (list) => `No longer in the set-up, but still applied: ${list}.`, { command });
   for (const [reason, alike] of groupBy(unmet, ({ reason }) => [reason])) {
-    const message = `The set-up cannot be applied to ${someOf(alike.map(({ name }) => name))}, because ${reason}.`;
-    drift.push({ kind: "unmet", message, strands: false });
+    const names = alike.map(({ name }) => name);
+    add("unmet", names, (list) => `The set-up cannot be applied to ${list}, because ${reason}.`);
   }
-  for (const message of planner.recorded(profile).flatMap((patch) => blockedMoveText(host, patch) ?? []))
+  for (const message of recorded.flatMap((patch) => blockedMoveText(planner.host, patch) ?? []))
     drift.push({ kind: "shelf", message, strands: false });
   const unclaimed = (await findUnclaimed(planner, view)).map(({ name }) => name);
-  if (unclaimed.length > 0)
-    drift.push({ kind: "unclaimed", message: unclaimedNote(view, unclaimed).text, strands: true });
+  add("unclaimed", unclaimed, () => unclaimedNote(view, unclaimed).text, { strands: true });
+  const unrouted = knowsSkills ? unroutedSkills(planner, view, parked) : [];
+  const advice = "Unpark them, or stop excluding their folder.";
+  add("unrouted", unrouted, (list) => `Parked, but no longer routed: ${list}. ${advice}`, { strands: true });
+  return { connected, parked: parked.length, drift };
+}
 
+async function connectionDrift(
+  planner: Planner,
+  view: AgentView,
+  steps: readonly Step[],
+  { connected, strands }: { connected: boolean; strands: boolean },
+): Promise<Drift[]> {
+  const { host, context } = planner;
+  const { id, title } = view.agent;
+  const command = `skrt connect --agent ${id}`;
+  if (hasLostRecords(planner, view)) {
+    const message = "It was connected, but the record in ~/.skrt is gone. Connect it again, or disconnect it.";
+    return [{ kind: "launcher", message, command, strands: false }];
+  }
+  if (!connected) {
+    const message = "The set-up connects it, but it has no hook on this machine.";
+    return planner.before.user.connects(view.profile) ? [{ kind: "hook", message, command, strands }] : [];
+  }
+  if (steps.some(({ op, patch }) => op === "remove" && patch.kind === "hook")) {
+    const message = "It is still connected, but no longer in the set-up.";
+    return [{ kind: "hook", message, command: `skrt apply --agent ${id}`, strands: false }];
+  }
+  const drift: Drift[] = [];
+  const [hook, router] = [connectionProblem(host, steps, "hook"), connectionProblem(host, steps, "router")];
+  if (hook)
+    drift.push({
+      kind: "hook",
+      message: `The hook ${hook} ${hook === MISSING ? "from" : "in"} ${title}'s settings.`,
+      command,
+      strands,
+    });
+  if (router) drift.push({ kind: "router", message: `The router skill ${router}.`, command, strands });
+  if (routerIsOff(context, view))
+    drift.push({ kind: "router", message: `The router skill is switched off: switch it on in ${title}.`, strands });
+  const fault = copyProblem(host);
+  if (fault) drift.push({ kind: "launcher", message: fault.message, command, strands: strands && fault.broken });
+  const obstacle = hook ? undefined : await view.control.hookObstacle?.(context, hookCommand(host, id));
+  if (obstacle) drift.push({ kind: "approval", message: obstacle, strands });
+  return drift;
+}
+
+/** Names the parked skills that routing does not find, as when the config excludes their folder. */
+function unroutedSkills(planner: Planner, { agent, inventory }: AgentView, parked: readonly Patch[]): string[] {
   const routed = new Set(planner.skills.map(({ realPath }) => realPath));
   const isParked = planner.parked.in(agent.id);
-  const unrouted = [
+  return [
     ...inventory.entries.filter((entry) => entry.kind === "skill" && entry.path && isParked(entry)),
-    ...parked.filter(isShelf).map(({ name, path }) => ({ name, realPath: context.reader.realPath(path) })),
-  ].flatMap(({ name, realPath }) => (routed.has(realPath) || missing.includes(name) ? [] : name));
-  if (knowsSkills && unrouted.length > 0) {
-    const message = `Parked, but no longer routed: ${someOf(unrouted)}. Unpark them, or stop excluding their folder.`;
-    drift.push({ kind: "unrouted", message, strands: true });
-  }
-
-  const connected = planner.recorded(profile).some(isConnection) || (isWanted && !hook);
-  const notApplied = new Set(missing);
-  return { connected, parked: parked.filter((patch) => "name" in patch && !notApplied.has(patch.name)).length, drift };
+    ...parked.filter(isShelf).map(({ name, path }) => ({ name, realPath: planner.context.reader.realPath(path) })),
+  ].flatMap(({ name, realPath }) => (routed.has(realPath) ? [] : name));
 }
+
+/** Finds what lies on the shelf although the state has no record of it, as after the state was deleted. */
+function forgottenOnShelf({ host, context: { reader }, state }: Planner): Drift[] {
+  const recorded = new Set(
+    state.patches.flatMap(({ changes }) => changes.map((change) => change.kind === "move" && change.to)),
+  );
+  const below = (folder: string) =>
+    reader.list(folder).flatMap(({ name }) => (name.startsWith(".") ? [] : join(folder, name)));
+  const forgotten = below(shelfPath(host))
+    .flatMap(below)
+    .filter((path) => !recorded.has(path));
+  const list = someOf(forgotten.map((path) => shortPath(host, path)));
+  const message = `On the shelf, with no record of where they came from: ${list}. Move them back by hand.`;
+  return list ? [{ kind: "shelf", message, strands: true }] : [];
+}
+
+const MISSING = "is missing";
 
 /** Says what is wrong with the hook or the router skill. An older wording of it that still works here is no problem. */
 function connectionProblem(host: Host, steps: readonly Step[], kind: "hook" | "router"): string | undefined {
-  const step = steps.find(({ patch, changes }) => patch.kind === kind && changes.length > 0);
-  const [change] = step?.changes ?? [];
-  if (!step || !change || change.kind === "move") return undefined;
-  if (step.op === "remove") return "is no longer in the set-up";
-  if (change.earlier === undefined) return "is missing";
+  const [change] = steps.flatMap(({ op, patch, changes }) => (op === "add" && patch.kind === kind ? changes : []));
+  if (!change || change.kind === "move") return undefined;
+  if (change.earlier === undefined) return MISSING;
   const stillWorks =
     host.platform !== "win32" && [host.home, "~"].some((home) => change.earlier?.includes(`${home}/.skrt/`));
   return stillWorks ? undefined : "is out of date";
@@ -160,27 +201,31 @@ function differingSkills(
   planner: Planner,
   view: AgentView,
   steps: readonly Step[],
-): { missing: string[]; leftover: string[] } {
+): { missing: Set<string>; leftover: Set<string> } {
   const isParked = planner.parked.in(view.agent.id);
   const entries = groupBy(view.inventory.entries, ({ name }) => [name]);
-  const named = steps.flatMap((step) => {
-    if (step.patch.kind === "budget") return { ...step, name: "the size of the listing" };
-    return "name" in step.patch ? { ...step, name: step.patch.name } : [];
-  });
-  const [added, removed] = ["add", "remove"].map((op) => named.filter((step) => step.op === op));
-  const [addedNames, removedNames] = [added, removed].map((list) => new Set(list?.map(({ name }) => name)));
-  const missing = added?.filter(({ name, patch, changes }) => {
+  const nameOf = ({ patch }: Step) => ("name" in patch ? patch.name : "the size of the listing");
+  const relevant = steps.filter(({ patch }) => "name" in patch || patch.kind === "budget");
+  const added = relevant.filter(({ op }) => op === "add");
+  const removed = relevant.filter(({ op }) => op === "remove");
+  const [addedNames, removedNames] = [new Set(added.map(nameOf)), new Set(removed.map(nameOf))];
+
+  const isMissing = (step: Step) => {
+    const { patch, changes } = step;
+    const namesakes = entries.get(nameOf(step)) ?? [];
     // A project's switch that came with its files counts as the user's own until a plan takes it over.
-    if (changes.length === 0) return patch.fromProjectFile && isParking(patch) && !entries.get(name)?.some(isParked);
-    if (!isSwitch(patch) || !removedNames?.has(name)) return true;
-    return entries
-      .get(name)
-      ?.some(
-        ({ realPath, disabledBy, setting }) =>
-          realPath === patch.path && (disabledBy !== "switch" || setting !== patch.setting),
-      );
-  });
-  const leftover = removed?.filter(({ name, changes }) => changes.length > 0 && !addedNames?.has(name));
-  const names = (list: readonly { name: string }[] = []) => [...new Set(list.map(({ name }) => name))];
-  return { missing: names([...(missing ?? []), ...notYetShelved(planner, view)]), leftover: names(leftover) };
+    if (changes.length === 0) return patch.fromProjectFile && isParking(patch) && !namesakes.some(isParked);
+    if (!isSwitch(patch) || !removedNames.has(patch.name)) return true;
+    const entry = namesakes.find(({ realPath }) => realPath === patch.path);
+    return entry && (entry.disabledBy !== "switch" || entry.setting !== patch.setting);
+  };
+  return {
+    missing: new Set([...added.filter(isMissing).map(nameOf), ...notYetShelved(planner, view).map(({ name }) => name)]),
+    leftover: new Set(
+      removed
+        .filter(({ changes }) => changes.length > 0)
+        .map(nameOf)
+        .filter((name) => !addedNames.has(name)),
+    ),
+  };
 }

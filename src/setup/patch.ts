@@ -12,6 +12,8 @@ interface PatchBase {
   changes: Change[];
   /** The one project in which it holds. */
   project?: string;
+  /** Recognises that project after a rename. It is added when the patch is stored. */
+  projectId?: string;
   /** That project's `.skrt.json` asks for it, and not the user's own set-up. */
   fromProjectFile?: boolean;
 }
@@ -78,6 +80,11 @@ export function isConnection({ kind }: Patch): boolean {
 /** Whether the patch keeps skills out of a listing that are still to be routed. */
 export function isParking({ kind }: Patch): boolean {
   return kind === "parked" || kind === "plugin" || kind === "shelved" || kind === "managed" || kind === "budget";
+}
+
+/** Whether the patch lists in one project what is parked in the others. */
+export function isUnparking({ kind }: Patch): boolean {
+  return kind === "unparked" || kind === "unparked-plugin";
 }
 
 /** Such as `claude` for the profile `claude@~/work`. */

@@ -6,6 +6,7 @@ import { UserError } from "../base/errors";
 import { type Host, isInside, skrtPath } from "../base/host";
 import { isObject, parseObject } from "../base/json";
 import { readIfPresent } from "../base/read-file";
+import { statOf } from "../cache/trail";
 import { foldersUpward } from "../skills/walk";
 
 /** One line of a set-up: an item of one of an agent's lists, or the value of one of its keys. */
@@ -133,6 +134,15 @@ export class Setup {
   }
 }
 
+export function parks(list: SkillList | undefined): boolean {
+  return list === "parked" || list === "hidden";
+}
+
+/** Stands for any skill of a plugin. */
+export function pluginSkill(plugin: string): NamedSkill {
+  return { name: "", path: "", scope: "plugin", plugin };
+}
+
 export function isGlob(name: string): boolean {
   return name.includes("*");
 }
@@ -163,6 +173,12 @@ export function projectOf({ host, reader }: AgentContext): string | undefined {
   const { folders, inRepository } = foldersUpward(reader, host.cwd);
   const candidates = [...(inRepository ? folders.slice(-1) : []), host.cwd];
   return candidates.find((folder) => !isInside(folder, reader.realPath(host.home)) && !isInside(folder, host.home));
+}
+
+/** Stays the same when a project's folder is renamed, or moved within its disk. */
+export function folderId(folder: string): string | undefined {
+  const stats = statOf(folder);
+  return stats && `${stats.ino} ${stats.birthtimeMs}`;
 }
 
 /** Returns nothing if there is no such file. People edit it by hand, so a misspelt key is an error and not ignored. */

@@ -8,7 +8,7 @@ import { blockedMove } from "../edits/moves";
 import { parseState } from "../store/state-file";
 import { homeOfFormat1, patchesOfFormat1 } from "./format-1";
 import { isShelf, isSwitch, type Patch } from "./patch";
-import { projectSkillName, readSetup, Setup, setupPath, type Wish } from "./setup";
+import { folderId, projectOf, projectSkillName, readSetup, Setup, setupPath, type Wish } from "./setup";
 
 /** All that we have done to other programs' files on this machine and not taken back, with what that takes. */
 export interface State {
@@ -59,30 +59,26 @@ export function emptyState(): State {
   return { patches: [], scaffolds: {}, folders: [] };
 }
 
-/** Reads the state or the record of a plan. If the home folder has moved since, its paths move with it. */
+/** Reads the state or the record of a plan. If the home or this project has been renamed since, its paths follow. */
 export function readStored<T>(
-  { host, reader }: AgentContext,
+  context: AgentContext,
   path: string,
   advice: string,
   check: (stored: JsonObject) => T,
 ): T | undefined {
   const text = readIfPresent(path);
   if (text === undefined) return undefined;
-  const relocated = (stored: JsonObject) => {
-    const homes = [host.home, reader.realPath(host.home)];
+  const relocate = (stored: JsonObject) => {
     const earlier = Array.isArray(stored.homes) ? stored.homes.map(String) : homeOfFormat1(text);
-    if (earlier.every((home) => homes.includes(home))) return stored;
-    const move = (each: string) => {
-      const at = earlier.findIndex((home) => isInside(home, each));
-      return at < 0 ? each : homes[at] + each.slice(earlier[at]?.length);
-    };
-    return movePaths(stored, "", move) as JsonObject;
+    return followProject(context, followMoves(stored, earlier, homesOf(context)));
   };
-  return parseState(path, text, (stored) => check(relocated(stored)), advice, FORMAT);
+  return parseState(path, text, (stored) => check(relocate(stored)), advice, FORMAT);
 }
 
-export function storedText({ host, reader }: AgentContext, stored: object): string {
-  return JSON.stringify({ ...stored, format: FORMAT, homes: [host.home, reader.realPath(host.home)] });
+export function storedText(context: AgentContext, stored: object): string {
+  const withProjectId = (_key: string, value: unknown) =>
+    isPatch(value) && value.project ? { ...value, projectId: folderId(value.project) ?? value.projectId } : value;
+  return JSON.stringify({ ...stored, format: FORMAT, homes: homesOf(context) }, withProjectId);
 }
 
 export function isPatch(value: unknown): value is Patch {
@@ -122,15 +118,37 @@ export function setupOf(patches: readonly Patch[]): Setup {
   return setup;
 }
 
-function movePaths(value: unknown, key: string, move: (path: string) => string): unknown {
-  if (key === "value") return value;
-  if (typeof value === "string") return PATH_KEYS.has(key) && value ? move(value) : value;
-  if (Array.isArray(value)) return value.map((item) => movePaths(item, key, move));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [
-      key === "scaffolds" ? move(name) : name,
-      movePaths(inner, name, move),
-    ]),
-  );
+/** Paths are stored both as they were reached and with their links resolved. */
+function homesOf({ host, reader }: AgentContext): string[] {
+  return [host.home, reader.realPath(host.home)];
+}
+
+function followProject(context: AgentContext, stored: JsonObject): JsonObject {
+  const patches = [stored.patches, Array.isArray(stored.steps) && stored.steps.map((step) => step?.patch)].flat();
+  const lost = patches.filter(isPatch).filter(({ project }) => project && !context.reader.exists(project));
+  const here = lost.length > 0 ? projectOf(context) : undefined;
+  const id = here && folderId(here);
+  const earlier = lost.find(({ projectId }) => id && projectId === id)?.project;
+  return here && earlier ? followMoves(stored, [earlier], [here]) : stored;
+}
+
+/** Rewrites each path below one of the `earlier` folders to lie below the folder in the same place of `now`. */
+function followMoves(stored: JsonObject, earlier: readonly string[], now: readonly string[]): JsonObject {
+  if (earlier.every((folder) => now.includes(folder))) return stored;
+  const moved = (path: string) => {
+    const at = earlier.findIndex((folder) => isInside(folder, path));
+    return at < 0 ? path : now[at] + path.slice(earlier[at]?.length);
+  };
+  const visit = (value: unknown, key: string): unknown => {
+    if (key === "value") return value;
+    if (typeof value === "string") return PATH_KEYS.has(key) && value ? moved(value) : value;
+    if (Array.isArray(value)) return value.map((item) => visit(item, key));
+    if (!isObject(value)) return value;
+    const members = Object.entries(value).map(([name, inner]) => [
+      key === "scaffolds" ? moved(name) : name,
+      visit(inner, name),
+    ]);
+    return Object.fromEntries(members);
+  };
+  return visit(stored, "") as JsonObject;
 }

@@ -181,7 +181,9 @@ describe("park", () => {
     const folder = ".claude/plugins/cache/market/tools/1.0.0";
     const lint = box.skill("lint", "Lints.", { root: `${folder}/skills` });
     const own = box.install();
-    box.write(".claude/plugins/installed_plugins.json", { plugins: { "tools@market": [{ installPath: box.path(folder) }] } });
+    box.write(".claude/plugins/installed_plugins.json", {
+      plugins: { "tools@market": [{ installPath: box.path(folder) }] },
+    });
     box.write(".claude/settings.json", { enabledPlugins: { "tools@market": true } });
     await box.run({ ...park(...own), plugins: ["tools"] });
     const { title, text } = await box.run({ action: "unpark", names: [lint, ...own] });

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { applyPlan, connectionStatus, makePlan } from "../../src/library/parking";
 import { claudeLines, daysAgo, jsonLines } from "../support/transcripts";
@@ -40,7 +40,7 @@ describe("the set-up", () => {
     box.install();
     const text = '\uFEFF{\r\n\t"agents": {"claude": {"parked": ["pdf-forms", "elsewhere"], "disabled": []}}\r\n}';
     box.write(SETUP, text);
-    expect(await box.drift()).toEqual(["hook", "router", "launcher", "missing"]);
+    expect(await box.drift()).toEqual(["hook", "missing"]);
     expect(await box.skrt(["apply", "--yes"])).toMatchObject({ code: 0 });
     expect([await box.drift(), box.settings().skillOverrides]).toEqual([[], { "pdf-forms": "name-only" }]);
     await box.run({ action: "disable", names: ["changelog"] });
@@ -212,9 +212,31 @@ describe("when things move", () => {
     await moved.run({ action: "disconnect" });
     renameSync(`${home}/shop`, `${home}/project`);
     renameSync(home, box.home);
-    expect(box.settings(LOCAL)).toEqual({});
-    rmSync(box.path(LOCAL));
     expect(box.files()).toEqual(before);
+  });
+
+  it("follows a renamed project with what its .skrt.json has parked, and with the undo of that", async () => {
+    const box = parkingHome();
+    box.install(".gemini/skills");
+    await box.run({ ...park("pdf-forms"), inProject: true });
+    renameSync(box.cwd, box.path("shop"));
+    const moved = box.at({ cwd: box.path("shop") });
+    expect([await moved.offers("gemini"), await moved.drift()]).toEqual([["pdf-forms"], []]);
+    await moved.run({ action: "unpark", all: true });
+    expect(existsSync(box.path("shop/.gemini"))).toBe(false);
+    await moved.run({ action: "undo" });
+    await moved.run({ action: "undo" });
+    expect([readdirSync(box.path("shop")), existsSync(box.cwd)]).toEqual([[".git"], false]);
+  });
+
+  it("names what is on the shelf after the state was deleted", async () => {
+    const box = parkingHome();
+    box.install(".cursor/skills");
+    await box.run({ ...park("pdf-forms"), move: true });
+    rmSync(box.path(".skrt/state"), { recursive: true });
+    expect((await connectionStatus(box.host))[0]?.drift).toMatchObject([
+      { message: expect.stringMatching(/shelf.*pdf-forms/) },
+    ]);
   });
 
   onPosix("still offers a skill that is parked in Codex after its folder moves behind a link", async () => {
@@ -418,6 +440,7 @@ describe("--project", () => {
       expect([await box.offers(agent), await other.offers(agent)], agent).toEqual([["pdf-forms"], []]);
     await other.run(APPLY);
     expect([await box.drift(), await other.drift()]).toEqual([[], []]);
+    expect((await box.run(unpark("pdf-forms"))).text).toContain("Add --project");
     await box.run({ ...unpark("pdf-forms"), inProject: true });
     await box.run({ action: "disconnect" });
     expect(box.files()).toEqual(before);
@@ -512,6 +535,17 @@ describe("globs and followers", () => {
     await box.run({ action: "disconnect" });
     expect(box.read(".gemini/settings.json")).toBe(before);
     await expect(box.run(park("nobody-*"))).rejects.toThrow(/No skill matches/);
+  });
+
+  onPosix("takes no skill's own name for a glob", async () => {
+    const box = parkingHome();
+    box.install();
+    const star = box.skill("*", "Named like a pattern.");
+    await box.run(park("pdf-*"));
+    backdate(star, 90);
+    claudeHistory(box, 45, []);
+    await box.run({ action: "park", unusedDays: 30 });
+    expect(await box.offers("claude")).toEqual(["pdf-forms"]);
   });
 
   it("lets an agent follow another's choices, now and later", async () => {

@@ -87,8 +87,11 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
   const byIdentity = (list: readonly Patch[]) =>
     new Map(list.flatMap(({ changes }) => changes.map((change) => [draft.identity(change), change])));
   const recorded = byIdentity(before.patches);
-  // The shelf holds the only copy of a moved skill, so its patch stays for as long as the skill cannot go back.
-  const possible = wanted.filter(({ op, patch }) => op === "add" || !blockedMove(patch));
+  // The shelf holds the only copy of a moved skill, so its patch stays for as long as the skill cannot go back. An undo
+  // must not make a project's folder again that has gone.
+  const possible = wanted.filter(({ op, patch }) =>
+    op === "add" ? !patch.project || isTaken(patch.project) : !blockedMove(patch),
+  );
   const needed = byIdentity(finalPatches(before.patches, possible));
 
   /** A file of ours may be rewritten while it holds the text that we recorded, or when we have no record of it. */

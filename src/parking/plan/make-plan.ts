@@ -20,7 +20,7 @@ import { planMove } from "./move";
 import { addNotes, blockedMoves } from "./notes";
 import { exceptUsersOwnSwitches, wishToPark } from "./park";
 import type { Plan, PlanRequest, Step } from "./plan";
-import { Planner } from "./planner";
+import { Planner, type Setups } from "./planner";
 import { type Extent, notYetShelved, reconcile } from "./reconcile";
 import type { AgentView } from "./router-skill";
 import { rememberUnclaimed, unclaimedNote } from "./unclaimed";
@@ -79,9 +79,12 @@ async function gather(planner: Planner, request: PlanRequest): Promise<void> {
       for (const { profile } of views) planner.after.user.add(profile, "connected", true);
       return reconcileAll(planner, views, "user");
     }
-    case "apply":
+    case "apply": {
       if (planner.projectError) throw planner.projectError;
-      return reconcileAll(planner, await planner.known(request.agents), "all");
+      const views = await planner.known(request.agents);
+      noteUnusedWishes(planner, views);
+      return reconcileAll(planner, views, "all");
+    }
     case "install-command":
       return planCommand(planner, request.folder);
     case "undo":
@@ -120,15 +123,12 @@ async function reconcileAll(planner: Planner, views: readonly AgentView[], exten
 async function reconcileAgent(planner: Planner, view: AgentView, extent: Extent): Promise<void> {
   await planner.attempt(view.agent.id, async () => {
     for (const { name, reason } of await reconcile(planner, view, extent))
-      planner.note(`Nothing changes for ${name} in ${view.agent.title}, because ${reason}.`);
+      planner.noteRefusal(view, name, { refusal: reason });
     const unclaimed = await rememberUnclaimed(planner, view);
-    const { text, ...more } = unclaimedNote(view, unclaimed);
-    if (
-      unclaimed.length > 0 &&
-      (extent !== "edited" || !planner.before.user.connects(view.profile)) &&
-      planner.after.user.connects(view.profile)
-    )
-      planner.note(text, more);
+    const connects = ({ user }: Setups) => user.connects(view.profile);
+    const isNews = connects(planner.after) && (extent !== "edited" || !connects(planner.before));
+    const note = unclaimedNote(view, unclaimed);
+    if (unclaimed.length > 0 && isNews) planner.note(note.text, note);
   });
 }
 
@@ -173,12 +173,20 @@ function noteIdle(planner: Planner, request: PlanRequest): void {
   if (request.action === "undo") planner.note("There is no plan to undo.");
   if (request.action === "disconnect") planner.note("Nothing is connected.");
   if (request.action === "unpark" && request.all) planner.note("Nothing is parked.");
-  if (request.action !== "apply") return;
-  const profiles = new Set(
-    [planner.before.user, planner.before.project].flatMap((setup) => setup.all().map(({ agent }) => agent)),
-  );
-  if (profiles.size === 0) planner.note("There is no set-up yet. Parking a skill or connecting an agent makes one.");
-  for (const profile of profiles)
-    if (!AGENTS.some(({ id }) => id === agentIdOf(profile)))
-      planner.note(`The set-up names "${profile}", which is no agent that skrt knows.`);
+}
+
+/** Says which parts of the set-up `apply` passes over, so that a misspelt id does not go unnoticed. */
+function noteUnusedWishes(planner: Planner, views: readonly AgentView[]): void {
+  const { user, project } = planner.before;
+  const keys = new Set([...user.all(), ...project.all()].map(({ agent }) => agent));
+  if (keys.size === 0) planner.note("There is no set-up yet. Parking a skill or connecting an agent makes one.");
+  for (const key of keys)
+    if (!AGENTS.some(({ id }) => id === agentIdOf(key)))
+      planner.note(`The set-up names "${key}", which is no agent that skrt knows.`);
+  for (const { agent, profile } of views)
+    for (const other of new Set(user.all().map((wish) => wish.agent)))
+      if (agentIdOf(other) === agent.id && other !== profile)
+        planner.note(
+          `The set-up of "${other}" is passed over, because ${agent.title}'s profile in use is "${profile}".`,
+        );
 }

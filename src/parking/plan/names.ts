@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { matchesWildcard } from "../../agents/common/wildcard";
 import type { Entry } from "../../agents/listing";
 import { groupBy } from "../../base/collections";
@@ -28,7 +29,7 @@ export class NameResolver {
       const files = new Set(entries.map(({ realPath }) => realPath));
       return skills.filter(({ realPath }) => files.has(realPath));
     };
-    if (isGlob(typed)) {
+    if (isGlob(typed) && !isAbsolute(typed)) {
       const fits = (name: string) => matchesWildcard(typed, name);
       const matched = new Set([
         ...listedAs(fits),

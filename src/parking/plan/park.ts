@@ -1,3 +1,4 @@
+import { basename, relative } from "node:path";
 import { agentById } from "../../agents";
 import { matchesWildcard } from "../../agents/common/wildcard";
 import type { Refusal } from "../../agents/control";
@@ -5,10 +6,10 @@ import type { Entry } from "../../agents/listing";
 import { profileOf } from "../../agents/profile";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
-import { shortPath } from "../../base/host";
+import { isInside, shortPath } from "../../base/host";
 import { someOf } from "../../base/text";
 import type { SwitchPatch } from "../../setup/patch";
-import { isGlob, nameWithFolder, projectSkillName, SKILL_LISTS, type SkillList } from "../../setup/setup";
+import { isGlob, nameWithFolder, parks, projectSkillName, SKILL_LISTS, type SkillList } from "../../setup/setup";
 import { readConfig } from "../../store/config";
 import { readUsage } from "../../usage/usage";
 import { planMove } from "./move";
@@ -39,36 +40,32 @@ export async function wishToPark(planner: Planner, request: RequestTo<"park" | "
   const views = await planner.chosen(request.agents);
   const resolver = new NameResolver(planner, views);
   const named = names.map((typed) => ({ typed, skills: resolver.skills(typed) }));
-  if (move)
-    return planMove(
-      planner,
-      views,
-      named.flatMap(({ skills }) => skills),
-    );
+  const skills = named.flatMap((each) => each.skills);
+  if (move) return planMove(planner, views, skills);
 
   const mode = request.action === "disable" ? "disable" : hide ? "hide" : "park";
   const project = inProject ? planner.requireProject() : undefined;
-  const copies = new Set(named.flatMap(({ skills }) => skills.map(({ realPath }) => realPath)));
+  const copies = new Set(skills.map(({ realPath }) => realPath));
   const pluginIds = new Set(plugins.flatMap((typed) => pluginsCalled(views, typed)));
   const reached = new Set<string>();
   for (const view of views) {
     const unclaimed = (await planner.attempt(view.agent.id, () => findUnclaimed(planner, view))) ?? [];
-    const wisher = new Wisher(planner, view, mode, project, unclaimed);
+    const parker = new Parker(planner, view, mode, project, unclaimed);
     const shelf = groupBy(planner.shelvedEntries(view), ({ path }) => [path]);
     const entries = named.flatMap(({ typed, skills }) => {
       const own = resolver.entries(view, skills);
       const shelved = own.length > 0 ? [] : skills.flatMap(({ realPath }) => shelf.get(realPath) ?? []);
       if (own.length + shelved.length > 0) reached.add(typed);
-      if (isGlob(typed)) wisher.glob(typed, own);
+      if (isGlob(typed)) parker.glob(typed, own);
       if (mode === "disable") return [...own, ...shelved.map(({ entry }) => entry)];
       if (shelved.length > 0) planner.note(`Nothing changes for ${typed} where it is on the shelf already.`);
       return own;
     });
-    await wisher.noteOtherProjects(wisher.skills(entries, copies));
-    for (const id of pluginIds) wisher.noteRefusal(id, wisher.plugin(id));
-    if (unusedDays !== undefined) await wisher.unused(unusedDays);
-    if (follow !== undefined) wisher.follow(follow);
-    if (adopt) wisher.adopt();
+    await parker.noteOtherProjects(parker.skills(entries, copies));
+    for (const id of pluginIds) parker.noteRefusal(id, parker.plugin(id));
+    if (unusedDays !== undefined) await parker.unused(unusedDays);
+    if (follow !== undefined) parker.follow(follow);
+    if (adopt) parker.adopt();
   }
   const titles = views.map(({ agent }) => agent.title).join(" or ");
   for (const typed of names.filter((each) => !reached.has(each)))
@@ -83,8 +80,8 @@ export function exceptUsersOwnSwitches(planner: Planner, view: AgentView): void 
   const { before, after } = planner;
   const isParked = planner.parked.in(view.agent.id);
   for (const entry of view.inventory.entries) {
-    if (entry.disabledBy !== "switch" || isParked(entry) || planner.isRequested(view, entry.name)) continue;
-    if (!before.user.listOf(view.profile, entry) && after.user.listOf(view.profile, entry))
+    if (entry.disabledBy !== "switch" || isParked(entry) || planner.isRequested(view, entry)) continue;
+    if (!isGlob(entry.name) && !before.user.listOf(view.profile, entry) && after.user.listOf(view.profile, entry))
       after.user.add(view.profile, "except", entry.name);
   }
 }
@@ -92,7 +89,7 @@ export function exceptUsersOwnSwitches(planner: Planner, view: AgentView): void 
 const NO_OPTIONS: Omit<RequestTo<"park">, "action"> = {};
 
 /** Adds one agent's wishes to the user's set-up or to the project's, and notes why it leaves a skill out. */
-class Wisher {
+class Parker {
   private readonly setup;
   /** A project's set-up is shared between people, so it names agents and never their profiles. */
   private readonly key: string;
@@ -146,6 +143,7 @@ class Wisher {
       this.put(list, entry, patch.project && !this.project ? projectSkillName(entry) : name);
       if (current === list && this.isParked(entry)) return { refusal: "it is parked already" };
       switched.set(entry, patch);
+      this.noteSharedFile(patch);
       if (entry.scope === "project" && !patch.project)
         planner.note(
           `${view.agent.title} switches by name, so this holds for a skill called ${entry.name} in any project.`,
@@ -186,7 +184,7 @@ class Wisher {
     if (!plugin.enabled && setup.has(key, "plugins", id)) this.noteRefusal(id, { refusal: "it is parked already" });
     setup.delete(key, "except", id);
     setup.add(key, "plugins", id);
-    planner.request(view, id);
+    this.request(id);
     if (!whole) {
       this.skills(own);
       planner.note(`${view.agent.title} can switch a plugin's skills singly, so the rest of ${id} stays on.`);
@@ -249,7 +247,7 @@ class Wisher {
     for (const [name, list] of this.unclaimed) {
       if (list !== "plugins") continue;
       this.setup.add(this.key, list, name);
-      planner.request(view, name);
+      this.request(name);
     }
     if (this.unclaimed.size === 0) planner.note(`There is nothing to adopt in ${view.agent.title}.`);
   }
@@ -268,9 +266,7 @@ class Wisher {
   }
 
   noteRefusal(name: string, refusal: Refusal | undefined): void {
-    if (!refusal) return;
-    const text = `Nothing changes for ${name} in ${this.view.agent.title}, because ${refusal.refusal}.`;
-    this.planner.note(text, { hint: refusal.hint });
+    if (refusal) this.planner.noteRefusal(this.view, name, refusal);
   }
 
   /** Says nothing that a glob or a plugin in the set-up says already. */
@@ -279,7 +275,19 @@ class Wisher {
     const isSaid = () => setup.listOf(key, entry) === list && (name === entry.name || setup.has(key, list, name));
     if (!isSaid()) for (const each of SKILL_LISTS) setup.delete(key, each, name);
     if (!isSaid()) setup.add(key, list, name);
-    this.planner.request(this.view, entry.name);
+    this.request(entry.name);
+  }
+
+  private request(name: string): void {
+    this.planner.request(this.view, { name, fromProjectFile: this.project !== undefined });
+  }
+
+  private noteSharedFile({ fromProjectFile, project = "", changes: [first] }: SwitchPatch): void {
+    const file = fromProjectFile && first && "file" in first ? first.file : undefined;
+    if (!file || !isInside(project, file) || basename(file).includes(".local.")) return;
+    this.planner.note(
+      `If you commit ${relative(project, file)}, the switch also holds for people who have no skrt to bring the skill back.`,
+    );
   }
 
   /** Hiding is plain parking in an agent whose switch has only two positions. */
@@ -294,12 +302,13 @@ class Wisher {
   private reasonToLeave(entry: Entry, current: SkillList | undefined): string | undefined {
     const { shown, reason, note, plugin, disabledBy } = entry;
     const isParked = this.isParked(entry);
+    if (isGlob(entry.name)) return "its name would act as a pattern";
     if (isParked && disabledBy === "plugin") return `it is parked with its plugin, ${plugin}`;
     if (shown === "full" || isParked || (disabledBy === "switch" && this.unclaimed.has(entry.name))) return undefined;
     if (shown === "name") return this.mode === "park" ? "your own setting lists it by name only" : undefined;
-    // The user has switched off by hand a skill that the set-up parks, and now confirms that.
-    if (disabledBy === "switch" && this.mode === "disable" && (current === "parked" || current === "hidden"))
-      return undefined;
+    // The user confirms a switch that they set by hand on a parked skill, or extends a project's switch to all others.
+    const isConfirmed = parks(current) || (!this.project && this.hasProjectSwitch(entry));
+    if (disabledBy === "switch" && this.mode === "disable" && isConfirmed) return undefined;
     return `it is ${reason}${note ? ` (${note})` : ""}`;
   }
 }

@@ -1,10 +1,12 @@
 import { agentById, chooseAgents } from "../../agents";
 import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
+import type { Refusal } from "../../agents/control";
 import type { Entry, Renderer } from "../../agents/listing";
 import { profileOf } from "../../agents/profile";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
+import { someOf } from "../../base/text";
 import { Reader } from "../../cache/reader";
 import type { Catalog } from "../../catalog/catalog";
 import type { Skill } from "../../catalog/skill";
@@ -21,6 +23,12 @@ export interface Setups {
   user: Setup;
   /** Empty outside a project, and where its `.skrt.json` is missing or broken. */
   project: Setup;
+}
+
+/** A skill or plugin, in the user's set-up or in the project's. */
+interface Subject {
+  name: string;
+  fromProjectFile?: boolean;
 }
 
 /**
@@ -44,6 +52,7 @@ export class Planner {
   readonly failures = new Map<string, UserError>();
   readonly deletes: string[] = [];
   private readonly noted = new Map<string, Note>();
+  private readonly refused = new Map<string, Set<string>>();
   private readonly gathered = new Map<string, Step>();
   private readonly requested = new Set<string>();
   private readonly views = new Map<string, AgentView>();
@@ -75,7 +84,7 @@ export class Planner {
     const steps = [...this.gathered.values()];
     return [
       ...wishSteps(setupPath(this.host), before.user, after.user),
-      ...(project ? wishSteps(projectSetupPath(project), before.project, after.project) : []),
+      ...(project ? wishSteps(projectSetupPath(project), before.project, after.project, project) : []),
       ...steps.filter(({ op }) => op === "remove"),
       ...steps.filter(({ op }) => op === "add"),
     ];
@@ -111,16 +120,24 @@ export class Planner {
   }
 
   /** Marks a skill or plugin as asked for, so that its files are put right even if the set-up said so already. */
-  request({ profile }: AgentView, name: string): void {
-    this.requested.add(`${profile} ${name}`);
+  request({ profile }: AgentView, { name, fromProjectFile = false }: Subject): void {
+    this.requested.add(`${profile} ${name} ${fromProjectFile}`);
   }
 
-  isRequested({ profile }: AgentView, name: string): boolean {
-    return this.requested.has(`${profile} ${name}`);
+  isRequested({ profile }: AgentView, { name, fromProjectFile = false }: Subject): boolean {
+    return this.requested.has(`${profile} ${name} ${fromProjectFile}`);
   }
 
   note(text: string, more: Omit<Note, "text"> = {}): void {
     this.noted.set(text, { text, ...more });
+  }
+
+  /** Says why a skill or plugin stays as it is. Those that stay for the same reason share one note. */
+  noteRefusal({ agent }: AgentView, name: string, { refusal, hint }: Refusal): void {
+    const key = `${agent.title}, because ${refusal}`;
+    const names = this.refused.get(key) ?? new Set();
+    this.refused.set(key, names.add(name));
+    this.noted.set(key, { text: `Nothing changes for ${someOf([...names], 20)} in ${key}.`, hint });
   }
 
   /** The project that a command with `--project` is for. */

@@ -39,7 +39,7 @@ async function reconcileSwitches(planner: Planner, view: AgentView, extent: Exte
   const after = skipsProject ? { ...planner.after, project: new Setup("project") } : planner.after;
   const { patches: wanted, unmet } = await wantedSwitches(planner, view, after);
   const earlier = extent === "edited" ? (await wantedSwitches(planner, view, planner.before)).patches : wanted;
-  const isDue = (patch: Patch) => extent !== "edited" || ("name" in patch && planner.isRequested(view, patch.name));
+  const isDue = (patch: Patch) => extent !== "edited" || ("name" in patch && planner.isRequested(view, patch));
 
   const added = [...wanted].flatMap(([key, patch]) => (isDue(patch) || !earlier.has(key) ? patch : []));
   const replaced = new Set(added.map(subjectOf));

@@ -52,7 +52,7 @@ export async function findUnclaimed(planner: Planner, view: AgentView): Promise<
 /** Keeps the unclaimed skills in sight once the plan has made new records, and returns those that it leaves unclaimed. */
 export async function rememberUnclaimed(planner: Planner, view: AgentView): Promise<string[]> {
   const names = (await findUnclaimed(planner, view)).map(({ name }) => name);
-  const left = names.filter((name) => !planner.isRequested(view, name));
+  const left = names.filter((name) => !planner.isRequested(view, { name }));
   const recorded = planner.recorded(view.profile).find(({ kind }) => kind === "unclaimed");
   if (recorded && left.length === 0) planner.remove(recorded);
   if (!recorded && left.length > 0 && planner.after.user.connects(view.profile))

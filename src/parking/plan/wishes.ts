@@ -6,12 +6,12 @@ import { readUserSetup, type State } from "../../setup/state";
 import type { Step } from "./plan";
 
 /** The steps that edit a set-up file from `before` to `after`. It is edited like any settings file, so its layout stays. */
-export function wishSteps(file: string, before: Setup, after: Setup): Step[] {
+export function wishSteps(file: string, before: Setup, after: Setup, project?: string): Step[] {
   const steps = (op: Step["op"], from: Setup, other: Setup) => {
     const differing = from.all().filter(({ agent, key, value }) => !other.has(agent, key, value));
     return [...groupBy(differing, ({ agent }) => [agent])].map(([agent, wishes]): Step => {
       const changes = wishes.map((wish) => wishChange(file, wish));
-      return { op, patch: { kind: "wish", agents: [agent], changes }, changes, unrecorded: true };
+      return { op, patch: { kind: "wish", agents: [agent], changes, project }, changes, unrecorded: true };
     });
   };
   return [...steps("remove", before, after), ...steps("add", after, before)];
