@@ -73,7 +73,10 @@ async function reconcileConnection(planner: Planner, view: AgentView, extent: Ex
   const recorded = planner.recorded(profile);
   const parking = planner.planned(profile).filter((patch) => isParking(patch) && !blockedMove(patch));
   if (after.user.connects(profile) || parking.length > 0) {
-    const needsWayBack = parking.some((patch) => !recorded.includes(patch)) || !before.user.connects(profile);
+    const parksMore = planner.steps.some(
+      ({ op, patch }) => op === "add" && isParking(patch) && patch.agents.includes(profile),
+    );
+    const needsWayBack = parksMore || !before.user.connects(profile);
     if (extent === "edited" && !needsWayBack) return;
     if (!before.user.connects(profile) || extent === "edited") after.user.add(profile, "connected", true);
     const patches = [routerPatch(context, view), hookPatch(planner, view)];
