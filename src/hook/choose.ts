@@ -7,7 +7,7 @@ import { slashCommand } from "../ranking/prompt";
 import { CONFIDENT_FROM, EXACT_NAME, MAX_OFFERS } from "../ranking/score";
 import type { Match } from "../search/router";
 import type { Config } from "../store/config";
-import type { Sight } from "./hidden";
+import type { HiddenSkills } from "./hidden";
 
 /** It is plain data, because it may go to a child process. */
 export interface HookRequest {
@@ -37,10 +37,10 @@ export async function chooseOffers(
   host: Host,
   config: Config,
   catalog: Catalog,
-  sight: Sight,
+  listing: HiddenSkills,
   { agent, prompt, typedNames }: HookRequest,
 ): Promise<Offer[]> {
-  const hidden = Object.entries(sight.hidden);
+  const hidden = Object.entries(listing.hidden);
   const typed = hidden.filter(([, skill]) => !isListed(skill) && typedNames.includes(skill.name));
   if (typed.length > 0)
     return typed.map(([hash, skill]) => ({ ...skill, hash, description: "", score: EXACT_NAME, requested: true }));
@@ -49,16 +49,16 @@ export async function chooseOffers(
   const { openRouter } = await import("../search/router");
   const router = await openRouter(host, config, catalog, { vectors: isCommand ? "off" : "stored" });
   // A skill that this agent lacks must neither take a place nor count as a rival.
-  const available = new Set([...Object.keys(sight.hidden), ...sight.inFull]);
+  const available = new Set([...Object.keys(listing.hidden), ...listing.inFull]);
   const accepts = ([copy]: readonly Skill[]) => available.has(copy?.hash ?? "");
   const { matches } = await router.route(prompt, { purpose: "hook", top: RANKED, minScore: 0, agent, accepts });
   // The agent itself runs the command of a skill that is in its listing.
-  return worthOffering(matches, sight).filter((offer) => !(isCommand && isListed(offer)));
+  return worthOffering(matches, listing).filter((offer) => !(isCommand && isListed(offer)));
 }
 
 export function worthOffering(
   matches: readonly Pick<Match, "skill" | "score" | "requested">[],
-  { hidden, inFull }: Pick<Sight, "hidden" | "inFull">,
+  { hidden, inFull }: Pick<HiddenSkills, "hidden" | "inFull">,
 ): Offer[] {
   const bestListed = matches.find(({ skill }) => inFull.includes(skill.hash))?.score ?? 0;
   return matches.flatMap(({ skill: { hash, description }, score, requested }, place) => {

@@ -6,27 +6,27 @@ import type { Reader } from "../cache/reader";
 import type { Catalog } from "../catalog/catalog";
 import { isRouterSkill, readParked } from "../setup/parked";
 
-/** What one agent sees of the skills that it may use. Both are keyed by `Skill.hash`, as copies rank as one. */
-export interface Sight {
+/** Splits the skills that one agent may use by whether it sees them in full. Copies rank as one, so they go by hash. */
+export interface HiddenSkills {
   hidden: Record<string, HiddenSkill>;
-  /** Empty when nothing is hidden, as nothing is ranked then. */
+  /** The skills that are listed in full. It is empty when nothing is hidden, because nothing is ranked then. */
   inFull: string[];
   /** The listing is well within any budget. */
-  roomy: boolean;
+  hasSpareBudget: boolean;
 }
 
-/** The most that a folder can be called. Some agents take a name of any length from the file. */
+/** No folder has a longer name, but some agents take a name of any length from the file. */
 const MAX_NAME = 255;
-/** Leaves room for five of the longest descriptions in the usual budgets. */
-const ROOMY_SHARE = 0.75;
+/** A listing below this share of the usual budgets has room for five more of the longest descriptions. */
+const SPARE_BUDGET_BELOW = 0.75;
 
-export async function sightOf(
+export async function findHiddenSkills(
   host: Host,
   reader: Reader,
   catalog: Catalog,
   agentId: string,
   model: string | undefined,
-): Promise<Sight> {
+): Promise<HiddenSkills> {
   const inventory = await catalog.inventory(agentId);
   const render = (await agentById(agentId).listing()).renderer({ host, reader }, inventory, { model });
   const parked = readParked({ host, reader });
@@ -53,7 +53,7 @@ export async function sightOf(
     else if (shown === "name" || (isParked(entry) && !parked.wasUnlisted(entry)))
       hide(entry, { shown, reason: "parked" });
   }
-  // While the agent still finds the skill somewhere, its own verdict on it stands.
+  // If the agent still finds a copy of a moved skill, its own settings decide about that copy.
   const found = new Set(inventory.entries.map(({ realPath }) => skills.get(realPath)?.hash));
   for (const { path, agents } of parked.moved()) {
     const skill = agents.includes(agentId) ? skills.get(reader.realPath(path)) : undefined;
@@ -61,6 +61,6 @@ export async function sightOf(
       hide({ ...skill, path: skill.realPath }, { shown: "absent", reason: "parked", moved: true });
   }
   for (const hash of inFull) hidden.delete(hash);
-  const roomy = budgetTokens === null || uncutTokens <= ROOMY_SHARE * budgetTokens;
-  return { hidden: Object.fromEntries(hidden), roomy, inFull: hidden.size > 0 ? [...inFull] : [] };
+  const hasSpareBudget = budgetTokens === null || uncutTokens <= SPARE_BUDGET_BELOW * budgetTokens;
+  return { hidden: Object.fromEntries(hidden), hasSpareBudget, inFull: hidden.size > 0 ? [...inFull] : [] };
 }

@@ -30,6 +30,12 @@ async function judge(host: Host, reader: Reader, agent: string, model: string | 
     ...entries.flatMap(({ path }) => (path ? dirname(dirname(path)) : [])),
   ];
   for (const path of [...folders, ...catalog.settingsFiles()]) reader.stat(path);
-  const { hidden, roomy } = await (await import("./hidden")).sightOf(host, reader, catalog, agent, model);
-  return roomy && Object.keys(hidden).length === 0;
+  const { hidden, hasSpareBudget } = await (await import("./hidden")).findHiddenSkills(
+    host,
+    reader,
+    catalog,
+    agent,
+    model,
+  );
+  return hasSpareBudget && Object.keys(hidden).length === 0;
 }

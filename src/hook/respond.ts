@@ -10,7 +10,7 @@ import { type Config, readConfig } from "../store/config";
 import { noteRanking, rankedLastTime } from "../usage/hook-runs";
 import type { OfferedSkill } from "../usage/offers/log";
 import { chooseOffers, type HookRequest, type Offer } from "./choose";
-import type { Sight } from "./hidden";
+import type { HiddenSkills } from "./hidden";
 
 /** What to tell the agent about a request, if anything, and the offers that this makes. */
 export async function respond(
@@ -38,7 +38,7 @@ export async function respond(
 export async function offersInChild(host: Host, request: HookRequest): Promise<Offer[]> {
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
-  return chooseOffers(host, config, catalog, await cachedSight(host, catalog, request), request);
+  return chooseOffers(host, config, catalog, await cachedHiddenSkills(host, catalog, request), request);
 }
 
 /**
@@ -54,19 +54,19 @@ async function offersInTime(host: Host, request: HookRequest): Promise<Offer[]> 
     (await import("../search/local-source")).localSource(host, config)?.load();
   const catalog = freshCatalog(host, config);
   if (catalog?.summary.foundAgents.includes(request.agent)) {
-    const sight = await cachedSight(host, catalog, request);
-    const ranks = Object.keys(sight.hidden).length > 0;
+    const listing = await cachedHiddenSkills(host, catalog, request);
+    const ranks = Object.keys(listing.hidden).length > 0;
     if (ranks !== expectsRanking) noteRanking(host, request.agent, ranks);
     if (!ranks) return [];
     if (hasKeywords(host, catalog) && (!needsModel || (await hasQuickModel(host, config))))
-      return chooseOffers(host, config, catalog, sight, request);
+      return chooseOffers(host, config, catalog, listing, request);
   }
   return (await import("./ask-child")).askChild(host, request);
 }
 
-function cachedSight(host: Host, catalog: Catalog, { agent, model }: HookRequest): Promise<Sight> {
+function cachedHiddenSkills(host: Host, catalog: Catalog, { agent, model }: HookRequest): Promise<HiddenSkills> {
   return remember(host, ["hook", agent, host.cwd, catalog.stamp, model ?? ""], async (reader) =>
-    (await import("./hidden")).sightOf(host, reader, catalog, agent, model),
+    (await import("./hidden")).findHiddenSkills(host, reader, catalog, agent, model),
   );
 }
 

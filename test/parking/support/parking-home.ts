@@ -4,7 +4,7 @@ import type { Host } from "../../../src/base/host";
 import { DAY_MS } from "../../../src/base/time";
 import { Reader } from "../../../src/cache/reader";
 import { openCatalog } from "../../../src/catalog/catalog";
-import { sightOf } from "../../../src/hook/hidden";
+import { findHiddenSkills } from "../../../src/hook/hidden";
 import { applyPlan, connectionStatus, describePlan, makePlan, type PlanRequest } from "../../../src/library/parking";
 import { readConfig } from "../../../src/store/config";
 import { DIST, type Scratch, scratch } from "../../support/scratch";
@@ -51,7 +51,7 @@ export function parkingHome(homeName?: string) {
       /** The parked skills that the hook would offer for a fitting prompt. */
       async offers(agent: string) {
         const catalog = await openCatalog(there, readConfig(there));
-        const { hidden } = await sightOf(there, new Reader(there.env), catalog, agent, undefined);
+        const { hidden } = await findHiddenSkills(there, new Reader(there.env), catalog, agent, undefined);
         return Object.values(hidden)
           .flatMap(({ name, reason }) => (reason === "parked" ? name : []))
           .sort();
