@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { cacheName } from "../base/fingerprint";
 import { type Host, shortPath } from "../base/host";
 import { slashed } from "../base/text";
 import { Reader } from "../cache/reader";
@@ -11,6 +12,11 @@ import type { AgentContext } from "./context";
  */
 export function profileOf(context: AgentContext, agent: Agent): string {
   return profileAt(context.host, agent, agent.homeFolder(context));
+}
+
+/** The profile as a name for its files under `~/.skrt`. */
+export function profileFileName(profile: string): string {
+  return profile.replace(/@.*/s, (folder) => `@${cacheName([folder])}`);
 }
 
 export function profileAt(host: Host, agent: Agent, folder: string): string {

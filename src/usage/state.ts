@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import * as v from "valibot";
-import { cacheName } from "../base/fingerprint";
+import { profileFileName } from "../agents/profile";
 import { type Host, skrtPath } from "../base/host";
 import { parseState } from "../store/state-file";
 
@@ -81,8 +81,7 @@ export type Bookmark = v.InferOutput<typeof BookmarkSchema>;
 
 /** The name of an agent's second profile holds a path, so its file is named by a hash. */
 export function usageStatePath(host: Host, profile: string): string {
-  const name = profile.replace(/@.*/s, (folder) => `@${cacheName([folder])}`);
-  return skrtPath(host, "state", "usage", `${name}.json`);
+  return skrtPath(host, "state", "usage", `${profileFileName(profile)}.json`);
 }
 
 /** Throws on a damaged or newer file. */

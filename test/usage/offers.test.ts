@@ -1,4 +1,5 @@
 import { appendFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { DAY_MS, HOUR_MS } from "../../src/base/time";
 import { applyPlan, makePlan } from "../../src/library/parking";
@@ -103,6 +104,16 @@ describe("the record", () => {
     ]);
     expect((await report()).offers).toEqual(first.offers);
     expect((await report()).skills.find(({ name }) => name === "pdf").offered).toMatchObject({ offers: 4, taken: 4 });
+  });
+
+  it("is kept apart for each profile of an agent", async () => {
+    const { offer, session, report, home } = usedHome();
+    offer("a", ["pdf"], 2);
+    session("a", ["pdf"], 1);
+    await report();
+    const env = { CLAUDE_CONFIG_DIR: dirname(home.write("work/settings.json", {})) };
+    expect((await home.json(["doctor", "--json"], { env })).agents[0].offers).toBeNull();
+    expect((await home.json(["learn", "--json"], { env })).skills).toMatchObject([{ name: "pdf", uses_here: 1 }]);
   });
 
   it("stops growing on a day with too many prompts", () => {

@@ -29,9 +29,10 @@ export function readHistory(host: Host, agents: readonly string[] = []): History
   const history = new Map<string, { uses: PastEvent[]; ignored: PastEvent[] }>();
   const files = existsSync(countsPath(host)) ? readdirSync(countsPath(host)) : [];
   const here = files.length > 0 && repositoryOf(host.cwd);
-  for (const agent of files.flatMap((file) => /^(.+)\.json$/.exec(file)?.[1] ?? [])) {
+  for (const file of files.filter((name) => name.endsWith(".json"))) {
+    const [agent = ""] = file.split(/[@.]/);
     try {
-      const { projects, skills }: StoredCounts = JSON.parse(readFileSync(countsPath(host, `${agent}.json`), "utf8"));
+      const { projects, skills }: StoredCounts = JSON.parse(readFileSync(countsPath(host, file), "utf8"));
       const seen = ([at, project]: StoredEvent) => ({
         daysAgo: Math.max((host.now() - at) / DAY_MS, 0) || 0,
         here: projects[project] === here,

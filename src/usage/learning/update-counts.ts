@@ -6,6 +6,7 @@ import { DAY_MS } from "../../base/time";
 import { removeCache, writeCache } from "../../cache/files";
 import { Reader } from "../../cache/reader";
 import { readConfig } from "../../store/config";
+import { profileName } from "../offers/log";
 import { type DatedUse, type SettledPrompt, usesById } from "../offers/outcomes";
 import { reviewOffers } from "../offers/review";
 import { readUsage, type Usage } from "../usage";
@@ -80,7 +81,7 @@ export function saveCounts(
   const names = [...new Set([...uses.keys(), ...ignored.keys()])];
   const skills: StoredCounts["skills"] = names.map((name) => [name, stored(uses.get(name)), stored(ignored.get(name))]);
   replaceIfChanged(
-    countsPath(host, `${agent}.json`),
+    countsPath(host, `${profileName(host, agent)}.json`),
     names.length > 0 ? JSON.stringify({ projects, skills }) : undefined,
   );
 }

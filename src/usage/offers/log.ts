@@ -2,8 +2,11 @@
 
 import { appendFileSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { agentById } from "../../agents";
+import { profileFileName, profileOf } from "../../agents/profile";
 import { fingerprint } from "../../base/fingerprint";
 import { type Host, skrtPath } from "../../base/host";
+import { Reader } from "../../cache/reader";
 
 export const LOG_FORMAT = 1;
 /** About 7,000 prompts to one agent in one day. Later ones are answered, but not recorded. */
@@ -32,8 +35,13 @@ export interface HeardPrompt {
   tokens?: number;
 }
 
-export function offersPath(host: Host, ...parts: string[]): string {
-  return skrtPath(host, "state", "offers", ...parts);
+export function offersPath(host: Host, agent: string, ...file: string[]): string {
+  return skrtPath(host, "state", "offers", profileName(host, agent), ...file);
+}
+
+/** Each profile of an agent has its own history, and so its own record. */
+export function profileName(host: Host, agent: string): string {
+  return profileFileName(profileOf({ host, reader: new Reader(host.env) }, agentById(agent)));
 }
 
 /** The day in UTC, which names a file of the log. */

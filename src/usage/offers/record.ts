@@ -1,6 +1,7 @@
 // The record of one agent's offers: the log of recent days, and a summary of the days before them.
 
 import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import * as v from "valibot";
 import { embeddedJson } from "../../agents/history-signs";
 import { UserError } from "../../base/errors";
@@ -76,9 +77,10 @@ function parseSummary(path: string, text: string | undefined): Summary {
 }
 
 function daysInLog(host: Host, agent: string): { day: string; file: string }[] {
-  return readdirSync(offersPath(host, agent)).flatMap((name) => {
+  const folder = offersPath(host, agent);
+  return readdirSync(folder).flatMap((name) => {
     const day = /^(\d{4}-\d\d-\d\d)\.jsonl$/.exec(name)?.[1];
-    return day ? { day, file: offersPath(host, agent, name) } : [];
+    return day ? { day, file: join(folder, name) } : [];
   });
 }
 
