@@ -78,7 +78,8 @@ function chart({ days }: OffersReport, now: number): HTMLElement {
   const legend = PARTS.filter(([, , size]) => days.some((each) => size(each) > 0)).map(([className, label]) =>
     span(className, span("swatch"), label),
   );
-  const scale = (key: "offers" | "prompts") => box(`day-${key}`, element("b", {}, figure(most(key))), key);
+  const scale = (key: "offers" | "prompts") =>
+    box(`day-${key}`, element("b", {}, figure(most(key))), most(key) === 1 ? key.slice(0, -1) : key);
   return box(
     "",
     box("heading", element("h3", {}, "Last 30 days"), box("legend", ...legend)),
