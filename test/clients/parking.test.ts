@@ -28,8 +28,10 @@ describe.each(Object.keys(CASES) as ClientId[])("%s", (id) => {
     await skrt(box, "park", ...Object.keys(SKILLS), "--agent", id);
     const approval = id === "codex" ? approveInCodex(box) : "";
     const { listing, offer, last } = await followOffer(id, box);
-    expect(full.listing).toContain(SKILLS["pdf-forms"]);
-    expect(listing).not.toContain(SKILLS["pdf-forms"]);
+    // Codex lists a skill's path and no description.
+    const listed = id === "codex" ? "pdf-forms/SKILL.md" : SKILLS["pdf-forms"];
+    expect(full.listing).toContain(listed);
+    expect(listing).not.toContain(listed);
     expect(listing).toContain("skill-router");
     expect(listing.length).toBeLessThan(full.listing.length);
     expect(offer).toContain("pdf-forms");
