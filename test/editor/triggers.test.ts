@@ -30,8 +30,8 @@ it("runs the cases from the Test Explorer, and shows the rival of a failure", as
   await editor.run("Test: Run All Tests");
   await stateOf(MERGE).toContain("Passed");
   await stateOf(RECEIPTS).toContain("Failed");
-  await editor.openFile(home.path(`${ROOT}/pdf/evals/trigger-evals.json`));
-  await textOf(editor.page.locator(".test-error-content-widget")).toContain("but expenses wins");
+  await rows().filter({ hasText: RECEIPTS }).click();
+  await textOf(editor.page.locator(".test-output-peek")).toContain("but expenses wins");
   await editor.screenshot("triggers");
 });
 
