@@ -94,7 +94,7 @@ const CODE_OR_LINK = /`[^`]*`|\]\((?:<([^<>]{1,500})>|([^\s()<>]{1,500}))(?: "[^
 const NOT_A_LOCAL_FILE = /^([a-z][a-z0-9+.-]*:|[#/~])|[${}*]|\.\.\./i;
 
 /** Markdown links in the body to files that the skill does not have. */
-export function linkIssues(reader: Reader, source: SkillText, folder: string): TextIssue[] {
+function linkIssues(reader: Reader, source: SkillText, folder: string): TextIssue[] {
   if (!source.text.includes("](")) return [];
   const issues: TextIssue[] = [];
   let fence: string | undefined;
