@@ -41,7 +41,11 @@ describe("the set-up", () => {
     const text = '\uFEFF{\r\n\t"agents": {"claude": {"parked": ["pdf-forms", "elsewhere"], "disabled": []}}\r\n}';
     box.write(SETUP, text);
     expect(await box.drift()).toEqual(["hook", "missing"]);
-    expect(await box.skrt(["apply", "--yes"])).toMatchObject({ code: 0 });
+    expect(await box.skrt(["apply", "--yes"])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("here: elsewhere."),
+    });
+    await box.run({ action: "connect" });
     expect([await box.drift(), box.settings().skillOverrides]).toEqual([[], { "pdf-forms": "name-only" }]);
     await box.run({ action: "disable", names: ["changelog"] });
     await box.run({ action: "undo" });
@@ -183,12 +187,22 @@ describe("another machine", () => {
     expect(box.settings().hooks.UserPromptSubmit).toEqual([hook("mine")]);
   });
 
+  it("parks in the same plan a skill that comes back from the shelf", async () => {
+    const box = parkingHome();
+    box.install(".gemini/skills");
+    await box.run({ ...park("pdf-forms"), move: true });
+    box.write(SETUP, { agents: { gemini: { parked: ["pdf-*"] } } });
+    await box.run(APPLY);
+    expect([box.settings(".gemini/settings.json").skills.disabled, await box.drift()]).toEqual([["pdf-forms"], []]);
+  });
+
   it("moves to its own shelf what the set-up shelves", async () => {
     const [first, second] = [parkingHome(), parkingHome()];
     for (const box of [first, second]) box.install(".cursor/skills");
     await first.run({ ...park("pdf-forms"), move: true });
     copy(first, second, SETUP);
     expect(await second.drift()).toContain("missing");
+    await second.run({ action: "connect" });
     expect((await second.run(APPLY)).text).toContain("Move to the shelf");
     expect([await second.drift(), await second.offers("cursor")]).toEqual([[], ["pdf-forms"]]);
   });
@@ -456,6 +470,15 @@ describe("--project", () => {
     expect([await box.offers("gemini"), await box.drift()]).toEqual([["pdf-forms"], ["approval"]]);
     await other.run({ action: "disable", names: ["pdf-forms"] });
     expect(existsSync(box.path(LOCAL))).toBe(false);
+  });
+
+  it("does not lower a switch that the user raised, from a project that lists the skill", async () => {
+    const { box } = home();
+    await box.run(park("pdf-forms"));
+    await box.run({ ...unpark("pdf-forms"), inProject: true });
+    box.write(".claude/settings.json", { ...box.settings(), skillOverrides: { "pdf-forms": "off" } });
+    await box.run(APPLY);
+    expect(box.settings().skillOverrides).toEqual({ "pdf-forms": "off" });
   });
 
   it("disables in one project a skill that is parked in the others", async () => {

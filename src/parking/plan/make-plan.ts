@@ -4,6 +4,7 @@ import { AGENTS, agentById } from "../../agents";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { expandPath, type Host, shortPath, skrtPath } from "../../base/host";
+import { someOf } from "../../base/text";
 import { openCatalog } from "../../catalog/catalog";
 import { runsLauncher } from "../../edits/change";
 import { isTaken } from "../../edits/moves";
@@ -76,7 +77,8 @@ async function gather(planner: Planner, request: PlanRequest): Promise<void> {
       return reconcileEdits(planner, request.agents);
     case "connect": {
       const views = await planner.chosen(request.agents);
-      for (const { profile } of views) planner.after.user.add(profile, "connected", true);
+      const { user } = planner.after;
+      for (const { profile } of views) if (!user.connects(profile)) user.add(profile, "connected", true);
       return reconcileAll(planner, views, "user");
     }
     case "apply": {
@@ -105,7 +107,7 @@ async function reconcileEdits(planner: Planner, ids: string[] | undefined): Prom
 }
 
 async function reconcileAll(planner: Planner, views: readonly AgentView[], extent: Extent): Promise<void> {
-  const movers = views.filter((view) => notYetShelved(planner, view).length > 0);
+  const movers = views.filter((view) => extent === "all" && notYetShelved(planner, view).length > 0);
   const files = new Set(movers.flatMap((view) => notYetShelved(planner, view).map(({ realPath }) => realPath)));
   if (files.size > 0)
     await planMove(
@@ -183,10 +185,18 @@ function noteUnusedWishes(planner: Planner, views: readonly AgentView[]): void {
   for (const key of keys)
     if (!AGENTS.some(({ id }) => id === agentIdOf(key)))
       planner.note(`The set-up names "${key}", which is no agent that skrt knows.`);
-  for (const { agent, profile } of views)
+  for (const view of views) {
+    const { agent, profile, inventory } = view;
     for (const other of new Set(user.all().map((wish) => wish.agent)))
       if (agentIdOf(other) === agent.id && other !== profile)
         planner.note(
           `The set-up of "${other}" is passed over, because ${agent.title}'s profile in use is "${profile}".`,
         );
+    const entries = [...inventory.entries, ...planner.shelvedEntries(view).map(({ entry }) => entry)];
+    const installed = new Set([...entries.map(({ name }) => name), ...inventory.plugins.map(({ id }) => id)]);
+    const names = (["parked", "hidden", "disabled", "plugins"] as const).flatMap((list) => user.list(profile, list));
+    const absent = names.filter((name) => !installed.has(name) && !/[*/]/.test(name));
+    if (absent.length > 0)
+      planner.note(`These stay in the set-up, but ${agent.title} does not have them here: ${someOf(absent)}.`);
+  }
 }

@@ -1,17 +1,19 @@
 import { basename, dirname } from "node:path";
 import type { Entry } from "../../agents/listing";
-import { blockedMove, isTaken } from "../../edits/moves";
+import { blockedMove, canShelve, isTaken } from "../../edits/moves";
 import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../../setup/patch";
 import { Setup } from "../../setup/setup";
 import { keyOf } from "../apply/rehearsal";
 import { hookCommand } from "../install/hook-command";
 import type { Planner } from "./planner";
 import { type AgentView, ownRouterSkill, routerPatch } from "./router-skill";
-import { isWished, type Wanted, wantedSwitches } from "./wanted";
+import { isWished, type Wanted, wantedSwitches, wishesShelved } from "./wanted";
 
 /**
- * How much of the difference between the set-up and the files a plan takes on. `edited`: only what the command changed
- * in the set-up or asked for by name. `all`: everything. `user`: everything but a `.skrt.json` that was never applied.
+ * How much of the difference between the set-up and the files a plan takes on.
+ * - `edited`: only what the command changed in the set-up, or asked for by name.
+ * - `user`: everything but moving a folder to the shelf, and a `.skrt.json` that was never applied.
+ * - `all`: everything.
  */
 export type Extent = "edited" | "user" | "all";
 
@@ -57,13 +59,12 @@ async function reconcileSwitches(planner: Planner, view: AgentView, extent: Exte
 
 function reconcileShelf(planner: Planner, { profile }: AgentView, extent: Extent): void {
   for (const patch of planner.recorded(profile).filter(isShelf)) {
-    const isWishedIn = (setup: Setup) => patch.agents.some((agent) => setup.has(agent, "shelved", patch.name));
     const moves = patch.changes.filter((change) => change.kind === "move");
     const isDeleted = moves.length > 0 && moves.every(({ from, to }) => !isTaken(from) && !isTaken(to));
     if (extent === "edited") {
-      if (isWishedIn(planner.before.user) && !isWishedIn(planner.after.user)) planner.remove(patch);
-    } else if (!isWishedIn(planner.after.user) || isDeleted) planner.remove(patch);
-    else planner.add(patch);
+      if (wishesShelved(planner.before.user, patch) && !wishesShelved(planner.after.user, patch)) planner.remove(patch);
+    } else if (!wishesShelved(planner.after.user, patch) || isDeleted) planner.remove(patch);
+    else if (extent === "all" || !moves.some(canShelve)) planner.add(patch);
   }
 }
 

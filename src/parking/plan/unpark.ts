@@ -163,7 +163,11 @@ class Unparker {
       lists === PARKED ? isParking(patch) : patch.kind === "disabled",
     );
     const results = [patches.length > 0, this.deleteLines(typed, lists)];
-    for (const skill of [...entries, ...patches.filter(isSwitch)]) results.push(this.takeOff(skill, lists));
+    const shelved = patches
+      .filter(isShelf)
+      .flatMap((patch) => patch.entries.filter(({ agent }) => agent === this.view.agent.id));
+    for (const skill of [...entries, ...patches.filter(isSwitch), ...shelved.map(({ entry }) => entry)])
+      results.push(this.takeOff(skill, lists));
     if (lists !== PARKED) return results.includes(true);
     for (const patch of patches.filter(isShelf)) unshelve(this.planner, patch);
     for (const name of [typed, ...skills.map((skill) => skill.name)])

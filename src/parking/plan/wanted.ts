@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Entry, Plugin } from "../../agents/listing";
 import { groupBy } from "../../base/collections";
 import { isRouterSkill } from "../../setup/parked";
-import { isSwitch, isUnparking, type Patch, type SwitchPatch } from "../../setup/patch";
+import { isShelf, isSwitch, isUnparking, type Patch, type ShelfPatch, type SwitchPatch } from "../../setup/patch";
 import { isGlob, parks, pluginSkill, projectSkillName, type Setup, type SkillList } from "../../setup/setup";
 import { keyOf } from "../apply/rehearsal";
 import type { Planner, Setups } from "./planner";
@@ -23,10 +23,17 @@ const MODES = { parked: "park", hidden: "hide", disabled: "disable", except: "un
 export async function wantedSwitches(planner: Planner, view: AgentView, setups: Setups): Promise<Wanted> {
   const { profile, inventory, control } = view;
   const wanted = new WantedSwitches(planner, view, setups);
-  const shelved = planner.shelvedEntries(view).map(({ entry }) => entry);
+  const shelved = planner.shelvedEntries(view);
   for (const entry of inventory.entries) await wanted.addSkill(entry);
-  for (const entry of shelved) if (setups.user.listOf(profile, entry) === "disabled") await wanted.addSkill(entry);
-  await wanted.addUninstalled([...inventory.entries, ...shelved]);
+  // A skill on the shelf needs no switch to be parked, until it comes back.
+  const staying = planner
+    .recorded(profile)
+    .filter(isShelf)
+    .filter((patch) => wishesShelved(setups.user, patch));
+  const stays = new Set(staying.flatMap(({ entries }) => entries.map(({ entry }) => entry)));
+  for (const { entry } of shelved)
+    if (!stays.has(entry) || setups.user.listOf(profile, entry) === "disabled") await wanted.addSkill(entry);
+  await wanted.addUninstalled([...inventory.entries, ...shelved.map(({ entry }) => entry)]);
   for (const plugin of control.switchPlugin ? inventory.plugins : []) await wanted.addPlugin(plugin);
 
   const tokens = setups.user.get(profile, "listing_tokens");
@@ -57,6 +64,10 @@ export function isWished(
   if (isUnparking(patch) ? !parks(usersList) : usersList === "disabled" && patch.kind === "parked") return false;
   const isOutOfSight = patch.project !== planner.project || planner.projectError !== undefined;
   return isOutOfSight || asks(project.listOf(agent.id, skill));
+}
+
+export function wishesShelved(setup: Setup, { agents, name }: ShelfPatch): boolean {
+  return agents.some((agent) => setup.has(agent, "shelved", name));
 }
 
 class WantedSwitches implements Wanted {
@@ -143,17 +154,23 @@ class WantedSwitches implements Wanted {
   /** A skill that the user has switched off is disabled, and parking it would bring it back to the model. */
   private async isOffByHand(entry: Entry, patch: SwitchPatch): Promise<boolean> {
     const { planner, view } = this;
-    if (entry.disabledBy !== "switch" || entry.shown !== "absent" || patch.kind === "disabled") return false;
-    if (this.isParked(entry) || planner.isRequested(view, patch)) return false;
+    if (patch.kind === "disabled" || planner.isRequested(view, patch)) return false;
     const ours = this.recordedSwitches(entry.name);
+    // A project's switch may list the skill here, and so hide from the entry what the user's own switch says.
+    if (entry.shown === "full" && entry.setting && !patch.project && !ours.some(({ kind }) => kind === "disabled"))
+      return this.isDisabledForUser(entry);
+    if (entry.disabledBy !== "switch" || entry.shown !== "absent" || this.isParked(entry)) return false;
     // A switch with only two positions cannot show who set it, and then the user's own set-up decides.
     if (!patch.fromProjectFile)
       return entry.setting !== undefined && ![patch, ...ours].some(({ setting }) => setting === entry.setting);
     if (ours.some(({ fromProjectFile }) => fromProjectFile)) return false;
-    if (!(await this.isInFiles(patch))) return true;
     // A repository may bring both a wish and its switch, but the user's own settings may disable the skill as well.
-    const users = switchPatch(planner.context, view, entry, "disable");
-    return "patch" in users && !users.patch.project && this.isInFiles(users.patch);
+    return !(await this.isInFiles(patch)) || this.isDisabledForUser(entry);
+  }
+
+  private async isDisabledForUser(entry: Entry): Promise<boolean> {
+    const outcome = switchPatch(this.planner.context, this.view, entry, "disable");
+    return "patch" in outcome && !outcome.patch.project && this.isInFiles(outcome.patch);
   }
 
   /** The set-up does not say whose `./name` it means, so once it is applied in one project, it leaves the others alone. */
