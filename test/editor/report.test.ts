@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { backdate } from "../parking/support/parking-home";
-import { editorSuite, eventually, jsonIn, SETTINGS, textOf, writeHistory } from "./support/suite";
+import { editorSuite, eventually, jsonIn, SETTINGS, textOf, writeHistory, writePlugin } from "./support/suite";
 
 const MARKUP = '<img src="x" onerror="alert(1)"> <a href="command:workbench.action.quit">quit</a> $(flame)';
 
@@ -102,6 +102,23 @@ it("offers to unpark what is used often", async () => {
   await textOf(row("skill-399")).toContain("full");
 });
 
+it("unparks ticked skills and a ticked plugin's together", async () => {
+  writePlugin(home, "skill-200-saw", "skill-200-drill");
+  await home.skrt(["park", "--plugin", "tools@market", "--yes"]);
+  await search("skill-200");
+  await textOf(row("tools:skill-200-saw")).toContain("parked");
+  await editor.webview.getByLabel("Tick every skill shown").click();
+  await editor.webview.getByRole("button", { name: "Unpark 3…" }).click();
+  await textOf(editor.dialog).toContain("tools@market");
+  await textOf(editor.dialog).not.toContain("Nothing changes");
+  await editor.screenshot("unpark-plugin");
+  await editor.apply("Unpark");
+  expect(jsonIn(home, SETTINGS).skillOverrides ?? {}).toEqual({});
+  expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": true });
+  await search("");
+  await home.skrt(["park", "skill-200", "--yes"]);
+});
+
 it("parks the unused with one button", async () => {
   await editor.webview.getByRole("button", { name: "Park 299 unused skills…" }).click();
   await editor.apply("Park 299 skills");
@@ -126,5 +143,5 @@ it("connects an agent whose budget cuts skills", async () => {
 
 it("opens the text that the agent is sent", async () => {
   await editor.webview.getByRole("button", { name: "Show the listing" }).press("Enter");
-  await textOf(editor.textTab("Codex listing")).toMatch(/for-codex: Only Codex has it/);
+  await textOf(editor.textTab("Codex listing")).toMatch(/for-codex: .*for-codex\/SKILL\.md/);
 });
