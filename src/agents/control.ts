@@ -2,7 +2,7 @@ import type { Json } from "../base/json";
 import type { Change, SettingChange } from "../edits/change";
 import type { JsonSyntax } from "../edits/json-document";
 import type { AgentContext } from "./context";
-import type { Entry, Inventory, Plugin } from "./listing";
+import type { Entry, Plugin } from "./listing";
 
 /** How to change what one agent lists. It only describes changes: `parking` previews, applies and reverses them. */
 export interface ControlAdapter {
@@ -15,8 +15,12 @@ export interface ControlAdapter {
     mode: "park" | "unpark",
     project?: string,
   ): { changes: Change[]; alsoStops: string[] } | Refusal;
-  /** The agent's own settings that keep its listing within this many tokens: the set-up's `listing_tokens`. */
-  limitListing?(context: AgentContext, inventory: Inventory, tokens: number): Change[];
+  /** The agent's own setting that keeps its listing within this many tokens: the set-up's `listing_tokens`. */
+  limitListing?(context: AgentContext, tokens: number): Change | undefined;
+  /** Says which of its settings files the agent skips whole, and why. Nothing that we wrote there would have an effect. */
+  skippedSettings?(context: AgentContext): string | undefined;
+  /** What lets the model run commands that start with these words without asking. */
+  allowCommands?(context: AgentContext, commands: readonly string[]): Change[];
   /** What lets the model read a folder without asking. */
   allowReading?(context: AgentContext, folder: string): Change[];
   /** Where the router skill goes. */
@@ -26,6 +30,8 @@ export interface ControlAdapter {
   /** Of two skills with one name it lists both, so it lists each router skill that it finds. */
   listsNamesakes?: boolean;
   installHook(context: AgentContext, command: HookCommand): Change[];
+  /** Says which setting switches all of the agent's hooks off. */
+  hooksOff?(context: AgentContext): Promise<string | undefined>;
   /** Why an installed hook will not run until the user acts. */
   hookObstacle?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
   /** What else happens when the hook is removed. */

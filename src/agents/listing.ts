@@ -91,7 +91,12 @@ export interface Plugin {
 }
 
 /** Lists these entries, plus any built-ins that only the renderer knows. Change their visibility, or add one, to ask "what if". */
-export type Renderer = (entries: readonly Entry[]) => Listing;
+export type Renderer = (entries: readonly Entry[], whatIf?: WhatIf) => Listing;
+
+export interface WhatIf {
+  /** Another value for the setting that `ControlAdapter.limitListing` writes, or null for none. */
+  budgetSetting: unknown;
+}
 
 export interface Listing {
   /**

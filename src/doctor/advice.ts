@@ -1,5 +1,7 @@
 import { shellWord } from "../agents/control";
-import { count } from "../base/text";
+import { andList, count } from "../base/text";
+import { DAY_MS, WEEK_MS } from "../base/time";
+import { DEFAULT_UNUSED_DAYS } from "../parking/plan/unused";
 import { parkRivals } from "./competing";
 import type { Advice, AgentReport, Saving, SkillRow } from "./report";
 import { isNeverUsed } from "./rows";
@@ -11,9 +13,13 @@ const MAX_UNPARKED = 5;
 /** A skill that was ignored this often in 30 days, and not used once, only costs the tokens of its offers. */
 const ALWAYS_IGNORED = 5;
 const MAX_DISABLED = 3;
+/** A listing of this many tokens deserves a word even where no history says what is unused. */
+const LARGE_LISTING = 4000;
 
 export interface AdviceContext {
   now: number;
+  /** What `park --fit` would do, or why it can do nothing. */
+  fit: { parks: number; limits: boolean; saving: Saving; obstacle?: string };
   /** Since when the skills that `park --unused` would take have been unused. */
   unusedSince: number;
   /** Why it would take none. */
@@ -31,6 +37,7 @@ export function adviseOn(report: AgentReport, context: AdviceContext): Advice[] 
   return [
     noteChange,
     connectFirst,
+    parkToFit,
     parkUnused,
     parkPlugins,
     parkRivals,
@@ -59,8 +66,38 @@ function noteVersion({ title, version, listing }: AgentReport): Advice[] {
   return [{ kind: "note", message }];
 }
 
-function parkUnused(report: AgentReport, { now, unusedSince, obstacle, spared }: AdviceContext): Advice[] {
+function parkToFit(report: AgentReport, context: AdviceContext): Advice[] {
+  const { agent, listing, history, hook } = report;
+  const { now, fit } = context;
+  if (
+    history.since === null &&
+    listing.tokens >= LARGE_LISTING &&
+    !hook.connected &&
+    report.skills.some(({ parkable }) => parkable)
+  ) {
+    const message = `The listing costs ${count(listing.tokens, "token")} a turn. ${fit.obstacle ?? ""} You can still name skills to park, or give park --fit a size.`;
+    return [{ kind: "note", message }];
+  }
+  if (history.since === null || !advisesFit(report, context)) return [];
+  const steps = [
+    ...(fit.parks > 0 ? [`parks ${count(fit.parks, "unused skill")}`] : []),
+    ...(fit.limits ? ["sets the agent's own budget to match"] : []),
+  ];
+  const since = day(Math.max(history.since, now - DEFAULT_UNUSED_DAYS * DAY_MS), now);
+  const message = `Fitting the listing to the skills used since ${since} ${gain(fit.saving, listing.estimated)}. It ${andList(steps)}, and the hook offers the rest when a prompt needs one.`;
+  return [{ kind: "park-fit", message, command: `skrt park --fit --agent ${agent}` }];
+}
+
+/** A few days of history do not yet show which skills someone uses. */
+function advisesFit({ history }: AgentReport, { now, fit }: AdviceContext): boolean {
+  return (history.since ?? now) <= now - WEEK_MS && (fit.parks > 0 || fit.limits) && isWorthwhile(fit.saving);
+}
+
+function parkUnused(report: AgentReport, context: AdviceContext): Advice[] {
   const { agent, unused, listing, skills } = report;
+  const { now, unusedSince, obstacle, spared, fit } = context;
+  // Beside fitting, it is worth naming only as the smaller step.
+  if (advisesFit(report, context) && (!unused || (unused.paths.length === fit.parks && !fit.limits))) return [];
   if (!unused) {
     const never = skills.filter((row) => isNeverUsed(row, report)).length;
     const reasons = Object.keys(spared).join(", or ");
@@ -122,7 +159,8 @@ function disableIgnored({ agent, skills, offers }: AgentReport, { nameOf }: Advi
     .slice(0, MAX_DISABLED);
 }
 
-function raiseBudget({ agent, title, listing, hook, unused }: AgentReport): Advice[] {
+function raiseBudget(report: AgentReport, context: AdviceContext): Advice[] {
+  const { agent, title, listing, hook, unused } = report;
   if (listing.descriptionsCut + listing.leftOut === 0) return [];
   const cost = `${count(listing.uncutTokens, "token")} a turn`;
   const message = listing.budgetAdvice
@@ -134,7 +172,8 @@ function raiseBudget({ agent, title, listing, hook, unused }: AgentReport): Advi
     command: `skrt connect --agent ${agent}`,
   };
   // Parking connects the agent anyway.
-  const isCovered = hook.connected || listing.withheld || (unused && isWorthwhile(unused));
+  const isCovered =
+    hook.connected || listing.withheld || advisesFit(report, context) || (unused && isWorthwhile(unused));
   // Once the agent has left our rules, we cannot tell what a setting would do.
   const budget: Advice[] = listing.changed ? [] : [{ kind: "budget", message }];
   if (isCovered) return budget;

@@ -9,6 +9,7 @@ import { Reader } from "../cache/reader";
 import type { Catalog } from "../catalog/catalog";
 import { skillsCalled } from "../catalog/find-skill";
 import type { Skill } from "../catalog/skill";
+import { fitListing } from "../parking/plan/fit";
 import type { Effect } from "../parking/plan/plan";
 import { DEFAULT_UNUSED_DAYS, parkableIn, pickUnused, whatIfParked } from "../parking/plan/unused";
 import type { ConnectionStatus } from "../parking/status";
@@ -49,8 +50,8 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
 
   const { of: usageOf, projects, recorded, ...history } = await readUsage(host, agent);
   const tallies = usageOf(rows.map(({ entry }) => entry));
-  const usage = new Map(rows.map(({ entry }, index) => [entry, tallies[index]]));
-  const lastUsed = (entry: Entry) => usage.get(entry)?.lastUsed ?? null;
+  const usage = new Map(rows.map(({ entry }, index) => [entry.path, tallies[index]]));
+  const lastUsed = ({ path }: Entry) => usage.get(path)?.lastUsed ?? null;
   const isParked = examination.parked.in(agent.id);
   const isParkable = (await agent.control()).switchSkill ? await parkableIn(host, listing) : isMovable;
   const entries = rows.map(({ entry }) => entry);
@@ -74,7 +75,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     );
   });
 
-  const question = {
+  const criteria = {
     ...listing,
     skills: known,
     pinned,
@@ -82,7 +83,8 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     history: { ...history, projects },
     lastUsed,
   };
-  const unused = await pickUnused(host, question);
+  const unused = await pickUnused(host, criteria);
+  const fit = await fitListing(host, { ...criteria, hasLimit: false });
   const paths = unused.entries.map((entry) => entry.realPath);
   const connection = examination.connections.find((each) => each.agent === agent.id);
   const overBudget = listed.filter((row) => row.reason === "budget");
@@ -114,6 +116,12 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const advice = adviseOn(report, {
     now: host.now(),
     unusedSince: unused.entries.reduce((latest, entry) => Math.max(latest, lastUsed(entry) ?? 0), history.since ?? 0),
+    fit: {
+      parks: fit.entries.length,
+      limits: fit.limit !== undefined,
+      saving: savingOf(fit.effect),
+      obstacle: fit.obstacle,
+    },
     obstacle: unused.obstacle,
     spared: unused.spared,
     plugins: await Promise.all(plugins),
@@ -141,7 +149,7 @@ async function openListing(host: Host, catalog: Catalog, agent: Agent, model: st
   const renderAny = (await agent.listing()).renderer({ host, reader }, inventory, { model });
   // Every what-if asks for the present listing again.
   const present = renderAny(inventory.entries);
-  const render: Renderer = (entries) => (entries === inventory.entries ? present : renderAny(entries));
+  const render: Renderer = (entries, whatIf) => (entries === inventory.entries ? present : renderAny(entries, whatIf));
   return { listing: { agent, inventory, render }, problems: reader.problems };
 }
 
@@ -183,7 +191,8 @@ function skillRow(
     plugin: entry.plugin,
     source,
     shown,
-    reason: parked ? "parked" : reason,
+    // The model may still load a skill that is listed by name, so it is not disabled, whoever hid its description.
+    reason: parked || (shown === "name" && reason === "disabled") ? "parked" : reason,
     note: entry.note,
     ours: isRouterSkill(entry.name),
     parked,

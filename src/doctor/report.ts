@@ -90,7 +90,17 @@ export interface Saving {
 }
 
 export interface Advice {
-  kind: "repair" | "park-unused" | "park-plugin" | "park-rivals" | "unpark" | "disable" | "budget" | "connect" | "note";
+  kind:
+    | "repair"
+    | "park-fit"
+    | "park-unused"
+    | "park-plugin"
+    | "park-rivals"
+    | "unpark"
+    | "disable"
+    | "budget"
+    | "connect"
+    | "note";
   /** The plugin's id or the skills' real paths, for advice that names any. */
   targets?: string[];
   message: string;

@@ -61,6 +61,7 @@ export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDi
     unpark: onSkills("unpark", async (selection) => (await parking()).unpark(app, selection)),
     disable: onSkills("disable", async (selection) => (await parking()).disable(app, selection)),
     enable: onSkills("enable", async (selection) => (await parking()).unpark(app, selection)),
+    parkToFit: async () => (await parking()).parkToFit(app),
     parkUnused: async () => (await parking()).parkUnused(app),
     parkPlugin: async () => (await parking()).parkPlugin(app),
     unparkPlugin: async () => (await parking()).unparkPlugin(app),

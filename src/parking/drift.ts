@@ -154,7 +154,11 @@ async function connectionDrift(
     drift.push({ kind: "router", message: `The router skill is switched off: switch it on in ${title}.`, strands });
   const fault = copyProblem(host);
   if (fault) drift.push({ kind: "launcher", message: fault.message, command, strands: strands && fault.broken });
-  const obstacle = hook ? undefined : await view.control.hookObstacle?.(context, hookCommand(host, id));
+  const { control } = view;
+  const obstacle =
+    control.skippedSettings?.(context) ||
+    (await control.hooksOff?.(context)) ||
+    (!hook && (await control.hookObstacle?.(context, hookCommand(host, id))));
   if (obstacle) drift.push({ kind: "approval", message: obstacle, strands });
   return drift;
 }
@@ -190,6 +194,7 @@ const MISSING = "is missing";
 function connectionProblem(host: Host, steps: readonly Step[], kind: "hook" | "router"): string | undefined {
   const [change] = steps.flatMap(({ op, patch, changes }) => (op === "add" && patch.kind === kind ? changes : []));
   if (!change || change.kind === "move") return undefined;
+  if (kind === "router" && change.kind !== "file") return "cannot run without asking for permission";
   if (change.earlier === undefined) return MISSING;
   const stillWorks =
     host.platform !== "win32" && [host.home, "~"].some((home) => change.earlier?.includes(`${home}/.skrt/`));

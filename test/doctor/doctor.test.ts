@@ -99,19 +99,19 @@ describe("skrt doctor --json", () => {
 });
 
 describe("advice", () => {
-  it.each([10, 150])("on %i skills promises what park --unused then does", async (skills) => {
+  it.each([10, 150])("on %i skills promises what park --fit then does", async (skills) => {
     const { home, later } = library(skills);
     record(home, "new", claudeLines(daysAgo(-34)).skillCall("skill-0"));
     const before = await claudeReport(later);
     expect(before?.advice[0]).toMatchObject({
       message: expect.stringMatching(
-        new RegExp(`^${skills - 1} skills unused since \\d+ \\w+: parking them saves [\\d,]+ tokens a turn`),
+        new RegExp(`used since \\d+ \\w+ saves [\\d,]+ tokens a turn.* It parks ${skills - 1} unused skills`),
       ),
-      command: "skrt park --unused --agent claude",
+      command: "skrt park --fit --agent claude",
     });
     const ticked = await parkingSaving(later, { agent: "claude", paths: before?.unused?.paths ?? [] });
     expect(before?.unused).toMatchObject(ticked);
-    await applyPlan(later, await makePlan(later, { action: "park", unusedDays: 30 }));
+    await applyPlan(later, await makePlan(later, { action: "park", fit: {} }));
     const after = await claudeReport(later);
     expect([before?.listing.tokens, after?.listing.tokens]).toEqual([ticked.tokensBefore, ticked.tokensAfter]);
     expect(after?.skills.filter((row) => row.parked).map((row) => row.realPath)).toEqual(before?.unused?.paths);

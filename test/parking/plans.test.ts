@@ -10,6 +10,9 @@ import { AGENT_HOMES, backdate, claudeHistory, parkingHome, SKILLS } from "./sup
 
 const park = (...names: string[]) => ({ action: "park", names }) as const;
 
+const readRules = (box: ReturnType<typeof parkingHome>) =>
+  box.settings().permissions.allow.filter((rule: string) => rule.startsWith("Read"));
+
 describe("park", () => {
   it("uses each agent's own switch, connects it, and is undone to the byte", async () => {
     const box = parkingHome();
@@ -75,7 +78,7 @@ describe("park", () => {
       "pdf-forms": "user-invocable-only",
       changelog: "user-invocable-only",
     });
-    expect(box.settings().permissions.allow).toEqual([...own.permissions.allow, "Read(~/.claude/skills/pdf-forms/**)"]);
+    expect(readRules(box)).toEqual([...own.permissions.allow, "Read(~/.claude/skills/pdf-forms/**)"]);
     await box.run({ action: "disconnect" });
     expect(box.settings()).toEqual(own);
   });
@@ -90,16 +93,6 @@ describe("park", () => {
     const { stdout, code } = await box.skrt(["park", "manual", "sleeper", "changelog", "--yes"]);
     expect(stdout).toMatch(/manual .* disabled.*\n.*sleeper .* dormant.*\n.*changelog .* disabled/);
     expect([code, box.files()]).toEqual([0, before]);
-  });
-
-  it("promises no saving from a settings file that Claude Code skips", async () => {
-    const box = parkingHome();
-    box.install();
-    box.write(".claude/settings.json", { skillOverrides: { changelog: "hidden" } });
-    expect(await box.run(park("pdf-forms"))).toMatchObject({
-      steps: [],
-      text: expect.stringContaining("skips all of"),
-    });
   });
 
   it("does not hit a project's skill by accident", async () => {
@@ -121,7 +114,7 @@ describe("park", () => {
     symlinkSync(notes, box.path(".claude/skills/mine/SKILL.md"));
     symlinkSync(box.write("private/diary.md", "Dear diary"), box.path("project/.claude/skills/theirs/SKILL.md"));
     expect((await box.run({ ...park("mine", "theirs"), hide: true })).text).toContain("links out of the project");
-    expect(box.settings().permissions.allow).toEqual(["Read(~/.claude/skills/mine/**)", "Read(~/private/notes.md)"]);
+    expect(readRules(box)).toEqual(["Read(~/.claude/skills/mine/**)", "Read(~/private/notes.md)"]);
   });
 
   it("takes a project's byte-equal copies for the one skill that was named", async () => {

@@ -113,7 +113,7 @@ describe("the set-up", () => {
     box.skill("deploy", "Ship it.", { root: "project/.claude/skills" });
     await box.run(park("deploy", ...names));
     box.write(".claude/settings.json", { env: {} });
-    expect(await box.drift()).toEqual(["hook", "missing"]);
+    expect(await box.drift()).toEqual(["hook", "router", "missing"]);
     await box.run(APPLY);
     expect(Object.keys(box.settings().skillOverrides)).toHaveLength(126);
     expect(await connectionStatus(box.host)).toMatchObject([{ parked: 127, drift: [] }]);

@@ -8,10 +8,15 @@ export interface Budget {
   /** In columns of display width. */
   characters: number;
   charactersPerToken: number;
+  /** The characters that another value of the fraction would allow. */
+  charactersWith(fraction: unknown): number;
+  /** The fraction that allows this many tokens, unless a variable fixes the budget. */
+  fractionFor(tokens: number): number | undefined;
   /** The setting that makes room for a listing of this width. */
   advice(width: number): string | undefined;
 }
 
+export const FRACTION_KEY = "skillListingBudgetFraction";
 const BUDGET_VARIABLE = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
 const DEFAULT_FRACTION = 0.01;
 /** Models before Opus 4.7 have the smaller window and the older tokenizer. */
@@ -41,15 +46,21 @@ export function resolveBudget(
   const window = (stated ?? (long ? 1_000_000 : 200_000)) * charactersPerToken;
 
   const fixed = positive(variable(BUDGET_VARIABLE));
-  const fraction = positive(lastValueAt(settings, "skillListingBudgetFraction")) ?? DEFAULT_FRACTION;
+  const charactersWith = (fraction: unknown) => fixed ?? Math.floor(window * (positive(fraction) ?? DEFAULT_FRACTION));
   return {
     model,
-    characters: fixed ?? Math.floor(window * fraction),
+    characters: charactersWith(lastValueAt(settings, FRACTION_KEY)),
     charactersPerToken,
+    charactersWith,
+    fractionFor(tokens) {
+      // Claude Code skips the whole file unless the fraction is above 0 and at most 1.
+      const millionths = Math.min(Math.max(Math.floor((tokens * charactersPerToken * 1e6) / window), 1), 1e6);
+      return fixed ? undefined : millionths / 1e6;
+    },
     advice(width) {
       if (fixed || width >= window) return `${BUDGET_VARIABLE}=${width}`;
       // One more column, because the client rounds its product down.
-      return `"skillListingBudgetFraction": ${Math.ceil(((width + 1) / window) * 1000) / 1000}`;
+      return `"${FRACTION_KEY}": ${Math.ceil(((width + 1) / window) * 1000) / 1000}`;
     },
   };
 }

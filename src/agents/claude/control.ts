@@ -8,6 +8,8 @@ import type { AgentContext } from "../context";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, oncePerPlan } from "../control";
 import type { Entry, Plugin } from "../listing";
 import { claudeHome } from "./agent";
+import { FRACTION_KEY, resolveBudget } from "./budget";
+import { lastModel, lastSessions } from "./last-session";
 import { claudeSettingsFiles, parseClaudeSettings, readClaudeSettings } from "./settings";
 
 const OVERRIDES = { park: "name-only", hide: "user-invocable-only", disable: "off", unpark: "on" };
@@ -31,8 +33,6 @@ export const control: ControlAdapter = {
     const at = ["skillOverrides", entry.name];
     const file = local || project ? localFile(context) : userFile(context);
     const stronger = strongerFile(context, file, at);
-    const invalid = invalidValue(context);
-    if (invalid) return { refusal: invalid };
     const setting = OVERRIDES[mode];
     const needsRules = mode === "hide" && !(local && isInside(context.host.cwd, entry.realPath));
     if (needsRules && local && !hasOwnFolder(context, entry))
@@ -65,6 +65,7 @@ export const control: ControlAdapter = {
   },
 
   allowReading: (context, folder) => [readRule(context, folder)],
+  allowCommands: (context, commands) => commands.map((command) => allowRule(context, `Bash(${command} *)`)),
   skillsFolder: (context) => join(claudeHome(context), "skills"),
   skillsFolderReaders: ["claude", "opencode", "cursor", "vscode"],
 
@@ -74,14 +75,26 @@ export const control: ControlAdapter = {
     return [hookEntry(userFile(context), "json", "UserPromptSubmit", { hooks })];
   },
 
-  async hookObstacle(context) {
-    const invalid = invalidValue(context);
-    if (invalid) return `${invalid}.`;
-    const off =
-      lastValueAt(
-        settingsOf(context).map(({ settings }) => settings),
-        "disableAllHooks",
-      ) === true;
+  limitListing(context, tokens) {
+    const [file, at] = [userFile(context), [FRACTION_KEY]];
+    const value = strongerFile(context, file, at) ? undefined : budgetOf(context).fractionFor(tokens);
+    return value === undefined ? undefined : { kind: "key", file, syntax: "json", at, value };
+  },
+
+  skippedSettings: oncePerPlan((context) => {
+    const file = userFile(context);
+    try {
+      parseClaudeSettings(context.reader.text(file)?.trim() || "{}");
+      return "";
+    } catch (error) {
+      // The edit itself refuses a file of bad syntax, and names the line.
+      if (error instanceof SyntaxError) return "";
+      return `Claude Code skips all of ${shortPath(context.host, file)}, where ${messageOf(error)}.`;
+    }
+  }),
+
+  async hooksOff(context) {
+    const off = lastValueAt(readClaudeSettings(context), "disableAllHooks") === true;
     return off ? "The hook does not run while disableAllHooks is set." : undefined;
   },
   confirmWith: "/context",
@@ -113,7 +126,10 @@ function hasOwnFolder({ host, reader }: AgentContext, { path, realPath }: Entry)
 }
 
 function readRule(context: AgentContext, place: string, below?: string): Change {
-  const value = readPattern(context.host, place, below);
+  return allowRule(context, readPattern(context.host, place, below));
+}
+
+function allowRule(context: AgentContext, value: string): Change {
   return { kind: "item", file: userFile(context), syntax: "json", at: ["permissions", "allow"], value };
 }
 
@@ -138,17 +154,12 @@ const settingsOf = oncePerPlan((context) => {
   return claudeSettingsFiles(context).map((file, at) => ({ file, settings: contents[at] ?? {} }));
 });
 
-/** Bad syntax is not reported here: the edit itself refuses such a file, and names the line. */
-const invalidValue = oncePerPlan((context) => {
-  const file = userFile(context);
-  try {
-    parseClaudeSettings(context.reader.text(file)?.trim() || "{}");
-    return "";
-  } catch (error) {
-    if (error instanceof SyntaxError) return "";
-    return `Claude Code skips all of ${shortPath(context.host, file)}, where ${messageOf(error)}`;
-  }
-});
+const budgetOf = oncePerPlan((context) =>
+  resolveBudget(context, readClaudeSettings(context), {
+    asked: undefined,
+    lastUsed: () => lastModel(lastSessions(context)),
+  }),
+);
 
 function otherParts(context: AgentContext, plugin: Plugin): string[] {
   const manifest = readSettings(context, join(plugin.path, ".claude-plugin", "plugin.json"), JSON.parse);

@@ -58,7 +58,8 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
   const unseen = new Set(bundled.filter(({ seen }) => !seen).map(({ entry }) => entry));
   const scoreOf = usageScores(context);
 
-  const byRules: Renderer = (entries) => {
+  const byRules: Renderer = (entries, whatIf) => {
+    const characters = whatIf ? budget.charactersWith(whatIf.budgetSetting) : budget.characters;
     const loaded = new Set(entries.filter(takesItsName).map((entry) => entry.name));
     const added = bundled.filter(({ entry }) => !loaded.has(entry.name));
     const lines = toLines(inDiscoveryOrder(entries, inventory), added, describe);
@@ -66,9 +67,9 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
     const fullWidth = shortWidth + sum(lines, (line) => line.extra);
 
     const cut = new Set<Line>();
-    if (fullWidth > budget.characters) {
+    if (fullWidth > characters) {
       const scores = new Map(lines.map((line) => [line, scoreOf(line.entry.name)]));
-      let room = budget.characters - shortWidth - sum(lines, (line) => (line.pinned ? line.extra : 0));
+      let room = characters - shortWidth - sum(lines, (line) => (line.pinned ? line.extra : 0));
       for (const line of lines.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0))) {
         if (line.pinned) continue;
         if (line.extra <= room) room -= line.extra;
@@ -95,7 +96,7 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
         unknown > 0 ? [`${unknown} built-in skills are counted at measured sizes: no transcript has their text.`] : [],
       tokens: sum(rows, (row) => row.tokens),
       uncutTokens: sum(lines, (line) => tokensOf(line.full)),
-      budgetTokens: Math.floor(budget.characters / budget.charactersPerToken),
+      budgetTokens: Math.floor(characters / budget.charactersPerToken),
       budgetAdvice: cut.size > 0 ? budget.advice(fullWidth) : undefined,
       estimated: false,
       model: budget.model,

@@ -54,6 +54,11 @@ export function parseClaudeSettings(text: string): unknown {
     disableBundledSkills: (value) => typeof value === "boolean",
     enabledPlugins: isObject,
     model: (value) => typeof value === "string",
+    cleanupPeriodDays: (value) => Number.isInteger(value) && Number(value) > 0,
+    hooks: (value) =>
+      Object.values(tableAt(value))
+        .flat()
+        .every((group) => typeof (valueAt(group, "matcher") ?? "") === "string"),
   };
   for (const [key, isValid] of Object.entries(rules)) {
     const value = valueAt(settings, key);

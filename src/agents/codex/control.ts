@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { shortPath } from "../../base/host";
+import { valueAt } from "../common/settings";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, hookEntry, NO_PROJECT_SWITCH, oncePerPlan } from "../control";
 import { codexHome } from "./agent";
 
@@ -26,6 +27,10 @@ export const control: ControlAdapter = {
   installHook(context, { line: command }) {
     const hooks = [{ type: "command", command, timeout: HOOK_TIMEOUT_SECONDS }];
     return [hookEntry(join(codexHome(context), "hooks.json"), "json", "UserPromptSubmit", { hooks })];
+  },
+  async hooksOff(context) {
+    const off = valueAt((await import("./settings")).readCodexConfig(context), "features", "hooks") === false;
+    return off ? "The hook does not run while config.toml has hooks = false under [features]." : undefined;
   },
   async hookObstacle(context, { line }) {
     const ours = (await import("./hook-approval")).promptHooks(context, line).find(({ isOurs }) => isOurs);

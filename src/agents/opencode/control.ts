@@ -4,12 +4,18 @@ import { matchesWildcard } from "../common/wildcard";
 import type { AgentContext } from "../context";
 import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, oncePerPlan } from "../control";
 import { opencodeHome } from "./agent";
-import { opencodeGlobalFiles, readOpencodeSettings } from "./settings";
+import { opencodeGlobalFiles, readOpencodeSettings, skillRules } from "./settings";
 
 export const control: ControlAdapter = {
   switchSkill(context, { name }, mode, project) {
     if (/[*?]/.test(name)) return { refusal: "its name would act as a pattern" };
     const allows = ([pattern, action]: [string, unknown]) => action !== "deny" && matchesWildcard(pattern, name);
+    const [laterKey] = keysAfterSkill(context).find(([, rules]) => mode !== "unpark" && rules.some(allows)) ?? [];
+    if (laterKey)
+      return {
+        refusal: `"${laterKey}" comes after "skill" under "permission" in its settings, and the last rule wins`,
+        hint: `Move "${laterKey}" above "skill".`,
+      };
     const overruled = !project && strongerRules(context).some(allows);
     const at = ["permission", "skill", name];
     const file = configFile(context, project ?? opencodeHome(context));
@@ -27,6 +33,12 @@ export const control: ControlAdapter = {
     { kind: "file", file: join(opencodeHome(context), "plugins", "skrt.js"), text: plugin(argv) },
   ],
 };
+
+const keysAfterSkill = oncePerPlan((context) => {
+  const keys = skillRules(readOpencodeSettings(context));
+  const own = keys.findIndex(([tool]) => tool === "skill");
+  return own < 0 ? [] : keys.slice(own + 1);
+});
 
 const strongerRules = oncePerPlan((context) =>
   readOpencodeSettings(context)

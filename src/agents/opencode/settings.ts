@@ -40,14 +40,21 @@ export function readOpencodeSettings(context: AgentContext): Settings[] {
   return files.flat().map((path) => readSettings(context, path, jsonc({ allowTrailingComma: true })));
 }
 
-/** Files merge key by key, a key keeping its first position, and the last rule that matches a name decides. */
-export function applyPermissions(settings: Settings[], entries: Entry[]): void {
+/** The rules for skills, by the key of `permission` that holds them. Files merge key by key, a key keeping its first position. */
+export function skillRules(settings: Settings[]): [tool: string, rules: [pattern: string, action: unknown][]][] {
   const asRules = (value: unknown) => (typeof value === "string" ? { "*": value } : tableAt(value));
   const tools = new Map<string, Settings>();
   for (const file of settings)
     for (const [tool, value] of Object.entries(asRules(file.permission)))
       tools.set(tool, { ...(typeof value === "string" ? {} : tools.get(tool)), ...asRules(value) });
-  const rules = [...tools].flatMap(([tool, table]) => (matchesWildcard(tool, "skill") ? Object.entries(table) : []));
+  return [...tools]
+    .filter(([tool]) => matchesWildcard(tool, "skill"))
+    .map(([tool, table]) => [tool, Object.entries(table)]);
+}
+
+/** The last rule that matches a name decides. */
+export function applyPermissions(settings: Settings[], entries: Entry[]): void {
+  const rules = skillRules(settings).flatMap(([, own]) => own);
 
   // Hundreds of parked names are looked up, and only the few patterns are matched.
   const positions = new Map(rules.map(([pattern], at) => [pattern, at]));

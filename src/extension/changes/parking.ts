@@ -68,6 +68,18 @@ export async function parkUnused(app: App, agent?: string): Promise<void> {
   if (unusedDays) await proposeParking(app, { action: "park", agents: agent ? [agent] : undefined, unusedDays }, []);
 }
 
+export async function parkToFit(app: App): Promise<void> {
+  const agents = await pickAgents((await app.model.complete()).agents, "Fit which agent's listing?");
+  if (!agents) return;
+  const typed = await vscode.window.showInputBox({
+    title: "Fit the listing",
+    prompt: "How many tokens may it cost? Leave this empty for the least that still describes every skill in use.",
+    validateInput: (text) => (/^\s*([1-9]\d{0,6})?\s*$/.test(text) ? undefined : "Give a whole number, such as 4000."),
+  });
+  if (typed !== undefined)
+    await proposeParking(app, { action: "park", agents, fit: { tokens: Number(typed) || undefined } }, []);
+}
+
 export async function parkPlugin(app: App): Promise<void> {
   const isOn = ({ reason, parked }: SkillInAgent) => !parked && reason !== "disabled";
   const plugin = await pickPlugin(app, isOn, "Park which plugin?", "No plugin with skills is enabled.");

@@ -8,6 +8,7 @@ export interface ReportActions {
   report(): Promise<DoctorReport>;
   saving(agent: string, paths: string[]): Promise<Saving>;
   park(agent: string, paths: string[]): Promise<void>;
+  parkToFit(agent: string): Promise<void>;
   parkUnused(agent: string): Promise<void>;
   parkPlugin(agent: string, plugin: string): Promise<void>;
   unpark(agent: string, paths: string[]): Promise<void>;
@@ -77,6 +78,7 @@ export class Conversation {
       if (message.type === "park") await this.actions.park(message.agent, message.paths);
       else if (message.type === "unpark") await this.actions.unpark(message.agent, message.paths);
       else if (message.type === "disable") await this.actions.disable(message.agent, message.paths);
+      else if (message.type === "park-fit") await this.actions.parkToFit(message.agent);
       else if (message.type === "park-unused") await this.actions.parkUnused(message.agent);
       else if (message.type === "park-plugin") await this.actions.parkPlugin(message.agent, message.plugin);
       else if (message.type === "connect") await this.actions.connect(message.agent);

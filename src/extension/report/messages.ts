@@ -9,7 +9,7 @@ export const PageMessageSchema = v.variant("type", [
   v.object({ type: v.literal("load") }),
   v.object({ type: v.literal("saving"), agent: v.string(), paths, requestId: v.number() }),
   v.object({ type: v.picklist(["park", "unpark", "disable"]), agent: v.string(), paths }),
-  v.object({ type: v.picklist(["park-unused", "connect", "repair", "listing"]), agent: v.string() }),
+  v.object({ type: v.picklist(["park-fit", "park-unused", "connect", "repair", "listing"]), agent: v.string() }),
   v.object({ type: v.literal("park-plugin"), agent: v.string(), plugin: v.string() }),
   v.object({ type: v.literal("open"), path: v.string() }),
 ]);

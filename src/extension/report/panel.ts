@@ -66,6 +66,7 @@ function reportActions(app: App): ReportActions {
     park: async (agent, paths) => park(app, await selection(agent, paths)),
     unpark: async (agent, paths) => unpark(app, await selection(agent, paths)),
     disable: async (agent, paths) => disable(app, await selection(agent, paths)),
+    parkToFit: (agent) => propose(app, { action: "park", agents: [agent], fit: {} }),
     parkUnused: (agent) => parkUnused(app, agent),
     parkPlugin: (agent, plugin) => propose(app, { action: "park", agents: [agent], plugins: [plugin] }),
     repair: (agent) => propose(app, { action: "apply", agents: [agent] }),

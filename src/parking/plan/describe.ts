@@ -78,6 +78,8 @@ export function titleOf(action: Plan["action"], steps: readonly Step[]): string 
     return size === 0 ? [] : count(size, noun);
   };
   const what = [counted("skill", false), counted("plugin", true)].flat().join(" and ");
+  if (!what && patches.some(({ kind }) => kind === "budget"))
+    return `${action === "unpark" ? "Lift the limit on" : "Limit"} the listing of ${agents}`;
   if (!what) return connects ? `Connect ${agents}` : `Change the set-up of ${agents}`;
   const moves = main.every(({ op, patch }) => op === "add" && patch.kind === "shelved");
   if (moves) return `Move ${what} to the shelf, from ${titles(main.map(({ patch }) => patch))}`;

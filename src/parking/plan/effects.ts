@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { agentById } from "../../agents";
-import type { Entry, Renderer } from "../../agents/listing";
+import type { Entry, Listing, Renderer } from "../../agents/listing";
 import { FULL, isLoaded, NAME_ONLY, PLUGIN_OFF, SHADOWED, SWITCHED_OFF } from "../../agents/visibility";
 import { agentIdOf, agentIdsOf, isShelf, isSwitch, type SwitchPosition } from "../../setup/patch";
 import { adding, type Effect, type Step } from "./plan";
@@ -49,7 +49,7 @@ export function obeyedSteps({ agent, inventory }: AgentView, steps: readonly Ste
 export function effectOf(view: AgentView, render: Renderer, steps: readonly Step[]): Effect {
   const { agent, inventory } = view;
   const before = render(inventory.entries);
-  const after = steps.length > 0 ? render(entriesAfter(view, steps)) : before;
+  const after = listingAfter(view, render, steps);
   const identity = ({ entry }: { entry: Entry }) => `${entry.name}\n${entry.path}`;
   const wasCut = new Set(before.rows.filter((row) => row.reason === "budget").map(identity));
   const wasFull = new Set(before.rows.filter((row) => row.shown === "full").map(identity));
@@ -63,6 +63,17 @@ export function effectOf(view: AgentView, render: Renderer, steps: readonly Step
     descriptionsWonBack: won.length - lost.length,
     estimated: before.estimated,
   };
+}
+
+export function listingAfter(view: AgentView, render: Renderer, steps: readonly Step[]): Listing {
+  if (steps.length === 0) return render(view.inventory.entries);
+  const last = steps.findLast(
+    ({ patch, changes }) => patch.kind === "budget" && patch.agents.includes(view.profile) && changes.length > 0,
+  );
+  const change = last?.changes[0];
+  if (change?.kind !== "key") return render(entriesAfter(view, steps));
+  const budgetSetting = last?.op === "add" ? change.value : JSON.parse(change.earlier ?? "null");
+  return render(entriesAfter(view, steps), { budgetSetting });
 }
 
 /** The inventory's entries in their order, as they will be, and then any new ones. */

@@ -18,7 +18,7 @@ import { forwarder } from "../install/launcher";
 import { titleOf } from "./describe";
 import { effectsOf } from "./effects";
 import { planMove } from "./move";
-import { addNotes, blockedMoves } from "./notes";
+import { addNotes, blockedMoves, silencedHooks } from "./notes";
 import { exceptUsersOwnSwitches, wishToPark } from "./park";
 import type { Plan, PlanRequest, Step } from "./plan";
 import { Planner, type Setups } from "./planner";
@@ -36,6 +36,7 @@ export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> 
   if (action === "undo" && request.id && request.id !== undone?.id)
     throw new UserError("That change is no longer the last one, so it cannot be undone alone.");
   await gather(planner, request);
+  await leaveOutSkippedSettings(planner);
 
   const wanted = undone ? inverse(undone.steps) : planner.steps;
   const outcome = await (undone ? tryOut(planner, wanted) : tryOutByAgent(planner, wanted));
@@ -44,6 +45,10 @@ export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> 
   const failures = [
     ...[...planner.failures].map(([id, { message }]) => `${agentById(id).title} is left out: ${message}`),
     ...blockedMoves(host, wanted),
+    ...planner.shortfalls,
+    ...(undone
+      ? []
+      : await silencedHooks(planner, action === "connect" || action === "apply" || !isIdle ? wanted : [])),
   ];
   const effects = await effectsOf(planner, steps);
   await addNotes(planner, steps, effects);
@@ -132,6 +137,15 @@ async function reconcileAgent(planner: Planner, view: AgentView, extent: Extent)
     const note = unclaimedNote(view, unclaimed);
     if (unclaimed.length > 0 && isNews) planner.note(note.text, note);
   });
+}
+
+/** Nothing that is added to a file has any effect while the agent skips that file. Taking our keys out of it is fine. */
+async function leaveOutSkippedSettings(planner: Planner): Promise<void> {
+  const additions = planner.steps.filter(({ op, patch }) => op === "add" && patch.kind !== "wish");
+  for (const id of new Set(additions.flatMap(({ patch }) => agentIdsOf(patch)))) {
+    const problem = (await agentById(id).control()).skippedSettings?.(planner.context);
+    if (problem) planner.failures.set(id, new UserError(problem));
+  }
 }
 
 function planCommand(planner: Planner, typed: string | undefined): void {

@@ -25,6 +25,16 @@ export async function addNotes(planner: Planner, steps: readonly Step[], effects
   if (effects.length > 0) await noteStart(planner, effects);
 }
 
+/** Names each agent that these steps connect, although its settings keep every hook from running. */
+export async function silencedHooks(planner: Planner, steps: readonly Step[]): Promise<string[]> {
+  const reasons = agentsWithHook(steps, "add").map(async (id) => {
+    const { agent, control } = await planner.view(agentById(id));
+    const reason = await control.hooksOff?.(planner.context);
+    return reason ? [`${agent.title}: ${reason} Until that changes, no skill is offered there.`] : [];
+  });
+  return (await Promise.all(reasons)).flat();
+}
+
 /** Names each skill that these steps should move back from the shelf and cannot. */
 export function blockedMoves(host: Host, steps: readonly Step[]): string[] {
   return steps.flatMap(({ op, patch }) => (op === "remove" ? (blockedMoveText(host, patch) ?? []) : []));

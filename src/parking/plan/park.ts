@@ -7,11 +7,13 @@ import { profileOf } from "../../agents/profile";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { isInside, shortPath } from "../../base/host";
-import { someOf } from "../../base/text";
+import { count, figure, someOf } from "../../base/text";
+import { DAY_MS } from "../../base/time";
 import type { SwitchPatch } from "../../setup/patch";
 import { isGlob, nameWithFolder, parks, projectSkillName, SKILL_LISTS, type SkillList } from "../../setup/setup";
 import { readConfig } from "../../store/config";
 import { readUsage } from "../../usage/usage";
+import { fitListing } from "./fit";
 import { planMove } from "./move";
 import { isPluginCalled, NameResolver } from "./names";
 import type { RequestTo } from "./plan";
@@ -19,7 +21,7 @@ import type { Planner } from "./planner";
 import { type AgentView, routerIsOff } from "./router-skill";
 import { bystanders, namesakesIn, pluginPatch, switchPatch } from "./switches";
 import { findUnclaimed, type Unclaimed } from "./unclaimed";
-import { pickUnused } from "./unused";
+import { DEFAULT_UNUSED_DAYS, pickUnused, shortHistory, type UnusedCriteria } from "./unused";
 
 type Mode = "park" | "hide" | "disable";
 
@@ -28,14 +30,18 @@ const GAPS_SHOWN = 3;
 /** Adds to the set-up what `park` or `disable` asks for. */
 export async function wishToPark(planner: Planner, request: RequestTo<"park" | "disable">): Promise<void> {
   const { names = [], inProject } = request;
-  const { plugins = [], unusedDays, follow, adopt, hide, move } = request.action === "park" ? request : NO_OPTIONS;
-  const takesMore = plugins.length > 0 || unusedDays !== undefined || follow !== undefined || adopt;
+  const { plugins = [], unusedDays, fit, follow, adopt, hide, move } = request.action === "park" ? request : NO_OPTIONS;
+  const takesMore = plugins.length > 0 || unusedDays !== undefined || fit || follow !== undefined || adopt;
   if (names.length === 0 && !takesMore)
     throw new UserError(
-      request.action === "park" ? "Say what to park: names, --unused or --plugin ID." : "Name the skills to disable.",
+      request.action === "park"
+        ? "Say what to park: names, --fit, --unused or --plugin ID."
+        : "Name the skills to disable.",
     );
   if (move && (takesMore || inProject))
-    throw new UserError("--move takes only the skills that you name, never --unused, --plugin or --project.");
+    throw new UserError("--move takes only the skills that you name, never --fit, --unused, --plugin or --project.");
+  if (fit && (names.length + plugins.length > 0 || unusedDays !== undefined || follow || adopt))
+    throw new UserError("--fit chooses what to park by itself, so it takes no other choice of skills.");
   if (inProject && (follow || adopt)) throw new UserError("--follow and --adopt do not go with --project.");
   const views = await planner.chosen(request.agents);
   const resolver = new NameResolver(planner, views);
@@ -64,6 +70,7 @@ export async function wishToPark(planner: Planner, request: RequestTo<"park" | "
     await parker.noteOtherProjects(parker.skills(entries, copies));
     for (const id of pluginIds) parker.noteRefusal(id, parker.plugin(id));
     if (unusedDays !== undefined) await parker.unused(unusedDays);
+    if (fit) await parker.fit(fit);
     if (follow !== undefined) parker.follow(follow);
     if (adopt) parker.adopt();
   }
@@ -198,29 +205,43 @@ class Parker {
     return undefined;
   }
 
+  async fit({ tokens, days = DEFAULT_UNUSED_DAYS }: { tokens?: number; days?: number }): Promise<void> {
+    const { planner, view, setup, key } = this;
+    const { title } = view.agent;
+    const criteria = await this.criteria(days);
+    const hasLimit = setup.get(key, "listing_tokens") !== undefined;
+    const fit = await fitListing(planner.host, { ...criteria, tokens, hide: this.mode === "hide", hasLimit });
+    if (fit.obstacle) return planner.note(fit.obstacle, { hint: fit.hint });
+    this.skills(fit.entries);
+    if (fit.limit !== undefined) {
+      setup.add(key, "listing_tokens", fit.limit);
+      planner.note(
+        `${title}'s own budget now holds its listing to ${count(fit.limit, "token")}. It describes the most used skills first and lists the rest by name, and the hook offers those.`,
+      );
+    }
+    const short = shortHistory(view, criteria, planner.host.now() - days * DAY_MS);
+    if (short && fit.entries.length > 0)
+      planner.note(`${short.obstacle} A skill with no use in that time counts as unused.`);
+    if (fit.floor !== undefined)
+      planner.shortfalls.push(
+        `${title}'s listing cannot get down to ${count(tokens ?? 0, "token")}. With all parked that can be, it would still cost ${figure(fit.floor)}.`,
+      );
+    else if (fit.effect.tokensAfter === fit.effect.tokensBefore && fit.entries.length === 0)
+      planner.note(`${title}'s listing fits already, at ${count(fit.effect.tokensBefore, "token")}.`);
+  }
+
   async unused(days: number): Promise<void> {
-    const { planner, view, project } = this;
-    const { agent, inventory } = view;
-    const usage = await readUsage(planner.host, agent, { project });
-    const uses = usage.of(inventory.entries);
-    const lastUsed = new Map(inventory.entries.map((entry, at) => [entry, uses[at]?.lastUsed ?? null]));
-    const { entries, obstacle, hint, spared } = await pickUnused(planner.host, {
-      ...view,
-      render: await planner.renderer(view),
-      skills: planner.skills,
-      pinned: readConfig(planner.host).pinned,
-      days,
-      project,
-      history: usage,
-      lastUsed: (entry) => lastUsed.get(entry) ?? null,
-      mayBePicked: (entry) =>
-        entry.shown === "full" || (this.mode === "hide" && entry.shown === "name" && this.isParked(entry)),
-    });
+    const { planner, view } = this;
+    const { agent } = view;
+    const criteria = await this.criteria(days);
+    const { entries, obstacle, hint, spared } = await pickUnused(planner.host, criteria);
     if (obstacle || entries.length === 0)
       planner.note(obstacle ?? `No more unused skills to park in ${agent.title}.`, { hint });
     for (const [reason, names] of Object.entries(spared))
       planner.note(`Spared in ${agent.title}, as ${reason}: ${someOf(names, 8)}.`);
-    for (const { path, message } of usage.gaps.filter(({ wholeFile }) => wholeFile && !obstacle).slice(0, GAPS_SHOWN))
+    for (const { path, message } of criteria.history.gaps
+      .filter(({ wholeFile }) => wholeFile && !obstacle)
+      .slice(0, GAPS_SHOWN))
       planner.note(`Uses may be missing. ${shortPath(planner.host, path)}: ${message}.`);
     this.skills(entries);
   }
@@ -267,6 +288,27 @@ class Parker {
 
   noteRefusal(name: string, refusal: Refusal | undefined): void {
     if (refusal) this.planner.noteRefusal(this.view, name, refusal);
+  }
+
+  private async criteria(days: number): Promise<UnusedCriteria> {
+    const { planner, view, project } = this;
+    const { agent, inventory } = view;
+    const usage = await readUsage(planner.host, agent, { project });
+    const uses = usage.of(inventory.entries);
+    // By path, because a what-if listing holds copies of the entries.
+    const lastUsed = new Map(inventory.entries.map(({ path }, at) => [path, uses[at]?.lastUsed ?? null]));
+    return {
+      ...view,
+      render: await planner.renderer(view),
+      skills: planner.skills,
+      pinned: readConfig(planner.host).pinned,
+      days,
+      project,
+      history: usage,
+      lastUsed: ({ path }) => lastUsed.get(path) ?? null,
+      mayBePicked: (entry) =>
+        entry.shown === "full" || (this.mode === "hide" && entry.shown === "name" && this.isParked(entry)),
+    };
   }
 
   /** Says nothing that a glob or a plugin in the set-up says already. */

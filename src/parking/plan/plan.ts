@@ -9,6 +9,8 @@ export type PlanRequest =
       plugins?: string[];
       /** Parks what each agent has not used for this many days. */
       unusedDays?: number;
+      /** Gets each listing down to `tokens`, or to the least that describes every skill used in the last `days`. */
+      fit?: { tokens?: number; days?: number };
       /** The id of an agent whose choices these agents take over, now and later. */
       follow?: string;
       /** Parks the skills that were found switched off after `~/.skrt` was lost. */

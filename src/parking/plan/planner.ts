@@ -50,6 +50,8 @@ export class Planner {
   readonly files = new Draft();
   /** By the id of an agent: why its files cannot be edited. */
   readonly failures = new Map<string, UserError>();
+  /** What the plan was asked for and will not reach, although it does what it can. */
+  readonly shortfalls: string[] = [];
   readonly deletes: string[] = [];
   private readonly noted = new Map<string, Note>();
   private readonly refused = new Map<string, Set<string>>();

@@ -31,7 +31,9 @@ export function routerPatch(context: AgentContext, view: AgentView): Patch {
   const name = routerSkillName(context, view);
   const file = join(view.control.skillsFolder(context), name, SKILL_FILE);
   const text = routerText(name, context.host.platform, readersOf(context, view));
-  return { kind: "router", agents: [view.profile], changes: [{ kind: "file", file, text }] };
+  const commands = [`${LAUNCHER} query --agent ${view.agent.id}`, `${LAUNCHER} show`];
+  const permissions = view.control.allowCommands?.(context, commands) ?? [];
+  return { kind: "router", agents: [view.profile], changes: [{ kind: "file", file, text }, ...permissions] };
 }
 
 /** Whether the user has turned our router skill off with the agent's own switch. */
@@ -93,7 +95,7 @@ function routerText(name: string, platform: NodeJS.Platform, [owner, ...others]:
     ...(platform === "win32" ? [`   If your shell has no \`~\`, as in cmd, use \`${CMD_LAUNCHER}\`.`] : []),
     ...(ids.length > 0 ? [`   Use ${ids.join(", ")}.`] : []),
     `2. Choose among the results by their descriptions. A score of ${CONFIDENT_FROM} or more is a likely fit. If none fits, go on without one.`,
-    `3. Read the file at the result's \`path\`, and follow it. If you may not read it, run \`${LAUNCHER} show PATH\`.`,
+    `3. Run \`${LAUNCHER} show PATH\` with the result's \`path\`, or read that file, and follow the skill.`,
     "",
     "`skrt connect` wrote this file, and `skrt disconnect` removes it.",
   ];

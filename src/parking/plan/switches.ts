@@ -6,7 +6,7 @@ import { FULL } from "../../agents/visibility";
 import { groupBy } from "../../base/collections";
 import { isInside } from "../../base/host";
 import { isRouterSkill } from "../../setup/parked";
-import type { PluginPatch, SwitchPatch } from "../../setup/patch";
+import type { Patch, PluginPatch, SwitchPatch } from "../../setup/patch";
 import { projectOf } from "../../setup/setup";
 import { foldersUpward, SKILL_FILE } from "../../skills/walk";
 import type { AgentView } from "./router-skill";
@@ -108,4 +108,10 @@ export function namesakesIn(
 export function skillEntry(context: AgentContext, { control }: AgentView, name: string): Entry {
   const path = join(control.skillsFolder(context), name, SKILL_FILE);
   return { ...FULL, name, description: "", kind: "skill", scope: "user", path, realPath: path };
+}
+
+/** The agent's own setting that keeps its listing within this many tokens, if it has one that would hold here. */
+export function budgetPatch(context: AgentContext, { profile, control }: AgentView, tokens: number): Patch | undefined {
+  const change = control.limitListing?.(context, tokens);
+  return change && { kind: "budget", agents: [profile], changes: [change] };
 }

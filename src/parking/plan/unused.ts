@@ -1,6 +1,6 @@
 import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
-import type { Refusal } from "../../agents/control";
+import type { Refusal, SwitchMode } from "../../agents/control";
 import type { Entry, Inventory, Renderer } from "../../agents/listing";
 import { profileOf } from "../../agents/profile";
 import { messageOf } from "../../base/errors";
@@ -55,45 +55,55 @@ export interface UnusedSkills {
 
 /** What `park --unused` parks in one agent, and what that saves. */
 export async function pickUnused(host: Host, criteria: UnusedCriteria): Promise<UnusedSkills> {
-  const { context, view } = await open(host, criteria);
-  const { skills, project, mayBePicked = ({ shown }) => shown === "full" } = criteria;
+  const { context, view } = await openView(host, criteria);
+  const { project, render } = criteria;
   const start = host.now() - criteria.days * DAY_MS;
-  const obstacle = await obstacleTo(context, view, criteria, start);
-  if (obstacle) return { entries: [], ...obstacle, spared: {}, effect: effectOf(view, criteria.render, []) };
-  const routed = new Set(skills.map(({ realPath }) => realPath));
-  const pinned = new Set(
-    criteria.pinned.flatMap((pin) => skillsCalled(host, skills, pin)).map(({ realPath }) => realPath),
-  );
-  const bystandersOf = bystanders(view);
-  const namesakeOf = namesakesIn(context, criteria.history.projects);
+  const obstacle =
+    (await switchProblem(context, view, project)) ??
+    missingHistory(host, view, criteria, start) ??
+    shortHistory(view, criteria, start);
+  if (obstacle) return { entries: [], ...obstacle, spared: {}, effect: effectOf(view, render, []) };
   const agentFolder = view.agent.homeFolder(context);
   const entries: Entry[] = [];
   const patches: Patch[] = [];
   const spared: Record<string, string[]> = {};
-  const spare = (reason: string, { name }: Entry) => {
-    spared[reason] ??= [];
-    spared[reason].push(name);
-  };
-  for (const entry of view.inventory.entries) {
-    const isUsersOwn = entry.scope === "user" || (project && entry.scope === "project");
-    if (entry.kind !== "skill" || !isUsersOwn || !routed.has(entry.realPath) || !mayBePicked(entry)) continue;
+  for (const { entry, patch, sparedAs } of switchableSkills(context, view, criteria, "park").skills) {
     const lastUsed = criteria.lastUsed(entry);
-    const outcome =
-      lastUsed === null || lastUsed < start ? switchPatch(context, view, entry, "park", project) : undefined;
-    if (!outcome || "refusal" in outcome || outcome.overruled) continue;
-    const { patch } = outcome;
-    if (pinned.has(entry.realPath)) spare("pinned", entry);
+    const isUsersOwn = entry.scope === "user" || (project && entry.scope === "project");
+    if (!isUsersOwn || (lastUsed !== null && lastUsed >= start)) continue;
     // One that was used before the period is not new, even if an updater has replaced its folder.
-    else if (lastUsed === null && installedAt(context.reader, entry.path, agentFolder) > start)
-      spare(`installed in the last ${criteria.days} days`, entry);
-    else if (bystandersOf(entry, patch).length > 0 || namesakeOf(entry, patch))
-      spare("named like a project's skill", entry);
-    else {
+    const isNew = lastUsed === null && installedAt(context.reader, entry.path, agentFolder) > start;
+    const reason = sparedAs ?? (isNew ? `installed in the last ${criteria.days} days` : undefined);
+    if (reason) {
+      spared[reason] ??= [];
+      spared[reason].push(entry.name);
+    } else {
       entries.push(entry);
       patches.push(patch);
     }
   }
-  return { entries, spared, effect: effectOf(view, criteria.render, stepsFor(context, view, patches)) };
+  return { entries, spared, effect: effectOf(view, render, stepsFor(context, view, patches)) };
+}
+
+/** The skills that a switch can park, each with any reason to leave it unless it is named. `pinned` holds real paths. */
+export function switchableSkills(context: AgentContext, view: AgentView, criteria: UnusedCriteria, mode: SwitchMode) {
+  const { project, mayBePicked = ({ shown }) => shown === "full" } = criteria;
+  const routed = new Set(criteria.skills.map(({ realPath }) => realPath));
+  const pinned = new Set(
+    criteria.pinned.flatMap((pin) => skillsCalled(context.host, criteria.skills, pin)).map(({ realPath }) => realPath),
+  );
+  const bystandersOf = bystanders(view);
+  const namesakeOf = namesakesIn(context, criteria.history.projects);
+  const skills = view.inventory.entries.flatMap((entry) => {
+    if (entry.kind !== "skill" || !routed.has(entry.realPath) || !mayBePicked(entry)) return [];
+    const outcome = switchPatch(context, view, entry, mode, project);
+    if ("refusal" in outcome || outcome.overruled) return [];
+    const { patch } = outcome;
+    if (pinned.has(entry.realPath)) return [{ entry, patch, sparedAs: "pinned" }];
+    const hitsOthers = bystandersOf(entry, patch).length > 0 || namesakeOf(entry, patch);
+    return [{ entry, patch, sparedAs: hitsOthers ? "named like a project's skill" : undefined }];
+  });
+  return { pinned, skills };
 }
 
 /** The entries after parking these, with the router skill that connecting adds, and what that saves. */
@@ -102,7 +112,7 @@ export async function whatIfParked(
   listing: AgentListing,
   chosen: { entries?: readonly Entry[]; plugins?: readonly string[] },
 ): Promise<{ entries: Entry[]; effect: Effect }> {
-  const { context, view } = await open(host, listing);
+  const { context, view } = await openView(host, listing);
   const { inventory } = view;
   const plugins = inventory.plugins.filter(({ id }) => chosen.plugins?.includes(id));
   const patches = [
@@ -119,7 +129,7 @@ export async function whatIfParked(
 
 /** Tells whether the agent's own switch can park an entry singly. */
 export async function parkableIn(host: Host, listing: AgentListing): Promise<(entry: Entry) => boolean> {
-  const { context, view } = await open(host, listing);
+  const { context, view } = await openView(host, listing);
   if (await switchProblem(context, view)) return () => false;
   return (entry) => {
     const isListedSkill = entry.kind === "skill" && entry.shown === "full" && entry.scope !== "builtin";
@@ -128,7 +138,7 @@ export async function parkableIn(host: Host, listing: AgentListing): Promise<(en
   };
 }
 
-async function open(
+export async function openView(
   host: Host,
   { agent, inventory }: AgentListing,
 ): Promise<{ context: AgentContext; view: AgentView }> {
@@ -136,12 +146,19 @@ async function open(
   return { context, view: { agent, profile: profileOf(context, agent), inventory, control: await agent.control() } };
 }
 
-function stepsFor(context: AgentContext, view: AgentView, patches: readonly Patch[]): Step[] {
+/** The steps that add these patches, with the router skill that connecting brings. */
+export function stepsFor(context: AgentContext, view: AgentView, patches: readonly Patch[]): Step[] {
   return patches.length > 0 ? [routerPatch(context, view), ...patches].map(adding) : [];
 }
 
 /** Says why no skill at all can be switched, such as a settings file that does not parse. */
-async function switchProblem(context: AgentContext, view: AgentView, project?: string): Promise<Obstacle | undefined> {
+export async function switchProblem(
+  context: AgentContext,
+  view: AgentView,
+  project?: string,
+): Promise<Obstacle | undefined> {
+  const skipped = view.control.skippedSettings?.(context);
+  if (skipped) return { obstacle: skipped };
   const outcome = switchPatch(context, view, skillEntry(context, view, "any-skill"), "park", project);
   if ("refusal" in outcome)
     return { obstacle: `Nothing is parked in ${view.agent.title}, because ${outcome.refusal}.`, hint: outcome.hint };
@@ -155,30 +172,38 @@ async function switchProblem(context: AgentContext, view: AgentView, project?: s
 
 type Obstacle = Pick<UnusedSkills, "obstacle" | "hint">;
 
-async function obstacleTo(
-  context: AgentContext,
-  view: AgentView,
-  { history: { since, unbrokenSince, gaps }, days, project }: UnusedCriteria,
+/** Says why the history cannot tell which skills have been used since `start`. */
+export function missingHistory(
+  host: Host,
+  { agent: { title, id } }: AgentView,
+  { history: { since, gaps }, project }: UnusedCriteria,
   start: number,
-): Promise<Obstacle | undefined> {
-  const { title, id } = view.agent;
-  const problem = await switchProblem(context, view, project);
-  if (problem) return problem;
+): Obstacle | undefined {
   const gap = gaps.find(({ modified = 0 }) => modified > start);
-  if (gap)
-    return { obstacle: `Part of ${title}'s history is missing. ${shortPath(context.host, gap.path)}: ${gap.message}.` };
-  const where = project ? " in this project" : "";
-  if (since === null) {
-    const hint = project ? undefined : `It can follow an agent that has one: skrt park --follow AGENT --agent ${id}.`;
-    return { obstacle: `There is no history for ${title}${where}, so no skill counts as unused there.`, hint };
-  }
+  if (gap) return { obstacle: `Part of ${title}'s history is missing. ${shortPath(host, gap.path)}: ${gap.message}.` };
+  if (since !== null) return undefined;
+  const hint = project ? undefined : `It can follow an agent that has one: skrt park --follow AGENT --agent ${id}.`;
+  return { obstacle: `There is no history for ${title}${where(project)}, so no skill counts as unused there.`, hint };
+}
+
+/** Says how much of the period the history covers, if that is not all of it. */
+export function shortHistory(
+  { agent: { title } }: AgentView,
+  { history: { since, unbrokenSince }, days, project }: UnusedCriteria,
+  start: number,
+): Obstacle | undefined {
+  if (since === null) return undefined;
   // A recent silence is real, but in an older one the agent may have deleted transcripts before we read them.
   const kept = start + (days - TRANSCRIPT_DAYS) * DAY_MS;
   const covered = Math.max(since, Math.min(unbrokenSince ?? since, kept));
   if (covered <= start) return undefined;
   const known = Math.floor(days - (covered - start) / DAY_MS);
   return {
-    obstacle: `${title}'s history${where} covers ${known >= 1 ? `only the last ${known}` : "less than 1"} of the ${days} days.`,
+    obstacle: `${title}'s history${where(project)} covers ${known >= 1 ? `only the last ${known}` : "less than 1"} of the ${days} days.`,
     hint: known >= 1 ? `Try --days ${known}.` : undefined,
   };
+}
+
+function where(project: string | undefined): string {
+  return project ? " in this project" : "";
 }

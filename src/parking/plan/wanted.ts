@@ -7,7 +7,7 @@ import { isGlob, parks, pluginSkill, projectSkillName, type Setup, type SkillLis
 import { keyOf } from "../apply/rehearsal";
 import type { Planner, Setups } from "./planner";
 import type { AgentView } from "./router-skill";
-import { pluginPatch, skillEntry, switchPatch } from "./switches";
+import { budgetPatch, pluginPatch, skillEntry, switchPatch } from "./switches";
 
 /** What a set-up asks of one agent's switches, given the skills that are installed here now. */
 export interface Wanted {
@@ -37,9 +37,8 @@ export async function wantedSwitches(planner: Planner, view: AgentView, setups: 
   for (const plugin of control.switchPlugin ? inventory.plugins : []) await wanted.addPlugin(plugin);
 
   const tokens = setups.user.get(profile, "listing_tokens");
-  const changes =
-    tokens === undefined ? [] : (control.limitListing?.(planner.context, inventory, Number(tokens)) ?? []);
-  if (changes.length > 0) wanted.add({ kind: "budget", agents: [profile], changes });
+  const budget = tokens === undefined ? undefined : budgetPatch(planner.context, view, Number(tokens));
+  if (budget) wanted.add(budget);
   return wanted;
 }
 

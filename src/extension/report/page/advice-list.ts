@@ -28,8 +28,9 @@ export function adviceList(agent: AgentReport, now: number): HTMLElement {
 function actionFor({ kind, command, targets = [] }: Advice, { agent, unused }: AgentReport): HTMLElement | undefined {
   const [plugin = ""] = targets;
   if (!command) return undefined;
+  if (kind === "park-fit") return button("primary", "Fit the listing…", () => send({ type: kind, agent }));
   if (kind === "park-unused") {
-    return button("primary", `Park ${count(unused?.paths.length ?? 0, "unused skill")}…`, () =>
+    return button("secondary", `Park ${count(unused?.paths.length ?? 0, "unused skill")}…`, () =>
       send({ type: kind, agent }),
     );
   }
