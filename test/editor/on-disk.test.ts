@@ -139,14 +139,11 @@ describe("the status bar and the report", () => {
   });
 });
 
-it("marks a skill whose front matter starts late, and offers no parking while the settings cannot be parsed", async () => {
+it("offers no parking while the settings cannot be parsed", async () => {
   await editor.run("Skill Router: Filter skills…");
   await editor.quickInput.getByPlaceholder("Words from a name").fill("plan a trip");
   await editor.input.press("Enter");
   await eventually(editor.treeLabels).toEqual(["~/.claude/skills", "trips", "boats"]);
-  const boats = ".claude/skills/old-folder/SKILL.md";
-  home.write(boats, `\n${home.read(boats)}`);
-  await textOf(editor.treeRow("boats")).toContain("unreadable");
   const parkButtons = () => editor.treeRow("trips").locator('[aria-label="Park…"]').count();
   await eventually(parkButtons).toBe(1);
   home.write(SETTINGS, "{ oops");
@@ -155,4 +152,12 @@ it("marks a skill whose front matter starts late, and offers no parking while th
   await textOf(editor.webview.getByRole("tabpanel")).toContain("settings file cannot be used");
   expect(await editor.webview.getByRole("button", { name: /^Park / }).count()).toBe(0);
   await editor.screenshot("unparsed-settings");
+});
+
+it("marks a skill whose front matter starts late, although the listing is over its budget", async () => {
+  home.write(SETTINGS, {});
+  await textOf(editor.treeRow("boats")).toContain("cut");
+  const boats = ".claude/skills/old-folder/SKILL.md";
+  home.write(boats, `\n${home.read(boats)}`);
+  await textOf(editor.treeRow("boats")).toContain("unreadable");
 });

@@ -58,12 +58,16 @@ it("offers no change to the router skill", async () => {
   }
 });
 
-it("shows a skill with a blank line before its front matter as unreadable", async () => {
-  const home = scratch();
-  home.write(".claude/skills/pdf/SKILL.md", "\n---\nname: pdf\ndescription: Merge PDF files\n---\nSteps.\n");
-  const [skill] = (await fullOverview(home.host)).skills;
-  expect(stateOf(skill, skill.inAgents[0])).toBe("unreadable");
-});
+it.each([0.01, 0.00001])(
+  "shows a blank line before the front matter as unreadable, with a budget of %s",
+  async (fraction) => {
+    const home = scratch();
+    home.write(".claude/settings.json", { skillListingBudgetFraction: fraction });
+    home.write(".claude/skills/pdf/SKILL.md", "\n---\nname: pdf\ndescription: Merge PDF files\n---\nSteps.\n");
+    const [skill] = (await fullOverview(home.host)).skills;
+    expect(stateOf(skill, skill.inAgents[0])).toBe("unreadable");
+  },
+);
 
 it("offers no parking while the agent's settings cannot be parsed", async () => {
   const home = scratch();

@@ -82,7 +82,8 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
       (line): ListingRow => ({
         entry: line.entry,
         shown: sent(line) === line.short || line.entry.misread ? "name" : "full",
-        reason: cut.has(line) ? "budget" : (line.entry.reason ?? (line.entry.misread ? "unreadable" : null)),
+        // More room would not bring back a description that the agent cannot read.
+        reason: line.entry.misread && !line.entry.reason ? "unreadable" : cut.has(line) ? "budget" : line.entry.reason,
         text: unseen.has(line.entry) && sent(line) !== line.short ? undefined : sent(line),
         sentDescription: cut.has(line) ? undefined : line.capped,
         tokens: tokensOf(sent(line)),
