@@ -9,7 +9,7 @@ export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-/** Something wrong with one file or folder. It costs that one thing, never the scan. */
+/** A problem with one file or folder. The scan skips that one thing and goes on. */
 export interface Problem {
   path: string;
   message: string;

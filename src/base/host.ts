@@ -6,7 +6,10 @@ declare const SKRT_VERSION: string | undefined;
 /** The build fills this in; it is absent when the source runs directly. */
 export const VERSION = typeof SKRT_VERSION === "string" ? SKRT_VERSION : "0.0.0";
 
-/** The outside world. Only the two front ends make one, so everything below them runs in any scratch home. */
+/**
+ * Everything that the code knows of the outside world. Only the two front ends make a host, so all the code below them
+ * can run in a scratch home.
+ */
 export interface Host {
   home: string;
   cwd: string;
@@ -17,11 +20,10 @@ export interface Host {
   now(): number;
   /** The folder of the built program: `skrt.js`, the models and the ONNX runtime. */
   installDir: string;
-  /** Runs a script when `ELECTRON_RUN_AS_NODE=1` is set: Node, or the editor itself. */
+  /** The program that runs a script when `ELECTRON_RUN_AS_NODE=1` is set: Node, or the editor itself. */
   execPath: string;
 }
 
-/** This process, working in `cwd`. */
 export function processHost(cwd: string, installDir: string): Host {
   const { env, platform, execPath } = process;
   return { home: homedir(), cwd, env, platform, execPath, now: Date.now, installDir };
@@ -36,12 +38,12 @@ export function cachePath(host: Host, ...parts: string[]): string {
   return skrtPath(host, "cache", ...parts);
 }
 
-/** A path as the user typed it, made absolute. */
+/** Makes a path that the user typed absolute. */
 export function expandPath(host: Host, typed: string): string {
   return /^~($|[\\/])/.test(typed) ? join(host.home, typed.slice(1)) : resolve(host.cwd, typed);
 }
 
-/** A path for people to read, with `~` for the home folder. */
+/** Writes the home folder as `~`, for people to read. */
 export function shortPath(host: Host, path: string): string {
   const rest = path.slice(host.home.length);
   return path.startsWith(host.home) && /^($|[\\/])/.test(rest) ? `~${rest}` : path;

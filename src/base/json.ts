@@ -7,7 +7,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** One of our own JSON files. A missing or blank one is empty. */
+/** Parses one of our own JSON files. A missing or blank file gives an empty object. */
 export function parseObject(path: string, stored: string | undefined): JsonObject {
   if (!stored?.trim()) return {};
   const value = parseJson(path, stored);
@@ -47,8 +47,8 @@ export function parseJson(path: string, stored: string): unknown {
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
-/** Equal for equal values, whatever the order of their keys. */
-export function canonical(value: unknown): string {
+/** Returns the same text for equal values, whatever the order of their keys. */
+export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_key, inner) =>
     inner?.constructor === Object
       ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readFileSync } from "node:fs";
 import { codeOf, messageOf, UserError } from "./errors";
 
-/** The text of a file exactly as stored, BOM included, or nothing if there is no such file. */
+/** Returns the text of a file exactly as stored, BOM included, or undefined if there is no such file. */
 export function readIfPresent(path: string): string | undefined {
   try {
     const descriptor = openWithoutWaiting(path);

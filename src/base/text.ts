@@ -1,8 +1,11 @@
-/** Control characters, direction overrides and invisible tags: what lets untrusted text hide, reorder or take over. */
+/**
+ * Untrusted text could use these to hide, to reorder itself or to control a terminal: control characters, direction
+ * overrides and invisible tags.
+ */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what we look for
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|\udb40[\udc00-\udc7f]/g;
 
-/** Keeps line breaks and tabs. */
+/** Removes unsafe characters. Line breaks and tabs stay. */
 export function printable(text: string): string {
   return text.replace(UNSAFE, "");
 }
@@ -11,18 +14,17 @@ export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, " ")).trim();
 }
 
-/** JSON that parses to the same value, and is safe to show. */
+/** Returns JSON that parses to the same value, and is safe to show. */
 export function printableJson(value: unknown, indent?: number): string {
   const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value, null, indent).replace(UNSAFE, (unsafe) => unsafe.split("").map(escaped).join(""));
 }
 
-/** A Windows path with forward slashes. */
 export function slashed(path: string): string {
   return path.replaceAll("\\", "/");
 }
 
-/** With thousands separators. `toLocaleString` would first load locale data, which takes longer than a report. */
+/** Adds thousands separators. `toLocaleString` would first load locale data, which takes longer than a report. */
 export function figure(value: number): string {
   return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
@@ -31,12 +33,12 @@ export function count(value: number, noun: string, plural = `${noun}s`): string 
   return `${figure(value)} ${value === 1 ? noun : plural}`;
 }
 
-/** Such as "a, b and c". */
+/** Joins items as in "a, b and c". */
 export function andList(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
 }
 
-/** Such as "a, b and 7 more". */
+/** Joins items as in "a, b and 7 more". */
 export function someOf(items: readonly string[], most = 5): string {
   const rest = items.length - most;
   return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${figure(rest)} more` : "");

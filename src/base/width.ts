@@ -8,8 +8,8 @@ const ZERO_WIDTH = /[\p{Cc}\p{Cf}\p{Mn}\p{Me}\p{Cs}\p{Default_Ignorable_Code_Poi
 const KEYCAP = /\u20E3/g;
 
 /**
- * Columns on a terminal. `string-width` gives the same for real text, but loading its grapheme tables would take a
- * quarter of the time that a whole report has.
+ * Counts the columns that text takes on a terminal. `string-width` gives the same for real text, but loading its
+ * grapheme tables would take a quarter of the time that a whole report has.
  */
 export function displayWidth(text: string): number {
   const others = text.match(NOT_ASCII)?.join("");

@@ -6,7 +6,7 @@ import type { Reader } from "../cache/reader";
 import { parseDocument, type SkillDocument } from "../skills/document";
 import { vagueIssues } from "./description-rules";
 import { fieldIssues } from "./field-rules";
-import { type AgentRules, aboutAgents, type Finding, idsOf, wholeFile } from "./finding";
+import { type AgentRules, aboutAgents, type Finding, fileFinding, idsOf } from "./finding";
 import { SkillText, type TextIssue } from "./skill-text";
 import { syntaxIssues } from "./syntax-rules";
 
@@ -30,7 +30,7 @@ export function checkContent(
   { readers, allAgents, strict }: Audience,
 ): Finding[] {
   const fileError = (code: string, message: string) => [
-    wholeFile({ code, severity: "error", message, file, agents: idsOf(readers) }),
+    fileFinding({ code, severity: "error", message, file, agents: idsOf(readers) }),
   ];
   if (text.slice(0, 100).includes("\0")) return fileError("encoding", "The file is not UTF-8 text. Save it as UTF-8.");
   let document: SkillDocument;
@@ -88,12 +88,12 @@ function agentSpecificIssues(parsedBy: ParsedSkill[], issues: TextIssue[], sourc
 }
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
-/** A code span, which is passed over, or the target of an inline link. */
+/** This matches the target of an inline link. It also matches code spans, so that links in them can be skipped. */
 const CODE_OR_LINK = /`[^`]*`|\]\((?:<([^<>]{1,500})>|([^\s()<>]{1,500}))(?: "[^"]{0,500}")?\)/g;
 /** An address, an anchor, an absolute path or a placeholder. */
 const NOT_A_LOCAL_FILE = /^([a-z][a-z0-9+.-]*:|[#/~])|[${}*]|\.\.\./i;
 
-/** Markdown links in the body to files that the skill does not have. */
+/** Finds Markdown links in the body to files that the skill does not have. */
 function linkIssues(reader: Reader, source: SkillText, folder: string): TextIssue[] {
   if (!source.text.includes("](")) return [];
   const issues: TextIssue[] = [];

@@ -20,7 +20,7 @@ const TRIGGER_OPENING =
   /^When\b|\bwhen(?:ever)? (?:the |a )?users?\b|\b(?:use[ds]?|invoked?|activates?|load)(?: (?:this|it|skill|proactively|only))* (?:when|whenever|for|if)\b|\btrigger(?:s|ed)?(?: (?:on|when|with|by|include)\b|(?: \w+)?:)|使用場面|触发|觸發|Используй/i;
 /** An agent that sends fewer characters than this leaves no room to reorder a description. Its budget is the problem. */
 const ROOM_TO_REORDER = 150;
-/** A trigger clause says something from this many words of its own. */
+/** A trigger clause needs this many words of its own to say anything. */
 const ENOUGH_WORDS = 3;
 const LOST_SHARE = 0.7;
 const WORDS_SHOWN = 4;

@@ -10,7 +10,7 @@ const VALID_NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 /** Keys that change whether or how a skill is listed. Any other spelling of one is silently ignored. */
 const KEYS = ["name", "description", "when_to_use", "disable-model-invocation", "user-invocable", "allowed-tools"];
 
-/** The rules of the Agent Skills specification for each key. */
+/** Checks each key against the Agent Skills specification. */
 export function fieldIssues(source: SkillText, document: SkillDocument, folder: string): TextIssue[] {
   if (document.form === "missing") return [];
   return [

@@ -1,7 +1,7 @@
 import type { Discovery, ListingAdapter } from "../agents/listing";
 import { andList } from "../base/text";
 
-/** One thing wrong with a skill, and where. Plain data. */
+/** One thing wrong with a skill, and where it is. */
 export interface Finding {
   /** Names the rule, such as `bom` or `name-folder`. */
   code: string;
@@ -9,13 +9,13 @@ export interface Finding {
   severity: "error" | "warning";
   message: string;
   file: string;
-  /** From 1, like the columns. Columns count UTF-16 units after any BOM, and `endColumn` is one past the last. */
+  /** Lines and columns count from 1. Columns count UTF-16 units after any BOM, and `endColumn` is one past the last. */
   line: number;
   column: number;
   endColumn: number;
   /** The ids of the agents that it affects. */
   agents: string[];
-  /** Offered only where there is one right answer. */
+  /** A fix is offered only where there is one right answer. */
   fix?: Fix;
 }
 
@@ -33,7 +33,7 @@ export interface CheckReport {
 }
 
 /** A finding about a whole file or folder. */
-export function wholeFile(finding: Omit<Finding, "line" | "column" | "endColumn">): Finding {
+export function fileFinding(finding: Omit<Finding, "line" | "column" | "endColumn">): Finding {
   return { ...finding, line: 1, column: 1, endColumn: 1 };
 }
 

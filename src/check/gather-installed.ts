@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Inventory, ScanContext } from "../agents/listing";
-import { type AgentRules, aboutAgents, type Finding, idsOf, wholeFile } from "./finding";
+import { type AgentRules, aboutAgents, type Finding, fileFinding, idsOf } from "./finding";
 import { findFiles, type PlacedFile } from "./layout";
 import type { Inventories } from "./listings";
 
@@ -31,7 +31,7 @@ export function gatherInstalled(
     input.inventories.set(agent, inventory);
     for (const { path, message } of reader.problems.slice(known))
       input.problems.push(
-        wholeFile({ code: "unreadable", severity: "error", message, file: path, agents: [agent.id] }),
+        fileFinding({ code: "unreadable", severity: "error", message, file: path, agents: [agent.id] }),
       );
   }
 
@@ -42,7 +42,7 @@ export function gatherInstalled(
     if (readers.length > 0 || searching.length === 0 || !found.some(({ kind }) => kind === "skill")) continue;
     const message = `None of the agents checked reads this folder.${aboutAgents(searching, "would")}`;
     const agents = idsOf(chosen);
-    input.problems.push(wholeFile({ code: "unread-folder", severity: "warning", message, file: root, agents }));
+    input.problems.push(fileFinding({ code: "unread-folder", severity: "warning", message, file: root, agents }));
   }
   return input;
 }

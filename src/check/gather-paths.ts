@@ -9,7 +9,7 @@ import { statOf } from "../cache/trail";
 import { Documents } from "../skills/documents";
 import type { AgentRules } from "./finding";
 import type { CheckInput } from "./gather-installed";
-import { describeFile, findFiles, type PlacedFile, reaches } from "./layout";
+import { describeFile, findFiles, type PlacedFile, searchReaches } from "./layout";
 
 /** Who reads each conventional skills folder, by how its path ends, such as `/.claude/skills`. */
 export type Conventions = Map<string, AgentRules[]>;
@@ -17,7 +17,7 @@ export type Conventions = Map<string, AgentRules[]>;
 /** A plugin's skills are listed under its name, so they cannot clash with another plugin's. */
 const PLUGIN_MARKS = [".claude-plugin", ".codex-plugin"];
 
-/** The outside world as a fresh machine sees it: the project, and nothing of the user's. */
+/** Returns a context that sees the project and nothing of the user's, as on a fresh machine. */
 export function contextWithoutHome(host: Host, cwd = host.cwd): ScanContext {
   const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !/HOME|CONFIG|DIRS|APPDATA/.test(name)));
   const reader = new Reader(env);
@@ -52,7 +52,10 @@ export function conventionalPlace(conventions: Conventions, file: string) {
   return places.sort((a, b) => b.root.length - a.root.length)[0];
 }
 
-/** The skills at or below some paths, each for the agents that read its folder, unless agents were named. */
+/**
+ * Finds the skills at or below some paths. Each is checked for the agents that read its folder, unless the user named
+ * agents.
+ */
 export function gatherPaths(
   context: ScanContext,
   paths: readonly string[],
@@ -82,14 +85,14 @@ export function gatherPaths(
   return { files: all, inventories, problems: [] };
 }
 
-/** What the agent would find if these were its project's only skills. */
+/** Returns what the agent would find if these were its project's only skills. */
 function asInstalled(context: ScanContext, agent: AgentRules, files: readonly PlacedFile[]): Inventory {
   const survey = new Survey(context, agent.rules);
   // The project's own settings may switch some off, and its folders have an order of precedence.
   const project = agent.inventory(context);
   const found = project.entries.filter(({ scope }) => scope === "project");
   const real = new Map(found.map((entry) => [entry.path, entry]));
-  const own = files.filter((one) => one.kind === "skill" && one.readers.includes(agent) && reaches(agent, one));
+  const own = files.filter((one) => one.kind === "skill" && one.readers.includes(agent) && searchReaches(agent, one));
   const entries = own.map(({ path, root }) => {
     const entry = real.get(path);
     if (entry && entry.reason !== "shadowed") return entry;

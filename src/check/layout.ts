@@ -3,7 +3,7 @@ import { UserError } from "../base/errors";
 import type { Reader } from "../cache/reader";
 import { splitFrontMatter } from "../skills/front-matter";
 import { MAX_FOLDERS, SKILL_FILE, type WalkedFolder, walkFolders } from "../skills/walk";
-import { type AgentRules, aboutAgents, type Finding, type Fix, idsOf, wholeFile } from "./finding";
+import { type AgentRules, aboutAgents, type Finding, type Fix, fileFinding, idsOf } from "./finding";
 
 /** Something that is a skill, or that its author may take for one. */
 export interface FoundFile {
@@ -56,11 +56,11 @@ export function describeFile(reader: Reader, path: string, nested = false): Foun
   return { path, kind: basename(path) === SKILL_FILE ? "skill" : "misnamed", nested };
 }
 
-/** What is wrong with where a skill lies, or with how its file is named. */
+/** Checks where a skill is kept, and how its file is named. */
 export function checkLayout(reader: Reader, placed: PlacedFile): Finding[] {
   const { path, root, readers } = placed;
   const report = (code: string, message: string, missing: readonly AgentRules[], fix?: Fix) =>
-    wholeFile({
+    fileFinding({
       code,
       severity: missing.length > 0 ? "error" : "warning",
       message: message + aboutAgents(missing, "will not find the skill"),
@@ -96,7 +96,7 @@ export function checkLayout(reader: Reader, placed: PlacedFile): Finding[] {
   )
     findings.push(report("linked-file", `${SKILL_FILE} is itself a link. Link its folder instead.`, skipsLinks));
 
-  const missing = readers.filter((agent) => !reaches(agent, placed));
+  const missing = readers.filter((agent) => !searchReaches(agent, placed));
   if (root && missing.length > 0) {
     const finding = report("depth", whyMissed(placed, root, missing), missing);
     // Skills often carry others as examples, and a folder that is not searched is a common way to put some aside.
@@ -107,7 +107,7 @@ export function checkLayout(reader: Reader, placed: PlacedFile): Finding[] {
 }
 
 /** Whether the agent's search gets as far as this skill's folder. */
-export function reaches({ rules: { walk } }: AgentRules, { path, root, nested }: PlacedFile): boolean {
+export function searchReaches({ rules: { walk } }: AgentRules, { path, root, nested }: PlacedFile): boolean {
   if (!root) return true;
   const folders = foldersBetween(root, path);
   if (folders.length === 0) return walk.rootIsSkill === true;

@@ -4,12 +4,12 @@ import type { Entry, Inventory, ListingRow, ScanContext } from "../agents/listin
 import { shortPath } from "../base/host";
 import { figure, someOf } from "../base/text";
 import { isRouterSkill } from "../setup/parked";
-import { type AgentRules, aboutAgents, type CheckReport, type Finding, idsOf, wholeFile } from "./finding";
+import { type AgentRules, aboutAgents, type CheckReport, type Finding, fileFinding, idsOf } from "./finding";
 import { SkillText } from "./skill-text";
 
 export type Inventories = Map<AgentRules, Inventory>;
 
-/** Different skills that one agent knows by one name. Byte-equal copies are no clash: either will do. */
+/** Reports different skills that one agent knows by one name. Identical copies do not clash, because either will do. */
 export function checkClashes({ host, reader, documents }: ScanContext, inventories: Inventories): Finding[] {
   const clashes = new Map<string, { entry: Entry; other: Entry; dropping: AgentRules[]; keeping: AgentRules[] }>();
   for (const [agent, { entries }] of inventories) {
@@ -66,7 +66,7 @@ export function checkBudgets(
       `Not shown in full: ${someOf(names)}.` +
       (budgetAdvice ? ` Nothing is cut with ${budgetAdvice}.` : "");
     const file = dirname(dirname((cut.find(({ path }) => path) ?? first).path));
-    report.problems.push(wholeFile({ code: "budget", severity: "error", message, file, agents: [agent.id] }));
+    report.problems.push(fileFinding({ code: "budget", severity: "error", message, file, agents: [agent.id] }));
   }
   return report;
 }

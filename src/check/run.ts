@@ -9,10 +9,10 @@ import { Documents } from "../skills/documents";
 import { readConfig } from "../store/config";
 import { type Audience, checkContent } from "./content";
 import { checkCompeting, checkCutTriggers } from "./description-rules";
-import { type AgentRules, type CheckReport, type Finding, idsOf, wholeFile } from "./finding";
+import { type AgentRules, type CheckReport, type Finding, fileFinding, idsOf } from "./finding";
 import { gatherInstalled } from "./gather-installed";
 import { contextWithoutHome, conventionalPlace, conventionsOf, gatherPaths } from "./gather-paths";
-import { checkLayout, describeFile, type PlacedFile, reaches } from "./layout";
+import { checkLayout, describeFile, type PlacedFile, searchReaches } from "./layout";
 import { checkBudgets, checkClashes, type Inventories } from "./listings";
 import { SkillText } from "./skill-text";
 
@@ -67,14 +67,14 @@ async function runChecks(host: Host, reader: Reader, options: CheckOptions): Pro
     ...input.problems,
     ...input.files.flatMap((placed) => checkLayout(context.reader, placed)),
     ...files.flatMap(({ path, readers }) => checkFile(context, path, audience(readers))),
-    ...checkTogether(context, input.inventories, options.model),
+    ...checkAcrossSkills(context, input.inventories, options.model),
     ...budgets.problems,
   ];
   return { skills: files.length, agents: idsOf(chosen), problems: inFileOrder(problems), budgets: budgets.budgets };
 }
 
 /** Finds what depends on the other skills that an agent lists. */
-function checkTogether(context: ScanContext, inventories: Inventories, model?: string): Finding[] {
+function checkAcrossSkills(context: ScanContext, inventories: Inventories, model?: string): Finding[] {
   // A listing also reads transcripts, which change on every turn and hardly move a cut, so the cache does not track them.
   const untracked = { host: context.host, reader: new Reader(context.host.env) };
   return [
@@ -98,13 +98,13 @@ export async function checkText(host: Host, path: string, text: string): Promise
   if (known) {
     const [saved, edited] = [new SkillText(reader.text(path) ?? ""), new SkillText(text)];
     // A finding that compares the skill with others holds until the field that it is about is edited.
-    const together = known.together.flatMap((finding) => {
+    const acrossSkills = known.acrossSkills.flatMap((finding) => {
       const key = finding.code.startsWith("name") ? "name" : "description";
       const isUnchanged = saved.field(key)?.written === edited.field(key)?.written;
       return isUnchanged ? { ...finding, ...edited.position(edited.spanOf(key)) } : [];
     });
     const content = checkFor(allAgents.filter(({ id }) => known.readers.includes(id)));
-    return inFileOrder([...known.layout, ...content, ...together].map((finding) => ({ ...finding, file: path })));
+    return inFileOrder([...known.layout, ...content, ...acrossSkills].map((finding) => ({ ...finding, file: path })));
   }
   const place = conventionalPlace(conventionsOf(host, allAgents), path);
   const placed = { ...describeFile(reader, path), root: place?.root, readers: place?.readers ?? allAgents };
@@ -117,7 +117,7 @@ interface InstalledFile {
   /** The ids of the agents on this machine that read it. */
   readers: string[];
   layout: Finding[];
-  together: Finding[];
+  acrossSkills: Finding[];
 }
 
 /** Returns each installed skill file by its real path. */
@@ -126,7 +126,7 @@ async function describeInstalled(host: Host, reader: Reader): Promise<Record<str
   const files: Record<string, InstalledFile> = {};
   function at(path: string): InstalledFile {
     const realPath = reader.realPath(path);
-    files[realPath] ??= { readers: [], layout: [], together: [] };
+    files[realPath] ??= { readers: [], layout: [], acrossSkills: [] };
     return files[realPath];
   }
   // The skills of a plugin that is switched off are in no folder that is searched, but they still belong to its agent.
@@ -136,7 +136,7 @@ async function describeInstalled(host: Host, reader: Reader): Promise<Record<str
     at(path).readers.push(...idsOf(readers.filter((agent) => input.inventories.has(agent))));
   for (const finding of input.files.flatMap((placed) => checkLayout(reader, placed)))
     at(finding.file).layout.push(finding);
-  for (const finding of checkTogether(context, input.inventories)) at(finding.file).together.push(finding);
+  for (const finding of checkAcrossSkills(context, input.inventories)) at(finding.file).acrossSkills.push(finding);
   return files;
 }
 
@@ -149,7 +149,7 @@ function distinctSkillFiles(
   for (const placed of found.filter(({ kind }) => kind === "skill" || kind === "misnamed")) {
     const file = files.get(reader.realPath(placed.path)) ?? { path: placed.path, readers: [] };
     files.set(reader.realPath(placed.path), file);
-    file.readers.push(...placed.readers.filter((agent) => reaches(agent, placed)));
+    file.readers.push(...placed.readers.filter((agent) => searchReaches(agent, placed)));
   }
   return [...files.values()];
 }
@@ -162,7 +162,7 @@ function checkFile({ reader, documents }: ScanContext, file: string, audience: A
   const message = isHuge
     ? `The file is over ${MAX_SKILL_BYTES / 1e6} MB, too large to check.`
     : "The file cannot be read.";
-  return [wholeFile({ code: "unreadable", severity: "error", message, file, agents: idsOf(audience.readers) })];
+  return [fileFinding({ code: "unreadable", severity: "error", message, file, agents: idsOf(audience.readers) })];
 }
 
 function inFileOrder(findings: Finding[]): Finding[] {

@@ -47,7 +47,7 @@ export class SkillText {
     });
   }
 
-  /** A key with its value, or the first line where there is no such key. */
+  /** Returns the span of a key and its value, or of the first line if there is no such key. */
   spanOf(key: string): Span {
     return this.field(key) ?? this.line(0);
   }

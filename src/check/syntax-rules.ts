@@ -4,7 +4,7 @@ import { parseLooseYaml, parseYaml } from "../skills/front-matter";
 import type { Field, SkillText } from "./skill-text";
 import { replace, type TextIssue } from "./skill-text";
 
-/** What keeps the front matter from being read as its author meant. */
+/** Finds what keeps the front matter from being read as its author meant. */
 export function syntaxIssues(source: SkillText, document: SkillDocument): TextIssue[] {
   return [
     ...byteOrderMark(source),

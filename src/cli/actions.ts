@@ -8,7 +8,7 @@ const ALIASES = new Map([
   ["st", "status"],
 ]);
 
-/** For a command whose first word chooses what it does, such as `pin add`. */
+/** Runs a command whose first word chooses what it does, such as `pin add`. */
 export function runAction(actions: Record<string, Command["run"]>, [word, ...args]: string[], host: Host) {
   const name = ALIASES.get(word ?? "") ?? word;
   const action = Object.entries(actions).find(([known]) => known === name)?.[1];

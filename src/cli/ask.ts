@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 
-/** Reads one line from stdin, or nothing at its end. */
+/** Reads one line from stdin. Returns undefined at the end of input. */
 export async function ask(question: string): Promise<string | undefined> {
   process.stderr.write(question);
   const lines = createInterface({ input: process.stdin, terminal: false });
@@ -12,7 +12,7 @@ export async function ask(question: string): Promise<string | undefined> {
   }
 }
 
-/** No answer means no. */
+/** The default answer is no. */
 export async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${question} [y/N] `))?.trim() ?? "");
 }

@@ -24,7 +24,11 @@ export const COMMANDS: readonly CommandRow[] = [
     summary: "Install the prompt hook and the router skill",
     load: () => import("./commands/connect"),
   },
-  { name: "disconnect", summary: "Remove them, and unpark", load: () => import("./commands/disconnect") },
+  {
+    name: "disconnect",
+    summary: "Remove the hook and the router skill, and unpark",
+    load: () => import("./commands/disconnect"),
+  },
   { name: "undo", summary: "Take back the last plan", load: () => import("./commands/undo") },
   {
     name: "index",
@@ -55,7 +59,7 @@ export const COMMANDS: readonly CommandRow[] = [
     load: () => import("./commands/source"),
   },
   { name: "update", alias: "upd", summary: "Pull the managed sources", load: () => import("./commands/update") },
-  { name: "hook", summary: "What an agent runs on each prompt", load: () => import("./commands/hook") },
+  { name: "hook", summary: "Offer skills for a prompt (agents run this)", load: () => import("./commands/hook") },
   { name: "version", summary: "Print the version", load: () => import("./commands/version") },
   {
     name: "help",

@@ -4,15 +4,15 @@ import type { Host } from "../base/host";
 
 /** What each command's file exports. */
 export interface Command {
-  /** Printed for `--help`. */
+  /** The text that `--help` prints. */
   usage: string;
   /** Resolves to the exit code, or to nothing for 0. Throw a `UserError` to exit 1 with its message. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most commands have no code to return
   run(args: string[], host: Host): Promise<number | void>;
 }
 
-/** No argument can hold this character. */
-const SHIELD = "\0";
+/** This prefix stops an argument from being parsed as a flag. No real argument can contain it. */
+const NOT_A_FLAG = "\0";
 
 /** Splits flags from words. An unknown flag, or more than `maxWords` words, is an error. */
 export function parseFlags<const Options extends NonNullable<ParseArgsConfig["options"]>>(
@@ -21,9 +21,9 @@ export function parseFlags<const Options extends NonNullable<ParseArgsConfig["op
   maxWords = Number.POSITIVE_INFINITY,
 ) {
   try {
-    const { values, positionals } = parseArgs({ args: args.map(shielded), options, allowPositionals: true });
+    const { values, positionals } = parseArgs({ args: args.map(protectPastedText), options, allowPositionals: true });
     if (positionals.length > maxWords) throw new Error(`Unexpected argument '${positionals[maxWords]}'`);
-    return { flags: values, words: positionals.map((word) => word.replace(SHIELD, "")) };
+    return { flags: values, words: positionals.map((word) => word.replace(NOT_A_FLAG, "")) };
   } catch (error) {
     throw new UserError(`${messageOf(error).split(/\.\s/)[0]}. Add --help to see the usage.`);
   }
@@ -41,8 +41,8 @@ export function oneOf<const Choice extends string>(
 }
 
 /** Pasted text may start with a dash, but no flag has a space in its name. */
-function shielded(arg: string): string {
-  return /^-[^=\s]*\s/.test(arg) ? SHIELD + arg : arg;
+function protectPastedText(arg: string): string {
+  return /^-[^=\s]*\s/.test(arg) ? NOT_A_FLAG + arg : arg;
 }
 
 /** A command as the table lists it. Its code loads only when it runs. */

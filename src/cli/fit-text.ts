@@ -7,12 +7,12 @@ export function padded(text: string, width: number, right = false): string {
 
 export function shortened(text: string, width: number): string {
   if (displayWidth(text) <= width) return text;
-  const [first] = pieces(text.slice(0, 8 * width), width - 1);
+  const [first] = splitToWidth(text.slice(0, 8 * width), width - 1);
   return `${first}…`;
 }
 
 /** Breaks text that has no spaces, never inside a character. */
-export function* pieces(text: string, width: number): Generator<string> {
+export function* splitToWidth(text: string, width: number): Generator<string> {
   if (displayWidth(text) <= width) {
     yield text;
     return;

@@ -11,7 +11,10 @@ const LEADING_FLAGS = new Map([
   ["-v", "version"],
 ]);
 
-/** From this length a command may be two edits away. A shorter one would then claim real words: `doctor`, `docker`. */
+/**
+ * A command of this length or more may be mistyped by two edits. For shorter ones that would catch real words, as
+ * `doctor` would catch `docker`.
+ */
 const LONG_COMMAND = 8;
 
 async function main([first = "help", ...rest]: string[]): Promise<number> {
@@ -48,7 +51,7 @@ async function refuseMistypedCommand(word: string): Promise<void> {
   );
 }
 
-/** A shell can stand in a folder that has been deleted. No project's skills are there. */
+/** A shell's working folder may have been deleted. The home folder then stands in for it. */
 function workingFolder(): string {
   try {
     return process.cwd();

@@ -1,8 +1,11 @@
 import { relative } from "node:path";
 import { type Host, isInside, shortPath } from "../base/host";
 
-/** A place in the form that compilers use, which terminals and CI services turn into a link. */
-export function placeOf(host: Host, { file, line, column }: { file: string; line: number; column: number }): string {
+/** Formats a location as compilers do, which terminals and CI services turn into a link. */
+export function formatLocation(
+  host: Host,
+  { file, line, column }: { file: string; line: number; column: number },
+): string {
   return `${pathFromHere(host, file)}:${line}:${column}`;
 }
 

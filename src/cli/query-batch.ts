@@ -4,7 +4,7 @@ import { printableJson } from "../base/text";
 import type { Session } from "../library/routing";
 import { printRaw, warn } from "./terminal";
 
-/** Room for the longest request, fully escaped. */
+/** This leaves room for the longest request, fully escaped. */
 const MAX_LINE_BYTES = 30_000_000;
 
 /** Answers each line of stdin with one line of stdout. A bad line gets an `error`, and the rest are still answered. */
@@ -15,7 +15,7 @@ export async function answerBatch(
   let session = await open();
   let lineNumber = 0;
   let failed = false;
-  // Lines that arrive together are answered from one look at the files.
+  // The files are checked for changes once for all the lines that arrive together.
   let arrived = false;
   let lineBytes = 0;
   process.stdin.on("data", (chunk: Buffer) => {

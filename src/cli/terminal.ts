@@ -20,7 +20,7 @@ export function printRaw(text: string): void {
     try {
       rest = rest.subarray(writeSync(STDOUT, rest));
     } catch (error) {
-      // The reader has seen enough, but the command still has its work to do.
+      // The pipe's reader has closed it, but the command must still finish its work.
       if (codeOf(error) === "EPIPE") return;
       if (codeOf(error) !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);

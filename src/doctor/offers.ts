@@ -1,8 +1,8 @@
 import type { Entry } from "../agents/listing";
 import { sum } from "../base/collections";
 import { type Host, shortPath } from "../base/host";
-import { crediting } from "../usage/credit";
-import type { SettledPrompt } from "../usage/offers/outcomes";
+import { entryMatcher } from "../usage/credit";
+import type { ReviewedPrompt } from "../usage/offers/outcomes";
 import { type OfferReview, type Totals, totalsBySkill } from "../usage/offers/review";
 import type { OfferCounts, OfferDay, OffersReport } from "./offers-report";
 
@@ -16,7 +16,7 @@ export function reportOffers(
   entries: readonly Entry[],
 ): { report: OffersReport | null; of(entry: Entry): OfferCounts } {
   if (!totals || totals.since === null) return { report: null, of: () => addUp([]) };
-  const entryFor = crediting(host, totals.skills.length > 0 ? entries : []);
+  const entryFor = entryMatcher(host, totals.skills.length > 0 ? entries : []);
   const byEntry = (skills: Totals["skills"]) => {
     const groups = new Map<Entry | undefined, Totals["skills"]>();
     for (const skill of skills) {
@@ -69,7 +69,7 @@ function addUp(skills: Totals["skills"]): OfferCounts {
 }
 
 /** By the local calendar, oldest first. */
-function lastDays(now: number, prompts: readonly SettledPrompt[]): OfferDay[] {
+function lastDays(now: number, prompts: readonly ReviewedPrompt[]): OfferDay[] {
   const today = new Date(now);
   const startOf = (index: number) =>
     new Date(today.getFullYear(), today.getMonth(), today.getDate() + index - DAYS_SHOWN + 1).getTime();

@@ -1,7 +1,7 @@
 import type { Json } from "../base/json";
 import type { JsonSyntax } from "./json-document";
 
-/** One reversible thing that we do outside our own folder. Plain data. */
+/** One reversible change that we make outside our own folder. Changes are stored, so their keys must not be renamed. */
 export type Change = SettingChange | FileChange | MoveChange;
 
 /** Sets one key, or adds one item to a list, in another program's settings. */
@@ -10,20 +10,28 @@ export interface SettingChange {
   file: string;
   /** What the file's own program accepts. TOML takes only items, as `[[tables]]`. */
   syntax: JsonSyntax | "toml";
-  /** The key, or the list. */
+  /** The path of the key, or of the list. */
   at: string[];
   value: Json;
-  /** The value that it replaced, as it was written: the key's, or an older hook of ours. */
+  /** The text of the value that this replaced: the key's earlier value, or an older hook of ours. */
   earlier?: string;
-  /** We did not see it being added, so its removal also removes every container that it leaves empty. */
+  /**
+   * This is set when we have no record of adding the setting. Removing it then also removes every container that it
+   * leaves empty.
+   */
   prunes?: boolean;
-  /** For rules where the last match wins: the key goes last, and a plain `"allow"` above it becomes `{"*": "allow"}`. */
+  /**
+   * This is set for rules where the last match wins. The key then goes last, and a plain `"allow"` above it becomes
+   * `{"*": "allow"}`.
+   */
   ordered?: boolean;
   /** Where an ordered key stood before. */
   earlierIndex?: number;
   /** What a new file starts with. */
   seed?: Json;
-  /** Where it and each container above it stood when it was taken out, so that undo puts it back there. */
+  /**
+   * The indexes that the setting and each container above it had when it was removed, so that undo puts it back there.
+   */
   positions?: number[];
 }
 
@@ -43,15 +51,15 @@ export interface MoveChange {
   kind: "move";
   from: string;
   to: string;
-  /** For a link: its target as written, and the folder that the link on the shelf leads to. */
+  /** When a link is moved, these are its target as written, and the folder that the link on the shelf leads to. */
   link?: { written: string; shelved: string };
 }
 
-/** A container or file that we made, or found empty, to hold our settings. It goes back when they have all left. */
+/** A container or file that we made, or found empty, to hold our settings. It is restored once they are all removed. */
 export interface Scaffold {
-  /** No keys: the file itself. */
+  /** An empty path stands for the file itself. */
   at: string[];
-  /** What it holds when none of ours is in it. */
+  /** Its value when none of our settings is in it. */
   bare: Json;
   /** Its earlier text, if it existed. */
   was?: string;
@@ -61,9 +69,9 @@ export interface Scaffold {
 export interface Editor<Kind = SettingChange> {
   has(change: Kind): boolean;
   add(change: Kind): Kind;
-  /** Nothing if there was nothing of ours to remove. */
+  /** Returns undefined if there was nothing of ours to remove. */
   remove(change: Kind): Kind | undefined;
-  /** Nothing for a file that should not exist. */
+  /** Returns undefined if the file should not exist. */
   text(): string | undefined;
 }
 

@@ -5,7 +5,10 @@ export type Edit = SettingChange | FileChange;
 
 type OpenEditor = (stored: string | undefined, scaffolds: Scaffold[]) => Editor<Edit>;
 
-/** How to open the file of `edit`. The TOML library is large, and only one agent needs it. */
+/**
+ * Returns the editor for the file of `edit`. The TOML library is loaded on demand, because it is large and only one
+ * agent needs it.
+ */
 export async function editorFor(edit: Edit): Promise<OpenEditor> {
   if (edit.kind === "file") return wholeFile;
   if (edit.syntax !== "toml") return (stored, scaffolds) => new JsonSettings(edit, stored, scaffolds);
@@ -25,7 +28,7 @@ function wholeFile(stored: string | undefined): Editor<FileChange> {
       return { ...change, earlier };
     },
     remove(change) {
-      // Once the user has written in it, it is theirs to delete.
+      // A file that the user has edited is left for them to delete.
       if (!holds(change.text) && !holds(change.supersedes)) return undefined;
       const removed = { ...change, text: text ?? change.text };
       text = change.earlier;

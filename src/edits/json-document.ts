@@ -1,9 +1,9 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
-import { canonical, type Json } from "../base/json";
+import { canonicalJson, type Json } from "../base/json";
 
-/** Strict, with comments, or with comments and trailing commas. */
+/** `json` is strict, `commented` allows comments, and `jsonc` also allows trailing commas. */
 export type JsonSyntax = "json" | "commented" | "jsonc";
 
 /** A value with the text that spells it. A container's text is `[`, its members joined by commas, `tail` and `]`. */
@@ -12,7 +12,7 @@ export type JsonNode = { type: "scalar"; text: string } | JsonContainer;
 export interface JsonContainer {
   type: "object" | "array";
   members: Member[];
-  /** Members by `nameOf`, made at the first search. A plan may look up and add thousands. */
+  /** An index of the members by `nameOf`, built at the first search, because a plan may look up and add thousands. */
   lookup?: Map<string, Member[]>;
   trailingComma: boolean;
   tail: string;
@@ -81,7 +81,7 @@ export class JsonDocument {
     const at = indexOfKey(parent, key);
     const member = parent.members[at];
     if (value === undefined) this.remove(parent, at);
-    else if (member) member.node = this.spell(value, member.lead);
+    else if (member) member.node = this.format(value, member.lead);
     else this.insert(keys.slice(0, -1), key, value);
   }
 
@@ -101,10 +101,13 @@ export class JsonDocument {
     member.node =
       "text" in item
         ? toNode(item.text, parseOrRefuse(this.path, item.text, "jsonc"))
-        : this.spell(item.value, member.lead);
+        : this.format(item.value, member.lead);
   }
 
-  /** Adds to the object (with a key) or the array (without) at `keys`, laid out like its neighbours. Last by default. */
+  /**
+   * Adds a member to the object (with a key) or the array (without) at `keys`, laid out like its neighbours. It goes
+   * last by default.
+   */
   insert(keys: readonly string[], key: string | undefined, value: Json, index = Number.POSITIVE_INFINITY): void {
     const container = this.find(keys);
     if (container?.type !== (key === undefined ? "array" : "object"))
@@ -119,7 +122,7 @@ export class JsonDocument {
     if (next) next.lead = takesFirstPlace ? separator : space;
     else container.tail = members.length > 0 || space.includes("\n") ? space : this.lineEnd + this.indentOf(keys);
     const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
-    const member = { lead, key, label, node: this.spell(value, lead), gap: "" };
+    const member = { lead, key, label, node: this.format(value, lead), gap: "" };
     members.splice(index, 0, member);
     const name = nameOf(member);
     if (!container.lookup?.get(name)?.push(member)) container.lookup?.set(name, [member]);
@@ -160,7 +163,7 @@ export class JsonDocument {
     return /\n([ \t]*)$/.exec(lead)?.[1] ?? this.indentOf(keys.slice(0, -1));
   }
 
-  private spell(value: Json, lead: string): JsonNode {
+  private format(value: Json, lead: string): JsonNode {
     const indent = /\n([ \t]*)$/.exec(lead)?.[1];
     const text =
       indent === undefined
@@ -175,16 +178,16 @@ export function indexOfKey(container: JsonContainer, key: string | undefined): n
   return key === undefined ? -1 : lastIndexOf(container, key);
 }
 
-/** The last item of a list that equals `value`. */
+/** Finds the last item of a list that equals `value`. */
 export function indexOfItem(list: JsonContainer, value: Json): number {
-  const wanted = canonical(value);
+  const wanted = canonicalJson(value);
   if (typeof value !== "object" || value === null) return lastIndexOf(list, wanted);
-  return list.members.findLastIndex(({ node }) => spelling(node) === wanted);
+  return list.members.findLastIndex(({ node }) => canonicalText(node) === wanted);
 }
 
-/** Equal for equal values, however they are written. */
-export function spelling(node: JsonNode): string {
-  return node.type === "scalar" && !node.text.includes("\\") ? node.text : canonical(jsonOf(node));
+/** Returns the same text for equal values, however they are written. */
+export function canonicalText(node: JsonNode): string {
+  return node.type === "scalar" && !node.text.includes("\\") ? node.text : canonicalJson(jsonOf(node));
 }
 
 export function jsonOf(node: JsonNode): Json {
@@ -207,9 +210,11 @@ function lastIndexOf(container: JsonContainer, name: string): number {
   return namesakes.reduce((last, member) => Math.max(last, container.members.lastIndexOf(member)), -1);
 }
 
-/** Its key, or in a list its value. A container can change, so it has no name there. */
+/**
+ * A member is looked up by its key or, in a list, by its value. A container in a list can change, so it has no name.
+ */
 function nameOf({ key, node }: Member): string {
-  return key ?? (node.type === "scalar" ? spelling(node) : "");
+  return key ?? (node.type === "scalar" ? canonicalText(node) : "");
 }
 
 function parseOrRefuse(path: string, text: string, syntax: JsonSyntax): Node {
@@ -252,7 +257,7 @@ function toNode(text: string, tree: Node): JsonNode {
   return { type: tree.type, members, trailingComma, tail: text.slice(from, end - 1) };
 }
 
-/** Splits what lies between members into all that ends with the last comment, and the layout that follows. */
+/** Splits the text between two members into the comments, and the white space that follows the last of them. */
 function splitComments(between: string): [comments: string, space: string] {
   const end = between.trimEnd().length;
   const lineEnd = between.slice(end).search(/\r?\n/);

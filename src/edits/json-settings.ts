@@ -1,6 +1,14 @@
-import { canonical, isObject, type Json } from "../base/json";
+import { canonicalJson, isObject, type Json } from "../base/json";
 import { type Editor, isOlderHook, runsLauncher, type Scaffold, type SettingChange } from "./change";
-import { indexOfItem, indexOfKey, type JsonContainer, JsonDocument, jsonOf, spelling, textOf } from "./json-document";
+import {
+  canonicalText,
+  indexOfItem,
+  indexOfKey,
+  type JsonContainer,
+  JsonDocument,
+  jsonOf,
+  textOf,
+} from "./json-document";
 
 /** Where a key or an item stands. */
 interface Position {
@@ -34,7 +42,7 @@ export class JsonSettings implements Editor {
       this.document.replace(older.handler.container, older.handler.index, { value: handlerOf(change) });
       return { ...change, earlier: older.text };
     }
-    const container = this.prepare(change, positions);
+    const container = this.ensureContainers(change, positions);
     const key = change.kind === "key" ? change.at.at(-1) : undefined;
     const index = key === undefined ? -1 : indexOfKey(container, key);
     const taken = container.members[index];
@@ -88,7 +96,7 @@ export class JsonSettings implements Editor {
     const index =
       change.kind === "key" ? indexOfKey(container, change.at.at(-1)) : indexOfItem(container, change.value);
     const member = container.members[index];
-    return member && spelling(member.node) === canonical(change.value) ? { container, index } : undefined;
+    return member && canonicalText(member.node) === canonicalJson(change.value) ? { container, index } : undefined;
   }
 
   /**
@@ -120,11 +128,11 @@ export class JsonSettings implements Editor {
   }
 
   /** Makes the containers that the change needs, and notes how to take each back. */
-  private prepare(change: SettingChange, positions: number[]): JsonContainer {
+  private ensureContainers(change: SettingChange, positions: number[]): JsonContainer {
     const { document, stored } = this;
     const keys = containerKeys(change);
     if (!this.edited && document.root.members.length === 0) {
-      this.note({ at: [], bare: change.seed ?? {}, was: stored });
+      this.recordScaffold({ at: [], bare: change.seed ?? {}, was: stored });
       for (const [key, value] of Object.entries(change.seed ?? {})) document.set([key], value);
     }
     this.edited = true;
@@ -135,13 +143,14 @@ export class JsonSettings implements Editor {
       const bare: Json = isList ? [] : {};
       const node = document.find(at);
       if (!node) {
-        this.note({ at, bare });
+        this.recordScaffold({ at, bare });
         document.insert(at.slice(0, -1), key, bare, positions[depth]);
       } else if (node.type === "scalar" && (node.text === "null" || change.ordered)) {
         const spelledOut = node.text === "null" ? bare : { "*": jsonOf(node) };
-        this.note({ at, bare: spelledOut, was: node.text });
+        this.recordScaffold({ at, bare: spelledOut, was: node.text });
         document.set(at, spelledOut);
-      } else if (node.type !== "scalar" && node.members.length === 0) this.note({ at, bare, was: textOf(node) });
+      } else if (node.type !== "scalar" && node.members.length === 0)
+        this.recordScaffold({ at, bare, was: textOf(node) });
       const made = document.find(at);
       if (made?.type !== (isList ? "array" : "object")) throw document.wrongType(at, isList ? "a list" : "an object");
       container = made;
@@ -149,19 +158,19 @@ export class JsonSettings implements Editor {
     return container;
   }
 
-  private note(scaffold: Scaffold): void {
+  private recordScaffold(scaffold: Scaffold): void {
     const index = this.scaffoldIndex(scaffold.at);
     if (index >= 0) this.scaffolds.splice(index, 1);
     this.scaffolds.push(scaffold);
   }
 
-  /** The scaffold at `at`, if nothing is left in it: no setting, and no comment that the user has added. */
+  /** Forgets and returns the scaffold at `at`, if it holds no setting and no comment that the user has added. */
   private takeIfBare(at: string[]): Scaffold | undefined {
     const index = this.scaffoldIndex(at);
     const scaffold = this.scaffolds[index];
     const node = this.document.find(at);
     if (!scaffold || !node || node.type === "scalar" || node.members.length > 1) return undefined;
-    if (canonical(jsonOf(node)) !== canonical(scaffold.bare)) return undefined;
+    if (canonicalJson(jsonOf(node)) !== canonicalJson(scaffold.bare)) return undefined;
     this.scaffolds.splice(index, 1);
     const text = at.length === 0 ? this.document.toString() : textOf(node);
     return commentsIn(text) === commentsIn(scaffold.was ?? "") ? scaffold : undefined;

@@ -29,7 +29,7 @@ export function physicalPath(path: string): string {
   return dirname(path) === path ? path : join(physicalPath(dirname(path)), basename(path));
 }
 
-/** A link's target as written, or nothing for anything else. */
+/** Returns a link's target as written, or undefined if the path is not a link. */
 export function linkTarget(path: string): string | undefined {
   return isTaken(path) && lstatSync(path).isSymbolicLink() ? readlinkSync(path) : undefined;
 }
@@ -39,7 +39,7 @@ export function canShelve({ from, to, link }: MoveChange): boolean {
   return isTaken(from) && !isTaken(to);
 }
 
-/** Never onto something else that has taken its place. */
+/** A skill is never moved back onto something else that has taken its place. */
 export function canUnshelve({ from, to, link }: MoveChange): boolean {
   return isTaken(to) && (!isTaken(from) || (link !== undefined && linkTarget(from) === link.written));
 }
@@ -50,8 +50,8 @@ export function blockedMove({ changes }: { changes: readonly Change[] }): MoveCh
 }
 
 /** At each moment of a move, the skill is whole in at least one of its two places. */
-export function move(change: MoveChange, way: "add" | "remove"): void {
-  const [source, target] = way === "add" ? [change.from, change.to] : [change.to, change.from];
+export function move(change: MoveChange, direction: "add" | "remove"): void {
+  const [source, target] = direction === "add" ? [change.from, change.to] : [change.to, change.from];
   try {
     mkdirSync(dirname(target), { recursive: true });
     if (!change.link) {
@@ -59,7 +59,7 @@ export function move(change: MoveChange, way: "add" | "remove"): void {
       return;
     }
     // A relative link would break in another folder, so it is made anew.
-    const leadsTo = way === "add" ? change.link.shelved : change.link.written;
+    const leadsTo = direction === "add" ? change.link.shelved : change.link.written;
     if (!isTaken(target)) symlinkSync(leadsTo, target, isAbsolute(leadsTo) ? "junction" : "dir");
     unlinkSync(source);
   } catch (error) {
@@ -67,7 +67,7 @@ export function move(change: MoveChange, way: "add" | "remove"): void {
   }
 }
 
-/** Clears what a killed move between two disks left behind: never more than a partial or spare copy. */
+/** Removes what a killed move between two disks left behind, which is never more than a partial or spare copy. */
 export function clearKilledMove({ from, to }: MoveChange): void {
   for (const path of [from, to]) rmSync(dirname(scratchFor(path)), { recursive: true, force: true });
 }
@@ -90,7 +90,7 @@ function moveFolder(source: string, target: string): void {
   }
 }
 
-/** On the same disk as `path`, and too deep for an agent to take it for a skill. */
+/** The scratch folder is on the same disk as `path`, and too deep for an agent to take it for a skill. */
 function scratchFor(path: string): string {
   return join(dirname(path), ".skrt-moving", basename(path));
 }

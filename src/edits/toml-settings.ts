@@ -1,6 +1,6 @@
 import { parse, parseDocument, patch, stringify } from "@decimalturn/toml-patch";
 import { messageOf, UserError } from "../base/errors";
-import { canonical } from "../base/json";
+import { canonicalJson } from "../base/json";
 import type { Editor, Scaffold, SettingChange } from "./change";
 
 /** A table, up to the end of its last value, with all that lies between it and the one before. */
@@ -38,8 +38,8 @@ export function tomlSettings(change: SettingChange, stored: string | undefined, 
 type Cst = ReturnType<typeof parseDocument>["cst"];
 
 /**
- * The usual form, `[[a.b]]`, which other programs can append to. We place the tables ourselves, because `patch` starts
- * a new list inline and takes a neighbour's comments along with a removed table.
+ * Edits a list in the usual form, `[[a.b]]`, which other programs can append to. We place the tables ourselves, because
+ * `patch` starts a new list inline and takes a neighbour's comments along with a removed table.
  */
 function tableList(text: string, cst: Cst, eol: string): Editor {
   const blocks = splitBlocks(text, cst);
@@ -102,30 +102,30 @@ function splitBlocks(text: string, cst: Cst): Block[] {
   return [...blocks, { lead: text.slice(from), body: "", comments: [] }];
 }
 
-/** The rare form, `b = [{…}]`, to which a `[[table]]` cannot be added. */
+/** Edits a list in the rare form, `b = [{…}]`, to which a `[[table]]` cannot be added. */
 function inlineList({ file, at }: SettingChange, text: string, data: object, scaffolds: Scaffold[]): Editor {
   const key = at.at(-1) ?? "";
   const parent = at.slice(0, -1).reduce((table, name) => Object(table)[name], data) as Record<string, unknown>;
   const list = parent?.[key] ?? [];
   if (typeof parent !== "object" || !Array.isArray(list))
     throw new UserError(`In ${file}, "${at.join(".")}" is not a list, so the file is left alone.`);
-  const spellings = list.map(canonical);
+  const canonicalTexts = list.map(canonicalJson);
   let edited = false;
   return {
-    has: (change) => spellings.includes(canonical(change.value)),
+    has: (change) => canonicalTexts.includes(canonicalJson(change.value)),
     add({ positions, ...change }) {
       if (!parent[key]) scaffolds.push({ at, bare: [] });
       parent[key] = list;
       list.splice(positions?.[0] ?? list.length, 0, change.value);
-      spellings.splice(positions?.[0] ?? spellings.length, 0, canonical(change.value));
+      canonicalTexts.splice(positions?.[0] ?? canonicalTexts.length, 0, canonicalJson(change.value));
       edited = true;
       return change;
     },
     remove(change) {
-      const index = spellings.lastIndexOf(canonical(change.value));
+      const index = canonicalTexts.lastIndexOf(canonicalJson(change.value));
       if (index < 0) return undefined;
       list.splice(index, 1);
-      spellings.splice(index, 1);
+      canonicalTexts.splice(index, 1);
       if (list.length === 0 && scaffolds.pop()) delete parent[key];
       edited = true;
       return { ...change, positions: [index] };
@@ -134,7 +134,7 @@ function inlineList({ file, at }: SettingChange, text: string, data: object, sca
   };
 }
 
-/** Whether some `key = value` spells the list, or a table above it. */
+/** Tells whether the list, or a table above it, is written as `key = value`. */
 function isInline(cst: Cst, at: string[]): boolean {
   const spells = (keys: string[]) => keys.every((key, depth) => key === at[depth]);
   return cst.some((node) =>
@@ -145,7 +145,7 @@ function isInline(cst: Cst, at: string[]): boolean {
 }
 
 function identityOf(at: string[], value: unknown): string {
-  return canonical([at, { ...Object(value) }]);
+  return canonicalJson([at, { ...Object(value) }]);
 }
 
 function parsed(file: string, text: string) {

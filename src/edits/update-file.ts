@@ -30,7 +30,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, { wh
     return await work();
   } finally {
     if (whileAlive) rmSync(path + HOLDER, { force: true });
-    // Fails only if the lock expired under us, and then there is nothing to release.
+    // Releasing fails only if the lock has expired, and then there is nothing to release.
     await release().catch(() => {});
   }
 }
@@ -99,7 +99,7 @@ export function assertEditable(path: string): void {
   if (!isUtf8(readFileSync(path))) throw new UserError(`${path} is not UTF-8 text, so it is left alone.`);
 }
 
-/** Not `.lock`: Copilot CLI keeps a file of that name beside its settings. */
+/** The suffix is not `.lock`, because Copilot CLI keeps a file of that name beside its settings. */
 const LOCK = ".skrt-lock";
 const HOLDER = ".skrt-holder";
 const DRAFT = ".skrt-draft";
@@ -143,7 +143,7 @@ function liveHolder(path: string): { pid: number; idleMs: number } | undefined {
   }
 }
 
-/** Unlike `realpath`, also for a link whose target does not exist yet. */
+/** Unlike `realpath`, this also follows a link whose target does not exist yet. */
 function followLinks(path: string): string {
   if (existsSync(path)) return realpathSync(path);
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;

@@ -3,7 +3,7 @@ import type { Reader } from "../cache/reader";
 import { MAX_SKILL_BYTES, parseDocument, type SkillDocument } from "./document";
 import { BROKEN_LINK } from "./walk";
 
-/** Documents by real path, each with the stamp that its file had. */
+/** The documents by real path, each with the stamp that its file had. */
 export type KnownDocuments = Record<string, { stamp: number | undefined; document: SkillDocument }>;
 
 /** Reads each skill file once per scan, and not at all when an earlier scan knew it unchanged. */
@@ -17,7 +17,7 @@ export class Documents {
     private readonly earlier: KnownDocuments = {},
   ) {}
 
-  /** Nothing, and one problem, for a file that cannot be read. */
+  /** If the file cannot be read, this returns undefined and records one problem. */
   get(realPath: string): SkillDocument | undefined {
     if (this.known[realPath] || this.failed.has(realPath)) return this.known[realPath]?.document;
     const stamp = this.reader.stamp(realPath);

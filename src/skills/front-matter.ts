@@ -4,7 +4,7 @@ const yamlEngine = (matter as unknown as { engines: { yaml: { parse(text: string
 
 export type Fields = Record<string, unknown>;
 
-/** Far above any real front matter. */
+/** The limit is far above any real front matter. */
 export const MAX_FRONT_MATTER = 64_000;
 
 const OPENING = /^\uFEFF?\s*---[ \t]*\r?\n/;
@@ -12,7 +12,7 @@ const CLOSING = /^(?:---|\.\.\.)[ \t]*\r?$/m;
 /** People also leave out the space, or type a full-width colon. A line that starts with an address holds no key. */
 const KEY = /^(["']?)([A-Za-z_][\w-]*)\1[ \t]*[:：](?!\/\/)/;
 
-/** The YAML between the leading rules, and the offset at which the body starts. */
+/** Returns the YAML between the two `---` lines, and the offset at which the body starts. */
 export function splitFrontMatter(text: string): { yaml: string | undefined; bodyStart: number } {
   const start = OPENING.exec(text)?.[0].length;
   const closing = start === undefined ? null : CLOSING.exec(text.slice(start));
@@ -20,10 +20,10 @@ export function splitFrontMatter(text: string): { yaml: string | undefined; body
   return { yaml: text.slice(start, start + closing.index), bodyStart: start + closing.index + closing[0].length };
 }
 
-/** Strict YAML. Throws the parser's error, whose `mark.line` counts the opening rule as line 0. */
+/** Parses strict YAML. Throws the parser's error, whose `mark.line` counts the opening `---` as line 0. */
 export function parseYaml(yaml: string): Fields {
-  // Only gray-matter's YAML engine is called. Its front door would run `---js` as code, cache every input for ever, and
-  // take quadratic time over blank lines. The first line break stands for the opening rule.
+  // Only gray-matter's YAML engine is called. Its main function would run `---js` as code, cache every input for ever,
+  // and take quadratic time over blank lines. The first line break stands for the opening `---`.
   const data = yamlEngine.parse(`\n${yaml}`) ?? {};
   if (typeof data !== "object" || data === null || Array.isArray(data))
     throw new Error("not a list of keys and values");
@@ -46,7 +46,10 @@ export function parseLooseYaml(yaml: string): Fields {
   return Object.fromEntries(entries);
 }
 
-/** Each top-level key's lines, and what follows its colon, unparsed. The first key says how far keys are indented. */
+/**
+ * Returns each top-level key's lines, and what follows its colon, unparsed. The first key says how far keys are
+ * indented.
+ */
 export function writtenValues(yaml: string): Map<string, { block: string; written: string }> {
   const lines = yaml.split(/\r?\n/);
   const margin = lines.find((line) => KEY.test(line.trimStart()))?.search(/\S/) ?? 0;
@@ -65,7 +68,7 @@ export function writtenValues(yaml: string): Map<string, { block: string; writte
   );
 }
 
-/** A written value as one line, without the marks of a block or the quotes around it. */
+/** Turns a written value into one line, without the marks of a block or the quotes around it. */
 export function plainText(written: string): string {
   const text = written
     .replace(/^[|>][+-]?[ \t]*\r?\n/, "")

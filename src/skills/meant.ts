@@ -8,7 +8,9 @@ import {
 } from "./front-matter";
 import { isYes, prose } from "./values";
 
-/** What the author meant to say, whatever a strict parser or any one agent makes of the file. */
+/**
+ * A skill's name and description as its author meant them, whatever a strict parser or any one agent makes of the file.
+ */
 export interface Meant {
   name?: string;
   /** Where there is none, the body's first line stands in. */
@@ -19,12 +21,12 @@ export interface Meant {
 
 export const MAX_FIRST_LINE = 2000;
 
-/** `fields` are those of the front matter of `text`, if it has any that is well framed. */
+/** `fields` are those of the front matter of `text`, if it has any between proper `---` lines. */
 export function readMeant(text: string, fields: Fields): Meant {
-  const framed = splitFrontMatter(text);
+  const split = splitFrontMatter(text);
   const { yaml, body } =
-    framed.yaml === undefined ? brokenFrame(text) : { yaml: framed.yaml, body: text.slice(framed.bodyStart) };
-  const values = framed.yaml === undefined ? parseLooseYaml(yaml) : fields;
+    split.yaml === undefined ? splitMalformed(text) : { yaml: split.yaml, body: text.slice(split.bodyStart) };
+  const values = split.yaml === undefined ? parseLooseYaml(yaml) : fields;
   // YAML takes `007` for seven, `12:30` for 750, and prose with a colon for a map.
   const textOf = (key: string) => {
     const value = values[key] ?? "";
@@ -40,8 +42,8 @@ export function readMeant(text: string, fields: Fields): Meant {
   };
 }
 
-/** Front matter that was never closed, has rules of another shape, or ends its lines in CR alone. */
-function brokenFrame(stored: string): { yaml: string; body: string } {
+/** Splits off front matter that was never closed, has delimiters of another shape, or ends its lines in CR alone. */
+function splitMalformed(stored: string): { yaml: string; body: string } {
   const text = stored.slice(0, MAX_FRONT_MATTER).replace(/\r\n?/g, "\n").trimStart();
   const [opening, language = "yaml"] = /^-{3,}([a-z]+)?[ \t]*\n/.exec(text) ?? [];
   if (!opening) return { yaml: "", body: stored };
@@ -52,7 +54,7 @@ function brokenFrame(stored: string): { yaml: string; body: string } {
   return { yaml: language === "yaml" ? yaml : "", body: isFrontMatter ? rest.slice(yaml.length) : rest };
 }
 
-/** Rules, and the marks of a heading, say nothing. */
+/** Horizontal rules and the marks of a heading are skipped. */
 function firstLine(body: string): string {
   return /[^\s#-][^\r\n]*/.exec(body)?.[0].slice(0, MAX_FIRST_LINE).trim() ?? "";
 }

@@ -1,9 +1,9 @@
-/** A scalar as text; a list, a map or nothing gives `undefined`. */
+/** Returns a scalar as text, and undefined for anything else. */
 export function textField(value: unknown): string | undefined {
   return isScalar(value) && value !== null ? String(value) : undefined;
 }
 
-/** A field that holds prose, written as one value or as a list. */
+/** Reads a field that holds prose, written as one value or as a list. */
 export function prose(value: unknown): string {
   return [value]
     .flat()
@@ -12,7 +12,7 @@ export function prose(value: unknown): string {
     .trim();
 }
 
-/** `true`, `"true"`, `yes` and `1`, as authors write them. */
+/** Accepts the ways in which authors write true: `true`, `"true"`, `yes`, `on` and `1`. */
 export function isYes(value: unknown): boolean {
   return /^(true|yes|on|1)$/i.test(textField(value) ?? "");
 }

@@ -7,7 +7,7 @@ export const SKILL_FILE = "SKILL.md";
 
 /** The deepest agent looks 7 levels down. */
 export const MAX_DEPTH = 12;
-/** Folders below one root. Ten thousand skills with their scripts and references stay well under it. */
+/** This limits the folders below one root. Ten thousand skills with their scripts and references stay well under it. */
 export const MAX_FOLDERS = 100_000;
 
 export const BROKEN_LINK = "Broken link: its target is missing";
@@ -25,7 +25,7 @@ export interface WalkRules {
 }
 
 export interface FoundSkill {
-  /** The `SKILL.md`, spelled from the root and through any links. */
+  /** The path of the `SKILL.md` from the root, with links unresolved. */
   path: string;
   realPath: string;
   /** Whether the `SKILL.md` itself is a link. */
@@ -34,7 +34,7 @@ export interface FoundSkill {
 
 /** One folder on a walk. */
 export interface WalkedFolder {
-  /** Spelled from the root and through any links. */
+  /** The path from the root, with links unresolved. */
   path: string;
   realPath: string;
   /** The names of the folders that lead to it from the root, its own last. */
@@ -89,7 +89,7 @@ export function walkFolders(
   return problems;
 }
 
-/** Every skill below `root` that a program with these rules finds. */
+/** Finds every skill below `root` that a program with these rules finds. */
 export function walkSkills(
   reader: Reader,
   root: string,
@@ -108,7 +108,7 @@ export function walkSkills(
   return { found, problems: walkFolders(reader, root, visit, rules.skipFolder) };
 }
 
-/** `folder` and each parent, nearest first, ending at the repository's root if there is one. */
+/** Returns `folder` and each parent, nearest first, ending at the repository's root if there is one. */
 export function foldersUpward(
   reader: Reader,
   folder: string,

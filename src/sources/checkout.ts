@@ -8,9 +8,9 @@ import { runProgram } from "./run-program";
 import { compareSkills, type SkillChanges, type SkillVersions } from "./skill-changes";
 
 export interface PendingCommits {
-  /** Newest first. */
+  /** The newest commit comes first. */
   commits: string[];
-  /** False when they are only those that the last fetch brought. */
+  /** This is false when the commits are only those that the last fetch brought. */
   complete: boolean;
 }
 
@@ -77,7 +77,7 @@ export class Checkout {
   }
 
   private async gitIn(folder: string, ...args: string[]): Promise<string> {
-    // Started in the checkout, Windows would prefer a git.exe that it holds.
+    // If git were started in the checkout, Windows would prefer a git.exe that the checkout contains.
     const { failure, stdout, output } = await runProgram(this.host, this.host.installDir, "git", [
       "-C",
       folder,

@@ -1,11 +1,11 @@
-/** Skills' folder names, sorted. */
+/** Each list holds skills' folder names, sorted. */
 export interface SkillChanges {
   added: string[];
   changed: string[];
   removed: string[];
 }
 
-/** By the path of each `SKILL.md`. */
+/** The keys are the paths of the `SKILL.md` files. */
 export type SkillVersions = Map<string, { name: string; version: string }>;
 
 export function compareSkills(before: SkillVersions, after: SkillVersions): SkillChanges {
@@ -18,7 +18,6 @@ export function compareSkills(before: SkillVersions, after: SkillVersions): Skil
   return changes;
 }
 
-/** Each name once under each heading. */
 export function mergeChanges(all: readonly SkillChanges[]): SkillChanges {
   const names = (heading: keyof SkillChanges) => [...new Set(all.flatMap((changes) => changes[heading]))].sort();
   return { added: names("added"), changed: names("changed"), removed: names("removed") };

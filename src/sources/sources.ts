@@ -8,7 +8,7 @@ import { checkoutProblem } from "./checkout";
 import { type SourceUpdate, updateSource } from "./update-source";
 
 export interface UpdateOptions {
-  /** Only the source with this name. */
+  /** If a name is given, only that source is updated. */
   name?: string;
   dryRun?: boolean;
   reindex?: boolean;

@@ -3,7 +3,7 @@ import { expandPath, type Host } from "../base/host";
 import { openCatalog } from "../catalog/catalog";
 import type { Config, Source } from "../store/config";
 import { Checkout, type PendingCommits } from "./checkout";
-import { type Debtor, installOwedSince, recordInstallOwed } from "./install-debt";
+import { pendingInstallSince, recordPendingInstall, type SourceKey } from "./install-debt";
 import { runProgram } from "./run-program";
 import { compareSkills, mergeChanges, type SkillChanges, type SkillVersions } from "./skill-changes";
 
@@ -15,10 +15,10 @@ export interface SourceUpdate {
   /** The revisions before and after. */
   from?: string;
   to?: string;
-  /** The install commands that ran well or, in a preview, that would run. */
+  /** The install commands that succeeded or, in a preview, that would run. */
   commands: string[];
   skills: SkillChanges;
-  /** In a preview: the commits known to be waiting, and whether the commands would run even with none. */
+  /** A preview has the commits known to be waiting, and whether the commands would run even with none. */
   pending?: PendingCommits & { install: boolean };
   error?: string;
 }
@@ -32,22 +32,22 @@ export async function updateSource(host: Host, config: Config, source: Source, d
     const checkout = new Checkout(host, path);
     const from = await checkout.revision();
     update.from = from;
-    const debtor: Debtor = [source.name, path];
+    const sourceKey: SourceKey = [source.name, path];
     const installs = source.install.length > 0;
-    const installedAt = (installs && installOwedSince(host, debtor)) || from;
+    const installedAt = (installs && pendingInstallSince(host, sourceKey)) || from;
     if (dryRun) {
       const pending = { ...(await checkout.pendingCommits()), install: installedAt !== from };
       return { ...update, outcome: "preview", commands: source.install, pending };
     }
 
-    // Recorded before the pull, so that the commands still run if we are stopped between the two.
-    if (installs) await recordInstallOwed(host, debtor, installedAt);
+    // This is recorded before the pull, so that the commands still run if we are stopped between the two.
+    if (installs) await recordPendingInstall(host, sourceKey, installedAt);
     await checkout.pull();
     const to = await checkout.revision();
     update.to = to;
     if (to !== from) update.skills = mergeChanges([await checkout.skillChanges(from, to)]);
     if (installs && to !== installedAt) await install(host, config, source, update);
-    if (installs) await recordInstallOwed(host, debtor, undefined);
+    if (installs) await recordPendingInstall(host, sourceKey, undefined);
     if (to !== from) return { ...update, outcome: "updated" };
     return { ...update, outcome: update.commands.length > 0 ? "installed" : "current" };
   } catch (error) {

@@ -24,7 +24,7 @@ export class Section {
     return this.value(key, "text", (value) => typeof value === "string");
   }
 
-  /** Text that names something, so that blank means unset. */
+  /** Reads text that names something, so blank text counts as unset. */
   name(key: string): string | undefined {
     return this.text(key)?.trim() || undefined;
   }
@@ -37,7 +37,7 @@ export class Section {
     return this.value(key, "a number", (value): value is number => Number.isFinite(value));
   }
 
-  /** A whole number from 1 up. The Go tool writes 0 for unset. */
+  /** Reads a whole number from 1 up. The Go tool writes 0 for unset. */
   count(key: string): number | undefined {
     const count = Math.floor(this.number(key) ?? 0);
     return count > 0 ? count : undefined;

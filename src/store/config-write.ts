@@ -64,7 +64,7 @@ export class ConfigDraft {
     else this.document.insert([key], undefined, item);
   }
 
-  /** Says whether anything went. */
+  /** Returns whether anything was removed. */
   remove(key: ListKey, unwanted: (item: Json) => boolean): boolean {
     const items = this.list(key);
     if (!items.some(unwanted)) return false;
@@ -74,7 +74,7 @@ export class ConfigDraft {
   }
 }
 
-/** A locked, atomic edit. A file that does not parse is left alone. */
+/** Edits the config atomically, under a lock. A file that does not parse is left alone. */
 export async function editConfig<T>(host: Host, edit: (draft: ConfigDraft) => T): Promise<T> {
   let result: T | undefined;
   await updateFile(configPath(host), (text) => {
@@ -86,7 +86,7 @@ export async function editConfig<T>(host: Host, edit: (draft: ConfigDraft) => T)
   return result as T;
 }
 
-/** The config to try an edit on. */
+/** Returns a draft for trying an edit without saving it. */
 export function readDraft(host: Host): ConfigDraft {
   return new ConfigDraft(host, readIfPresent(configPath(host)));
 }

@@ -6,9 +6,9 @@ import { Section } from "./config-section";
 
 /** `~/.skrt/config.json` with every default filled in. */
 export interface Config {
-  /** Absolute: the user's folders, then the default ones that the user has not removed. */
+  /** The absolute paths of the user's folders, then of the default ones that the user has not removed. */
   skillDirs: string[];
-  /** Absolute: folders that are left out even where an agent reads them. */
+  /** The absolute paths of folders that are left out even where an agent reads them. */
   removedDirs: string[];
   /** How the file or the defaults spell each of `skillDirs`. */
   dirLabels: Record<string, string>;
@@ -24,7 +24,7 @@ export interface Config {
   /** `api` alone is no consent: the Go tool writes it unasked. */
   provider: "api" | "local";
   providerMode: "provider_first" | "local_first";
-  /** Absent when the file does not say clearly where requests should go. Then none is sent. */
+  /** This is undefined when the file does not say clearly where requests should go. Then none is sent. */
   api: ApiSettings | undefined;
   /** The weights sum to 1. */
   fusion: { keywordWeight: number; aiWeight: number; timeoutMs: number };
@@ -48,7 +48,7 @@ export interface ApiSettings {
 /** A git checkout that `skrt update` pulls. */
 export interface Source {
   name: string;
-  /** As stored. */
+  /** The path is as stored, so it may start with `~`. */
   path: string;
   install: string[];
   reindex: boolean;
@@ -70,7 +70,7 @@ const DEFAULT_ENDPOINT = "https://generativelanguage.googleapis.com/v1beta";
 const DEFAULT_FUSION = { keywordWeight: 0.6, aiWeight: 0.4, timeoutMs: 10_000 };
 /** The Go tool writes this unasked, and no provider answers that fast. */
 const GO_TIMEOUT_MS = 500;
-/** A longer timer fires at once. */
+/** Node fires any longer timer at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 export function configPath(host: Host): string {
@@ -131,7 +131,7 @@ function readFolders(host: Host, root: Section): Pick<Config, "skillDirs" | "rem
   };
 }
 
-/** Whatever is not plainly the default keeps requests on this machine. */
+/** An invalid value counts as the local choice, so that a typo never sends requests off this machine. */
 function readChoice<Choice extends string>(root: Section, key: string, usual: Choice, local: Choice): Choice {
   const stored = root.raw(key) ?? "";
   if (stored === "" || stored === usual) return usual;

@@ -10,7 +10,7 @@ export function credentialsPath(host: Host): string {
   return skrtPath(host, "credentials");
 }
 
-/** The variable called `name`, or else that name in the credentials file. */
+/** Looks for the key in the environment, and then in the credentials file. */
 export function findKey(host: Host, name: string): Key | undefined {
   const variable = Object.hasOwn(host.env, name) ? host.env[name]?.trim() : undefined;
   if (variable) return { value: variable, origin: "env" };
@@ -30,7 +30,7 @@ export function storedKey(host: Host, name: string): string | undefined {
   );
 }
 
-/** The file's text with one key set. Comments and the other names stay. */
+/** Returns the file's text with one key set. Comments and the other names stay. */
 export function withKey(text: string | undefined, name: string, value: string): string {
   const kept = linesOf(text).filter((line) => entryOf(line)?.name !== name);
   if (kept.at(-1) === "") kept.pop();

@@ -9,7 +9,7 @@ export function readState(path: string): JsonObject | undefined {
   return parseLoosely(path, readIfPresent(path));
 }
 
-/** A locked, atomic edit that never overwrites a damaged or newer file. `undefined` stands for "no file". */
+/** Edits atomically, under a lock, and never overwrites a damaged or newer file. `undefined` stands for "no file". */
 export async function updateState(
   path: string,
   change: (state: JsonObject | undefined) => object | undefined,
@@ -21,7 +21,7 @@ export async function updateState(
   });
 }
 
-/** Throws on a newer file, and with `advice` on a damaged one, which is any for which `check` throws too. */
+/** Throws on a newer file, and with `advice` on a damaged one. A file for which `check` throws counts as damaged. */
 export function parseState<State>(
   path: string,
   text: string,
@@ -35,12 +35,12 @@ export function parseState<State>(
     format = stored.format;
     if (typeof format === "number" && format >= 1 && format <= newest) return check(stored);
   } catch {
-    // Reported below, like a missing format.
+    // The failure is reported below, like a missing format.
   }
   if (Number(format) > newest) throw new UserError(`${path} was written by a newer skrt. Update skrt to go on.`);
   throw new UserError(`${path} is damaged, so it is left alone. ${advice}`);
 }
 
 function parseLoosely(path: string, text: string | undefined): JsonObject | undefined {
-  return text?.trim() ? parseState(path, text, (stored) => stored, "Mend or delete it.") : undefined;
+  return text?.trim() ? parseState(path, text, (stored) => stored, "Fix or delete it.") : undefined;
 }

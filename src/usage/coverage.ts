@@ -4,9 +4,11 @@ import { DAY_MS } from "../base/time";
 import { eachRow, type UsageState } from "./state";
 
 /** After a longer silence we cannot tell an idle agent from transcripts that were deleted before we read them. */
-const LONGEST_HOLE_MS = 30 * DAY_MS;
+const MAX_GAP_MS = 30 * DAY_MS;
 
-/** When the latest stretch of history without a hole began. It is `now` if the history ends in a hole. */
+/**
+ * Returns when the latest stretch of history without a long gap began. It is `now` if the history ends in such a gap.
+ */
 export function unbrokenSince({ since, sessions, subjects, counters }: UsageState, now: number): number | null {
   if (since === null) return null;
   const times = [since, ...counters.map(({ lastUsed }) => lastUsed)];
@@ -14,7 +16,7 @@ export function unbrokenSince({ since, sessions, subjects, counters }: UsageStat
   for (const { uses } of subjects) eachRow(uses, (_id, at) => times.push(at));
   let start = now;
   for (const at of times.sort((a, b) => b - a)) {
-    if (start - at > LONGEST_HOLE_MS) break;
+    if (start - at > MAX_GAP_MS) break;
     start = Math.min(start, at);
   }
   return start;

@@ -6,8 +6,8 @@ import { groupBy } from "../base/collections";
 import { expandPath, type Host } from "../base/host";
 import { statOf } from "../cache/trail";
 
-/** Makes a function that finds the entry that a recorded name or path stands for, if it is one of these. */
-export function crediting(host: Host, entries: readonly Entry[]) {
+/** Makes a function that finds which of the entries a recorded name or path stands for. */
+export function entryMatcher(host: Host, entries: readonly Entry[]) {
   // Where several fit, the one that the agent would load comes first.
   const ranked = entries.toSorted((a, b) => Number(isLoaded(b)) - Number(isLoaded(a)));
   const byPath = firstBy(ranked, [(entry) => entry.path, (entry) => entry.realPath]);

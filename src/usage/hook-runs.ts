@@ -7,10 +7,10 @@ import { pruneCaches } from "../cache/files";
 const FOLDERS_KEPT = 64;
 
 export function noteHookRun(host: Host, agent: string): void {
-  note(cachePath(host, "hook-runs", agent), String(host.now()));
+  writeMarker(cachePath(host, "hook-runs", agent), String(host.now()));
 }
 
-/** In epoch milliseconds. */
+/** Returns epoch milliseconds. */
 export function lastHookRun(host: Host, agent: string): number | null {
   try {
     return Number(readFileSync(cachePath(host, "hook-runs", agent), "utf8")) || null;
@@ -19,13 +19,15 @@ export function lastHookRun(host: Host, agent: string): number | null {
   }
 }
 
-/** Whether the agent had hidden skills at its last request here: a guess at whether this one needs the model. */
+/**
+ * Tells whether the agent had hidden skills at its last prompt here, which predicts whether this one needs the model.
+ */
 export function rankedLastTime(host: Host, agent: string): boolean {
   return existsSync(rankedPath(host, agent));
 }
 
 export function noteRanking(host: Host, agent: string, ranks: boolean): void {
-  note(rankedPath(host, agent), ranks ? "" : undefined);
+  writeMarker(rankedPath(host, agent), ranks ? "" : undefined);
   pruneCaches(dirname(rankedPath(host, agent)), FOLDERS_KEPT);
 }
 
@@ -33,8 +35,8 @@ function rankedPath(host: Host, agent: string): string {
   return cachePath(host, "hook-ranks", cacheName([agent, host.cwd]));
 }
 
-/** Not `writeCache`: every prompt would wait for its flush to disk. */
-function note(path: string, text: string | undefined): void {
+/** This avoids `writeCache`, because every prompt would wait for its flush to disk. */
+function writeMarker(path: string, text: string | undefined): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     if (text === undefined) rmSync(path);

@@ -3,7 +3,7 @@ import { fingerprint } from "../base/fingerprint";
 import { DAY_MS, WEEK_MS } from "../base/time";
 import { type Bookmark, eachRow, type StoredSession, type Subject, type UsageState } from "./state";
 
-/** Longer than any skill's name: such a "name" is text that we must not keep. */
+/** No skill's name is this long. Anything longer is the user's text, which we must not store. */
 const MAX_NAME = 200;
 const PROJECTS_KEPT = 500;
 /** Older sessions count for almost nothing in learning, and their offers have been added up. Their uses remain. */
@@ -15,7 +15,7 @@ interface Row {
   value: number;
 }
 
-/** The lasting counts, while they are added to. Adding the same thing again changes nothing. */
+/** Collects an agent's use counts in memory, to be stored. Adding the same thing again changes nothing. */
 export class Ledger implements HistoryLog {
   private readonly subjects = new Map<string, Subject>();
   private readonly uses = new Map<number, Row>();
@@ -29,7 +29,7 @@ export class Ledger implements HistoryLog {
 
   constructor(private readonly now: number) {}
 
-  absorb(state: UsageState): void {
+  merge(state: UsageState): void {
     for (const { name, path, uses, spends } of state.subjects) {
       eachRow(
         uses,

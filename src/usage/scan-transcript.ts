@@ -61,14 +61,14 @@ export function scanTranscript(
   });
 }
 
-/** The first string under any of these keys, found without parsing lines that may be megabytes long. */
+/** Finds the first string under any of these keys, without parsing lines that may be megabytes long. */
 function firstText(bytes: Buffer, ...keys: string[]): string | undefined {
   const at = Math.min(...keys.map((key) => bytes.indexOf(`"${key}":`)).filter((index) => index >= 0));
   const member = at < bytes.length ? bytes.toString("utf8", at, at + MAX_TEXT_BYTES) : "";
   return stringAt(embeddedJson(/^"\w+":\s*("(?:[^"\\]|\\.)*")/.exec(member)?.[1]));
 }
 
-/** For a transcript that does not state its session. Its file is named by the id, after a date in some agents. */
+/** Some transcripts do not state their session. Their file is named by its id, after a date in some agents. */
 function sessionInName(path: string): string {
   const name = basename(path).replace(/\.jsonl(\.zst)?$/, "");
   return /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.exec(name)?.[0] ?? name;

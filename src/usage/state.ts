@@ -11,12 +11,12 @@ const FORMAT = 1;
 const numberRows = (width: number) =>
   v.custom<number[]>((list) => Array.isArray(list) && list.length % width === 0 && list.every(Number.isFinite));
 
-const SubjectSchema = v.object({
+const RecordedSkillSchema = v.object({
   name: v.optional(v.string()),
   path: v.optional(v.string()),
-  /** Id, time, and 1 if the agent's own counter includes the use. */
+  /** Each row is an id, a time, and 1 if the agent's own counter includes the use. */
   uses: numberRows(3),
-  /** Id, time and tokens of each reply of the last week. */
+  /** Each row is the id, time and tokens of one reply in the last week. */
   spends: numberRows(3),
 });
 
@@ -33,7 +33,7 @@ const BookmarkSchema = v.object({
   stamp: v.number(),
   /** How far the file has been read. */
   offset: v.number(),
-  /** Of the bytes just before `offset`, to notice a file that was rewritten. */
+  /** A hash of the bytes just before `offset`, which reveals a file that was rewritten. */
   fingerprint: v.optional(v.number()),
   /** Lines before `offset` that could not be read. */
   skipped: v.optional(v.number()),
@@ -61,13 +61,13 @@ const StateSchema = v.object({
   since: v.nullable(v.number()),
   lastActive: v.nullable(v.number()),
   projects: v.optional(v.array(v.string()), []),
-  subjects: v.array(SubjectSchema),
+  subjects: v.array(RecordedSkillSchema),
   counters: v.array(v.object({ name: v.string(), total: v.number(), lastUsed: v.number() })),
   sessions: v.optional(
     v.custom<StoredSession[]>((list) => Array.isArray(list) && list.every((item) => Array.isArray(item?.uses))),
     [],
   ),
-  /** They sit beside the counts so that the two can never disagree. */
+  /** Bookmarks are stored with the counts, so that the two can never disagree. */
   bookmarks: v.custom<Bookmark[]>(
     (list) => Array.isArray(list) && list.every((item) => typeof item?.path === "string"),
   ),
@@ -76,7 +76,7 @@ const StateSchema = v.object({
 /** What we keep of one agent's history. Ids are hashes, and no text but skills' names and paths is kept. */
 export type UsageState = v.InferOutput<typeof StateSchema>;
 /** The uses and tokens of one skill, as the agent called it. */
-export type Subject = v.InferOutput<typeof SubjectSchema>;
+export type Subject = v.InferOutput<typeof RecordedSkillSchema>;
 export type Bookmark = v.InferOutput<typeof BookmarkSchema>;
 
 /** The name of an agent's second profile holds a path, so its file is named by a hash. */

@@ -1,7 +1,7 @@
 import type { Entry } from "../agents/listing";
 import type { Host } from "../base/host";
 import { DAY_MS, WEEK_MS } from "../base/time";
-import { crediting } from "./credit";
+import { entryMatcher } from "./credit";
 import { eachRow, type UsageState } from "./state";
 
 const RECENT_DAYS = 30;
@@ -11,15 +11,15 @@ export interface SkillUsage {
   /** Uses in the last 30 days. */
   recentUses: number;
   lastUsed: number | null;
-  /** Null where the agent's history cannot tell. */
+  /** This is null where the agent's history cannot tell. */
   tokens7d: number | null;
 }
 
-/** Adds up the lasting counts for each entry, in order. */
+/** Adds up the stored counts for each entry, in order. */
 export function tally(host: Host, state: UsageState, entries: readonly Entry[], withTokens: boolean): SkillUsage[] {
   const now = host.now();
   // Most agents have no history, and then the entries need not be indexed.
-  const entryFor = crediting(host, state.counters.length + state.subjects.length > 0 ? entries : []);
+  const entryFor = entryMatcher(host, state.counters.length + state.subjects.length > 0 ? entries : []);
   const tallies = new Map<Entry | undefined, SkillUsage>(
     entries.map((entry) => [entry, { uses: 0, recentUses: 0, lastUsed: null, tokens7d: withTokens ? 0 : null }]),
   );

@@ -5,8 +5,11 @@ import { embeddedJson } from "../agents/history-signs";
 import { NEWLINE } from "./line-blocks";
 import type { Bookmark } from "./state";
 
-/** How many lines a call waits for its outcome. Each line is searched for each waiting call. */
-const PATIENCE_LINES = 100;
+/**
+ * A tool call's result is looked for in this many lines. The limit is low, because each line is searched for each
+ * waiting call.
+ */
+const MAX_LINES_TO_RESULT = 100;
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 
@@ -50,7 +53,7 @@ export class TranscriptReader implements TranscriptLog {
   spend: HistoryLog["spend"] = (spend) => this.log.spend(spend);
 
   expect(key: string | undefined, uses: Use[]): void {
-    if (key && uses.length > 0) this.expected.set(key, { uses, linesLeft: PATIENCE_LINES });
+    if (key && uses.length > 0) this.expected.set(key, { uses, linesLeft: MAX_LINES_TO_RESULT });
   }
 
   settle(key = ""): Use[] {
@@ -59,7 +62,10 @@ export class TranscriptReader implements TranscriptLog {
     return uses;
   }
 
-  /** `bytes` is whole lines, from `offset` in the file. Most are never decoded: a glance at both ends finds torn ones. */
+  /**
+   * `bytes` holds whole lines, from `offset` in the file. Most are never decoded, because their first and last bytes
+   * show whether they are complete.
+   */
   readLines(bytes: Buffer, offset: number): void {
     const marks = this.markers.map((marker) => find(bytes, marker, 0));
     let nextMark = Math.min(...marks);
@@ -105,7 +111,9 @@ function find(bytes: Buffer, wanted: Buffer | number, from: number): number {
   return index < 0 ? bytes.length : index;
 }
 
-/** An agent killed in mid-line writes its next record straight after the stump. This finds that record. */
+/**
+ * An agent that is killed in mid-line writes its next record straight after the partial one. This finds that record.
+ */
 function lastObject(text: string): string | undefined {
   let depth = 0;
   let inString = false;

@@ -27,7 +27,7 @@ export type { SkillUsage };
 export interface Usage {
   /** Since when uses are known, or null with no history at all. */
   since: number | null;
-  /** Since when they are known without a hole of over 30 days. */
+  /** Since when uses are known without a gap of over 30 days. */
   unbrokenSince: number | null;
   lastActive: number | null;
   /** The folders that it has worked in. */
@@ -41,14 +41,14 @@ export interface Usage {
 }
 
 export interface Gap extends Problem {
-  /** False when only single lines are missing, as after any crash of the agent. */
+  /** This is false when only single lines are missing, as after any crash of the agent. */
   wholeFile: boolean;
-  /** For history that is there but unread: when it was last written. */
+  /** When the file was last written, if it exists but could not be read. */
   modified?: number;
 }
 
 /** A transcript or a store, and how to read what is new in it. */
-interface Source {
+interface HistorySource {
   path: string;
   stamp: number;
   modified: number;
@@ -56,8 +56,8 @@ interface Source {
 }
 
 /**
- * Reads what the agent has recorded since the last call, and adds it to the lasting counts. With a `project`, the
- * answer covers only the sessions that started inside that folder.
+ * Reads what the agent has recorded since the last call, and adds it to the stored counts. With a `project`, the answer
+ * covers only the sessions that started inside that folder.
  */
 export async function readUsage(host: Host, agent: Agent, { project }: { project?: string } = {}): Promise<Usage> {
   const adapter = await agent.history();
@@ -77,7 +77,7 @@ export async function readUsage(host: Host, agent: Agent, { project }: { project
   const changed = sources.filter((source) => !isUpToDate(bookmarks.get(source.path), source));
   if (changed.length > 0) {
     const ledger = new Ledger(host.now());
-    ledger.absorb(state);
+    ledger.merge(state);
     let progressed = false;
     for (const source of changed) {
       ledger.activeAt(source.modified);
@@ -94,7 +94,7 @@ export async function readUsage(host: Host, agent: Agent, { project }: { project
       // Counts that cannot be saved, as in a sandbox, are right all the same: the next run reads those lines again.
       await updateUsage(path, (text) => {
         if (text === stored.text) return state;
-        ledger.absorb(parseUsage(path, text));
+        ledger.merge(parseUsage(path, text));
         return ledger.toState(state.bookmarks);
       }).catch(() => {});
     }
@@ -126,13 +126,13 @@ export async function usageStamp(host: Host, agent: Agent): Promise<number> {
 }
 
 /** The first release kept no sessions and counted some forks twice, so the transcripts that it read are read again. */
-function isUpToDate(bookmark: Bookmark | undefined, { stamp }: Source): boolean {
+function isUpToDate(bookmark: Bookmark | undefined, { stamp }: HistorySource): boolean {
   if (bookmark?.stamp !== stamp) return false;
   const isOfTranscript = bookmark.fingerprint !== undefined && bookmark.offset > 0;
   return !isOfTranscript || bookmark.session !== undefined;
 }
 
-/** Nothing when the file is damaged or newer than we are, and must then be left as it is. */
+/** Returns undefined when the file is damaged or from a newer release, and must then be left as it is. */
 function load(path: string, gaps: Gap[]): { text: string | undefined; state: UsageState } | undefined {
   try {
     const text = readIfPresent(path);
@@ -143,10 +143,10 @@ function load(path: string, gaps: Gap[]): { text: string | undefined; state: Usa
   }
 }
 
-type Report = (path: string, error: unknown, modified?: number) => void;
+type OnUnreadable = (path: string, error: unknown, modified?: number) => void;
 
-function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable: Report): Source[] {
-  const sources: Source[] = [];
+function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable: OnUnreadable): HistorySource[] {
+  const sources: HistorySource[] = [];
   const format = adapter.transcripts?.(context);
   const unlisted = (folder: string, error: unknown) => unreadable(folder, error, statOf(folder)?.mtimeMs);
   for (const path of format ? findTranscripts(format.places, unlisted) : []) {
@@ -155,7 +155,7 @@ function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable:
     if (!format || !stats) continue;
     const modified = Math.floor(stats.mtimeMs);
     const created = Math.min(Math.floor(stats.birthtimeMs) || modified, modified);
-    const scan: Source["scan"] = (ledger, bookmark) =>
+    const scan: HistorySource["scan"] = (ledger, bookmark) =>
       scanTranscript(format, ledger, { path, created, modified }, bookmark);
     sources.push({ path, stamp: stampOf(stats), modified, scan });
   }
@@ -174,7 +174,7 @@ function findSources(adapter: HistoryAdapter, context: AgentContext, unreadable:
 }
 
 /** Opening a pipe would block for ever, so only plain files are read. */
-function statFile(path: string, unreadable: Report): Stats | undefined {
+function statFile(path: string, unreadable: OnUnreadable): Stats | undefined {
   try {
     const stats = statSync(path);
     if (stats.isFile()) return stats;

@@ -93,7 +93,7 @@ describe("the ranking", () => {
 });
 
 describe("files of cases", () => {
-  it("are read at any depth and as Windows saves them, and other files are passed over", async () => {
+  it("are read at any depth and as Windows saves them, and other files are skipped", async () => {
     const box = team(`\uFEFF[\r\n${JSON.stringify(yes(MERGE))}\r\n]\r\n`);
     box.write("project/skills/pdf/evals/more/near.json", [no(DECK)]);
     box.write("project/skills/pdf/evals/evals.json", { skill_name: "pdf", evals: [{ prompt: "x" }] });
@@ -101,7 +101,7 @@ describe("files of cases", () => {
     box.skill("fixture", "Merge two PDF files into one document.", { root: "project/skills/pdf/evals/files" });
     const report = await run(box, ".");
     expect(report).toMatchObject({ skills: 2, errors: [], results: [{ passed: true }, { passed: true, line: 2 }] });
-    expect(report.notes.map(({ message }) => message.slice(0, 11))).toEqual(["Passed over", "Passed over"]);
+    expect(report.notes.map(({ message }) => message.slice(0, 7))).toEqual(["Skipped", "Skipped"]);
     expect((await run(box, box.path(CASES))).results).toHaveLength(1);
   });
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { ENGLISH, languageOf } from "../../src/base/language";
 import { failureOf, ProviderError } from "../../src/embedding/remote/failure";
-import type { Patience } from "../../src/embedding/remote/post";
+import type { RetryPolicy } from "../../src/embedding/remote/post";
 import { providerOf } from "../../src/embedding/remote/provider";
 import { remoteEmbedder } from "../../src/embedding/remote/remote-embedder";
 import { translate } from "../../src/embedding/remote/translate";
@@ -12,15 +12,15 @@ import { type Answer, geminiError, KEY, openaiError, providerServer, vectorOf } 
 async function client(format: "gemini" | "openai", settings: Partial<ApiSettings> = {}, timeMs = 20_000) {
   const server = await providerServer({ key: KEY });
   const waits: number[] = [];
-  const patience: Patience = {
+  const policy: RetryPolicy = {
     now: Date.now,
     deadline: () => Date.now() + timeMs,
     retries: 2,
     onWait: (_, waitMs) => waits.push(waitMs),
   };
   const provider = providerOf({ endpoint: server[format], keyName: "K", ...settings }, KEY);
-  const embedder = remoteEmbedder(provider, patience);
-  return { server, waits, embedder, english: (request: string) => translate(provider, request, patience) };
+  const embedder = remoteEmbedder(provider, policy);
+  return { server, waits, embedder, english: (request: string) => translate(provider, request, policy) };
 }
 
 function expectVectorsOf(vectors: Float32Array[], texts: string[]) {

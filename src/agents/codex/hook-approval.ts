@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { canonical } from "../../base/json";
+import { canonicalJson } from "../../base/json";
 import { isOlderHook } from "../../edits/change";
 import { listAt, readSettings, stringAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
@@ -15,7 +15,7 @@ export function promptHooks(context: AgentContext, ourCommand: string): { isOurs
   return groups.flatMap((group, groupAt) =>
     listAt(group, "hooks").map((handler, handlerAt) => {
       const command = stringAt(handler, "command") ?? "";
-      const hashed = canonical({ event_name: "user_prompt_submit", hooks: [{ async: false, ...Object(handler) }] });
+      const hashed = canonicalJson({ event_name: "user_prompt_submit", hooks: [{ async: false, ...Object(handler) }] });
       const hash = `sha256:${createHash("sha256").update(hashed).digest("hex")}`;
       const isApproved = [file, context.reader.realPath(file)].some((path) => {
         const approval = valueAt(config, "hooks", "state", `${path}:user_prompt_submit:${groupAt}:${handlerAt}`);

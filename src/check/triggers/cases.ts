@@ -30,11 +30,11 @@ export interface CasesFile {
   cases: TriggerCase[];
   /** Cases that cannot be run. Any of these fails the test. */
   errors: FileMessage[];
-  /** Why the file was passed over. */
+  /** The reasons that the file was skipped. */
   notes: FileMessage[];
 }
 
-/** Room for about 20,000 cases. */
+/** This leaves room for about 20,000 cases. */
 const MAX_BYTES = 4_000_000;
 
 /** The JSON files at any depth in a skill's `evals` folder. Links to folders are not followed. */
@@ -56,19 +56,19 @@ export function readCases(reader: Reader, skillFolder: string, file: string): Ca
     text = readText(reader, file);
     const list = parseJson(file, text);
     if (isListOfCases(list)) return casesIn(file, text, list);
-    read.notes.push({ ...start, message: 'Passed over: it is not a list of {"query", "should_trigger"}.' });
+    read.notes.push({ ...start, message: 'Skipped: it is not a list of {"query", "should_trigger"}.' });
   } catch (error) {
     const { cause, ...place } = (error instanceof JsonError && error.place) || { cause: undefined };
     const problem = { ...start, ...place, message: cause ? `The file is not valid JSON: ${cause}.` : messageOf(error) };
     // Subfolders also hold the inputs of other tests, and those may be broken on purpose.
     const mayHoldCases = dirname(file) === join(skillFolder, CASES_FOLDER) || text.includes("should_trigger");
     if (mayHoldCases) read.errors.push(problem);
-    else read.notes.push({ ...problem, message: `Passed over. ${problem.message}` });
+    else read.notes.push({ ...problem, message: `Skipped. ${problem.message}` });
   }
   return read;
 }
 
-/** One case makes it such a list, so that a misspelt key elsewhere in it is an error and not another shape. */
+/** One valid case is enough, so that a misspelt key in another case is reported and the file is not skipped. */
 function isListOfCases(value: unknown): value is unknown[] {
   const isCase = (item: unknown) => isObject(item) && Object.keys(item).some((key) => /^should.?trigger$/i.test(key));
   return Array.isArray(value) && (value.length === 0 || value.some(isCase));

@@ -20,21 +20,20 @@ export interface TriggerOptions {
   onProgress?: OnProgress;
 }
 
-/** Plain data. */
 export interface TriggerReport {
   /** How many skills were ranked. */
   skills: number;
   results: CaseResult[];
   errors: FileMessage[];
   notes: FileMessage[];
-  /** Says so when the model or its runtime is not the usual one. */
+  /** A notice is given when the model, or the backend that runs it, is not the usual one. */
   notice?: string;
 }
 
 export interface CaseResult extends SkillCase {
   passed: boolean;
   triggered: boolean;
-  /** Null when the skill is not among those that match at all. */
+  /** The rank is null when the skill does not match at all. */
   rank: number | null;
   score: number;
   evidence: string[];
@@ -46,7 +45,7 @@ export interface CaseResult extends SkillCase {
 
 /** A skill triggers when it ranks first with this score or more. `npm run bench -- FOLDER triggers` compares other rules. */
 export const TRIGGER_SCORE: number = CONFIDENT_FROM;
-/** Far enough down to say where a losing skill stands. */
+/** Twenty results are enough to say where a losing skill stands. */
 export const TRIGGER_RANKING: RouteOptions = { top: 20, minScore: 0, purpose: "search" };
 
 /** Ranks each case with the default settings and the bundled model, so that no pin, weight or history plays a part. */

@@ -5,7 +5,7 @@ import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run
 export const usage = `Usage: skrt apply
 
 Makes the agents' files match ~/.skrt/setup.json and this project's .skrt.json, and connects the agents that they name.
-Run it on a new machine, after editing either file, and to mend what skrt status reports.
+Run it on a new machine, after editing either file, and to repair what skrt status reports.
 
 ${AGENT_USAGE}
 ${PLAN_USAGE}`;

@@ -2,7 +2,7 @@ import type { Host } from "../../base/host";
 import { count, figure, oneLine } from "../../base/text";
 import { type CheckReport, checkSkills } from "../../library/check";
 import { parseFlags } from "../command";
-import { placeOf } from "../place";
+import { formatLocation } from "../place";
 import { print, printJson } from "../terminal";
 
 export const usage = `Usage: skrt check [PATH...] [--agent ID]... [--budget] [--model NAME] [--quiet] [--json]
@@ -51,7 +51,7 @@ export async function run(args: string[], host: Host): Promise<number> {
 }
 
 function problemLines(host: Host, problems: CheckReport["problems"]): string[] {
-  return problems.map((one) => oneLine(`${placeOf(host, one)}: ${one.severity}: ${one.message} [${one.code}]`));
+  return problems.map((one) => oneLine(`${formatLocation(host, one)}: ${one.severity}: ${one.message} [${one.code}]`));
 }
 
 function budgetLines({ budgets }: CheckReport): string[] {

@@ -5,7 +5,7 @@ import { AGENT_FLAG, AGENT_USAGE, PLAN_FLAGS, PLAN_USAGE, runPlan } from "../run
 export const usage = `Usage: skrt connect
 
 Installs the prompt hook and the router skill, which bring back skills that are parked or cut by the agent's budget.
-Like skrt apply, it also mends what skrt status reports, such as a missing hook.
+Like skrt apply, it also repairs what skrt status reports, such as a missing hook.
 
 ${AGENT_USAGE}
 ${PLAN_USAGE}`;

@@ -32,7 +32,7 @@ export async function run(args: string[], host: Host): Promise<void> {
   } catch (error) {
     await fail(error);
   }
-  // The user's prompt waits for us, so it does not wait for the model to be taken apart as well.
+  // Unloading the model takes time, and the user's prompt is waiting for this process to end.
   process.exit(0);
 }
 
@@ -42,7 +42,7 @@ function asciiJson(value: object): string {
   return JSON.stringify(value).replace(/[^ -~]/g, escaped);
 }
 
-/** As a stream, because no deadline could end a blocking read. */
+/** Stdin is read as a stream, because the deadline could not interrupt a blocking read. */
 function readInput(): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];

@@ -18,7 +18,7 @@ and the offers that were ignored. The hook does this in the background, so it is
   --json         Print JSON`;
 
 const COLUMNS: Column<LearnedSkill>[] = [
-  { title: "Skill", text: ({ name }) => name, least: 16 },
+  { title: "Skill", text: ({ name }) => name, minWidth: 16 },
   { title: "Used here", text: ({ usesHere }) => figure(usesHere), right: true },
   { title: "Elsewhere", text: ({ usesElsewhere }) => figure(usesElsewhere), right: true },
   { title: "Ignored", text: ({ ignored }) => figure(ignored), right: true },

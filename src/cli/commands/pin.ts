@@ -22,7 +22,8 @@ async function add(args: string[], host: Host): Promise<void> {
   const added = await addPins(host, names);
   for (const [at, name] of names.entries()) {
     print(added.includes(name) ? `Pinned ${name}` : `${name} is already pinned`);
-    if (!known[at]) warn(`Warning: no installed skill is called "${name}". The pin waits for one.`);
+    if (!known[at])
+      warn(`Warning: no installed skill is called "${name}". The pin takes effect once one is installed.`);
   }
 }
 

@@ -80,7 +80,7 @@ export async function run(args: string[], host: Host): Promise<number> {
   return 0;
 }
 
-/** Milliseconds. The `performance` global would load a module of its own. */
+/** Returns milliseconds. Using the `performance` global would load another module. */
 function now(): number {
   return process.uptime() * 1000;
 }

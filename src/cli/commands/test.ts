@@ -6,7 +6,7 @@ import { expandPath, type Host } from "../../base/host";
 import { count, figure, oneLine, printable, slashed } from "../../base/text";
 import { type CaseResult, type FileMessage, runTriggerTests, type TriggerReport } from "../../library/triggers";
 import { parseFlags } from "../command";
-import { pathFromHere, placeOf } from "../place";
+import { formatLocation, pathFromHere } from "../place";
 import { showProgress } from "../progress";
 import { print, printJson, warn } from "../terminal";
 
@@ -54,7 +54,8 @@ export async function run(args: string[], host: Host): Promise<number> {
 
 function asText(host: Host, { skills, results, errors, notes }: TriggerReport): string {
   const failures = results.filter(({ passed }) => !passed);
-  const messageLine = (kind: string) => (one: FileMessage) => oneLine(`${placeOf(host, one)}: ${kind}: ${one.message}`);
+  const messageLine = (kind: string) => (one: FileMessage) =>
+    oneLine(`${formatLocation(host, one)}: ${kind}: ${one.message}`);
   const tallies = [...groupBy(results, ({ skillPath }) => [skillPath]).values()].map((ofSkill) => {
     const passed = ofSkill.filter((result) => result.passed).length;
     return `${passed === ofSkill.length ? "ok  " : "FAIL"} ${oneLine(ofSkill[0]?.skill ?? "")} ${passed}/${ofSkill.length}`;
@@ -68,7 +69,7 @@ function asText(host: Host, { skills, results, errors, notes }: TriggerReport): 
     ...failures.map((failure) => {
       const [verdict, ...scores] = failure.explanation.map(oneLine);
       const details = [`Request: ${shortQuery(failure)}`, ...scores].map((line) => `  ${line}`);
-      return [`${oneLine(placeOf(host, failure))}: ${verdict}`, ...details];
+      return [`${oneLine(formatLocation(host, failure))}: ${verdict}`, ...details];
     }),
     [...errors.map(messageLine("error")), ...notes.map(messageLine("note"))],
     [summary],
@@ -88,7 +89,7 @@ function asJson({ skills, results, errors, notes }: TriggerReport): object {
   return { skills, passed, failed: results.length - passed, cases, errors, notes };
 }
 
-/** One suite for each file. It has no times, so equal results give equal files. */
+/** Each file of cases is one suite. The XML has no times, so equal results give equal files. */
 function asJunit(host: Host, { results, errors }: TriggerReport): string {
   const totals = (rows: readonly (CaseResult | FileMessage)[]) =>
     `tests="${rows.length}" failures="${rows.filter((row) => "passed" in row && !row.passed).length}" ` +

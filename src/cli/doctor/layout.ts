@@ -1,15 +1,15 @@
 import { oneLine } from "../../base/text";
 import { displayWidth } from "../../base/width";
-import { padded, pieces, shortened } from "../fit-text";
+import { padded, shortened, splitToWidth } from "../fit-text";
 
 export interface Column<Row> {
   title: string;
   text(row: Row): string;
   tone?(row: Row): Tone | undefined;
   right?: boolean;
-  /** It may be cut down to this width. */
-  least?: number;
-  /** When the table is too wide, columns go in this order. One without a number stays. */
+  /** The column may be cut down to this width. */
+  minWidth?: number;
+  /** When the table is too wide, columns are dropped in this order. A column without a number always stays. */
   dropOrder?: number;
 }
 
@@ -18,7 +18,7 @@ export type Tone = keyof typeof CODES;
 const CODES = { bold: 1, dim: 2, green: 32, yellow: 33, blue: 34, cyan: 36 };
 const GUTTER = "  ";
 
-/** Lines for a terminal of one width. Whatever text is given to it comes out harmless. */
+/** Lays out paragraphs and tables for a terminal of one width. It removes control characters from all text. */
 export class Layout {
   readonly lines: string[] = [];
 
@@ -42,7 +42,7 @@ export class Layout {
     for (const word of oneLine(text).split(" ")) {
       const longer = `${wrapped.at(-1)} ${word}`;
       if (wrapped.length > 0 && displayWidth(longer) <= room) wrapped[wrapped.length - 1] = longer;
-      else wrapped.push(...pieces(word, room));
+      else wrapped.push(...splitToWidth(word, room));
     }
     const indent = " ".repeat(lead.length);
     this.lines.push(...wrapped.map((line, index) => (index === 0 ? lead : indent) + this.paint(line, tone)));
@@ -75,16 +75,21 @@ export class Layout {
 }
 
 /** Drops columns until the rest can fit, and then takes from the widest of those that may be cut. */
-function fitted<Measured extends { width: number; least?: number; dropOrder?: number }>(all: Measured[], room: number) {
+function fitted<Measured extends { width: number; minWidth?: number; dropOrder?: number }>(
+  all: Measured[],
+  room: number,
+) {
   let columns = all;
   const excess = (widthOf: (column: Measured) => number) =>
     columns.reduce((sum, column) => sum + widthOf(column) + GUTTER.length, -GUTTER.length - room);
-  const least = (column: Measured) => Math.min(column.least ?? column.width, column.width);
+  const minWidth = (column: Measured) => Math.min(column.minWidth ?? column.width, column.width);
   const droppable = all.filter(({ dropOrder }) => dropOrder).sort((a, b) => (a.dropOrder ?? 0) - (b.dropOrder ?? 0));
-  for (const dropped of droppable) if (excess(least) > 0) columns = columns.filter((column) => column !== dropped);
+  for (const dropped of droppable) if (excess(minWidth) > 0) columns = columns.filter((column) => column !== dropped);
   for (const column of columns) column.width = Math.min(column.width, room);
   for (let over = excess((column) => column.width); over > 0; over--) {
-    const [widest] = columns.filter((column) => column.least).sort((a, b) => b.width - least(b) - (a.width - least(a)));
+    const [widest] = columns
+      .filter((column) => column.minWidth)
+      .sort((a, b) => b.width - minWidth(b) - (a.width - minWidth(a)));
     if (widest) widest.width--;
   }
   return columns;

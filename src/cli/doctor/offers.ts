@@ -22,13 +22,13 @@ export const OFFERS_COLUMN: Column<SkillRow> = {
   dropOrder: 2,
 };
 
-/** What the hook has done for one agent. */
+/** Writes what the hook has done for one agent. */
 export function writeOffers(out: Layout, offers: OffersReport, now: number): void {
   const net = netSaving(offers);
   const tokens = `about ${roughly(net)} tokens`;
   out.blank();
   out.paragraph(
-    `Since ${day(offers.since, now)} the hook heard ${count(offers.prompts, "prompt")}: ${offersAndTaken(offers)}.`,
+    `Since ${day(offers.since, now)} the hook received ${count(offers.prompts, "prompt")}: ${offersAndTaken(offers)}.`,
   );
   out.paragraph(`${net < 0 ? `That cost ${tokens}` : `Saved ${tokens}`}: ${savingParts(offers)}.`, {
     tone: net > 0 ? "green" : undefined,

@@ -18,7 +18,7 @@ import { type Column, Layout, type Tone } from "./layout";
 import { OFFERS_COLUMN, writeOffers } from "./offers";
 
 export interface TextOptions extends RowChoice {
-  /** For each table and list. */
+  /** The limit applies to each table and list. */
   maxRows: number;
   width: number;
   colour: boolean;
@@ -28,7 +28,7 @@ const BAR_WIDTH = 48;
 const MAX_LISTED = 5;
 const REASON_TONES: Record<string, Tone> = { budget: "yellow", parked: "green", unreadable: "yellow" };
 
-/** Each agent in turn, and then, where the eye rests, the totals and the advice. */
+/** The totals and the advice come last, because the end of the output is what stays on the screen. */
 export function reportText(host: Host, report: DoctorReport, options: TextOptions): string {
   const out = new Layout(options.width, options.colour);
   for (const agent of report.agents) {
@@ -76,7 +76,7 @@ function writeTotals(out: Layout, agent: AgentReport, now: number): void {
   out.paragraph([...facts, ...(listing.notes ?? [])].join(" "), { tone: "dim" });
 }
 
-/** What fits, then either the room left or, past a mark, what does not fit. */
+/** Draws the part of the listing that fits the budget, and then either the room left or the overflow. */
 function budgetBar(out: Layout, budget: number, wanted: number): string {
   const width = Math.min(BAR_WIDTH, out.width) - 1;
   const filled = Math.round((width * Math.min(budget, wanted)) / Math.max(budget, wanted, 1));
@@ -99,12 +99,12 @@ function writeSkills(out: Layout, agent: AgentReport, now: number, options: Text
     dropOrder: 2,
   };
   const columns: Column<SkillRow>[] = [
-    { title: "Skill", text: (row) => row.name, least: 24 },
+    { title: "Skill", text: (row) => row.name, minWidth: 24 },
     {
       title: "Source",
       text: ({ source }) => source.replace(/[\\/]skills$/, ""),
       tone: () => "dim",
-      least: 12,
+      minWidth: 12,
       dropOrder: 1,
     },
     {
@@ -180,7 +180,7 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
 }
 
 const SUMMARY_COLUMNS: Column<AgentReport>[] = [
-  { title: "Agent", text: ({ title }) => title, least: 12 },
+  { title: "Agent", text: ({ title }) => title, minWidth: 12 },
   {
     title: "Skills",
     text: ({ skills }) => figure(skills.filter((row) => isListed(row) && !isBuiltIn(row)).length),
@@ -215,7 +215,7 @@ function writeAdvice(out: Layout, agents: AgentReport[]): void {
     out.paragraph(`Advice for ${title}`, { tone: "bold" });
     for (const { kind, message, command } of [...drift, ...advice]) {
       out.paragraph(message, { lead: "  - ", tone: kind === "repair" ? "yellow" : undefined });
-      // Never wrapped, so that it can be copied.
+      // A command is never wrapped, so that it can be copied.
       if (command) out.lines.push(`    ${out.paint(oneLine(command), "cyan")}`);
     }
   }

@@ -2,11 +2,9 @@ import { UserError } from "../../base/errors";
 import { isObject } from "../../base/json";
 
 /**
- * - `key`: the key is missing, wrong or not allowed.
- * - `rate`, `server`: worth another try. `quota`: not today.
- * - `size`: a smaller request may pass.
- * - `unreachable`, `timeout`: no verdict on the settings.
- * - `refused`: anything else, such as an unknown model or a reply that makes no sense.
+ * `key` means that the key is missing, wrong or not allowed. `rate` and `server` are worth another try, but `quota` is
+ * not until tomorrow. After `size`, a smaller request may pass. `unreachable` and `timeout` say nothing about the
+ * settings. `refused` is anything else, such as an unknown model or a reply that makes no sense.
  */
 type FailureKind = "key" | "rate" | "server" | "quota" | "size" | "unreachable" | "timeout" | "refused";
 
@@ -15,7 +13,7 @@ export class ProviderError extends UserError {
   constructor(
     readonly kind: FailureKind,
     message: string,
-    /** How long the server asked us to stay away. */
+    /** How long the server asked us to wait. */
     readonly retryAfterMs?: number,
   ) {
     super(message);
@@ -37,17 +35,19 @@ const TOO_BIG =
 export function failureOf(reply: Reply, server: string, key: string | undefined, now: number): ProviderError {
   const kind = kindOf(reply);
   const retryAfterMs = kind === "rate" || kind === "server" ? retryDelay(reply, now) : undefined;
-  const verdicts: Partial<Record<FailureKind, string>> = {
+  const causes: Partial<Record<FailureKind, string>> = {
     key: key ? "refused the key" : "wants a key",
     rate: `is limiting the rate${retryAfterMs ? ` for ${Math.ceil(retryAfterMs / 1000)} s` : ""}`,
     quota: "says that the quota is used up",
   };
   const quoted = redact(explanationIn(reply.text), key).replace(/\s+/g, " ").trim().slice(0, MAX_QUOTED);
-  const message = `${server} ${verdicts[kind] ?? "answered with an error"} (HTTP ${reply.status}${quoted && `: ${quoted}`}).`;
+  const message = `${server} ${causes[kind] ?? "answered with an error"} (HTTP ${reply.status}${quoted && `: ${quoted}`}).`;
   return new ProviderError(kind, message, retryAfterMs);
 }
 
-/** Servers quote the key back, whole, escaped or in part, so any word that shares a stretch with it goes. */
+/**
+ * Servers quote the key back whole, escaped or in part, so any word that shares eight characters with it is removed.
+ */
 export function redact(text: string, key: string | undefined): string {
   if (!key) return text;
   const stretches = Array.from({ length: key.length - 7 }, (_, start) => key.slice(start, start + 8));

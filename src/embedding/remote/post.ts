@@ -6,38 +6,37 @@ import { failureOf, ProviderError, type Reply, redact } from "./failure";
 import type { Provider } from "./provider";
 import { proxyAgent } from "./proxy";
 
-/** How long a caller will wait. */
-export interface Patience {
+export interface RetryPolicy {
   now(): number;
   /** The time by which a call that starts now must end, retries included. */
   deadline(): number;
-  /** Further tries after a rate limit. A server error gets two at most. */
+  /** How many times to retry after a rate limit. A server error is retried twice at most. */
   retries: number;
   onWait?(failure: ProviderError, waitMs: number): void;
 }
 
-/** The largest honest reply, 2,048 vectors of 3,072 numbers, is about half of this. */
+/** The largest valid reply, 2,048 vectors of 3,072 numbers, is about half of this. */
 const MAX_REPLY_BYTES = 256 * 1024 * 1024;
 const MAX_REDIRECTS = 3;
 const SERVER_RETRIES = 2;
-/** Tripled each time, five waits outlast a limit that is counted by the minute. */
+/** The wait triples each time, so five waits outlast a limit that is counted by the minute. */
 const FIRST_WAIT_MS = 500;
 
 /** Posts JSON below the endpoint, and retries what is worth it. Every failure is a `ProviderError`. */
-export async function post(provider: Provider, path: string, body: object, patience: Patience): Promise<JsonObject> {
+export async function post(provider: Provider, path: string, body: object, policy: RetryPolicy): Promise<JsonObject> {
   const url = new URL(provider.endpoint + path);
-  const deadline = patience.deadline();
+  const deadline = policy.deadline();
   for (let retry = 0; ; retry++) {
     try {
-      const reply = await exchange(provider, url, JSON.stringify(body), deadline - patience.now());
-      return answerIn(reply, url.host, provider.key, patience.now());
+      const reply = await sendWithinOrigin(provider, url, JSON.stringify(body), deadline - policy.now());
+      return answerIn(reply, url.host, provider.key, policy.now());
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;
-      const retries = { rate: patience.retries, server: Math.min(patience.retries, SERVER_RETRIES) };
+      const retries = { rate: policy.retries, server: Math.min(policy.retries, SERVER_RETRIES) };
       if ((error.kind !== "rate" && error.kind !== "server") || retry >= retries[error.kind]) throw error;
       const waitMs = (error.retryAfterMs ?? FIRST_WAIT_MS * 3 ** retry) + Math.random() * 200;
-      if (patience.now() + waitMs >= deadline) throw error;
-      patience.onWait?.(error, waitMs);
+      if (policy.now() + waitMs >= deadline) throw error;
+      policy.onWait?.(error, waitMs);
       await sleep(waitMs);
     }
   }
@@ -49,7 +48,7 @@ function answerIn(reply: Reply, server: string, key: string | undefined, now: nu
   try {
     answer = JSON.parse(reply.text);
   } catch {
-    // Reported below, without the parser's message, which quotes the reply.
+    // The failure is reported below, without the parser's message, which would quote the reply.
   }
   if (!isObject(answer)) throw new ProviderError("refused", `${server} did not answer with a JSON object.`);
   // LM Studio answers a wrong path with 200.
@@ -58,7 +57,7 @@ function answerIn(reply: Reply, server: string, key: string | undefined, now: nu
 }
 
 /** Consent and the key are for one server, so a redirect is followed only within it. */
-async function exchange(provider: Provider, url: URL, body: string, timeMs: number): Promise<Reply> {
+async function sendWithinOrigin(provider: Provider, url: URL, body: string, timeMs: number): Promise<Reply> {
   const late = new ProviderError("timeout", `${url.host} timed out.`);
   if (timeMs <= 0) throw late;
   const signal = AbortSignal.timeout(Math.ceil(timeMs));
@@ -87,7 +86,7 @@ function headersFor({ format, key }: Provider): Record<string, string> {
   return format === "gemini" ? { ...json, "x-goog-api-key": key } : { ...json, Authorization: `Bearer ${key}` };
 }
 
-/** Not `fetch`: it takes longer to load than a query takes, and keeps connecting after it is aborted. */
+/** We avoid `fetch`, because it takes longer to load than a query takes, and keeps connecting after it is aborted. */
 async function send(url: URL, headers: Record<string, string>, body: string, signal: AbortSignal): Promise<Reply> {
   const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
   const agent = proxyAgent(url, signal);

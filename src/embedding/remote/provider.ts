@@ -8,7 +8,7 @@ export interface Provider {
   format: Service["format"];
   key: string | undefined;
   model: string;
-  /** Absent when requests are not translated. */
+  /** This is undefined when requests are not translated. */
   translationModel: string | undefined;
   batchSize: number;
   dimensions: number | undefined;
@@ -22,7 +22,7 @@ const PREFIXES = [
   { models: /nomic-embed-text/i, query: "search_query: ", document: "search_document: " },
 ];
 
-/** A size that Google recommends, and a quarter of the default to download, store and compare. */
+/** Google recommends this size, and it is a quarter of the default to download, store and compare. */
 const GEMINI_DIMENSIONS = 768;
 
 /** Throws a `UserError` where no request could succeed. */

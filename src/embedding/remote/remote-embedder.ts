@@ -2,7 +2,7 @@ import type { Embedder } from "../embedder";
 import { unitVector } from "../vectors";
 import { ProviderError } from "./failure";
 import { FORMATS, type Role } from "./formats";
-import { type Patience, post } from "./post";
+import { post, type RetryPolicy } from "./post";
 import type { Provider } from "./provider";
 
 /** A token is at least a byte, so with its prefix this fits Gemini's 2,048 tokens in any language. */
@@ -10,7 +10,7 @@ const MAX_TEXT_BYTES = 2000;
 /** A server that refuses a text this short is refusing something other than its length. */
 const MIN_TEXT_BYTES = 128;
 
-export function remoteEmbedder(provider: Provider, patience: Patience): Embedder {
+export function remoteEmbedder(provider: Provider, policy: RetryPolicy): Embedder {
   const { endpoint, model, dimensions, documentPrefix } = provider;
   let batchLimit = provider.batchSize;
 
@@ -19,7 +19,7 @@ export function remoteEmbedder(provider: Provider, patience: Patience): Embedder
     // No provider takes an empty text.
     const inputs = texts.map((text) => prefix + (text.trim() || "-"));
     const { path, body, read } = FORMATS[provider.format].embed(provider, inputs, role);
-    return unitVectors(read(await post(provider, path, body, patience)), texts.length, new URL(endpoint).host);
+    return unitVectors(read(await post(provider, path, body, policy)), texts.length, new URL(endpoint).host);
   }
 
   /** Limits belong to the model and no server states them, so a request that is too big is tried again smaller. */
@@ -58,7 +58,7 @@ export function remoteEmbedder(provider: Provider, patience: Patience): Embedder
   };
 }
 
-/** Cuts between characters. */
+/** Shortens text to a number of bytes, without splitting a character. */
 export function clip(text: string, bytes = MAX_TEXT_BYTES): string {
   const buffer = new Uint8Array(bytes);
   return new TextDecoder().decode(buffer.subarray(0, new TextEncoder().encodeInto(text, buffer).written));

@@ -9,7 +9,7 @@ export interface Service {
   /** Embedding models, the default first. */
   models: [string, ...string[]];
   translationModel?: string;
-  /** Set for the services that answer nothing without a key. */
+  /** Only the services that require a key have this. */
   keyName?: string;
   batchSize: number;
 }
@@ -65,7 +65,7 @@ const GEMINI_COMPATIBLE: Service = { ...GEMINI, format: "openai" };
 export const SERVICES = [GEMINI, OPENAI, OLLAMA, LM_STUDIO, COMPATIBLE];
 
 export function serviceAt(endpoint: string): Service {
-  // Anywhere in the address, as in the Go tool: gateways put the host in their path.
+  // The host may be anywhere in the address, as in the Go tool, because gateways put it in their path.
   if (endpoint.includes("generativelanguage.googleapis.com")) {
     return endpoint.endsWith("/openai") ? GEMINI_COMPATIBLE : GEMINI;
   }

@@ -3,7 +3,7 @@ import type { AgentContext } from "../../agents/context";
 import { groupBy } from "../../base/collections";
 import { codeOf, messageOf, UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
-import { canonical } from "../../base/json";
+import { canonicalJson } from "../../base/json";
 import { Reader } from "../../cache/reader";
 import type { Scaffold } from "../../edits/change";
 import { type Edit, editorFor } from "../../edits/editors";
@@ -76,7 +76,8 @@ async function carryOutAndRecord(
   last: PlanRecord | undefined,
 ): Promise<void> {
   // Running a killed plan again completes it, so one undo takes back both runs.
-  const resumed = last?.finished === false && canonical(last.request) === canonical(plan.request) ? last : undefined;
+  const resumed =
+    last?.finished === false && canonicalJson(last.request) === canonicalJson(plan.request) ? last : undefined;
   const steps = [...(resumed?.steps ?? []), ...prepared.steps.filter(({ permanent }) => !permanent)];
   if (steps.length === 0) return prepared.steps.length > 0 ? carryOut(context, prepared) : undefined;
   const record: PlanRecord = {
@@ -194,7 +195,7 @@ function union(before: State, after: State): State {
   const patches = new Map([...before.patches, ...after.patches].map((patch) => [keyOf(patch), patch]));
   const scaffolds = Object.entries(after.scaffolds).map(([file, list]) => {
     const both = [...(before.scaffolds[file] ?? []), ...list];
-    return [file, [...new Map(both.map((scaffold) => [canonical(scaffold.at), scaffold])).values()]];
+    return [file, [...new Map(both.map((scaffold) => [canonicalJson(scaffold.at), scaffold])).values()]];
   });
   return {
     ...before,

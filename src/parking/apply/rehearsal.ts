@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { canonical } from "../../base/json";
+import { canonicalJson } from "../../base/json";
 import { readIfPresent } from "../../base/read-file";
 import { type Change, type Editor, runsLauncher, type Scaffold } from "../../edits/change";
 import { type Edit, editorFor } from "../../edits/editors";
@@ -42,7 +42,7 @@ export class Draft {
   identity(change: Change): string {
     if (change.kind === "move") return change.to;
     const file = this.physical(change.file);
-    return change.kind === "file" ? file : canonical([file, change.at, change.value]);
+    return change.kind === "file" ? file : canonicalJson([file, change.at, change.value]);
   }
 
   /** Prints each file, which settles its scaffolds and checks that it still parses. */
@@ -72,8 +72,8 @@ export class Draft {
 export function keyOf(patch: Patch): string {
   const [first] = patch.changes;
   if (isShelf(patch)) return `${patch.kind} ${patch.path}`;
-  if (!first || first.kind === "move") return canonical(patch);
-  const setting = first.kind === "file" || isConnection(patch) ? "" : canonical([first.at, first.value]);
+  if (!first || first.kind === "move") return canonicalJson(patch);
+  const setting = first.kind === "file" || isConnection(patch) ? "" : canonicalJson([first.at, first.value]);
   return `${patch.kind} ${patch.agents} ${first.file} ${setting}`;
 }
 

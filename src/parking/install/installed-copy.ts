@@ -13,7 +13,7 @@ import { copyFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf, UserError } from "../../base/errors";
 import { type Host, skrtPath, VERSION } from "../../base/host";
-import { canonical } from "../../base/json";
+import { canonicalJson } from "../../base/json";
 import { readIfPresent } from "../../base/read-file";
 import { statOf } from "../../cache/trail";
 import { replaceFile } from "../../edits/update-file";
@@ -60,7 +60,7 @@ export async function installCopy(host: Host): Promise<void> {
       throw new UserError(`${path} is another program. Move it away, as hooks need that path.`);
   }
   if (!kept) await copyProgram(host, manifest);
-  else if (canonical(kept) !== canonical(manifest))
+  else if (canonicalJson(kept) !== canonicalJson(manifest))
     replaceFile(join(copyPath(host), MANIFEST_FILE), JSON.stringify(manifest));
   writeLauncherFiles(skrtPath(host, "bin"), scripts);
 }

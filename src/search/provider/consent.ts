@@ -7,18 +7,18 @@ import { readState } from "../../store/state-file";
 export interface ConsentRecord {
   endpoint: string;
   keyName: string;
-  /** False after `provider set local`. */
+  /** This is false after `provider set local`. */
   allowed: boolean;
 }
 
 /** Whether this request may, and should, go to the provider. It never throws, and is cheap when the answer is no. */
 export function usesProvider(host: Host, config: Config, flag: "local" | "api" | undefined): boolean {
   if (flag) return flag === "api";
-  return config.providerMode === "provider_first" && isChosen(host, config);
+  return config.providerMode === "provider_first" && isProviderChosen(host, config);
 }
 
-/** Whether the user has agreed to this endpoint for good, and has not gone back to `local` since. */
-export function isChosen(host: Host, { provider, api }: Config): boolean {
+/** Tells whether the user has given lasting consent to this endpoint, and has not gone back to `local` since. */
+export function isProviderChosen(host: Host, { provider, api }: Config): boolean {
   return provider === "api" && api !== undefined && hasConsent(host, api);
 }
 

@@ -5,7 +5,7 @@ import { writeCache } from "../../cache/files";
 import { type Catalog, openCatalog } from "../../catalog/catalog";
 import type { Embedder } from "../../embedding/embedder";
 import { ProviderError } from "../../embedding/remote/failure";
-import type { Patience } from "../../embedding/remote/post";
+import type { RetryPolicy } from "../../embedding/remote/post";
 import { type Provider, providerOf } from "../../embedding/remote/provider";
 import { remoteEmbedder } from "../../embedding/remote/remote-embedder";
 import { translate } from "../../embedding/remote/translate";
@@ -17,10 +17,10 @@ import { openKeywords } from "../keywords";
 import { openRouter, type Routed, type RouteOptions, type Router } from "../router";
 import type { VectorEffort } from "../semantic";
 import { Vectors } from "../vectors";
-import { isChosen } from "./consent";
+import { isProviderChosen } from "./consent";
 
 export interface ProviderAnswer {
-  /** Absent when the local router should answer. */
+  /** This is absent when the local router should answer. */
   routed?: Routed;
   translation?: string;
   notices: string[];
@@ -30,26 +30,33 @@ export interface ProviderAnswer {
 
 /** The rest of a query's time is for the local answer, should one be needed. */
 const PROVIDER_SHARE = 0.9;
-/** Of the provider's time. A translation that hangs must leave enough to embed the request. */
+/** This is a share of the provider's time. A translation that hangs must leave enough to embed the request. */
 const TRANSLATION_SHARE = 0.6;
 const QUERY_RETRIES = 2;
-/** For missing vectors, in a query that does not finish the index. A batch under way is paid for, and is awaited. */
-const BRIEF_MS = 2000;
-/** In a batch, a provider that is down would otherwise cost every request the whole deadline. */
-const REST_MS = 30_000;
-/** For one batch: time for a local server to load its model, or for a limit counted by the minute to lift. */
+/**
+ * A query that does not finish the index spends this long on missing vectors. A batch that is under way has been paid
+ * for, so it is awaited.
+ */
+const EMBEDDING_BUDGET_MS = 2000;
+/**
+ * A provider that fails is left alone for this long. Otherwise every request of a batch would wait for its deadline.
+ */
+const BACKOFF_MS = 30_000;
+/**
+ * One batch may take this long, so that a local server can load its model, or a limit counted by the minute can lift.
+ */
 const INDEX_TIMEOUT_MS = 90_000;
 const INDEX_RETRIES = 5;
 
 /** The provider works, but more skills lack a vector than this query has time for. */
-class Unfinished extends UserError {}
+class IndexUnfinishedError extends UserError {}
 
 /** Routes one session's requests through the provider. Make one only where `usesProvider` says so. */
 export class ProviderRouter {
   private router: Promise<Router> | undefined;
   private deadline = 0;
   private progress: { done: number; total: number; startedAt: number; at: number } | undefined;
-  private resting: { until: number; notice: string } | undefined;
+  private backoff: { until: number; notice: string } | undefined;
 
   constructor(
     private readonly host: Host,
@@ -58,14 +65,14 @@ export class ProviderRouter {
     private readonly options: { vectors: VectorEffort; onProgress?: OnProgress },
   ) {}
 
-  /** Never throws for the provider's sake, and waits for it no longer than `fusion.timeout_ms`. */
+  /** Never throws because the provider fails, and waits for it no longer than `fusion.timeout_ms`. */
   async route(request: string, options: RouteOptions): Promise<ProviderAnswer> {
-    const { host, resting } = this;
+    const { host, backoff } = this;
     // A first keyword index of a large library takes seconds, which the provider must not be blamed for.
     if (!this.router && this.catalog.stored) await openKeywords(host, this.catalog);
     const end = host.now() + this.config.fusion.timeoutMs;
     const answer =
-      resting && host.now() < resting.until ? { notices: [resting.notice] } : await this.ask(request, options);
+      backoff && host.now() < backoff.until ? { notices: [backoff.notice] } : await this.ask(request, options);
     return { spareMs: end - host.now(), ...answer };
   }
 
@@ -84,15 +91,15 @@ export class ProviderRouter {
     } catch (error) {
       const answer = { translation: (await translating)?.translation, notices: [await this.giveUp(error)] };
       // The time for missing vectors is spent, so the local model gets none.
-      return error instanceof Unfinished ? { ...answer, spareMs: 0 } : answer;
+      return error instanceof IndexUnfinishedError ? { ...answer, spareMs: 0 } : answer;
     }
   }
 
   private async translate(provider: Provider, request: string) {
     const deadline = this.deadlineFromNow(TRANSLATION_SHARE);
     try {
-      const patience = { now: this.host.now, deadline: () => deadline, retries: 1 };
-      return { translation: await translate(provider, request, patience), notices: [] };
+      const policy = { now: this.host.now, deadline: () => deadline, retries: 1 };
+      return { translation: await translate(provider, request, policy), notices: [] };
     } catch (error) {
       return { notices: [`The request was not translated: ${messageOf(error)}`] };
     }
@@ -101,9 +108,9 @@ export class ProviderRouter {
   /** The provider answers only once it can search every skill. `advance` ends the work when time is up. */
   private async open(provider: Provider): Promise<Router> {
     const { host, config, catalog } = this;
-    const patience = { now: host.now, deadline: () => this.deadline, retries: QUERY_RETRIES };
-    const embedder = remoteEmbedder(provider, patience);
-    if (this.options.vectors !== "finish") await assertWorthEmbedding(host, catalog, embedder);
+    const policy = { now: host.now, deadline: () => this.deadline, retries: QUERY_RETRIES };
+    const embedder = remoteEmbedder(provider, policy);
+    if (this.options.vectors !== "finish") await assertVectorsStorable(host, catalog, embedder);
     return openRouter(host, config, catalog, {
       vectors: "finish",
       embedder,
@@ -119,11 +126,11 @@ export class ProviderRouter {
     // Where the index is finished first, the deadline is for each batch.
     if (finishes && done !== doneBefore) this.deadline = this.deadlineFromNow(1);
     this.progress = done < total ? { done, total, startedAt, at: now } : undefined;
-    // These also end a wait for another process that is embedding them.
+    // These checks also end a wait for another process that is embedding the skills.
     if (done < total && now >= this.deadline) throw new ProviderError("timeout", "The provider timed out.");
     const nextBatchEnds = now + (now - lastAt);
-    if (done < total && !finishes && nextBatchEnds > startedAt + BRIEF_MS)
-      throw new Unfinished("The provider's index is not finished.");
+    if (done < total && !finishes && nextBatchEnds > startedAt + EMBEDDING_BUDGET_MS)
+      throw new IndexUnfinishedError("The provider's index is not finished.");
     return this.options.onProgress?.(done, total);
   }
 
@@ -135,15 +142,15 @@ export class ProviderRouter {
       this.progress = undefined;
       await this.options.onProgress?.(progress.total, progress.total);
     }
-    if (progress && error instanceof Unfinished) {
+    if (progress && error instanceof IndexUnfinishedError) {
       // `-p api` is consent for one command, and a job would outlive that.
-      const hasJob = isChosen(this.host, this.config);
+      const hasJob = isProviderChosen(this.host, this.config);
       if (hasJob) spawnSkrt(this.host, ["provider", "index"], { cwd: this.host.cwd, stdio: "ignore" }).unref();
       notice += ` ${resumeAdvice(progress, hasJob ? "a background job" : undefined)}`;
     }
     if (error instanceof ProviderError && error.kind !== "refused" && error.kind !== "size") {
       if (progress && (progress.done > 0 || error.kind === "timeout")) notice += ` ${resumeAdvice(progress)}`;
-      this.resting = { until: this.host.now() + (error.retryAfterMs ?? REST_MS), notice };
+      this.backoff = { until: this.host.now() + (error.retryAfterMs ?? BACKOFF_MS), notice };
     }
     return notice;
   }
@@ -153,17 +160,17 @@ export class ProviderRouter {
   }
 }
 
-interface IndexWatchers {
+interface IndexCallbacks {
   onProgress?: OnProgress;
   onWait?(message: string): void;
 }
 
-/** The provider's part of the index alone, in either mode. It stops once the user takes back their consent. */
-export async function finishProviderIndex(host: Host, { onProgress, onWait }: IndexWatchers) {
+/** Builds only the provider's part of the index, in either mode. It stops once the user takes back their consent. */
+export async function finishProviderIndex(host: Host, { onProgress, onWait }: IndexCallbacks) {
   const config = readConfig(host);
   const stillChosen = () => {
     const current = readConfig(host);
-    return isChosen(host, current) && current.api?.endpoint === config.api?.endpoint;
+    return isProviderChosen(host, current) && current.api?.endpoint === config.api?.endpoint;
   };
   if (!stillChosen()) throw new UserError("No provider is in use. Run `skrt provider setup` first.");
   const keywords = await openKeywords(host, await openCatalog(host, config));
@@ -177,14 +184,14 @@ export async function finishProviderIndex(host: Host, { onProgress, onWait }: In
   });
 }
 
-/** Embeds every skill that the provider has not, and waits out rate limits. A failure is a notice. */
+/** Embeds every skill that lacks a vector from the provider, and waits out rate limits. A failure becomes a notice. */
 export async function indexWithProvider(
   host: Host,
   config: Config,
   keywords: Keywords,
-  { onProgress, onWait }: IndexWatchers,
+  { onProgress, onWait }: IndexCallbacks,
 ): Promise<{ embedded: number; notices: string[] }> {
-  const patience: Patience = {
+  const policy: RetryPolicy = {
     now: host.now,
     deadline: () => host.now() + Math.max(INDEX_TIMEOUT_MS, config.fusion.timeoutMs),
     retries: INDEX_RETRIES,
@@ -192,7 +199,7 @@ export async function indexWithProvider(
   };
   let vectors: Vectors | undefined;
   try {
-    const embedder = remoteEmbedder(configuredProvider(host, config), patience);
+    const embedder = remoteEmbedder(configuredProvider(host, config), policy);
     vectors = new Vectors(host, embedder.key, keywords);
     const embedded = vectors.missing().length;
     await finishVectors({ vectors, keywords, embedder, onProgress }, "follow");
@@ -206,8 +213,8 @@ export async function indexWithProvider(
   }
 }
 
-/** Where vectors cannot be stored, every query would pay for them all again. One batch is a fair price. */
-async function assertWorthEmbedding(host: Host, catalog: Catalog, { key, batchSize }: Embedder): Promise<void> {
+/** If vectors cannot be stored, every query would pay for them all again. That is allowed only for a single batch. */
+async function assertVectorsStorable(host: Host, catalog: Catalog, { key, batchSize }: Embedder): Promise<void> {
   const missing = new Vectors(host, key, await openKeywords(host, catalog)).missing().length;
   if (missing <= batchSize || writeCache(cachePath(host, "probe"), "writable")) return;
   const cause = `Nothing can be stored in ${cachePath(host)}, so each query would send ${missing} skills again.`;

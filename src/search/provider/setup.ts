@@ -38,7 +38,7 @@ interface SetupPlan {
 /** A local server may have to load its model first. */
 const TEST_TIMEOUT_MS = 30_000;
 
-/** What `setupProvider` would store. It changes nothing and makes no request. */
+/** Returns what `setupProvider` would store. It changes nothing and makes no request. */
 export function planSetup(host: Host, options: SetupOptions): SetupPlan {
   const api = applyOptions(host, readDraft(host), options);
   return {
@@ -51,7 +51,7 @@ export function planSetup(host: Host, options: SetupOptions): SetupPlan {
   };
 }
 
-/** Settings that the server rejects are not saved. If it gives no verdict they are, with a warning. */
+/** Settings that the server rejects are not saved. If the server cannot be asked, they are saved with a warning. */
 export async function setupProvider(
   host: Host,
   options: SetupOptions,
@@ -153,11 +153,11 @@ function apiOf(host: Host, draft: ConfigDraft): ApiSettings {
   throw new UserError([...warnings, `Nothing was changed; fix "providers" in ${configPath(host)} first.`].join("\n"));
 }
 
-/** Resolves to the reason when the server gives no verdict. */
+/** Throws if the server rejects the settings. Resolves to the reason if they could not be tested. */
 async function test(host: Host, provider: Provider, aboutKey: string): Promise<string | undefined> {
   try {
-    const patience = { now: host.now, deadline: () => host.now() + TEST_TIMEOUT_MS, retries: 0 };
-    await remoteEmbedder(provider, patience).embedRequest("connection test");
+    const policy = { now: host.now, deadline: () => host.now() + TEST_TIMEOUT_MS, retries: 0 };
+    await remoteEmbedder(provider, policy).embedRequest("connection test");
     return undefined;
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
@@ -167,7 +167,7 @@ async function test(host: Host, provider: Provider, aboutKey: string): Promise<s
   }
 }
 
-/** The Go tool would have sent the last server's key to this one. We only say how to. */
+/** The Go tool would have sent the last server's key to this one. We only tell the user how to do so. */
 function keyAdvice(host: Host, api: ApiSettings, { key }: Provider): string {
   if (key) return "Check the key";
   const { keyName } = apiOf(host, readDraft(host));

@@ -4,7 +4,7 @@ import { modelsOf } from "../../embedding/remote/provider";
 import { checkEndpoint, SERVICES, serviceAt } from "../../embedding/remote/services";
 import { type ApiSettings, type Config, readConfig } from "../../store/config";
 import { findKey, type Key } from "../../store/credentials";
-import { isChosen, usesProvider } from "./consent";
+import { isProviderChosen, usesProvider } from "./consent";
 
 export { planSetup, setProvider, setupProvider } from "./setup";
 
@@ -43,7 +43,7 @@ export function providerStatus(host: Host, config = readConfig(host)): ProviderS
   if (!config.api) return { ...status, reason: "The config cannot be read." };
   try {
     const api = describeApi(host, config.api);
-    const consent = isChosen(host, config);
+    const consent = isProviderChosen(host, config);
     const lacksKey = !api.key && serviceAt(api.endpoint).keyName !== undefined;
     const active = usesProvider(host, config, undefined) && !lacksKey;
     const reason = active || provider === "local" ? undefined : whyLocal(lacksKey, consent);
@@ -66,7 +66,7 @@ function describeApi(host: Host, settings: ApiSettings): NonNullable<ProviderSta
   return { endpoint, ...modelsOf(settings), keyName, key: key && { masked: mask(key.value), origin: key.origin } };
 }
 
-/** Never more than half of a key. */
+/** The mask never shows more than half of a key. */
 function mask(key: string): string {
   return key.length < 16 ? "****" : `${key.slice(0, 4)}...${key.slice(-4)}`;
 }

@@ -7,12 +7,12 @@ import { readIfPresent } from "../../base/read-file";
 import { DAY_MS } from "../../base/time";
 import type { History, PastEvent } from "../../ranking/history";
 
-/** A time, and the place of a project in `projects`, or -1 if the project is not known. */
+/** A time, and the index of a project in `projects`, or -1 if the project is not known. */
 export type StoredEvent = [at: number, project: number];
 
 export interface StoredCounts {
   projects: string[];
-  /** By a skill's name or its folder's. */
+  /** A skill goes by its own name or its folder's. */
   skills: [name: string, uses: StoredEvent[], ignored: StoredEvent[]][];
 }
 

@@ -28,7 +28,7 @@ export async function learnIfDue(host: Host, agent: string, session: string | un
   spawnSkrt(host, ["learn", "--background", "--agent", agent], { cwd: host.cwd, stdio: "ignore" }).unref();
 }
 
-/** The job does this, so that no prompt has to. */
+/** The background job does this, so that no prompt waits for it. */
 export async function forgetOldJobs(host: Host): Promise<void> {
   (await import("../../cache/files")).pruneCaches(cachePath(host, "learn-jobs"), MARKS_KEPT);
 }

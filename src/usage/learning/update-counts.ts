@@ -7,7 +7,7 @@ import { removeCache, writeCache } from "../../cache/files";
 import { Reader } from "../../cache/reader";
 import { readConfig } from "../../store/config";
 import { profileName } from "../offers/log";
-import { type DatedUse, type SettledPrompt, usesById } from "../offers/outcomes";
+import { type DatedUse, type ReviewedPrompt, usesById } from "../offers/outcomes";
 import { reviewOffers } from "../offers/review";
 import { readUsage, type Usage } from "../usage";
 import { countsPath, readHistory, repositoryOf, type StoredCounts, type StoredEvent } from "./counts";
@@ -26,7 +26,7 @@ interface SkillEvent {
   project?: string;
 }
 
-/** The newest of each skill's uses, and as many ignored offers. A score has stopped moving long before this. */
+/** Each skill keeps this many of its newest uses, and as many ignored offers. A score stops moving long before that. */
 const EVENTS_KEPT = 40;
 /** An agent's own counter dates only the last use, so it stands for at most this many. */
 const COUNTER_USES = 4;
@@ -55,7 +55,7 @@ export function saveCounts(
   host: Host,
   agent: string,
   recorded: Usage["recorded"],
-  prompts: readonly SettledPrompt[],
+  prompts: readonly ReviewedPrompt[],
 ): void {
   const bySkill = (events: SkillEvent[]) => groupBy(events, ({ skill }) => (skill ? [skill] : []));
   const uses = bySkill(useEvents(recorded, prompts));
@@ -68,16 +68,16 @@ export function saveCounts(
   const ignored = bySkill(offers.map((offer) => ({ ...offer, skill: skillOf(offer) })));
 
   const projects: string[] = [];
-  const places = new Map<string, number>();
-  const placeOf = (folder: string) => {
-    if (!places.has(folder)) places.set(folder, projects.push(repositoryOf(folder)) - 1);
-    return places.get(folder) as number;
+  const indexes = new Map<string, number>();
+  const projectIndex = (folder: string) => {
+    if (!indexes.has(folder)) indexes.set(folder, projects.push(repositoryOf(folder)) - 1);
+    return indexes.get(folder) as number;
   };
   const stored = (events: SkillEvent[] = []) =>
     events
       .sort((a, b) => b.at - a.at)
       .slice(0, EVENTS_KEPT)
-      .map(({ at, project }): StoredEvent => [at, project ? placeOf(project) : -1]);
+      .map(({ at, project }): StoredEvent => [at, project ? projectIndex(project) : -1]);
   const names = [...new Set([...uses.keys(), ...ignored.keys()])];
   const skills: StoredCounts["skills"] = names.map((name) => [name, stored(uses.get(name)), stored(ignored.get(name))]);
   replaceIfChanged(
@@ -87,15 +87,15 @@ export function saveCounts(
 }
 
 /** One event for each session that loaded a skill, however often it did. Where the session is unknown, one for each day. */
-function useEvents({ subjects, sessions }: Usage["recorded"], prompts: readonly SettledPrompt[]): SkillEvent[] {
+function useEvents({ subjects, sessions }: Usage["recorded"], prompts: readonly ReviewedPrompt[]): SkillEvent[] {
   const uses = usesById(subjects);
   const sessionOf = new Map(sessions.flatMap((session) => session.uses.map((id) => [id, session] as const)));
   // Some transcripts do not say where their session ran, but the hook knows.
-  const heardIn = new Map(prompts.map(({ session, project }) => [session, project]));
+  const projectOfSession = new Map(prompts.map(({ session, project }) => [session, project]));
   const events = new Map<string, SkillEvent>();
   for (const [id, use] of uses) {
     const [skill, session] = [skillOf(use), sessionOf.get(id)];
-    const project = session && (heardIn.get(session.id) ?? session.project);
+    const project = session && (projectOfSession.get(session.id) ?? session.project);
     events.set(`${skill} ${session?.id ?? Math.floor(use.at / DAY_MS)}`, { skill, at: use.at, project });
   }
   return [...events.values()];

@@ -9,9 +9,9 @@ import { type Host, skrtPath } from "../../base/host";
 import { Reader } from "../../cache/reader";
 
 export const LOG_FORMAT = 1;
-/** About 7,000 prompts to one agent in one day. Later ones are answered, but not recorded. */
+/** This holds about 7,000 prompts to one agent in one day. Later ones are answered, but not recorded. */
 export const MAX_DAY_BYTES = 2 ** 20;
-/** The densest of the agents' tokenizers, so that the hook's own cost is not understated. */
+/** This is the ratio of the densest of the agents' tokenizers, so that the hook's own cost is not understated. */
 const BYTES_PER_TOKEN = 3;
 
 export interface OfferedSkill {
@@ -24,8 +24,8 @@ export interface OfferedSkill {
   inlined?: boolean;
 }
 
-/** One prompt that the hook heard. It holds nothing of the prompt's text. */
-export interface HeardPrompt {
+/** One prompt that the hook received. It holds nothing of the prompt's text. */
+export interface LoggedPrompt {
   at: number;
   /** A hash of the session's id. */
   session?: number;
@@ -56,7 +56,7 @@ export function logPrompt(
   session: string | undefined,
   reply?: { text: string; offers: readonly OfferedSkill[] },
 ): void {
-  const prompt: HeardPrompt = {
+  const prompt: LoggedPrompt = {
     at: host.now(),
     session: session ? fingerprint(session) : undefined,
     project: host.cwd,

@@ -3,10 +3,10 @@
 import { FULL } from "../../agents/visibility";
 import type { Host } from "../../base/host";
 import { MINUTE_MS } from "../../base/time";
-import { crediting } from "../credit";
+import { entryMatcher } from "../credit";
 import { eachRow, type StoredSession, type Subject } from "../state";
 import type { Usage } from "../usage";
-import type { HeardPrompt, OfferedSkill } from "./log";
+import type { LoggedPrompt, OfferedSkill } from "./log";
 import type { OfferRecord, Summary } from "./record";
 
 /**
@@ -15,12 +15,12 @@ import type { OfferRecord, Summary } from "./record";
  */
 export type Outcome = "taken" | "ignored" | "loaded" | "waiting" | "unknown";
 
-export interface SettledOffer extends OfferedSkill, Pick<HeardPrompt, "at" | "project"> {
+export interface ReviewedOffer extends OfferedSkill, Pick<LoggedPrompt, "at" | "project"> {
   outcome: Outcome;
 }
 
-export interface SettledPrompt extends Omit<HeardPrompt, "offers" | "tokens"> {
-  offers: SettledOffer[];
+export interface ReviewedPrompt extends Omit<LoggedPrompt, "offers" | "tokens"> {
+  offers: ReviewedOffer[];
   /** How much smaller the listing was that went with this prompt. */
   tokensSaved: number;
   /** The hook's replies so far in the session, which the agent sends again with each prompt. */
@@ -37,10 +37,14 @@ const WAITING_MS = 10 * MINUTE_MS;
 /** A saving is measured just after a session's first prompt, so one that is this much later still describes it. */
 const MEASURED_WITHIN_MS = MINUTE_MS;
 
-export function settle(host: Host, { prompts, summary }: OfferRecord, recorded: Usage["recorded"]): SettledPrompt[] {
+export function withOutcomes(
+  host: Host,
+  { prompts, summary }: OfferRecord,
+  recorded: Usage["recorded"],
+): ReviewedPrompt[] {
   const uses = usesById(recorded.subjects);
   const histories = new Map<number | undefined, StoredSession>(recorded.sessions.map((each) => [each.id, each]));
-  const sessions = new Map<number | undefined, Pick<SettledPrompt, "tokensSaved" | "tokensAdded">>();
+  const sessions = new Map<number | undefined, Pick<ReviewedPrompt, "tokensSaved" | "tokensAdded">>();
   return prompts.map((prompt, index) => {
     const { at, session, project, offers = [], tokens = 0 } = prompt;
     // An agent makes its listing once, so a session keeps the saving that it began with.
@@ -51,13 +55,13 @@ export function settle(host: Host, { prompts, summary }: OfferRecord, recorded: 
     const outcomeOf = (offer: OfferedSkill): Outcome => {
       const history = histories.get(session);
       if (!history || offer.inlined) return "unknown";
-      const isOffered = crediting(host, [{ ...offer, ...FULL, description: "", kind: "skill", scope: "user" }]);
+      const isOffered = entryMatcher(host, [{ ...offer, ...FULL, description: "", kind: "skill", scope: "user" }]);
       const loads = history.uses.flatMap((id) => uses.get(id) ?? []).filter(isOffered);
       if (loads.length > 0) return loads.some((load) => load.at >= at) ? "taken" : "loaded";
       return isUnderWay ? "waiting" : "ignored";
     };
-    const settled = offers.map((offer) => ({ ...offer, at, project, outcome: outcomeOf(offer) }));
-    return { at, session, project, offers: settled, ...after };
+    const reviewed = offers.map((offer) => ({ ...offer, at, project, outcome: outcomeOf(offer) }));
+    return { at, session, project, offers: reviewed, ...after };
   });
 }
 
@@ -68,7 +72,7 @@ export function usesById(subjects: readonly Subject[]): Map<number, DatedUse> {
 }
 
 /** The saving last measured in the prompt's project or, if none was, in any. */
-function savingAt(savings: Summary["savings"], { at, project }: HeardPrompt): number {
+function savingAt(savings: Summary["savings"], { at, project }: LoggedPrompt): number {
   const here = savings.filter((saving) => saving.project === project);
   const known = here.length > 0 ? here : savings;
   return (known.findLast((saving) => saving.at <= at + MEASURED_WITHIN_MS) ?? known[0])?.tokens ?? 0;

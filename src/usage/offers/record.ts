@@ -8,7 +8,7 @@ import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { readIfPresent } from "../../base/read-file";
 import { parseState } from "../../store/state-file";
-import { type HeardPrompt, LOG_FORMAT, offersPath } from "./log";
+import { LOG_FORMAT, type LoggedPrompt, offersPath } from "./log";
 
 const skillEntries = { name: v.string(), path: v.string(), realPath: v.string() };
 
@@ -43,10 +43,10 @@ export type Summary = v.InferOutput<typeof SummarySchema>;
 export interface OfferRecord {
   summary: Summary;
   /** The prompts since the summary, oldest first. */
-  prompts: HeardPrompt[];
+  prompts: LoggedPrompt[];
 }
 
-/** Returns nothing if this agent's hook has never heard a prompt. Throws on a damaged or newer record. */
+/** Returns undefined if this agent's hook has never run. Throws on a damaged or newer record. */
 export function readRecord(host: Host, agent: string): OfferRecord | undefined {
   if (!existsSync(offersPath(host, agent))) return undefined;
   // The days are read first, because another process may be moving them into the summary.
@@ -84,8 +84,8 @@ function daysInLog(host: Host, agent: string): { day: string; file: string }[] {
   });
 }
 
-/** A torn line costs only itself. */
-function readDay(file: string): HeardPrompt[] {
+/** A line that was only partly written is skipped. */
+function readDay(file: string): LoggedPrompt[] {
   return (readIfPresent(file) ?? "").split("\n").flatMap((line) => {
     const stored = line ? embeddedJson(line) : undefined;
     if (v.is(PromptSchema, stored)) return stored;

@@ -4,20 +4,20 @@ import type { Host } from "../../base/host";
 import { DAY_MS } from "../../base/time";
 import type { Usage } from "../usage";
 import { dayOf, offersPath } from "./log";
-import { type SettledOffer, type SettledPrompt, settle } from "./outcomes";
+import { type ReviewedOffer, type ReviewedPrompt, withOutcomes } from "./outcomes";
 import { type OfferRecord, readRecord, type Summary, updateSummary } from "./record";
 
 export type Totals = Omit<Summary, "format" | "through" | "savings">;
 
 export interface OfferReview {
-  /** Since the hook first ran. Absent if it never has, or if there is a `problem`. */
+  /** The totals since the hook first ran. They are absent if it never has, or if there is a `problem`. */
   totals?: Totals;
   /** The prompts that the log still holds one by one, oldest first. */
-  recent: SettledPrompt[];
+  recent: ReviewedPrompt[];
   problem?: Problem;
 }
 
-/** A little over the 30 days that reports show, whatever the time zone. */
+/** This is a little over the 30 days that reports show, whatever the time zone. */
 const DAYS_KEPT = 32;
 const SAVINGS_KEPT = 500;
 
@@ -40,7 +40,7 @@ export async function reviewOffers(
   if (!record) return { recent: [] };
   const saving = measureSaving?.();
   const summary = withSaving(host, record.summary, saving);
-  const recent = settle(host, { ...record, summary }, recorded);
+  const recent = withOutcomes(host, { ...record, summary }, recorded);
   const firstKept = dayOf(host.now() - DAYS_KEPT * DAY_MS);
   const old = recent.filter(({ at }) => dayOf(at) < firstKept);
   if (old.length > 0 || summary !== record.summary) {
@@ -51,7 +51,7 @@ export async function reviewOffers(
 }
 
 /** Adds offers to each skill's totals. */
-export function totalsBySkill(offers: readonly SettledOffer[], earlier: Totals["skills"] = []): Totals["skills"] {
+export function totalsBySkill(offers: readonly ReviewedOffer[], earlier: Totals["skills"] = []): Totals["skills"] {
   const skills = new Map(earlier.map((skill) => [skill.realPath, { ...skill }]));
   for (const { name, path, realPath, outcome } of offers) {
     const skill = skills.get(realPath) ?? { name, path, realPath, offers: 0, taken: 0, ignored: 0, unknown: 0 };
@@ -70,7 +70,7 @@ function withSaving(host: Host, summary: Summary, tokens: number | undefined): S
 }
 
 /** Leaves out the prompts that another process has added already. */
-function withPrompts(summary: Summary, prompts: readonly SettledPrompt[]): Summary {
+function withPrompts(summary: Summary, prompts: readonly ReviewedPrompt[]): Summary {
   const added = prompts.filter(({ at }) => dayOf(at) > summary.through);
   const [first, last] = [added[0], added.at(-1)];
   if (!first || !last) return summary;
