@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../src/base/host";
-import { figure } from "../src/base/text";
+import { formatNumber } from "../src/base/text";
 import { LibraryClient } from "../src/extension/library-client";
 import { arrange } from "../src/extension/tree/groups";
 import { EXTENSIONS, newestVsix } from "../test/editor/support/code-server";
@@ -36,7 +36,7 @@ export async function run(benchFolder: string, sizes = SIZES): Promise<void> {
     name,
     ...columns.map((column) => column.get(name) ?? ""),
   ]);
-  printTable("The editor", ["", ...sizes.map((size) => `${figure(size)} skills`)], rows);
+  printTable("The editor", ["", ...sizes.map((size) => `${formatNumber(size)} skills`)], rows);
   if (!newestVsix()) console.log("\nRun `npm run package` first to add the rows measured in code-server.");
 }
 

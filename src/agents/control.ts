@@ -6,9 +6,14 @@ import type { Entry, Plugin } from "./listing";
 
 /** How to change what one agent lists. It only describes changes: `parking` previews, applies and reverses them. */
 export interface ControlAdapter {
-  /** Absent when the agent has no switch that we can edit. With `project`, the switch must hold in that folder alone. */
+  /**
+   * This is absent when the agent has no switch that we can edit. With `project`, the switch must apply in that folder
+   * alone.
+   */
   switchSkill?(context: AgentContext, entry: Entry, mode: SwitchMode, project?: string): Switch | Refusal;
-  /** For an agent whose switch does not reach a plugin's skills. `alsoStops` names what else the plugin brings. */
+  /**
+   * Only an agent whose switch cannot affect a plugin's skills has this. `alsoStops` names what else the plugin brings.
+   */
   switchPlugin?(
     context: AgentContext,
     plugin: Plugin,
@@ -21,13 +26,13 @@ export interface ControlAdapter {
   skippedSettings?(context: AgentContext): string | undefined;
   /** What lets the model run commands that start with these words without asking. */
   allowCommands?(context: AgentContext, commands: readonly string[]): Change[];
-  /** What lets the model read a folder without asking. */
+  /** Returns the changes that let the model read a folder without asking. */
   allowReading?(context: AgentContext, folder: string): Change[];
   /** Where the router skill goes. */
   skillsFolder(context: AgentContext): string;
   /** The ids of all agents that read `skillsFolder`, its owner first, where there are several. */
   skillsFolderReaders?: string[];
-  /** Of two skills with one name it lists both, so it lists each router skill that it finds. */
+  /** Whether it lists both of two skills with one name, and so each router skill that it finds. */
   listsNamesakes?: boolean;
   installHook(context: AgentContext, command: HookCommand): Change[];
   /** Says which setting switches all of the agent's hooks off. */
@@ -36,11 +41,11 @@ export interface ControlAdapter {
   hookObstacle?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
   /** What else happens when the hook is removed. */
   hookRemovalNote?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
-  /** The folders into which the hook has copied skills. They go when the agent is disconnected. */
+  /** Returns the folders into which the hook has copied skills. They are deleted when the agent is disconnected. */
   skillCopies?(context: AgentContext): string[];
   /** The agent does not promise to pass on what a hook says. */
   bestEffort?: boolean;
-  /** Said when the hook is installed. */
+  /** A note for the user when the hook is installed. */
   hookNote?: string;
   /** The agent's own command that shows the size of its listing. */
   confirmWith?: string;
@@ -63,9 +68,9 @@ export interface Switch {
   /** The switch itself comes first. */
   changes: Change[];
   position: "on" | "name-only" | "off";
-  /** Why it has no effect in this working folder, in words that follow "because". It still holds elsewhere. */
+  /** Why it has no effect in this working folder, in words that follow "because". It still applies elsewhere. */
   overruled?: string;
-  /** It hits this one skill, and not every skill of the name. */
+  /** Whether it affects this one skill, and not every skill of the name. */
   byPath?: boolean;
   /** What `Entry.setting` will be. */
   setting?: string;
@@ -100,12 +105,12 @@ export function hookEntry(file: string, syntax: JsonSyntax, event: string, value
   return { kind: "item", file, syntax, at: ["hooks", event], value };
 }
 
-/** One word for a POSIX shell. */
+/** Quotes text as one word for a POSIX shell. */
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/** A plan asks once for each skill, and the settings are the same each time. */
+/** Memoises `read`, because a plan asks once for each skill and the settings are the same each time. */
 export function oncePerPlan<T>(read: (context: AgentContext) => T): (context: AgentContext) => T {
   const known = new WeakMap<AgentContext["reader"], T>();
   return (context) => {

@@ -3,10 +3,10 @@ import { posix, win32 } from "node:path";
 import { listAt, stringAt, valueAt } from "./common/settings";
 import type { Use } from "./history";
 
-/** Which skill a line speaks of. */
-export type Sign = Pick<Use, "name" | "path">;
+/** The skill that a line of a transcript refers to. */
+export type SkillRef = Pick<Use, "name" | "path">;
 
-/** For whatever `shellReads` can find. */
+/** Every command that `shellReads` recognises contains one of these. */
 export const SHELL_MARKERS = ["KILL.md", "krt sho", 'krt\\" s', "krt' sh", "krt.cmd"];
 export const BASE_DIRECTORY_MARKER = "Base di";
 
@@ -19,8 +19,10 @@ export function numberAt(value: unknown, ...keys: string[]): number | undefined 
   return typeof found === "number" && Number.isFinite(found) ? found : undefined;
 }
 
-/** A value that may be stored as JSON inside a string, as tool arguments often are. Broken JSON gives nothing. */
-export function embeddedJson(value: unknown): unknown {
+/**
+ * Parses a value that may be stored as JSON inside a string, as tool arguments often are. Broken JSON gives undefined.
+ */
+export function tryJson(value: unknown): unknown {
   try {
     return typeof value === "string" ? JSON.parse(value) : value;
   } catch {
@@ -38,18 +40,22 @@ export function textsOf(content: unknown): string[] {
   return typeof content === "string" ? [content] : listAt(content).flatMap((block) => stringAt(block, "text") ?? []);
 }
 
-/** The skill that a read of this file loads, if any. A read from past the first line continues an earlier one. */
-export function fileRead(path: string | undefined, { cwd = "", firstLine = 1 } = {}): Sign[] {
+/**
+ * Returns the skill that a read of this file loads, if any. A read from past the first line continues an earlier one.
+ */
+export function fileRead(path: string | undefined, { cwd = "", firstLine = 1 } = {}): SkillRef[] {
   if (!path || path.length > MAX_PATH || firstLine > 1 || !/(^|[\\/])SKILL\.md$/.test(path)) return [];
   const paths = /^[a-z]:/i.test(cwd) ? win32 : posix;
   return [{ path: path.startsWith("~") || win32.isAbsolute(path) ? path : paths.join(cwd, path) }];
 }
 
-/** The skills that a shell command prints. Listing, searching, editing or quoting a `SKILL.md` loads nothing. */
-export function shellReads(command: string | undefined, startFolder = ""): Sign[] {
+/**
+ * Returns the skills that a shell command prints. Listing, searching, editing or quoting a `SKILL.md` loads nothing.
+ */
+export function shellReads(command: string | undefined, startFolder = ""): SkillRef[] {
   if (!command || command.length > MAX_COMMAND) return [];
   let cwd = startFolder;
-  return simpleCommands(command).flatMap(([program = "", ...words]): Sign[] => {
+  return simpleCommands(command).flatMap(([program = "", ...words]): SkillRef[] => {
     const name = win32.basename(program);
     const [first = "", second] = words;
     if (name === "cd") cwd = /^[~/\\]|^[a-z]:/i.test(first) ? first : posix.join(cwd, first);
@@ -67,16 +73,16 @@ export function baseDirectoryFile(text: string | undefined): string | undefined 
 }
 
 /** Makes a use of each skill that one call loads. */
-export function usesOf(signs: Sign[], id: string, at: number): Use[] {
-  return signs.map((sign, index) => ({ ...sign, id: index === 0 ? id : `${id} ${index}`, at }));
+export function usesOf(refs: SkillRef[], id: string, at: number): Use[] {
+  return refs.map((ref, index) => ({ ...ref, id: index === 0 ? id : `${id} ${index}`, at }));
 }
 
-function shownSkill(typed: string, cwd: string): Sign {
+function shownSkill(typed: string, cwd: string): SkillRef {
   if (!/[\\/]/.test(typed)) return { name: typed };
   return fileRead(typed.endsWith("SKILL.md") ? typed : `${typed}/SKILL.md`, { cwd })[0] ?? {};
 }
 
-/** The words of each command in a line of shell, up to any here-document, whose text is not run. */
+/** Splits a line of shell into the words of each command. It stops at a here-document, whose text is not run. */
 function simpleCommands(line: string): string[][] {
   const commands: string[][] = [[]];
   for (const [token] of line.matchAll(/\d?>&\d|2>|<<|[;&|\n()>]|(?:"[^"]*"|'[^']*'|\\ |[^\s;&|()>"'])+/g)) {

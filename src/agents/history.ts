@@ -18,9 +18,9 @@ export interface Transcripts {
    */
   markers: string[];
   read(line: unknown, log: TranscriptLog): void;
-  /** For a folder that holds other programs' sessions too. */
+  /** Filters the files of a folder that holds other programs' sessions too. */
   accepts?(path: string): boolean;
-  /** For an agent whose transcripts do not record their working folder. */
+  /** Returns a transcript's working folder, for an agent whose transcripts do not record it. */
   projectOf?(path: string): string | undefined;
 }
 
@@ -38,7 +38,7 @@ export interface Use {
   id: string;
   at: number;
   name?: string;
-  /** Of the `SKILL.md`, as the agent wrote it. */
+  /** The path of the `SKILL.md`, as the agent wrote it. */
   path?: string;
   /** Whether the agent's own counter includes it. */
   counted?: boolean;
@@ -55,11 +55,11 @@ export interface HistoryLog {
   spend(spend: { id: string; at: number; name: string; tokens: number }): void;
   /** The agent's own running total for a skill. */
   counter(name: string, total: number, lastUsed: number): void;
-  /** History reaches back at least this far. */
-  reaches(at: number): void;
-  /** The agent has worked in this folder. */
+  /** Records that the history goes back at least this far. */
+  coversSince(at: number): void;
+  /** Records that the agent has worked in this folder. */
   project(folder: string | undefined): void;
-  /** The history holds this session, so a skill with no use in it was not loaded there. */
+  /** Records that the history holds this session, so a skill with no use in it was not loaded there. */
   session(session: { id: string; project?: string; began?: number; written: number }): void;
 }
 
@@ -71,9 +71,9 @@ export interface TranscriptLog extends Pick<HistoryLog, "use" | "retract" | "spe
   /** What an adapter needs to remember from earlier lines of the file. It is stored, so it may hold only ids and counts. */
   readonly memory: Record<string, string | number>;
   /** Keeps uses until their outcome is known. Later lines that contain `key` are parsed, marker or not. */
-  expect(key: string | undefined, uses: Use[]): void;
-  /** Gives back, once, the uses kept under `key`. */
-  settle(key: string | undefined): Use[];
+  addPending(key: string | undefined, uses: Use[]): void;
+  /** Removes and returns the uses kept under `key`. */
+  takePending(key: string | undefined): Use[];
   /** The uses that await their outcome, by key, oldest first. */
   readonly expected: ReadonlyMap<string, { uses: Use[] }>;
 }

@@ -3,9 +3,9 @@ import { isListed, type Visibility } from "./visibility";
 
 /** How one agent talks to a prompt hook, and how its model can reach a skill that it does not see. */
 export interface HookAdapter {
-  /** Another agent is running this agent's hook, and has its own. */
+  /** Tells whether another agent, which has a hook of its own, is running this agent's hook. */
   isForeign?(env: Host["env"], input: Record<string, unknown>): boolean;
-  /** Its listing has no budget that we know of, so only parking hides a skill. */
+  /** Whether its listing has no budget that we know of, so that only parking hides a skill. */
   listsEverything?: boolean;
   /** Where the session started, if the `cwd` that the agent sends follows its shell around. */
   projectFolder?(env: Host["env"]): string | undefined;
@@ -13,7 +13,7 @@ export interface HookAdapter {
   typedNames?(prompt: string): string[];
   /** Matches what the agent writes into a transcript when it replaces the conversation with a summary. */
   compactionMark?: RegExp;
-  wayBack(skill: HiddenSkill, event: PromptEvent): WayBack;
+  wayBack(skill: HiddenSkill, event: PromptEvent): LoadMethod;
   reply(text: string): object;
 }
 
@@ -28,15 +28,17 @@ export interface PromptEvent {
 /** A skill that an agent may use but cannot see in full. */
 export interface HiddenSkill extends Visibility {
   name: string;
-  /** As the agent reaches it, through links. */
+  /** The path as the agent knows it, with links unresolved. */
   path: string;
   realPath: string;
   /** Its folder has left the agent's skills folders. */
   moved?: boolean;
 }
 
-/** `tool` is the agent's tool that does it, in words that can open a sentence. */
-export type WayBack =
+/**
+ * How the model can load a hidden skill. `tool` is the agent's tool that does it, in words that can open a sentence.
+ */
+export type LoadMethod =
   | { by: "name"; tool: string }
   | { by: "path"; tool: string; path: string }
   | { by: "copy"; tool: string; into: string }
@@ -50,7 +52,7 @@ export function flatReply(additionalContext: string): object {
   return { additionalContext };
 }
 
-/** For agents that read inside their skills folders freely, but ask before following a link out of them. */
+/** Some agents read inside their skills folders freely, but ask before following a link out of them. */
 export function readUnlessLinked(readTool: string): HookAdapter["wayBack"] {
   return (skill) => {
     const { moved, path, realPath } = skill;

@@ -67,7 +67,7 @@ export function agentById(id: string): Agent {
   return agent;
 }
 
-/** The agents named, or with none named, those found on this machine. */
+/** Returns the agents named or, with none named, those found on this machine. */
 export function chooseAgents(context: AgentContext, ids: readonly string[] = []): Agent[] {
   if (ids.length > 0) return [...new Set(ids)].map(agentById);
   return AGENTS.filter((agent) => context.reader.exists(agent.homeFolder(context)));

@@ -7,12 +7,12 @@ import type { EntryVisibility, Visibility } from "./visibility";
 
 /** Which skills an agent finds, and what it sends to its model about them. */
 export interface ListingAdapter {
-  /** Loads on demand: rendering a cached inventory needs no parser. */
+  /** This loads on demand, because rendering a cached inventory needs no parser. */
   discovery(): Promise<Discovery>;
   inventory(context: ScanContext): Promise<Inventory>;
-  /** Settles the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */
+  /** Resolves the model, budget and built-ins once. The renderer is pure, so what-if listings are cheap. */
   renderer(context: AgentContext, inventory: Inventory, options: { model?: string }): Renderer;
-  /** Absent for an agent whose files do not tell its version. */
+  /** This is absent for an agent whose files do not tell its version. */
   release?: Release;
 }
 
@@ -24,14 +24,17 @@ export interface Release {
 
 export interface Discovery {
   rules: SkillRules;
-  /** Discovery, precedence and switches. The result is cached, so it must not depend on files that change each turn. */
+  /**
+   * Finds the skills, and applies precedence and switches. The result is cached, so it must not depend on files that
+   * change each turn.
+   */
   inventory(context: ScanContext): Inventory;
 }
 
 export interface SkillRules {
   /** How the agent searches below a skills folder. */
   walk: WalkRules;
-  /** Whether it passes over a `SKILL.md` that is itself a link. */
+  /** Whether it skips a `SKILL.md` that is itself a link. */
   skipsLinkedFiles?: boolean;
   /** Whether two skills of one name are both listed. */
   listsNamesakes?: boolean;
@@ -45,9 +48,9 @@ export interface ScanContext extends AgentContext {
 
 export type Scope = "user" | "project" | "plugin" | "admin" | "builtin";
 
-/** Plain data. */
+/** Everything that one agent finds on disk. It is cached, so it must be plain data. */
 export interface Inventory {
-  /** In the agent's order of discovery, whether it lists them or not. */
+  /** The entries are in the agent's order of discovery, whether it lists them or not. */
   entries: Entry[];
   /** The skills folders that it searches, existing or not, apart from those of plugins. */
   roots: { path: string; scope: Scope }[];
@@ -62,12 +65,14 @@ export interface Entry extends EntryVisibility {
   name: string;
   /** Another name that the agent accepts for it. */
   alias?: string;
-  /** As this agent reads it, before any budget. */
+  /** The description as this agent reads it, before any budget. */
   description: string;
-  /** For an agent that keeps `when_to_use` apart from the description. */
+  /** Only an agent that keeps `when_to_use` apart from the description sets this. */
   whenToUse?: string;
   kind: "skill" | "command";
-  /** The file as the agent reaches it, through links. Empty, like `realPath`, for a built-in without a file. */
+  /**
+   * The file as the agent knows it, with links unresolved. It is empty, like `realPath`, for a built-in without a file.
+   */
   path: string;
   realPath: string;
   scope: Scope;
@@ -84,7 +89,7 @@ export interface Entry extends EntryVisibility {
 }
 
 export interface Plugin {
-  /** As the agent's settings spell it, such as `tools@market`. */
+  /** The id as the agent's settings spell it, such as `tools@market`. */
   id: string;
   path: string;
   enabled: boolean;
@@ -106,21 +111,21 @@ export interface Listing {
   text: string;
   /** What was assumed or cannot be known, for people. */
   notes?: string[];
-  /** By the agent's own arithmetic. */
+  /** The size by the agent's own way of counting. */
   tokens: number;
   /** What it would cost with no budget. */
   uncutTokens: number;
   budgetTokens: number | null;
   /** The setting at which nothing would be cut, when something is and a setting can help. */
   budgetAdvice?: string;
-  /** For people: says that the agent sends no descriptions, however much room it has. */
+  /** A sentence for the user, if the agent sends no descriptions however much room it has. */
   withheld?: string;
-  /** For people: says that a transcript contradicts our rules, and that the listing follows the transcript. */
+  /** A sentence for the user, if a transcript contradicts our rules and the listing follows the transcript. */
   changed?: string;
   estimated: boolean;
   /** The model assumed, and where that came from, for people. */
   model: { name: string; source: string } | null;
-  /** One for each entry given, in that order, and then one for each built-in that the renderer added. */
+  /** There is one row for each entry given, in that order, and then one for each built-in that the renderer added. */
   rows: ListingRow[];
 }
 

@@ -16,7 +16,7 @@ export type Reason = "budget" | "parked" | "disabled" | "shadowed" | "dormant" |
 
 export interface Visibility {
   shown: Shown;
-  /** Null for a skill that is shown in full. */
+  /** The reason is null for a skill that is shown in full. */
   reason: Reason | null;
 }
 

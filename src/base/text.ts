@@ -20,17 +20,17 @@ export function printableJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(UNSAFE, (unsafe) => unsafe.split("").map(escaped).join(""));
 }
 
-export function slashed(path: string): string {
+export function withForwardSlashes(path: string): string {
   return path.replaceAll("\\", "/");
 }
 
 /** Adds thousands separators. `toLocaleString` would first load locale data, which takes longer than a report. */
-export function figure(value: number): string {
+export function formatNumber(value: number): string {
   return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function count(value: number, noun: string, plural = `${noun}s`): string {
-  return `${figure(value)} ${value === 1 ? noun : plural}`;
+  return `${formatNumber(value)} ${value === 1 ? noun : plural}`;
 }
 
 /** Joins items as in "a, b and c". */
@@ -39,9 +39,9 @@ export function andList(items: readonly string[]): string {
 }
 
 /** Joins items as in "a, b and 7 more". */
-export function someOf(items: readonly string[], most = 5): string {
+export function truncatedList(items: readonly string[], most = 5): string {
   const rest = items.length - most;
-  return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${figure(rest)} more` : "");
+  return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${formatNumber(rest)} more` : "");
 }
 
 /** Tells whether some texts hold, between them, every word of `filter`. The report's page uses it too. */

@@ -4,7 +4,7 @@ import type { Entry, ScanContext } from "../agents/listing";
 import { isListed } from "../agents/visibility";
 import { groupBy } from "../base/collections";
 import { shortPath } from "../base/host";
-import { count, figure } from "../base/text";
+import { count, formatNumber } from "../base/text";
 import { splitRefusals } from "../ranking/refusal";
 import { competingPairs, tellingWords } from "../search/descriptions";
 import { isRouterSkill } from "../setup/parked";
@@ -83,7 +83,9 @@ export function checkCutTriggers(
       if (sent === undefined || !isAuthored(entry)) return [];
       const isFirstLine = /^\s*\n/.test(entry.description.slice(sent.length));
       const lost = isFirstLine || sent.length >= ROOM_TO_REORDER ? lostTriggerWords(entry, sent) : [];
-      const part = isFirstLine ? "first line" : `first ${figure(sent.length)} characters${estimated ? " or so" : ""}`;
+      const part = isFirstLine
+        ? "first line"
+        : `first ${formatNumber(sent.length)} characters${estimated ? " or so" : ""}`;
       return lost.length > 0 ? { agent, entry, lost, effect: `${agent.title} sends only its ${part}` } : [];
     });
   });

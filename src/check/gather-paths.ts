@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join, parse, relative, sep } from "node:path";
-import { Survey, shadowLater } from "../agents/common/survey";
+import { InventoryBuilder, shadowLater } from "../agents/common/survey";
 import type { Inventory, ScanContext } from "../agents/listing";
 import { UserError } from "../base/errors";
 import type { Host } from "../base/host";
@@ -87,7 +87,7 @@ export function gatherPaths(
 
 /** Returns what the agent would find if these were its project's only skills. */
 function asInstalled(context: ScanContext, agent: AgentRules, files: readonly PlacedFile[]): Inventory {
-  const survey = new Survey(context, agent.rules);
+  const builder = new InventoryBuilder(context, agent.rules);
   // The project's own settings may switch some off, and its folders have an order of precedence.
   const project = agent.inventory(context);
   const found = project.entries.filter(({ scope }) => scope === "project");
@@ -96,7 +96,7 @@ function asInstalled(context: ScanContext, agent: AgentRules, files: readonly Pl
   const entries = own.map(({ path, root }) => {
     const entry = real.get(path);
     if (entry && entry.reason !== "shadowed") return entry;
-    const read = survey.entry({ path, realPath: context.reader.realPath(path) }, { scope: "project" });
+    const read = builder.entry({ path, realPath: context.reader.realPath(path) }, { scope: "project" });
     const plugin = root && dirname(root);
     const isPlugin = plugin && PLUGIN_MARKS.some((mark) => context.reader.exists(join(plugin, mark, "plugin.json")));
     return isPlugin ? { ...read, name: `${basename(plugin)}:${read.name}` } : read;
@@ -107,7 +107,7 @@ function asInstalled(context: ScanContext, agent: AgentRules, files: readonly Pl
   if (!agent.rules.listsNamesakes) shadowLater(entries, "name");
   const roots = new Set(own.map(({ path, root }) => root ?? dirname(dirname(path))));
   return {
-    ...survey.inventory,
+    ...builder.inventory,
     settings: project.settings,
     entries,
     roots: [...roots].map((path) => ({ path, scope: "project" })),

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { AgentContext } from "../agents/context";
 import type { Entry, Inventory, ListingRow, ScanContext } from "../agents/listing";
 import { shortPath } from "../base/host";
-import { figure, someOf } from "../base/text";
+import { formatNumber, truncatedList } from "../base/text";
 import { isRouterSkill } from "../setup/parked";
 import { type AgentRules, aboutAgents, type CheckReport, type Finding, fileFinding, idsOf } from "./finding";
 import { SkillText } from "./skill-text";
@@ -62,8 +62,8 @@ export function checkBudgets(
     if (cut.length === 0) continue;
 
     const message =
-      `The listing overflows the budget of ${agent.title}: it needs ${figure(tokens)} tokens and has ${figure(budgetTokens)}. ` +
-      `Not shown in full: ${someOf(names)}.` +
+      `The listing overflows the budget of ${agent.title}: it needs ${formatNumber(tokens)} tokens and has ${formatNumber(budgetTokens)}. ` +
+      `Not shown in full: ${truncatedList(names)}.` +
       (budgetAdvice ? ` Nothing is cut with ${budgetAdvice}.` : "");
     const file = dirname(dirname((cut.find(({ path }) => path) ?? first).path));
     report.problems.push(fileFinding({ code: "budget", severity: "error", message, file, agents: [agent.id] }));

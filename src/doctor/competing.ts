@@ -2,7 +2,7 @@ import { shellWord } from "../agents/control";
 import { isListed } from "../agents/visibility";
 import { groupBy } from "../base/collections";
 import type { Host } from "../base/host";
-import { count, someOf } from "../base/text";
+import { count, truncatedList } from "../base/text";
 import { remember } from "../cache/remember";
 import type { Catalog } from "../catalog/catalog";
 import type { Advice, AgentReport, CompetingGroup, SkillRow } from "./report";
@@ -67,7 +67,7 @@ export function parkRivals({ agent, competing }: AgentReport, { nameOf }: { name
   return [
     {
       kind: "park-rivals",
-      message: `Never used, and competing with a skill that you do use: ${someOf(idle.map(({ name }) => name))}.`,
+      message: `Never used, and competing with a skill that you do use: ${truncatedList(idle.map(({ name }) => name))}.`,
       command: `skrt park ${idle.map((row) => shellWord(nameOf(row))).join(" ")} --agent ${agent}`,
       targets: idle.map(({ realPath }) => realPath),
     },

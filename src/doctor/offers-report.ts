@@ -1,6 +1,6 @@
 // What a report says about the hook's offers, and the words for it. It also runs in the browser.
 
-import { count, figure } from "../base/text";
+import { count, formatNumber } from "../base/text";
 import type { Outcome } from "../usage/offers/outcomes";
 
 export interface OfferCounts {
@@ -53,7 +53,7 @@ export function oftenIgnored({ skills }: OffersReport): OffersReport["skills"] {
 export function offersAndTaken({ offers, taken, unknown }: OfferCounts): string {
   if (offers === 0) return "no offers";
   if (taken === null) return `${count(offers, "offer")}, unknown whether taken`;
-  return `${count(offers, "offer")}, ${figure(taken)} taken${unknown > 0 ? `, ${figure(unknown)} unknown` : ""}`;
+  return `${count(offers, "offer")}, ${formatNumber(taken)} taken${unknown > 0 ? `, ${formatNumber(unknown)} unknown` : ""}`;
 }
 
 export function netSaving({ tokensSaved, tokensAdded }: OffersReport): number {
@@ -62,7 +62,7 @@ export function netSaving({ tokensSaved, tokensAdded }: OffersReport): number {
 
 /** The size of an estimate, in three digits at most. */
 export function roughly(tokens: number): string {
-  return figure(Number(Math.abs(tokens).toPrecision(3)));
+  return formatNumber(Number(Math.abs(tokens).toPrecision(3)));
 }
 
 /** How the net saving comes about. */

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { figure } from "../base/text";
+import { formatNumber } from "../base/text";
 import type { IndexProgress, IndexRequest } from "./child/messages";
 import type { LibraryClient } from "./library-client";
 import { inform, showErrorOnce, warnOnce, whileBusy } from "./notices";
@@ -37,7 +37,7 @@ export class Indexing {
   }
 
   showProgress({ done, total }: IndexProgress): void {
-    this.item.text = `$(sync~spin) Indexing skills ${figure(done)}/${figure(total)}`;
+    this.item.text = `$(sync~spin) Indexing skills ${formatNumber(done)}/${formatNumber(total)}`;
     this.item.show();
   }
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count, figure } from "../base/text";
+import { count, formatNumber } from "../base/text";
 import { cutting } from "../library/display";
 import type { App } from "./app";
 import type { AgentInfo, Overview } from "./child/overview";
@@ -43,7 +43,7 @@ function drawListing(item: vscode.StatusBarItem, { agent, overview, stage, proje
   if (agent) {
     const place = projectName ? ` in ${pickText(shortLine(projectName, 24))}` : "";
     const lost = agent.listing.descriptionsCut + agent.listing.leftOut;
-    item.text = `$(library) ${agent.title}${place}: ${againstBudget(agent)} tokens${lost > 0 ? `, ${figure(lost)} cut` : ""}`;
+    item.text = `$(library) ${agent.title}${place}: ${againstBudget(agent)} tokens${lost > 0 ? `, ${formatNumber(lost)} cut` : ""}`;
     item.backgroundColor = lost > 0 ? WARNING : undefined;
     item.tooltip = everyAgent(overview.agents);
   } else {
@@ -62,7 +62,7 @@ function drawRepair(item: vscode.StatusBarItem, drift: Overview["drift"]): void 
   }
   const { reasons, repair } = drift;
   const paragraphs = reasons.slice(0, MAX_REASONS).map((reason) => withoutMarkdown(reason));
-  if (reasons.length > MAX_REASONS) paragraphs.push(`And ${figure(reasons.length - MAX_REASONS)} more.`);
+  if (reasons.length > MAX_REASONS) paragraphs.push(`And ${formatNumber(reasons.length - MAX_REASONS)} more.`);
   if (repair) paragraphs.push(repair.isWhole ? "Click to apply this repair:" : "Click to see the repair.");
   const tooltip = new vscode.MarkdownString(paragraphs.join("\n\n"));
   if (repair?.isWhole) tooltip.appendCodeblock(repair.text, "text");
@@ -73,7 +73,9 @@ function drawRepair(item: vscode.StatusBarItem, drift: Overview["drift"]): void 
 }
 
 function againstBudget({ listing: { tokens, budgetTokens, estimated } }: AgentInfo): string {
-  return (estimated ? "~" : "") + figure(tokens) + (budgetTokens === null ? "" : ` / ${figure(budgetTokens)}`);
+  return (
+    (estimated ? "~" : "") + formatNumber(tokens) + (budgetTokens === null ? "" : ` / ${formatNumber(budgetTokens)}`)
+  );
 }
 
 function everyAgent(agents: readonly AgentInfo[]): vscode.MarkdownString {

@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { HiddenSkill, WayBack } from "../agents/hook";
+import type { HiddenSkill, LoadMethod } from "../agents/hook";
 import { oneLine, printable } from "../base/text";
 import { LAUNCHER } from "../parking/install/launcher";
 import { SKILL_FILE } from "../skills/walk";
@@ -16,7 +16,7 @@ const MAX_COPIED = { files: 200, bytes: 10_000_000 };
 /** The text makes statements and gives no orders, because a model takes commands in a hook's text for an injection. */
 export async function wordOffers(
   offers: readonly Offer[],
-  wayBack: (skill: HiddenSkill) => WayBack,
+  wayBack: (skill: HiddenSkill) => LoadMethod,
 ): Promise<{ text: string; inlined?: Offer }> {
   let inlined: Offer | undefined;
   const appendix: string[] = [];
@@ -44,7 +44,7 @@ export async function wordOffers(
   return { text: [opening, ...described, ...appendix, closing].join("\n"), inlined };
 }
 
-function copyIfNeeded(offer: Offer, way: WayBack): Exclude<WayBack, { by: "copy" }> {
+function copyIfNeeded(offer: Offer, way: LoadMethod): Exclude<LoadMethod, { by: "copy" }> {
   if (way.by !== "copy") return way;
   const folder = join(way.into, offer.name.replace(/[\\/:*?"<>|]|^\.+/g, "-") || basename(dirname(offer.path)));
   try {

@@ -4,7 +4,7 @@ import type { Agent } from "../agents/agent";
 import { groupBy } from "../base/collections";
 import { messageOf, UserError } from "../base/errors";
 import { type Host, shortPath } from "../base/host";
-import { someOf } from "../base/text";
+import { truncatedList } from "../base/text";
 import { Reader } from "../cache/reader";
 import { type Catalog, freshCatalog } from "../catalog/catalog";
 import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../setup/patch";
@@ -100,7 +100,7 @@ async function compare(planner: Planner, view: AgentView, knowsSkills: boolean):
     word: (list: string) => string,
     more: Partial<Drift> = {},
   ) => {
-    const list = someOf([...names]);
+    const list = truncatedList([...names]);
     if (list) drift.push({ kind, message: word(list), strands: false, ...more });
   };
   add("missing", missing, (list) => `In the set-up, but not applied here: ${list}.`, { command });
@@ -183,7 +183,7 @@ function forgottenOnShelf({ host, context: { reader }, state }: Planner): Drift[
   const forgotten = below(shelfPath(host))
     .flatMap(below)
     .filter((path) => !recorded.has(path));
-  const list = someOf(forgotten.map((path) => shortPath(host, path)));
+  const list = truncatedList(forgotten.map((path) => shortPath(host, path)));
   const message = `On the shelf, with no record of where they came from: ${list}. Move them back by hand.`;
   return list ? [{ kind: "shelf", message, strands: true }] : [];
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Host, skrtPath } from "../base/host";
-import type { Subject } from "./state";
+import type { RecordedSkill } from "./state";
 
 const FORMAT = 1;
 
@@ -17,7 +17,7 @@ export function noteInlined(host: Host, agent: string, path: string): void {
   }
 }
 
-export function inlinedUses(host: Host, agent: string): Subject[] {
+export function inlinedUses(host: Host, agent: string): RecordedSkill[] {
   try {
     return readFileSync(logPath(host, agent), "utf8").split("\n").flatMap(useIn);
   } catch {
@@ -25,7 +25,7 @@ export function inlinedUses(host: Host, agent: string): Subject[] {
   }
 }
 
-function useIn(line: string): Subject[] {
+function useIn(line: string): RecordedSkill[] {
   try {
     const { format, at, path } = JSON.parse(line);
     return format === FORMAT ? [{ path: String(path), uses: [0, Number(at), 0], spends: [] }] : [];

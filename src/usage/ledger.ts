@@ -1,7 +1,7 @@
 import type { HistoryLog, Use } from "../agents/history";
 import { fingerprint } from "../base/fingerprint";
 import { DAY_MS, WEEK_MS } from "../base/time";
-import { type Bookmark, eachRow, type StoredSession, type Subject, type UsageState } from "./state";
+import { type Bookmark, eachRow, type RecordedSkill, type StoredSession, type UsageState } from "./state";
 
 /** No skill's name is this long. Anything longer is the user's text, which we must not store. */
 const MAX_NAME = 200;
@@ -10,14 +10,14 @@ const PROJECTS_KEPT = 500;
 const SESSIONS_KEPT_MS = 180 * DAY_MS;
 
 interface Row {
-  subject: Subject;
+  subject: RecordedSkill;
   at: number;
   value: number;
 }
 
 /** Collects an agent's use counts in memory, to be stored. Adding the same thing again changes nothing. */
 export class Ledger implements HistoryLog {
-  private readonly subjects = new Map<string, Subject>();
+  private readonly subjects = new Map<string, RecordedSkill>();
   private readonly uses = new Map<number, Row>();
   private readonly spends = new Map<number, Row>();
   private readonly retracted = new Set<number>();
@@ -40,7 +40,7 @@ export class Ledger implements HistoryLog {
     for (const { name, total, lastUsed } of state.counters) this.counter(name, total, lastUsed);
     for (const folder of state.projects) this.project(folder);
     for (const session of state.sessions) this.addSession(session);
-    this.reaches(state.since ?? 0);
+    this.coversSince(state.since ?? 0);
     this.activeAt(state.lastActive ?? 0);
   }
 
@@ -69,10 +69,10 @@ export class Ledger implements HistoryLog {
       total: Math.max(total, known.total),
       lastUsed: Math.max(lastUsed, known.lastUsed),
     });
-    this.reaches(lastUsed);
+    this.coversSince(lastUsed);
   }
 
-  reaches(at: number): void {
+  coversSince(at: number): void {
     if (at > 0) this.since = Math.min(at, this.since ?? at);
   }
 
@@ -128,7 +128,7 @@ export class Ledger implements HistoryLog {
       at: Math.min(at, known?.at ?? at),
       value: counted || known?.value ? 1 : 0,
     });
-    this.reaches(at);
+    this.coversSince(at);
   }
 
   /** A reply's output count grows while it streams, so the largest report is the last. */
@@ -137,7 +137,7 @@ export class Ledger implements HistoryLog {
     this.spends.set(id, { subject: this.subject(name, undefined), at, value: tokens });
   }
 
-  private subject(name: string | undefined, path: string | undefined): Subject {
+  private subject(name: string | undefined, path: string | undefined): RecordedSkill {
     const key = `${name ?? ""}\0${path ?? ""}`;
     const subject = this.subjects.get(key) ?? { name, path, uses: [], spends: [] };
     this.subjects.set(key, subject);

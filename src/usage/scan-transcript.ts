@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import { stringAt } from "../agents/common/settings";
 import type { HistoryLog, Transcripts } from "../agents/history";
-import { embeddedJson } from "../agents/history-signs";
+import { tryJson } from "../agents/history-signs";
 import { fingerprint } from "../base/fingerprint";
 import { lineBlocks, NEWLINE, type ReadBytes } from "./line-blocks";
 import type { Bookmark } from "./state";
@@ -29,7 +29,7 @@ export function scanTranscript(
     let began: number | undefined;
     let project: string | undefined;
     for (const { bytes, start, end } of lineBlocks(read, offset)) {
-      if (bytes && bytes.at(-1) !== NEWLINE && embeddedJson(bytes.toString().trim() || "{}") === undefined) {
+      if (bytes && bytes.at(-1) !== NEWLINE && tryJson(bytes.toString().trim() || "{}") === undefined) {
         // The agent may be writing this line now, so the next scan starts with it.
         torn = true;
         break;
@@ -45,7 +45,7 @@ export function scanTranscript(
       else reader.skipped++;
       offset = end;
     }
-    if (!resumed?.offset && offset > 0) log.reaches(began ?? file.created);
+    if (!resumed?.offset && offset > 0) log.coversSince(began ?? file.created);
     const { session } = reader;
     if (session) log.session({ id: session, project, began, written: file.modified });
     const expected = reader.expected.size > 0 ? [...reader.expected] : undefined;
@@ -65,7 +65,7 @@ export function scanTranscript(
 function firstText(bytes: Buffer, ...keys: string[]): string | undefined {
   const at = Math.min(...keys.map((key) => bytes.indexOf(`"${key}":`)).filter((index) => index >= 0));
   const member = at < bytes.length ? bytes.toString("utf8", at, at + MAX_TEXT_BYTES) : "";
-  return stringAt(embeddedJson(/^"\w+":\s*("(?:[^"\\]|\\.)*")/.exec(member)?.[1]));
+  return stringAt(tryJson(/^"\w+":\s*("(?:[^"\\]|\\.)*")/.exec(member)?.[1]));
 }
 
 /** Some transcripts do not state their session. Their file is named by its id, after a date in some agents. */

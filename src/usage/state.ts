@@ -76,7 +76,7 @@ const StateSchema = v.object({
 /** What we keep of one agent's history. Ids are hashes, and no text but skills' names and paths is kept. */
 export type UsageState = v.InferOutput<typeof StateSchema>;
 /** The uses and tokens of one skill, as the agent called it. */
-export type Subject = v.InferOutput<typeof RecordedSkillSchema>;
+export type RecordedSkill = v.InferOutput<typeof RecordedSkillSchema>;
 export type Bookmark = v.InferOutput<typeof BookmarkSchema>;
 
 /** The name of an agent's second profile holds a path, so its file is named by a hash. */

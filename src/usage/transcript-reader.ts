@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { stringAt } from "../agents/common/settings";
 import type { HistoryLog, TranscriptLog, Transcripts, Use } from "../agents/history";
-import { embeddedJson } from "../agents/history-signs";
+import { tryJson } from "../agents/history-signs";
 import { NEWLINE } from "./line-blocks";
 import type { Bookmark } from "./state";
 
@@ -52,11 +52,11 @@ export class TranscriptReader implements TranscriptLog {
   retract: HistoryLog["retract"] = (id) => this.log.retract(id);
   spend: HistoryLog["spend"] = (spend) => this.log.spend(spend);
 
-  expect(key: string | undefined, uses: Use[]): void {
+  addPending(key: string | undefined, uses: Use[]): void {
     if (key && uses.length > 0) this.expected.set(key, { uses, linesLeft: MAX_LINES_TO_RESULT });
   }
 
-  settle(key = ""): Use[] {
+  takePending(key = ""): Use[] {
     const uses = this.expected.get(key)?.uses ?? [];
     this.expected.delete(key);
     return uses;
@@ -95,10 +95,10 @@ export class TranscriptReader implements TranscriptLog {
 
   private readLine(text: string, offset: number): void {
     if (text === "") return;
-    this.line = embeddedJson(text);
+    this.line = tryJson(text);
     if (this.line === undefined) {
       this.skipped++;
-      this.line = embeddedJson(lastObject(text));
+      this.line = tryJson(lastObject(text));
     }
     this.lineOffset = offset;
     this.time = undefined;

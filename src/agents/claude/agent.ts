@@ -8,7 +8,7 @@ export function claudeHome({ host, reader }: AgentContext): string {
   return reader.variable("CLAUDE_CONFIG_DIR") ?? join(host.home, ".claude");
 }
 
-/** Holds its usage counters and its list of projects. */
+/** This file holds Claude Code's usage counters and its list of projects. */
 export function claudeStateFile({ host, reader }: AgentContext): string {
   return join(reader.variable("CLAUDE_CONFIG_DIR") ?? host.home, ".claude.json");
 }

@@ -5,14 +5,14 @@ import { mergedTable } from "./settings";
 
 export interface Budget {
   model: NonNullable<Listing["model"]>;
-  /** In columns of display width. */
+  /** The budget is measured in columns of display width. */
   characters: number;
   charactersPerToken: number;
   /** The characters that another value of the fraction would allow. */
   charactersWith(fraction: unknown): number;
   /** The fraction that allows this many tokens, unless a variable fixes the budget. */
   fractionFor(tokens: number): number | undefined;
-  /** The setting that makes room for a listing of this width. */
+  /** Returns the setting that makes room for a listing of this width. */
   advice(width: number): string | undefined;
 }
 
@@ -59,7 +59,7 @@ export function resolveBudget(
     },
     advice(width) {
       if (fixed || width >= window) return `${BUDGET_VARIABLE}=${width}`;
-      // One more column, because the client rounds its product down.
+      // We add one column, because the client rounds the product down.
       return `"${FRACTION_KEY}": ${Math.ceil(((width + 1) / window) * 1000) / 1000}`;
     },
   };

@@ -10,7 +10,7 @@ export interface BuiltIn {
   /** Whether its description is the real one, from a transcript, and not a stand-in. */
   seen: boolean;
   /** Whether it keeps its description whatever the budget. */
-  pinned: boolean;
+  keepsDescription: boolean;
 }
 
 /** The length of each whole entry in version 2.1.358, in listing order. */
@@ -29,11 +29,11 @@ const MEASURED = new Map([
   ["init", 67],
   ["security-review", 90],
 ]);
-const UNPINNED = ["init", "security-review"];
+const MAY_BE_CUT = ["init", "security-review"];
 /** Line breaks count in an entry's length but have no width. */
 const LINE_BREAKS = new Map([["claude-api", 2]]);
 
-/** The set differs by version and account, so a listing that was really sent beats our measurements. */
+/** The built-ins differ by version and account, so a listing that was really sent beats our measurements. */
 export function builtIns(context: AgentContext, inventory: Inventory, sent: SentListing | undefined): BuiltIn[] {
   const sentNames = sent ? builtInsAmong(context, inventory, sent) : [];
   const names = sentNames.length > 0 ? sentNames : [...MEASURED.keys()];
@@ -42,12 +42,16 @@ export function builtIns(context: AgentContext, inventory: Inventory, sent: Sent
   const hidden = [...MEASURED.keys()].filter((name) => lines.has(name) && !names.includes(name));
   return [...names, ...hidden].map((name) => {
     const line = sentNames.includes(name) ? lines.get(name) : undefined;
-    const told = line?.description || undefined;
+    const sentDescription = line?.description || undefined;
     const breaks = "\n".repeat(LINE_BREAKS.get(name) ?? 0);
     const length = Math.max(0, (MEASURED.get(name) ?? 0) - `- ${name}: ${breaks}`.length);
-    const entry = builtInEntry(name, told ?? standIn(length) + breaks);
+    const entry = builtInEntry(name, sentDescription ?? standIn(length) + breaks);
     const alias = /^- \S+ \((\S+)\)/.exec(line?.text ?? "")?.[1];
-    return { entry: alias ? { ...entry, alias } : entry, seen: told !== undefined, pinned: !UNPINNED.includes(name) };
+    return {
+      entry: alias ? { ...entry, alias } : entry,
+      seen: sentDescription !== undefined,
+      keepsDescription: !MAY_BE_CUT.includes(name),
+    };
   });
 }
 

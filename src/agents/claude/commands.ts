@@ -9,7 +9,7 @@ export interface CommandFile {
   realPath: string;
 }
 
-/** The Markdown files below a commands folder: `ns/x.md` is `ns:x`, and `x/SKILL.md` is `x`. */
+/** Finds the Markdown files below a commands folder. `ns/x.md` is called `ns:x`, and `x/SKILL.md` is called `x`. */
 export function findCommands(reader: Reader, root: string): CommandFile[] {
   const commands: CommandFile[] = [];
   const add = (path: string, names: string[]) => {

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../base/errors";
 import { type Host, isInside, shortPath } from "../../base/host";
-import { slashed } from "../../base/text";
+import { withForwardSlashes } from "../../base/text";
 import type { Change } from "../../edits/change";
 import { lastValueAt, readSettings, tableAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
@@ -102,7 +102,8 @@ export const control: ControlAdapter = {
 
 /** Permission rules take gitignore patterns, in which an absolute path starts with two slashes. */
 export function readPattern({ home, platform }: Pick<Host, "home" | "platform">, place: string, below = "/**"): string {
-  const [path, homePrefix] = platform === "win32" ? [slashed(place), `${slashed(home)}/`] : [place, `${home}/`];
+  const [path, homePrefix] =
+    platform === "win32" ? [withForwardSlashes(place), `${withForwardSlashes(home)}/`] : [place, `${home}/`];
   const anchored = path.startsWith(homePrefix)
     ? `~/${path.slice(homePrefix.length)}`
     : `/${path.replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)}`;
@@ -119,7 +120,9 @@ function readRules(context: AgentContext, entry: Entry): Change[] {
   ];
 }
 
-/** A `SKILL.md` that is itself a link may lead into any folder, and that is not the skill's to open. */
+/**
+ * A `SKILL.md` that is itself a link may lead into any folder, and the model must not be given access to that folder.
+ */
 function hasOwnFolder({ host, reader }: AgentContext, { path, realPath }: Entry): boolean {
   const folder = dirname(realPath);
   return reader.realPath(dirname(path)) === folder && !isInside(folder, reader.realPath(host.home));
@@ -135,7 +138,7 @@ function allowRule(context: AgentContext, value: string): Change {
 
 const userFile = oncePerPlan((context) => join(claudeHome(context), "settings.json"));
 
-/** The project's file that is not shared with the team. */
+/** Returns the project's settings file that is not shared with the team. */
 function localFile(context: AgentContext): string {
   return (
     settingsOf(context).findLast(({ file }) => basename(file) === "settings.local.json")?.file ?? userFile(context)

@@ -8,7 +8,7 @@ import {
   numberAt,
   readJson,
   SHELL_MARKERS,
-  type Sign,
+  type SkillRef,
   shellReads,
   textsOf,
   usesOf,
@@ -16,14 +16,14 @@ import {
 import { claudeHome, claudeStateFile } from "./agent";
 
 const TOKEN_FIELDS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
-/** Holds a Skill call for the body that follows it, which in older versions does not name its call. */
+/** A Skill call waits under this key for the body that follows it, which in older versions does not name its call. */
 const NEXT_BODY = BASE_DIRECTORY_MARKER;
 
 export const history: HistoryAdapter = {
   attributesTokens: true,
   transcripts: (context) => ({
     places: [[join(claudeHome(context), "projects"), "**"]],
-    // The ends of `attributionSkill` and `commandName`, and the start of `<command-name>`.
+    // These match the ends of `attributionSkill` and `commandName`, and the start of `<command-name>`.
     markers: ['Skill"', 'Name":', "<comman", BASE_DIRECTORY_MARKER, ...SHELL_MARKERS],
     read(line, log) {
       const type = stringAt(line, "type");
@@ -53,13 +53,13 @@ function readReply(line: unknown, log: TranscriptLog): void {
     const uses = skill
       ? [{ id, at: log.at, name: skill.replace(/^\//, ""), counted: true }]
       : usesOf(readsOf(block, stringAt(line, "cwd")), id, log.at);
-    // A call counts from its start, as the line with its result may be torn, and is taken back if it fails.
+    // A call counts from its start, because the line with its result may be incomplete. It is retracted if it fails.
     for (const use of uses) log.use(use);
-    log.expect(id, uses);
+    log.addPending(id, uses);
   }
 }
 
-function readsOf(call: unknown, cwd: string | undefined): Sign[] {
+function readsOf(call: unknown, cwd: string | undefined): SkillRef[] {
   const input = valueAt(call, "input");
   const tool = stringAt(call, "name");
   if (tool === "Read") return fileRead(stringAt(input, "file_path"), { cwd, firstLine: numberAt(input, "offset") });
@@ -72,13 +72,13 @@ function readUserTurn(line: unknown, log: TranscriptLog): void {
   // Built-in commands look alike, so a typed command counts only once a body follows it.
   const name = text.startsWith("<command-") && commandName(text);
   if (name) {
-    log.settle(NEXT_BODY);
-    log.expect(stringAt(line, "uuid"), [{ id: name, at: log.at, name }]);
+    log.takePending(NEXT_BODY);
+    log.addPending(stringAt(line, "uuid"), [{ id: name, at: log.at, name }]);
   }
   for (const block of listAt(content)) {
     const id = stringAt(block, "tool_use_id");
     if (!id) continue;
-    const expected = log.settle(id);
+    const expected = log.takePending(id);
     const result = valueAt(line, "toolUseResult");
     const failed = valueAt(block, "is_error") === true || valueAt(result, "success") === false;
     const skill = stringAt(result, "commandName");
@@ -91,7 +91,7 @@ function readUserTurn(line: unknown, log: TranscriptLog): void {
       : usesOf(fileRead(stringAt(result, "file", "filePath"), { firstLine }), id, log.at);
     for (const use of uses) log.use(use);
     const launched = [...uses, ...expected].filter(({ counted }) => counted);
-    if (!forkedAs) log.expect(NEXT_BODY, launched);
+    if (!forkedAs) log.addPending(NEXT_BODY, launched);
   }
 }
 
@@ -99,7 +99,7 @@ function readUserTurn(line: unknown, log: TranscriptLog): void {
 function readSkillBody(line: unknown, log: TranscriptLog): void {
   const texts = textsOf(valueAt(line, "message", "content"));
   const path = texts.map(baseDirectoryFile).find(Boolean);
-  const [typed] = log.settle(stringAt(line, "parentUuid"));
+  const [typed] = log.takePending(stringAt(line, "parentUuid"));
   const agentId = stringAt(line, "agentId");
   // A fork made through the SDK gives each copied line a new id, and names the old one.
   const lineId = `${stringAt(line, "forkedFrom", "messageUuid") ?? stringAt(line, "uuid") ?? path} ${log.at}`;
@@ -109,7 +109,7 @@ function readSkillBody(line: unknown, log: TranscriptLog): void {
   } else if (path || typed) {
     // A forked skill's body opens the subagent's file, and the caller's file names that subagent.
     const opensFork = valueAt(line, "parentUuid") === null && agentId;
-    const [call] = log.settle(NEXT_BODY);
+    const [call] = log.takePending(NEXT_BODY);
     const id = stringAt(line, "sourceToolUseID") ?? (opensFork || call?.id || lineId);
     log.use({ id, at: log.at, name: typed?.name, path, counted: true });
   }

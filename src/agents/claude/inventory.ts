@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
 import { byLocale } from "../common/rows";
-import { demote, Survey, shadowLater } from "../common/survey";
+import { demote, InventoryBuilder, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { PLUGIN_OFF } from "../visibility";
 import { claudeHome } from "./agent";
@@ -16,44 +16,44 @@ export const rules: SkillRules = {
 };
 
 export function inventory(context: ScanContext): Inventory {
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const settings = readClaudeSettings(context);
   const homes = configFolders(context);
   const byName = (a: Entry, b: Entry) => byLocale(a.name, b.name);
 
-  for (const { folder, scope } of homes) survey.add(survey.root(join(folder, "skills"), scope).sort(byName));
+  for (const { folder, scope } of homes) builder.add(builder.root(join(folder, "skills"), scope).sort(byName));
   const commands = homes.flatMap(({ folder, scope }) =>
     findCommands(context.reader, join(folder, "commands")).map(
       (file): Entry => ({
-        ...survey.entry(file, { scope }, (command) => readSkill({ ...command, folder: file.name }, "Custom command")),
+        ...builder.entry(file, { scope }, (command) => readSkill({ ...command, folder: file.name }, "Custom command")),
         name: file.name,
         alias: undefined,
         kind: "command",
       }),
     ),
   );
-  survey.add(commands.sort(byName));
+  builder.add(commands.sort(byName));
 
-  const { entries } = survey.inventory;
+  const { entries } = builder.inventory;
   const overrides = mergedTable(settings, "skillOverrides");
   for (const entry of entries) applyOverride(entry, overrides);
 
   const fromPlugins = installedPlugins(context, mergedTable(settings, "enabledPlugins")).flatMap((plugin) => {
     const { id, path, enabled } = plugin;
-    survey.inventory.plugins.push({ id, path, enabled });
-    const own = pluginEntries(survey, plugin);
+    builder.inventory.plugins.push({ id, path, enabled });
+    const own = pluginEntries(builder, plugin);
     if (!enabled) for (const entry of own) demote(entry, PLUGIN_OFF, `${id} is not enabled`);
     return own;
   });
-  for (const kind of ["command", "skill"]) survey.add(fromPlugins.filter((entry) => entry.kind === kind));
+  for (const kind of ["command", "skill"]) builder.add(fromPlugins.filter((entry) => entry.kind === kind));
 
   const ownFiles = entries.filter((entry) => !entry.plugin);
   shadowLater(ownFiles, "realPath");
-  shadowLater(entries, "name", survey.inventory.plugins);
-  return survey.inventory;
+  shadowLater(entries, "name", builder.inventory.plugins);
+  return builder.inventory;
 }
 
-/** The folders that hold `skills` and `commands`, strongest first. */
+/** Returns the folders that hold `skills` and `commands`, in falling precedence. */
 function configFolders(context: ScanContext): { folder: string; scope: Scope }[] {
   const { folders } = foldersUpward(context.reader, context.host.cwd);
   const home = folders.indexOf(context.host.home);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { statOf } from "../../cache/trail";
 import type { SentLine, SentListing } from "../common/sent-listing";
 import { stringAt, stringsAt, valueAt } from "../common/settings";
-import { newestTranscripts, peek, type Transcript } from "../common/transcript-peek";
+import { findInTranscripts, newestTranscripts, type Transcript } from "../common/transcript-peek";
 import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import { claudeHome } from "./agent";
@@ -23,7 +23,7 @@ export function lastSessions(context: AgentContext): Transcript[] {
 }
 
 export function lastModel(transcripts: readonly Transcript[], end: "start" | "end" = "end"): string | undefined {
-  return peek(transcripts, end, '"assistant"', (line) => {
+  return findInTranscripts(transcripts, end, '"assistant"', (line) => {
     const answered = stringAt(line, "message", "model");
     if (!answered || answered === "<synthetic>" || valueAt(line, "isSidechain")) return undefined;
     // Only the model asked for keeps its `[1m]` suffix.
@@ -32,13 +32,15 @@ export function lastModel(transcripts: readonly Transcript[], end: "start" | "en
 }
 
 export function claudeVersion(context: AgentContext): string | undefined {
-  const recorded = peek(lastSessions(context), "end", '"version"', (line) => parseVersion(stringAt(line, "version")));
+  const recorded = findInTranscripts(lastSessions(context), "end", '"version"', (line) =>
+    parseVersion(stringAt(line, "version")),
+  );
   return recorded ?? installedVersion(context, "claude", "@anthropic-ai/claude-code");
 }
 
 export function lastListing(transcripts: readonly Transcript[]): SentListing | undefined {
   for (const transcript of transcripts) {
-    const listing = peek([transcript], "start", '"skill_listing"', listingIn);
+    const listing = findInTranscripts([transcript], "start", '"skill_listing"', listingIn);
     if (listing) return { ...listing, model: lastModel([transcript], "start") };
   }
   return undefined;

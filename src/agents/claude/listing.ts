@@ -1,7 +1,7 @@
 import { sum } from "../../base/collections";
 import { WEEK_MS } from "../../base/time";
 import { displayWidth } from "../../base/width";
-import { believeTranscript } from "../common/believe-transcript";
+import { reconcileWithTranscript } from "../common/believe-transcript";
 import { inDiscoveryOrder, rowsFor } from "../common/rows";
 import { lastValueAt, positive, readSettings, type Settings, tableAt, valueAt } from "../common/settings";
 import { demote } from "../common/survey";
@@ -29,12 +29,12 @@ interface Line {
   full: string;
   /** The width that its description adds. */
   extra: number;
-  pinned: boolean;
+  keepsDescription: boolean;
   /** Its description, if the cap on a single one shortened it. */
   capped?: string;
 }
 
-type Described = Pick<Line, "capped"> & { text: string; width: number };
+type DescriptionText = Pick<Line, "capped"> & { text: string; width: number };
 
 const DEFAULT_CAP = 1536;
 /** These stay when `disableBundledSkills` is set. */
@@ -69,9 +69,9 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
     const cut = new Set<Line>();
     if (fullWidth > characters) {
       const scores = new Map(lines.map((line) => [line, scoreOf(line.entry.name)]));
-      let room = characters - shortWidth - sum(lines, (line) => (line.pinned ? line.extra : 0));
+      let room = characters - shortWidth - sum(lines, (line) => (line.keepsDescription ? line.extra : 0));
       for (const line of lines.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0))) {
-        if (line.pinned) continue;
+        if (line.keepsDescription) continue;
         if (line.extra <= room) room -= line.extra;
         else cut.add(line);
       }
@@ -110,7 +110,7 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
     lastUsed: () => undefined,
   });
   const isComparable = budgetThen.characters === budget.characters;
-  return believeTranscript(context, inventory, byRules, isComparable ? lastSent : undefined, {
+  return reconcileWithTranscript(context, inventory, byRules, isComparable ? lastSent : undefined, {
     title: claude.title,
     checkedVersion: CHECKED_VERSION,
     settings: {
@@ -130,7 +130,7 @@ function takesItsName(entry: Entry): boolean {
 }
 
 function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], describe: ReturnType<typeof describer>): Line[] {
-  const pinned = new Set(bundled.filter((builtIn) => builtIn.pinned).map(({ entry }) => entry));
+  const keepsDescription = new Set(bundled.filter((builtIn) => builtIn.keepsDescription).map(({ entry }) => entry));
   const loaded = [...own.filter(takesItsName), ...bundled.map(({ entry }) => entry)];
   const taken = new Set([...CLIENT_COMMANDS, ...loaded.map((entry) => entry.name)]);
   return loaded.flatMap((entry): Line[] => {
@@ -138,16 +138,18 @@ function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], describe: R
     if (alias) taken.add(alias);
     if (!isListed(entry)) return [];
     if (entry.shown === "name")
-      return [{ entry, short: `- ${entry.name}`, full: `- ${entry.name}`, extra: 0, pinned: true }];
+      return [{ entry, short: `- ${entry.name}`, full: `- ${entry.name}`, extra: 0, keepsDescription: true }];
     const short = alias ? `- ${entry.name} (${alias})` : `- ${entry.name}`;
     const { text, width, capped } = describe(entry);
-    return [{ entry, short, full: short + text, extra: width, pinned: pinned.has(entry), capped }];
+    return [{ entry, short, full: short + text, extra: width, keepsDescription: keepsDescription.has(entry), capped }];
   });
 }
 
-/** What follows an entry's name. Each is worked out once, however many what-if listings are asked for. */
-function describer(cap: number): (entry: Entry) => Described {
-  const known = new Map<string, Described>();
+/**
+ * Makes a function that returns the text after an entry's name. It is memoised, because a plan renders many listings.
+ */
+function describer(cap: number): (entry: Entry) => DescriptionText {
+  const known = new Map<string, DescriptionText>();
   return ({ description, scope }) => {
     let described = known.get(description);
     if (!described) {

@@ -3,7 +3,7 @@ import { SKILL_FILE } from "../../skills/walk";
 import type { ParsedSkill, SkillFile } from "../common/reading";
 import { byLocale } from "../common/rows";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
-import type { Survey } from "../common/survey";
+import type { InventoryBuilder } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Plugin } from "../listing";
 import { claudeHome } from "./agent";
@@ -13,8 +13,8 @@ import { readSkill } from "./parse";
 export interface InstalledPlugin extends Plugin {
   prefix: string;
   manifest: Settings;
-  /** What its marketplace says of it. */
-  offer: unknown;
+  /** Its entry in its marketplace's catalog. */
+  marketEntry: unknown;
 }
 
 const MANIFEST = join(".claude-plugin", "plugin.json");
@@ -24,31 +24,33 @@ export function installedPlugins(context: AgentContext, switches: Map<string, un
   const folder = join(claudeHome(context), "plugins");
   const installs = tableAt(readSettings(context, join(folder, "installed_plugins.json"), JSON.parse), "plugins");
   const markets = readSettings(context, join(folder, "known_marketplaces.json"), JSON.parse);
-  const offers = new Map<string, unknown[]>();
+  const marketEntries = new Map<string, unknown[]>();
 
   const fromMarkets = [...new Set([...switches.keys(), ...Object.keys(installs)])].flatMap((id) => {
     const enabled = switches.get(id) === true || Array.isArray(switches.get(id));
     const installPath = stringAt(chooseInstall(context, listAt(installs, id), enabled), "installPath");
     const [name = id, market = ""] = id.split("@");
     const location = stringAt(markets, market, "installLocation");
-    if (location && !offers.has(market)) {
+    if (location && !marketEntries.has(market)) {
       const catalog = readSettings(context, join(location, ".claude-plugin", "marketplace.json"), JSON.parse);
-      offers.set(market, listAt(catalog, "plugins"));
+      marketEntries.set(market, listAt(catalog, "plugins"));
     }
-    const offer = offers.get(market)?.find((candidate) => stringAt(candidate, "name") === name);
-    const source = stringAt(offer, "source");
+    const marketEntry = marketEntries.get(market)?.find((candidate) => stringAt(candidate, "name") === name);
+    const source = stringAt(marketEntry, "source");
     const inPlace = location && source && stringAt(markets, market, "source", "source") === "directory";
     const path = inPlace && (installPath || enabled) ? resolve(location, source) : installPath;
-    return path ? [describe(context, { id, path, enabled }, name, offer)] : [];
+    return path ? [describe(context, { id, path, enabled }, name, marketEntry)] : [];
   });
   return [...fromMarkets, ...pluginsAmongSkills(context, switches)];
 }
 
 /** A plugin's commands and skills, under its prefix. */
-export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] {
-  const { reader } = survey.context;
+export function pluginEntries(builder: InventoryBuilder, plugin: InstalledPlugin): Entry[] {
+  const { reader } = builder.context;
   const named = (key: string) =>
-    [...stringsAt(plugin.manifest, key), ...stringsAt(plugin.offer, key)].map((path) => resolve(plugin.path, path));
+    [...stringsAt(plugin.manifest, key), ...stringsAt(plugin.marketEntry, key)].map((path) =>
+      resolve(plugin.path, path),
+    );
   const origin = { scope: "plugin", plugin: plugin.id } as const;
 
   const commandPlaces = named("commands").length > 0 ? named("commands") : [join(plugin.path, "commands")];
@@ -59,20 +61,20 @@ export function pluginEntries(survey: Survey, plugin: InstalledPlugin): Entry[] 
         : findCommands(reader, path),
     )
     .map((file): Entry => {
-      const entry = survey.entry(file, origin, (command) => readPluginFile({ ...command, folder: "" }));
+      const entry = builder.entry(file, origin, (command) => readPluginFile({ ...command, folder: "" }));
       // The name in a command's front matter replaces only the last part of its own.
       const alias = entry.alias && file.name.replace(/[^:]*$/, () => entry.alias ?? "");
       return { ...entry, name: file.name, alias: alias === file.name ? undefined : alias, kind: "command" };
     });
 
   // Several plugins can share one repository, each naming its own part of it.
-  const sharesRepository = /^\.\/?$/.test(stringAt(plugin.offer, "source") ?? "");
-  const onlyNamed = sharesRepository && valueAt(plugin.offer, "skills") !== undefined;
+  const sharesRepository = /^\.\/?$/.test(stringAt(plugin.marketEntry, "source") ?? "");
+  const onlyNamed = sharesRepository && valueAt(plugin.marketEntry, "skills") !== undefined;
   const folders = [...new Set([...(onlyNamed ? [] : [join(plugin.path, "skills")]), ...named("skills")])];
   if (!folders.some((folder) => reader.exists(folder)) && reader.exists(join(plugin.path, SKILL_FILE)))
     folders.push(plugin.path);
   const found = folders.flatMap((folder) =>
-    survey
+    builder
       .pluginRoot(folder, plugin, { depth: 1, nested: false, rootIsSkill: true }, readPluginFile)
       .sort((a, b) => byLocale(a.name, b.name)),
   );
@@ -112,7 +114,7 @@ function pluginsAmongSkills(context: AgentContext, switches: Map<string, unknown
   });
 }
 
-function describe(context: AgentContext, plugin: Plugin, name: string, offer: unknown): InstalledPlugin {
+function describe(context: AgentContext, plugin: Plugin, name: string, marketEntry: unknown): InstalledPlugin {
   const manifest = readSettings(context, join(plugin.path, MANIFEST), JSON.parse);
-  return { ...plugin, prefix: stringAt(manifest, "name") ?? name, manifest, offer };
+  return { ...plugin, prefix: stringAt(manifest, "name") ?? name, manifest, marketEntry };
 }

@@ -19,7 +19,7 @@ export function claudeManagedFolder({ host }: AgentContext): string {
   return MANAGED_FOLDERS[host.platform] ?? "/etc/claude-code";
 }
 
-/** In rising precedence, so the user's own file is the first. */
+/** The files are in rising precedence, so the user's own file is the first. */
 export function claudeSettingsFiles(context: AgentContext): string[] {
   const { cwd } = context.host;
   const { folders, inRepository } = foldersUpward(context.reader, cwd);
@@ -38,7 +38,7 @@ export function readClaudeSettings(context: AgentContext): Settings[] {
   return claudeSettingsFiles(context).map((path) => readSettings(context, path, parseClaudeSettings));
 }
 
-/** A table such as `skillOverrides`, merged key by key. */
+/** Merges a table such as `skillOverrides` across the files, key by key. */
 export function mergedTable(files: readonly Settings[], key: string): Map<string, unknown> {
   return new Map(files.flatMap((file) => Object.entries(tableAt(file, key))));
 }
@@ -67,7 +67,7 @@ export function parseClaudeSettings(text: string): unknown {
   return settings;
 }
 
-/** Applies `skillOverrides`, which reaches every entry of a name except those of plugins. */
+/** Applies `skillOverrides`, which affects every entry of a name except those of plugins. */
 export function applyOverride(entry: Entry, overrides: Map<string, unknown>): void {
   const state = overrides.get(entry.name);
   if (typeof state !== "string") return;

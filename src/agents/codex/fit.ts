@@ -8,7 +8,7 @@ export interface Line {
 }
 
 /** How many UTF-16 units of each line's description are sent. `undefined` leaves the whole line out. */
-export type Kept = (number | undefined)[];
+export type KeptLengths = (number | undefined)[];
 
 export function lineText({ name, description, path }: Line, kept = description.length): string {
   return `- ${name}: ${kept > 0 ? `${description.slice(0, kept)} ` : ""}(file: ${path})`;
@@ -18,8 +18,8 @@ export function lineTokens(line: Line, kept?: number): number {
   return tokensOf(lineBytes(line, kept));
 }
 
-/** Codex's rule: everything if it fits, else equal shares of each description, else bare names while they fit. */
-export function fitToBudget(lines: readonly Line[], budget: number): Kept {
+/** Codex sends everything if it fits, or else equal shares of each description, or else bare names while they fit. */
+export function fitToBudget(lines: readonly Line[], budget: number): KeptLengths {
   if (sum(lines, (line) => lineTokens(line)) <= budget) return lines.map((line) => line.description.length);
   const spare = budget - sum(lines, (line) => lineTokens(line, 0));
   if (spare >= 0) return shareOut(lines, spare);
@@ -33,10 +33,10 @@ export function fitToBudget(lines: readonly Line[], budget: number): Kept {
 }
 
 /** Lengthens every description by one code point in turn, until the spare tokens are gone. */
-function shareOut(lines: readonly Line[], tokens: number): Kept {
+function shareOut(lines: readonly Line[], tokens: number): KeptLengths {
   let spare = tokens;
   const shares = lines.map((line) => ({ text: line.description, kept: 0, bytes: lineBytes(line, 0) }));
-  // The spare only shrinks, so a description that could not grow once never will.
+  // The spare tokens only run down, so a description that could not grow once never will.
   for (let growing = shares; growing.length > 0; ) {
     growing = growing.filter((share) => {
       const point = share.text.codePointAt(share.kept);
@@ -53,7 +53,7 @@ function shareOut(lines: readonly Line[], tokens: number): Kept {
   return shares.map((share) => share.kept);
 }
 
-/** The size of `lineText` and its line break, without building it. */
+/** Returns the size of `lineText` and its line break, without building it. */
 function lineBytes({ name, description, path }: Line, kept = description.length): number {
   const described = kept > 0 ? Buffer.byteLength(description.slice(0, kept)) + " ".length : 0;
   return Buffer.byteLength(name) + described + Buffer.byteLength(path) + "- : (file: )\n".length;

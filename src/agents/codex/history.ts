@@ -3,13 +3,13 @@ import { unescape as decodeUrl } from "node:querystring";
 import { listAt, stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, TranscriptLog, Use } from "../history";
 import {
-  embeddedJson,
   fileRead,
   numberAt,
   SHELL_MARKERS,
-  type Sign,
+  type SkillRef,
   shellReads,
   textsOf,
+  tryJson,
   usesOf,
 } from "../history-signs";
 import { codexHome } from "./agent";
@@ -20,7 +20,7 @@ const FAILED_OUTPUT =
 export const history: HistoryAdapter = {
   transcripts: (context) => ({
     places: ["sessions", "archived_sessions"].map((folder) => [join(codexHome(context), folder), "**"]),
-    // The ends of `turn_context` and `session_meta`.
+    // These match the ends of `turn_context` and `session_meta`.
     markers: ['_meta"', "_contex", ...SHELL_MARKERS],
     read(line, log) {
       const payload = valueAt(line, "payload");
@@ -35,7 +35,7 @@ export const history: HistoryAdapter = {
   }),
 };
 
-/** What a typed `$name` turns into. */
+/** Reads the message that Codex makes of a typed `$name`. */
 function readInjectedSkill(message: unknown, log: TranscriptLog): void {
   if (stringAt(message, "role") !== "user") return;
   for (const text of textsOf(valueAt(message, "content"))) {
@@ -46,17 +46,17 @@ function readInjectedSkill(message: unknown, log: TranscriptLog): void {
 
 /** One shell read is recorded up to three times: as the call, its execution and its output. All get the call's id. */
 function readCall(call: unknown, log: TranscriptLog): void {
-  const options = embeddedJson(valueAt(call, "arguments"));
+  const options = tryJson(valueAt(call, "arguments"));
   const script = stringAt(call, "name") === "exec" ? (stringAt(call, "input") ?? "") : "";
   const inScript = [...script.matchAll(/\bcmd"?:\s*("(?:[^"\\]|\\.){1,20000}")/g)];
   const commands = [
     commandOf(valueAt(options, "cmd") ?? valueAt(options, "command")),
-    ...inScript.map(([, literal]) => commandOf(embeddedJson(literal))),
+    ...inScript.map(([, literal]) => commandOf(tryJson(literal))),
   ];
-  const signs = commands.flatMap((command) => shellReads(command, stringAt(options, "workdir")));
-  const uses = usesIn(call, signs, log);
+  const refs = commands.flatMap((command) => shellReads(command, stringAt(options, "workdir")));
+  const uses = usesIn(call, refs, log);
   for (const use of uses) log.use(use);
-  log.expect(stringAt(call, "call_id"), uses);
+  log.addPending(stringAt(call, "call_id"), uses);
 }
 
 function readExecution(event: unknown, log: TranscriptLog): void {
@@ -66,34 +66,37 @@ function readExecution(event: unknown, log: TranscriptLog): void {
   const parsed = listAt(item, "parsed_cmd")
     .filter((part) => stringAt(part, "type") === "read" && !/^sed -n ['"]?(?!1,)\d+,/.test(stringAt(part, "cmd") ?? ""))
     .flatMap((part) => fileRead(stringAt(part, "path"), { cwd }));
-  const signs = parsed.length > 0 ? parsed : shellReads(commandOf(valueAt(item, "command")), cwd);
+  const refs = parsed.length > 0 ? parsed : shellReads(commandOf(valueAt(item, "command")), cwd);
   const succeeded = (stringAt(item, "status") ?? "completed") === "completed" && !numberAt(item, "exit_code");
-  for (const use of usesOf(signs, `${stringAt(item, "id")} ${stringAt(event, "turn_id") ?? log.at}`, log.at)) {
+  for (const use of usesOf(refs, `${stringAt(item, "id")} ${stringAt(event, "turn_id") ?? log.at}`, log.at)) {
     const call = takeCall(use, log);
     if (call) log.retract(call.id);
     if (succeeded) log.use({ ...use, id: call?.id ?? use.id });
   }
 }
 
-/** The only outcome in sessions that record no executions. A call that worked stays expected, in case one follows. */
+/**
+ * In sessions that record no executions, the output is the only sign of failure. A call that worked stays pending, in
+ * case an execution follows.
+ */
 function readOutput(result: unknown, log: TranscriptLog): void {
   const failed = textsOf(valueAt(result, "output")).some((text) => FAILED_OUTPUT.test(text.slice(0, 300)));
-  for (const use of failed ? log.settle(stringAt(result, "call_id")) : []) log.retract(use.id);
+  for (const use of failed ? log.takePending(stringAt(result, "call_id")) : []) log.retract(use.id);
 }
 
-/** The latest call that asked for this skill. Calls and executions share no id. */
-function takeCall(sign: Sign, log: TranscriptLog): Use | undefined {
+/** Takes the latest call that asked for this skill, because calls and executions share no id. */
+function takeCall(ref: SkillRef, log: TranscriptLog): Use | undefined {
   for (const [callId, { uses }] of [...log.expected].reverse()) {
-    const call = uses.find((use) => skillOf(use) === skillOf(sign));
+    const call = uses.find((use) => skillOf(use) === skillOf(ref));
     if (!call) continue;
-    const others = log.settle(callId).filter((use) => use !== call);
-    log.expect(callId, others);
+    const others = log.takePending(callId).filter((use) => use !== call);
+    log.addPending(callId, others);
     return call;
   }
   return undefined;
 }
 
-function skillOf({ name, path }: Sign): string | undefined {
+function skillOf({ name, path }: SkillRef): string | undefined {
   return name ?? path?.split(/[\\/]/).at(-2);
 }
 
@@ -101,20 +104,20 @@ function skillOf({ name, path }: Sign): string | undefined {
  * Up to version 0.135 at least, a fork copies its parent's lines under a new time, so a use is known by its turn.
  * Before turns had ids, it is known by the first session of its family, whose header every fork copies too.
  */
-function usesIn(item: unknown, signs: Sign[], log: TranscriptLog, suffix = ""): Use[] {
-  if (signs.length === 0) return [];
+function usesIn(item: unknown, refs: SkillRef[], log: TranscriptLog, suffix = ""): Use[] {
+  if (refs.length === 0) return [];
   const { memory } = log;
   const id = stringAt(item, "id") ?? stringAt(item, "call_id");
   const ownTurn = stringAt(item, "internal_chat_message_metadata_passthrough", "turn_id");
-  const byTime = usesOf(signs, `${id} ${ownTurn ?? log.at}${suffix}`, log.at);
+  const byTime = usesOf(refs, `${id} ${ownTurn ?? log.at}${suffix}`, log.at);
   if (ownTurn || !(memory.turn || memory.firstSession)) return byTime;
   // The first release stored such a use under its time.
   for (const use of byTime) log.retract(use.id);
   memory.count = Number(memory.count ?? 0) + 1;
-  return usesOf(signs, `${id} ${memory.turn || `${memory.firstSession} ${memory.count}`}${suffix}`, log.at);
+  return usesOf(refs, `${id} ${memory.turn || `${memory.firstSession} ${memory.count}`}${suffix}`, log.at);
 }
 
-/** Either a line of shell, or the arguments of the shell that runs it. */
+/** A command is either a line of shell, or the arguments of the shell that runs it. */
 function commandOf(command: unknown): string | undefined {
   return stringAt(Array.isArray(command) ? command.at(-1) : command);
 }

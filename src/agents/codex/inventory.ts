@@ -14,7 +14,7 @@ import {
   tableAt,
   valueAt,
 } from "../common/settings";
-import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { AUTHOR_OFF, DORMANT, SWITCHED_OFF } from "../visibility";
@@ -35,14 +35,14 @@ const MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin"];
 /** Folders are searched in the order in which the listing numbers them. */
 export function inventory(context: ScanContext): Inventory {
   const { host, reader } = context;
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const config = readCodexConfig(context);
   const markers = valueAt(config, "project_root_markers") ? stringsAt(config, "project_root_markers") : undefined;
   const upward = foldersUpward(reader, host.cwd, markers);
   const projects = upward.inRepository ? upward.folders : [host.cwd];
   const ownSkills = join(codexHome(context), "skills");
   const addRoot = (path: string, scope: Scope) =>
-    survey.add(markUnreached(reader, path, rules.walk, survey.root(path, scope)));
+    builder.add(markUnreached(reader, path, rules.walk, builder.root(path, scope)));
 
   for (const folder of projects.map((project) => join(project, ".codex", "skills")))
     if (folder !== ownSkills) addRoot(folder, "project");
@@ -50,10 +50,10 @@ export function inventory(context: ScanContext): Inventory {
   addRoot(join(host.home, ".agents", "skills"), "user");
   addRoot(join(ownSkills, ".system"), "builtin");
   if (host.platform !== "win32") addRoot("/etc/codex/skills", "admin");
-  for (const id of Object.keys(tableAt(config, "plugins")).sort(byCodeUnits)) addPlugin(survey, config, id);
+  for (const id of Object.keys(tableAt(config, "plugins")).sort(byCodeUnits)) addPlugin(builder, config, id);
   for (const project of projects.toReversed()) addRoot(join(project, ".agents", "skills"), "project");
 
-  const { entries, plugins } = survey.inventory;
+  const { entries, plugins } = builder.inventory;
   shadowLater(entries, "realPath", plugins);
   for (const entry of entries)
     if (forbidsImplicitUse(context, entry)) demote(entry, AUTHOR_OFF, "its agents/openai.yaml forbids implicit use");
@@ -63,14 +63,14 @@ export function inventory(context: ScanContext): Inventory {
   const trusted = isTrusted ? projects.toReversed() : [];
   const layers = [config, ...trusted.map((folder) => readCodexConfig(context, join(folder, ".codex")))];
   const omitsDescriptions = lastValueAt(layers, "features", "omit_skill_descriptions");
-  survey.inventory.settings = {
+  builder.inventory.settings = {
     model: layers.map((layer) => stringAt(layer, "model")).findLast(Boolean),
     window: positive(lastValueAt(layers, "model_context_window")),
     budget: positive(lastValueAt(layers, "skills", "max_context_tokens")),
     omitsDescriptions: omitsDescriptions === undefined ? undefined : String(omitsDescriptions),
     builtInsOff: builtIns.filter(({ shown }) => shown !== "full").map(({ name }) => name),
   };
-  return survey.inventory;
+  return builder.inventory;
 }
 
 /** Applies `[[skills.config]]`, where the last table about a skill decides, and the switches for whole groups. */
@@ -93,8 +93,8 @@ function applySwitches(context: AgentContext, config: Settings, entries: Entry[]
   }
 }
 
-function addPlugin(survey: Survey, config: Settings, id: string): void {
-  const { context } = survey;
+function addPlugin(builder: InventoryBuilder, config: Settings, id: string): void {
+  const { context } = builder;
   const [name = id, market = ""] = id.split("@");
   const versions = join(codexHome(context), "plugins", "cache", market, name);
   const version = installedVersion(context.reader.list(versions).flatMap((item) => (item.isFile() ? [] : item.name)));
@@ -108,13 +108,13 @@ function addPlugin(survey: Survey, config: Settings, id: string): void {
   const plugin = { id, path, enabled: valueAt(config, "plugins", id, "enabled") !== false };
   const named = stringsAt(manifest, "skills").filter((folder) => folder.startsWith("./"));
   const entries = (named.length > 0 ? named.sort(byCodeUnits) : ["skills"]).flatMap((folder) =>
-    survey.pluginRoot(resolve(path, folder), plugin),
+    builder.pluginRoot(resolve(path, folder), plugin),
   );
   for (const entry of entries) entry.name = `${stringAt(manifest, "name") ?? name}:${entry.name}`;
-  survey.addPlugin(plugin, entries);
+  builder.addPlugin(plugin, entries);
 }
 
-/** `local` if there is one, or else the highest version in the cache. */
+/** Codex uses `local` if there is one, and otherwise the highest version in the cache. */
 function installedVersion(versions: string[]): string | undefined {
   const parts = (version: string) => /^(\d+)\.(\d+)\.(\d+)(-)?/.exec(version);
   const key = ([, major = "", minor = "", patch = "", early]: RegExpExecArray) =>

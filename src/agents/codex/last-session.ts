@@ -2,7 +2,7 @@ import { join, normalize } from "node:path";
 import { byCodeUnits } from "../../base/collections";
 import type { SentLine, SentListing } from "../common/sent-listing";
 import { stringAt, valueAt } from "../common/settings";
-import { newestTranscripts, peek, type Transcript } from "../common/transcript-peek";
+import { findInTranscripts, newestTranscripts, type Transcript } from "../common/transcript-peek";
 import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import { textsOf } from "../history-signs";
@@ -34,7 +34,7 @@ export function lastListing(sessions: readonly Transcript[]): SentListing | unde
     const meta = metaOf([session]);
     // A subagent has settings of its own.
     if (valueAt(meta, "source", "subagent")) continue;
-    const listing = peek([session], "start", LISTING_TAG, listingIn);
+    const listing = findInTranscripts([session], "start", LISTING_TAG, listingIn);
     const [version, model] = [parseVersion(stringAt(meta, "cli_version")), modelAt([session], "start")];
     // A fork repeats the listing of an older session under a new time.
     if (listing && !valueAt(meta, "forked_from_id")) return { ...listing, cwd: stringAt(meta, "cwd"), version, model };
@@ -71,7 +71,7 @@ function splitLine(text: string): SentLine | undefined {
 }
 
 function metaOf(sessions: readonly Transcript[]): unknown {
-  return peek(sessions, "start", '"session_meta"', (record) => valueAt(record, "payload"));
+  return findInTranscripts(sessions, "start", '"session_meta"', (record) => valueAt(record, "payload"));
 }
 
 function versionIn(sessions: readonly Transcript[]): string | undefined {
@@ -79,7 +79,7 @@ function versionIn(sessions: readonly Transcript[]): string | undefined {
 }
 
 function modelAt(sessions: readonly Transcript[], end: "start" | "end"): string | undefined {
-  return peek(sessions, end, '"turn_context"', (record) =>
+  return findInTranscripts(sessions, end, '"turn_context"', (record) =>
     stringAt(record, "type") === "turn_context" ? stringAt(record, "payload", "model") : undefined,
   );
 }

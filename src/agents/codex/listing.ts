@@ -1,7 +1,7 @@
 import { dirname, join, sep } from "node:path";
 import { byCodeUnits, sum } from "../../base/collections";
-import { slashed } from "../../base/text";
-import { believeTranscript } from "../common/believe-transcript";
+import { withForwardSlashes } from "../../base/text";
+import { reconcileWithTranscript } from "../common/believe-transcript";
 import { isLongerThan } from "../common/reading";
 import { rowsFor } from "../common/rows";
 import { stringsAt } from "../common/settings";
@@ -42,7 +42,7 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
   const omits = stated === undefined ? isNewer(version, LAST_TO_DESCRIBE) : stated === "true";
   const sent = lastListing(sessions);
   const isComparable = !sent?.model || budgetOf(sent.model).tokens === budget.tokens;
-  return believeTranscript(
+  return reconcileWithTranscript(
     context,
     inventory,
     byRules(context, inventory, budget, omits),
@@ -84,7 +84,7 @@ function byRules(
       );
     const lines = listed.map((entry) => ({ name: entry.name, description: capped(entry), path: pathOf(entry) }));
     const short = withShortPaths(lines, listed, inventory);
-    const absolute = { lines: lines.map((line) => ({ ...line, path: slashed(line.path) })), tableTokens: 0 };
+    const absolute = { lines: lines.map((line) => ({ ...line, path: withForwardSlashes(line.path) })), tableTokens: 0 };
     const variants = [absolute, short].map((variant) => measure(variant, budget.tokens, omits));
     const best = variants.reduce((a, b) =>
       (b.shown - a.shown || b.letters - a.letters || a.cost - b.cost) > 0 ? b : a,
@@ -151,7 +151,7 @@ function measure({ lines, tableTokens }: Variant, budget: number, omits: boolean
   };
 }
 
-/** Paths from numbered roots. A plugin with a single skill shares its marketplace's root. */
+/** Shortens paths by numbering their roots. A plugin with a single skill shares its marketplace's root. */
 function withShortPaths(lines: readonly Line[], listed: readonly Entry[], inventory: Inventory): Variant {
   const skillCounts = new Map<string | undefined, number>();
   for (const { plugin } of listed) skillCounts.set(plugin, (skillCounts.get(plugin) ?? 0) + 1);
@@ -173,7 +173,7 @@ function withShortPaths(lines: readonly Line[], listed: readonly Entry[], invent
   return {
     lines: lines.map((line, at) => {
       const root = roots[at] ?? "";
-      return { ...line, path: numbers.get(root) + slashed(line.path.slice(root.length)) };
+      return { ...line, path: numbers.get(root) + withForwardSlashes(line.path.slice(root.length)) };
     }),
     tableTokens: Math.max(0, Math.ceil((tableBytes - FREE_TABLE_BYTES) / 4)),
   };

@@ -10,7 +10,7 @@ const MAX_FOLDERS = 2000;
 const MAX_ITEMS = 20_000;
 const LIMIT = `Codex stops searching a skills folder after ${MAX_FOLDERS} folders or ${MAX_ITEMS} items`;
 
-/** Codex searches breadth first and gives up silently. Marks the entries of one root that it never gets to. */
+/** Codex searches breadth first and gives up silently. This marks the entries of one root that it never reaches. */
 export function markUnreached(reader: Reader, root: string, rules: WalkRules, entries: Entry[]): Entry[] {
   const reached = new Set<string>();
   const queue = [{ folder: root, level: 0 }];

@@ -6,7 +6,7 @@ import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { codexHome } from "./agent";
 
-/** By default the user's own file. Skills are switched there alone: a project's `config.toml` cannot do it. */
+/** Reads the user's own file by default. Skills can be switched only there, and not in a project's `config.toml`. */
 export function readCodexConfig(context: AgentContext, folder = codexHome(context)): Settings {
   return readSettings(context, join(folder, "config.toml"), parse);
 }

@@ -2,25 +2,27 @@ import { type Fields, MAX_FRONT_MATTER, parseYaml, splitFrontMatter } from "../.
 import type { SkillFile } from "./reading";
 
 /** Front matter as one agent cuts it out of a file. */
-export interface Frame {
+export interface FrontMatter {
   yaml: string;
   /** What follows it, through the first line at least. */
   rest: string;
-  /** Our strict parser's fields, or nothing if it refuses. */
+  /** The fields that our strict parser finds, or undefined if it refuses the YAML. */
   fields: Fields | undefined;
 }
 
-/** Two lines of `---`, with any spaces after them. */
-export const RULE_LINES = /^---[ \t]*\r?\n((?:.*?\n)??)---[ \t]*(?:\r?\n|$)/s;
+/** This matches front matter between two lines of `---`, with any spaces after them. */
+export const DELIMITER_LINES = /^---[ \t]*\r?\n((?:.*?\n)??)---[ \t]*(?:\r?\n|$)/s;
 
-/** As gray-matter cuts it out: front matter that is never closed runs to the end of the file. */
+/** This matches as gray-matter does, so front matter that is never closed runs to the end of the file. */
 export const GRAY_MATTER = /^---[ \t]*\r?\n(.*?)(?:\n---|$)/s;
 
 /** A tag that no schema knows, as in `description: !important`. Our parser refuses it, and most others skip it. */
 const UNKNOWN_TAG = /^([\w-]+:[ \t]+)![\w-]+[ \t]+/gm;
 
-/** Cuts out the first group of `pattern`, past any BOM. It is parsed only if it is not what the document holds. */
-export function frameOf({ document, text }: SkillFile, pattern: RegExp): Frame | undefined {
+/**
+ * Cuts out the first group of `pattern`, past any BOM. The YAML is parsed again only if it differs from the document's.
+ */
+export function extractFrontMatter({ document, text }: SkillFile, pattern: RegExp): FrontMatter | undefined {
   const find = (start: string) => pattern.exec(start.replace(/^\uFEFF/, ""));
   const match = find(document.head) ?? (/^\s*---/.test(document.head) ? find(text().slice(0, MAX_FRONT_MATTER)) : null);
   if (!match) return undefined;
@@ -39,13 +41,17 @@ export function tryYaml(yaml: string): Fields | undefined {
 }
 
 /**
- * The fields as a parser other than ours sees them. It refuses text that matches `refused`, which ours lets pass, and
- * tries once more on what `repair` returns.
+ * Returns the fields as an agent's parser sees them. That parser refuses text that matches `refused`, which ours
+ * accepts, and tries once more on what `repair` returns.
  */
-export function fieldsOf(frame: Frame, refused: RegExp, repair?: (yaml: string) => string): Fields | undefined {
+export function fieldsOf(
+  frontMatter: FrontMatter,
+  refused: RegExp,
+  repair?: (yaml: string) => string,
+): Fields | undefined {
   const parse = (yaml: string) => (refused.test(yaml) ? undefined : tryYaml(yaml.replace(UNKNOWN_TAG, "$1")));
-  if (frame.fields && !refused.test(frame.yaml)) return frame.fields;
-  return parse(frame.yaml) ?? (repair && parse(repair(frame.yaml)));
+  if (frontMatter.fields && !refused.test(frontMatter.yaml)) return frontMatter.fields;
+  return parse(frontMatter.yaml) ?? (repair && parse(repair(frontMatter.yaml)));
 }
 
 /** libyaml, under the agents written in Rust, refuses a tab as indentation and takes U+2028 for a line break. */
@@ -65,13 +71,13 @@ export function quoteValues(yaml: string, line: RegExp, needsQuotes: (value: str
     .join("\n");
 }
 
-/** For parsers that let the last of two equal keys win, where ours refuses both. */
+/** Drops all but the last of equal keys, as some agents' parsers do. Ours would refuse the YAML. */
 export function withoutRepeatedKeys(yaml: string): string {
   const blocks = yaml.split(/^(?=[\w-]+:)/m);
   return [...new Map(blocks.map((block, at) => [/^[\w-]+:/.exec(block)?.[0] ?? at, block])).values()].join("");
 }
 
-/** What stands after a top-level key on its line. */
+/** Returns the rest of a top-level key's line. */
 export function writtenValue(yaml: string, key: string): string | undefined {
   return yaml
     .split("\n")

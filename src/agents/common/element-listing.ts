@@ -7,7 +7,7 @@ import { builtInEntry, rowsFor, standIn } from "./rows";
 export interface Element {
   entry: Entry;
   text: string;
-  /** What the budget left of it, where it did not leave everything. */
+  /** What the budget left of it, if the budget cut it. */
   reduced?: { shown: Shown; text: string; description?: string };
 }
 
@@ -25,7 +25,7 @@ const NAMES_LEAD = "Additional skills available (invoke by name): ";
 const NAMES_LINE_CHARACTERS = 5000;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
 
-/** The listing of an agent that sends one XML element for each skill, whatever the model. */
+/** Builds the listing of an agent that sends one XML element for each skill, whatever the model. */
 export function elementListing(entries: readonly Entry[], elements: Element[], options: ElementOptions = {}): Listing {
   const { tokensOf = (text) => Math.round(text.length / CHARACTERS_PER_TOKEN), budget, estimate } = options;
   const sent = (element: Element) => element.reduced?.text ?? element.text;
@@ -54,7 +54,9 @@ export function elementListing(entries: readonly Entry[], elements: Element[], o
   };
 }
 
-/** Stand-ins for the built-ins, given by description length, that no loaded skill of the same name replaces. */
+/**
+ * Makes a stand-in of the given description length for each built-in that no loaded skill of the same name replaces.
+ */
 export function unreplacedBuiltIns(lengths: Record<string, number>, entries: readonly Entry[]): Entry[] {
   const replaced = new Set(
     entries
@@ -66,8 +68,8 @@ export function unreplacedBuiltIns(lengths: Record<string, number>, entries: rea
   );
 }
 
-/** The element that Gemini CLI and OpenCode share. Neither escapes a name or description. */
-export function locatedElements(entries: readonly Entry[], location: (entry: Entry) => string): Element[] {
+/** Builds the elements of Gemini CLI and OpenCode, which have the same form. Neither escapes a name or description. */
+export function elementsWithLocation(entries: readonly Entry[], location: (entry: Entry) => string): Element[] {
   return entries.filter(isListed).map((entry) => ({
     entry,
     text: [
@@ -81,8 +83,8 @@ export function locatedElements(entries: readonly Entry[], location: (entry: Ent
 }
 
 /**
- * Copilot's rule, in the terminal and the editor. Entries stop at the first that takes their total past the budget.
- * The rest are named on one line while it has room, and then only counted. Returns the text that is sent.
+ * Applies the budget of Copilot, in the terminal and the editor. Entries stop at the first that takes their total past
+ * the budget. The rest are named on one line while it has room, and then only counted. Returns the text that is sent.
  */
 export function overflowToNames(elements: readonly Element[], characters: number): string {
   const lines: string[] = [];
@@ -108,8 +110,8 @@ export function escapeXml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => ESCAPES[character] ?? character);
 }
 
-/** Tokens, for an agent that charges more for a character outside ASCII. */
-export function weighByScript(text: string, perAscii: number, perOther: number): number {
+/** Estimates tokens for an agent that charges more for a character outside ASCII. */
+export function estimateTokens(text: string, perAscii: number, perOther: number): number {
   const other = text.replace(/[\0-\x7f]+/g, "").length;
   return (text.length - other) * perAscii + other * perOther;
 }

@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { slashed } from "../../base/text";
+import { withForwardSlashes } from "../../base/text";
 import type { Entry, Plugin } from "../listing";
 import { readSettings, stringAt, stringsAt } from "./settings";
-import type { Survey } from "./survey";
+import type { InventoryBuilder } from "./survey";
 import { matchesWildcard } from "./wildcard";
 
 /** Adds the skills of the extensions in `folder`, as Gemini CLI and its fork Qwen Code lay them out, and returns them. */
-export function addExtensions(survey: Survey, folder: string, family: "gemini" | "qwen"): Entry[] {
-  const { context } = survey;
+export function addExtensions(builder: InventoryBuilder, folder: string, family: "gemini" | "qwen"): Entry[] {
+  const { context } = builder;
   const enablement = readSettings(context, join(folder, "extension-enablement.json"), JSON.parse);
-  const here = `/${slashed(context.host.cwd)}/`.replace(/^\/+|\/+$/g, "/");
+  const here = `/${withForwardSlashes(context.host.cwd)}/`.replace(/^\/+|\/+$/g, "/");
   return context.reader.list(folder).flatMap((item) => {
     if (item.isFile()) return [];
     const install = readSettings(context, join(folder, item.name, `.${family}-extension-install.json`), JSON.parse);
@@ -21,8 +21,8 @@ export function addExtensions(survey: Survey, folder: string, family: "gemini" |
       matchesWildcard(rule.replace(/^!/, ""), here),
     );
     const plugin: Plugin = { id, path, enabled: !rule?.startsWith("!") };
-    const entries = survey.pluginRoot(join(path, "skills"), plugin);
-    survey.addPlugin(plugin, entries);
+    const entries = builder.pluginRoot(join(path, "skills"), plugin);
+    builder.addPlugin(plugin, entries);
     return entries;
   });
 }

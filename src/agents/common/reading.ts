@@ -4,7 +4,7 @@ export interface SkillFile {
   document: SkillDocument;
   /** The name of its folder. */
   folder: string;
-  /** The whole text, for the rare file of which the document tells too little. */
+  /** Reads the whole text, for the rare file where the document is not enough. */
   text(): string;
 }
 
@@ -14,7 +14,7 @@ export interface ParsedSkill {
   alias?: string;
   description: string;
   whenToUse?: string;
-  /** What this agent trips over. */
+  /** The problems that this agent has with the file. */
   faults: Fault[];
   /** The key behind a `key-type` fault. */
   wrongKey?: string;
@@ -46,7 +46,7 @@ export const FAULT_NOTES = {
 
 export type Fault = keyof typeof FAULT_NOTES;
 
-/** The faults whose condition holds. */
+/** Returns the faults whose condition is true. */
 export function faultsAmong(conditions: Partial<Record<Fault, boolean>>): Fault[] {
   return (Object.keys(conditions) as Fault[]).filter((fault) => conditions[fault]);
 }
@@ -59,7 +59,7 @@ export function stringField(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-/** The length in code points, which is how agents written in Rust count characters. */
+/** Compares the length in code points, which is how agents written in Rust count characters. */
 export function isLongerThan(text: string, limit: number): boolean {
   return text.length > limit && [...text].length > limit;
 }

@@ -2,7 +2,9 @@ import { byCodeUnits } from "../../base/collections";
 import type { Entry, Inventory, ListingRow } from "../listing";
 import { FULL } from "../visibility";
 
-/** A row for each entry, in the order given. Entries that have none in `listed` are absent for their own reasons. */
+/**
+ * Returns a row for each entry, in the order given. An entry that has none in `listed` is absent for its own reason.
+ */
 export function rowsFor(entries: readonly Entry[], listed: readonly ListingRow[]): ListingRow[] {
   const rows = new Map(listed.map((row) => [row.entry, row]));
   return entries.map((entry) => rows.get(entry) ?? { entry, shown: "absent", reason: entry.reason, tokens: 0 });
@@ -13,25 +15,30 @@ export function builtInEntry(name: string, description: string): Entry {
   return { name, description, kind: "skill", path: "", realPath: "", scope: "builtin", ...FULL };
 }
 
-/** Takes the room of a built-in's description, of which we know only the length. */
+/** Returns filler text for a built-in's description, of which we know only the length. */
 export function standIn(length: number): string {
   return "(built in)".padEnd(length, ".").slice(0, length);
 }
 
-/** Without its plugin's prefix. */
+/** Returns the name without its plugin's prefix. */
 export function bareName({ name, plugin }: Pick<Entry, "name" | "plugin">): string {
   return plugin ? name.slice(name.indexOf(":") + 1) : name;
 }
 
 const PLAIN_NAME = /^[a-zA-Z0-9-]*$/;
 
-/** Dictionary order. Ordinary skill names sort the same by lower-case code unit, which spares loading the collator. */
+/**
+ * Compares in dictionary order. Ordinary skill names sort the same by lower-case code unit, which spares loading the
+ * collator.
+ */
 export function byLocale(a: string, b: string): number {
   const arePlain = PLAIN_NAME.test(a) && PLAIN_NAME.test(b);
   return (arePlain && byCodeUnits(a.toLowerCase(), b.toLowerCase())) || (a === b ? 0 : a.localeCompare(b, "en"));
 }
 
-/** For agents that list in the order of discovery: moves each what-if entry to where it would be found. */
+/**
+ * Moves each entry that a what-if listing adds to where the agent would find it, for agents that list in that order.
+ */
 export function inDiscoveryOrder(entries: readonly Entry[], inventory: Inventory): Entry[] {
   const known = new Set(inventory.entries.map((entry) => entry.path));
   const ordered = entries.filter((entry) => known.has(entry.path));

@@ -18,9 +18,9 @@ export interface SentListing {
 
 export interface SentLine {
   name: string;
-  /** Empty where only the name was sent. */
+  /** The description is empty where only the name was sent. */
   description: string;
-  /** For an agent that sends paths. */
+  /** Only some agents send paths. */
   path?: string;
   text: string;
 }
@@ -39,17 +39,20 @@ export interface ListingSettings {
 export interface PastSession {
   /** The entries that it had, with their switches as they stood then. */
   entries: Entry[];
-  /** By path, the line of each entry that is unchanged since, or null if it was left out. */
+  /** The line of each entry that is unchanged since then, by path. It is null if the entry was left out. */
   evidence: Map<string, SentLine | null>;
   /** Lines for built-ins, for another project's skills, and for skills that have since gone. */
   otherLines: SentLine[];
   switchesChanged: boolean;
 }
 
-/** When this many rewritten files each go on past the text that was sent, they were reinstalled and the agent cuts. */
+/**
+ * When this many rewritten files each continue past the text that was sent, we conclude that they were reinstalled and
+ * not edited, and that the agent cuts descriptions.
+ */
 const TOO_MANY_TO_BE_EDITS = 3;
 
-/** Nothing where the session's settings may have given it another budget. */
+/** Returns undefined if the session's settings may have given it another budget. */
 export function pastSession(
   { host, reader }: AgentContext,
   entries: readonly Entry[],
@@ -58,14 +61,14 @@ export function pastSession(
   isCheckedVersion: boolean,
 ): PastSession | undefined {
   const [here, there] = [settings.files(host.cwd), settings.files(sent.cwd ?? host.cwd)];
-  const doubtful = [...new Set([...here, ...there])].filter(
+  const mayDiffer = [...new Set([...here, ...there])].filter(
     (file) => !here.includes(file) || !there.includes(file) || isWrittenSince(file, sent),
   );
-  const holds = (keys: RegExp) => doubtful.some((file) => keys.test(reader.text(file) ?? ""));
+  const mayDifferIn = (keys: RegExp) => mayDiffer.some((file) => keys.test(reader.text(file) ?? ""));
   // A key that was deleted leaves no trace, and in a version that we checked, that is the likelier cause of a difference.
-  const userFileChanged = doubtful.includes(here[0] ?? "");
-  if (holds(settings.budgetKeys) || (userFileChanged && isCheckedVersion)) return undefined;
-  const switchesChanged = userFileChanged || holds(settings.switchKeys);
+  const userFileChanged = mayDiffer.includes(here[0] ?? "");
+  if (mayDifferIn(settings.budgetKeys) || (userFileChanged && isCheckedVersion)) return undefined;
+  const switchesChanged = userFileChanged || mayDifferIn(settings.switchKeys);
 
   const lineOf = matchLines(entries, sent.lines);
   if (lineOf.size === 0) return undefined;
@@ -116,8 +119,8 @@ function editedSince(lineOf: ReadonlyMap<Entry, SentLine>, sent: SentListing): S
     const start = line.description.replace(/\s*(\.\.\.|…)$/, "");
     return start !== "" && start.length < description.length && description.startsWith(start);
   });
-  const cleared = new Set(cutShort.length >= TOO_MANY_TO_BE_EDITS ? cutShort : []);
-  return new Set(suspects.filter((pair) => !cleared.has(pair)).map(([entry]) => entry));
+  const reinstalled = new Set(cutShort.length >= TOO_MANY_TO_BE_EDITS ? cutShort : []);
+  return new Set(suspects.filter((pair) => !reinstalled.has(pair)).map(([entry]) => entry));
 }
 
 /** A skill that was moved or linked into place keeps its file's old time, but not its folder's. */

@@ -7,8 +7,8 @@ import type { AgentContext } from "../context";
 export type Settings = Record<string, unknown>;
 
 /**
- * One settings file of an agent, read through the reader. A missing or empty file is `{}`. So is one for which `parse`
- * throws, because agents skip such a file whole; it also becomes one of the reader's problems.
+ * Reads one settings file of an agent. A missing or empty file gives `{}`. So does one for which `parse` throws,
+ * because agents skip such a file whole; it also becomes one of the reader's problems.
  */
 export function readSettings({ reader }: AgentContext, path: string, parse: (text: string) => unknown): Settings {
   const text = reader.text(path)?.replace(/^\uFEFF/, "");
@@ -35,7 +35,7 @@ export function jsonc({ allowTrailingComma }: { allowTrailingComma: boolean }): 
   };
 }
 
-/** The value at a path of keys, or nothing where the settings have another shape. */
+/** Returns the value at a path of keys, or undefined where the settings have another shape. */
 export function valueAt(settings: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), settings);
 }
@@ -59,7 +59,7 @@ export function stringAt(settings: unknown, ...keys: string[]): string | undefin
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
-/** A number above zero, also when written as text. */
+/** Reads a number above zero, also when it is written as text. */
 export function positive(value: unknown): number | undefined {
   const number = typeof value === "string" || typeof value === "number" ? Number(value) : 0;
   return number > 0 && Number.isFinite(number) ? number : undefined;
@@ -70,14 +70,13 @@ export function lastValueAt(files: readonly Settings[], ...keys: string[]): unkn
   return files.map((file) => valueAt(file, ...keys)).findLast((value) => value !== undefined);
 }
 
-/** The `settings.json` of the user and then of the project, as Gemini CLI and its fork Qwen Code keep them. */
+/** Reads the `settings.json` of the user and then of the project, as Gemini CLI and its fork Qwen Code keep them. */
 export function readHomeAndProject(context: AgentContext, home: string, projectFolder: string): Settings[] {
   return [...new Set([home, join(context.host.cwd, projectFolder)])].map((folder) =>
     readSettings(context, join(folder, "settings.json"), jsonc({ allowTrailingComma: false })),
   );
 }
 
-/** A model that some source names, if it does. */
 export function namedModel(name: unknown, source: string): { name: string; source: string } | undefined {
   return name && typeof name === "string" ? { name, source } : undefined;
 }

@@ -18,7 +18,7 @@ import { FAULT_NOTES, type ParsedSkill } from "./reading";
 type Origin = Pick<Entry, "scope" | "plugin" | "pluginRoot">;
 
 /** Gathers one agent's inventory, folder by folder. */
-export class Survey {
+export class InventoryBuilder {
   readonly inventory: Inventory = { entries: [], roots: [], plugins: [], problems: [] };
 
   constructor(
@@ -26,14 +26,14 @@ export class Survey {
     private readonly agent: SkillRules,
   ) {}
 
-  /** The entries of a skills folder, not yet added. A folder named twice is searched once. */
+  /** Finds the entries of a skills folder, without adding them. A folder that is named twice is searched once. */
   root(path: string, scope: Scope): Entry[] {
     if (this.inventory.roots.some((root) => root.path === path)) return [];
     this.inventory.roots.push({ path, scope });
     return this.search(path, { scope }, this.agent.walk);
   }
 
-  /** The entries of one of a plugin's skills folders, not yet added. */
+  /** Finds the entries of one of a plugin's skills folders, without adding them. */
   pluginRoot(path: string, plugin: Plugin, rules = this.agent.walk, read = this.agent.read): Entry[] {
     return this.search(path, { scope: "plugin", plugin: plugin.id, pluginRoot: path }, rules, read);
   }
@@ -77,7 +77,10 @@ export class Survey {
   }
 }
 
-/** Of several reasons not to list an entry, the later one here is reported: undoing an earlier one would not help. */
+/**
+ * Of several reasons not to list an entry, the later one here is reported, because undoing an earlier one would not
+ * help.
+ */
 const PRECEDENCE: readonly EntryVisibility[] = [
   FULL,
   NAME_ONLY,
@@ -97,10 +100,10 @@ export function demote(entry: Entry, to: EntryVisibility, note: string): void {
 
 /** Of entries that share a name or a file, only the first that loads stays. Disabled plugins take no part. */
 export function shadowLater(entries: readonly Entry[], key: "name" | "realPath", plugins: Plugin[] = []): void {
-  const idle = new Set(plugins.filter((plugin) => !plugin.enabled).map((plugin) => plugin.id));
+  const disabled = new Set(plugins.filter((plugin) => !plugin.enabled).map((plugin) => plugin.id));
   const winners = new Map<string, Entry>();
   for (const entry of entries) {
-    if (!isLoaded(entry) || idle.has(entry.plugin ?? "")) continue;
+    if (!isLoaded(entry) || disabled.has(entry.plugin ?? "")) continue;
     const winner = winners.get(entry[key]);
     if (!winner) winners.set(entry[key], entry);
     else if (winner.realPath === entry.realPath) demote(entry, SHADOWED, `the same file loads as ${winner.path}`);

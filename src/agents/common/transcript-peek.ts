@@ -2,25 +2,25 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Reader } from "../../cache/reader";
 import { statOf } from "../../cache/trail";
-import { embeddedJson } from "../history-signs";
+import { tryJson } from "../history-signs";
 
 export interface Transcript {
   path: string;
   size: number;
-  /** Each end is read once, however many questions are asked of it. */
+  /** Each end of the file is read only once, and kept here. */
   windows?: Partial<Record<"start" | "end", Buffer>>;
 }
 
-/** Holds a session's opening, its listing included, or its last few replies. */
+/** This is enough for a session's opening, its listing included, or for its last few replies. */
 const WINDOW_BYTES = 768 * 1024;
 /** A session that ended before its first reply tells nothing, so the ones before it are tried too. */
-const TRIED = 3;
+const TRANSCRIPTS_TRIED = 3;
 /** A transcript is larger than this once its first prompt has been sent. */
 const JUST_BEGUN_BYTES = 4096;
 
 /**
- * The last-written transcripts in these folders. The files stay off the reader's trail: they change with every turn,
- * while what we take from them changes only with a new session, which changes its folder.
+ * Finds the last-written transcripts in these folders. The files are not tracked as inputs of the cache. They change
+ * with every turn, but what we take from them changes only with a new session, which changes its folder.
  */
 export function newestTranscripts(reader: Reader, folders: readonly string[]): Transcript[] {
   const files = folders.flatMap((folder) =>
@@ -30,14 +30,16 @@ export function newestTranscripts(reader: Reader, folders: readonly string[]): T
       return stats?.isFile() ? [{ path, size: stats.size, written: stats.mtimeMs }] : [];
     }),
   );
-  const newest = files.sort((a, b) => b.written - a.written).slice(0, TRIED);
+  const newest = files.sort((a, b) => b.written - a.written).slice(0, TRANSCRIPTS_TRIED);
   // A hook runs before its own session's listing is written.
   if (newest[0] && newest[0].size < JUST_BEGUN_BYTES) reader.stat(newest[0].path);
   return newest;
 }
 
-/** The first answer of `pick` among the lines that hold `marker`, going inward from one end of each transcript. */
-export function peek<T>(
+/**
+ * Returns the first result of `pick` among the lines that hold `marker`, going inward from one end of each transcript.
+ */
+export function findInTranscripts<T>(
   transcripts: readonly Transcript[],
   end: "start" | "end",
   marker: string,
@@ -48,8 +50,8 @@ export function peek<T>(
     transcript.windows[end] ??= readWindow(transcript, end);
     const lines = linesWith(transcript.windows[end], marker);
     for (const line of end === "start" ? lines : lines.reverse()) {
-      // The window's edge, or a write in progress, can tear a line.
-      const answer = pick(embeddedJson(String(line).trim()));
+      // A line may be incomplete at the window's edge, or while it is being written.
+      const answer = pick(tryJson(String(line).trim()));
       if (answer !== undefined) return answer;
     }
   }

@@ -7,7 +7,7 @@ const VERSION = /^v?(\d+\.\d+\.\d+)/;
 /** A program lies no deeper than this below its package's or its version's folder. */
 const LEVELS_SEARCHED = 4;
 
-/** The three numbers of a version, or nothing for other text. A build from source calls itself 0.0.0. */
+/** Returns the three numbers of a version, or undefined for other text. A build from source calls itself 0.0.0. */
 export function parseVersion(text: string | undefined): string | undefined {
   const version = VERSION.exec(text ?? "")?.[1];
   return version === "0.0.0" ? undefined : version;
@@ -25,7 +25,10 @@ export function programPath({ reader }: AgentContext, program: string): string |
   return path && reader.realPath(path);
 }
 
-/** From the npm package around the program, or from the version's folder that native installers and Homebrew make. */
+/**
+ * Reads the version from the npm package around the program, or from the folder name that native installers and
+ * Homebrew use.
+ */
 export function installedVersion(context: AgentContext, program: string, npmPackage: string): string | undefined {
   const path = programPath(context, program);
   if (!path) return undefined;

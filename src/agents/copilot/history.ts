@@ -2,16 +2,18 @@ import { join } from "node:path";
 import { listAt, stringAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { HistoryAdapter, TranscriptLog, Transcripts, Use } from "../history";
-import { embeddedJson, fileRead, numberAt, SHELL_MARKERS, type Sign, shellReads, usesOf } from "../history-signs";
+import { fileRead, numberAt, SHELL_MARKERS, type SkillRef, shellReads, tryJson, usesOf } from "../history-signs";
 import { copilotHome } from "./agent";
 
-/** Keeps a call of the `skill` tool for the event that follows it, which does not name its call. */
+/** A call of the `skill` tool waits under this key for the event that follows it, which does not name its call. */
 const INVOKED = "skill.invoked";
 
-export const history: HistoryAdapter = { transcripts: runtimeSessions };
+export const history: HistoryAdapter = { transcripts: harnessSessions };
 
-/** The sessions of Copilot's runtime, whether the CLI or VS Code started it. Early ones have no folder of their own. */
-export function runtimeSessions(context: AgentContext): Transcripts {
+/**
+ * The sessions of the Copilot harness, whether the CLI or VS Code started it. Early ones have no folder of their own.
+ */
+export function harnessSessions(context: AgentContext): Transcripts {
   const sessions = join(copilotHome(context), "session-state");
   return { places: [[sessions, "*"], [sessions]], markers: ["kill.in", 'kill"', ...SHELL_MARKERS], read: readEvent };
 }
@@ -20,22 +22,22 @@ export function runtimeSessions(context: AgentContext): Transcripts {
 function readEvent(line: unknown, log: TranscriptLog): void {
   if (stringAt(line, "type") !== INVOKED) {
     const uses = readToolEvent(line, log);
-    if (stringAt(line, "data", "toolName") === "skill") log.expect(INVOKED, [...log.settle(INVOKED), ...uses]);
+    if (stringAt(line, "data", "toolName") === "skill") log.addPending(INVOKED, [...log.takePending(INVOKED), ...uses]);
     return;
   }
   const name = stringAt(line, "data", "name");
-  const calls = log.settle(INVOKED);
+  const calls = log.takePending(INVOKED);
   const call = calls.findLast((use) => use.name === name) ?? calls.at(-1);
   if (call) log.retract(call.id);
-  log.expect(
+  log.addPending(
     INVOKED,
     calls.filter((use) => use !== call),
   );
   log.use({ id: `${stringAt(line, "id")} ${log.at} ${name}`, at: log.at, name, path: stringAt(line, "data", "path") });
 }
 
-/** The tools of the runtime and of VS Code's Local harness, whose events have the same shape. */
-function signsOf(tool: string, input: unknown): Sign[] {
+/** This knows the tools of both the Copilot harness and VS Code's Local harness, whose events have the same shape. */
+function skillRefsOf(tool: string, input: unknown): SkillRef[] {
   if (tool === "skill") return [{ name: stringAt(input, "skill") ?? stringAt(input, "name") }];
   if (tool === "run_in_terminal" || tool === "bash" || tool === "powershell")
     return shellReads(stringAt(input, "command"));
@@ -52,14 +54,14 @@ function readToolEvent(line: unknown, log: TranscriptLog): Use[] {
   const type = stringAt(line, "type");
   const callId = stringAt(line, "data", "toolCallId");
   if (type === "tool.execution_start") {
-    const signs = signsOf(stringAt(line, "data", "toolName") ?? "", embeddedJson(valueAt(line, "data", "arguments")));
-    const uses = usesOf(signs, `${callId} ${log.at}`, log.at);
+    const refs = skillRefsOf(stringAt(line, "data", "toolName") ?? "", tryJson(valueAt(line, "data", "arguments")));
+    const uses = usesOf(refs, `${callId} ${log.at}`, log.at);
     for (const use of uses) log.use(use);
-    log.expect(callId, uses);
+    log.addPending(callId, uses);
     return uses;
   }
   if (type === "tool.execution_complete") {
-    const uses = log.settle(callId);
+    const uses = log.takePending(callId);
     if (valueAt(line, "data", "success") === false) for (const use of uses) log.retract(use.id);
   }
   return [];

@@ -2,9 +2,9 @@ import { basename, join } from "node:path";
 import { byCodeUnits, groupBy } from "../../base/collections";
 import { splitFrontMatter } from "../../skills/front-matter";
 import { MAX_DEPTH, type WalkRules } from "../../skills/walk";
-import { fieldsOf, frameOf, REFUSED_BY_LIBYAML, RULE_LINES } from "../common/agent-yaml";
+import { DELIMITER_LINES, extractFrontMatter, fieldsOf, REFUSED_BY_LIBYAML } from "../common/agent-yaml";
 import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
-import { isHidden, Survey, shadowLater } from "../common/survey";
+import { InventoryBuilder, isHidden, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { copilotHome } from "./agent";
 import { copilotPlugins } from "./plugins";
@@ -15,12 +15,12 @@ export const rules: SkillRules = { walk, read: readSkill };
 
 export function inventory(context: ScanContext): Inventory {
   const { host } = context;
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const settings = readCopilotSettings(context);
   const projects = projectFolders(context);
   const outsideHome = projects.filter((folder) => folder !== host.home);
 
-  const addRoot = (path: string, scope: Scope) => survey.add(survey.root(path, scope).sort(byName));
+  const addRoot = (path: string, scope: Scope) => builder.add(builder.root(path, scope).sort(byName));
 
   for (const folder of [".github", ".agents", ".claude"])
     for (const project of folder === ".claude" ? outsideHome : projects)
@@ -31,9 +31,9 @@ export function inventory(context: ScanContext): Inventory {
   const enabled: Entry[] = [];
   for (const { plugin, skillFolders } of plugins) {
     const entries = skillFolders
-      .flatMap((folder) => survey.pluginRoot(folder, plugin, { ...walk, rootIsSkill: true }))
+      .flatMap((folder) => builder.pluginRoot(folder, plugin, { ...walk, rootIsSkill: true }))
       .sort(byName);
-    survey.addPlugin(plugin, entries);
+    builder.addPlugin(plugin, entries);
     if (plugin.enabled) enabled.push(...entries);
   }
   // A plugin's skill takes the plugin's name as a prefix only where another plugin has a skill of the same name.
@@ -41,23 +41,23 @@ export function inventory(context: ScanContext): Inventory {
     entry.name = `${plugins.find(({ plugin }) => plugin.id === entry.plugin)?.name}:${entry.name}`;
   for (const folder of customFolders(context, settings)) addRoot(folder, "user");
 
-  for (const project of outsideHome) survey.add(commands(survey, join(project, ".claude"), { scope: "project" }));
+  for (const project of outsideHome) builder.add(commands(builder, join(project, ".claude"), { scope: "project" }));
   for (const { plugin } of plugins.filter(({ plugin }) => plugin.enabled))
-    survey.add(commands(survey, plugin.path, { scope: "plugin", plugin: plugin.id }));
+    builder.add(commands(builder, plugin.path, { scope: "plugin", plugin: plugin.id }));
 
-  shadowLater(survey.inventory.entries, "name", survey.inventory.plugins);
-  applySwitch(settings, survey.inventory.entries);
-  return survey.inventory;
+  shadowLater(builder.inventory.entries, "name", builder.inventory.plugins);
+  applySwitch(settings, builder.inventory.entries);
+  return builder.inventory;
 }
 
 /** Claude Code's command files are listed too. */
-function commands(survey: Survey, base: string, origin: Pick<Entry, "scope" | "plugin">): Entry[] {
-  const { reader } = survey.context;
+function commands(builder: InventoryBuilder, base: string, origin: Pick<Entry, "scope" | "plugin">): Entry[] {
+  const { reader } = builder.context;
   return reader.list(join(base, "commands")).flatMap(({ name }) => {
     if (!name.endsWith(".md")) return [];
     const path = join(base, "commands", name);
     const file = { path, realPath: reader.realPath(path) };
-    const entry = survey.entry(file, origin, (command) => readSkill({ ...command, folder: basename(name, ".md") }));
+    const entry = builder.entry(file, origin, (command) => readSkill({ ...command, folder: basename(name, ".md") }));
     return { ...entry, kind: "command" as const };
   });
 }
@@ -81,20 +81,20 @@ const TYPES: Record<string, (value: unknown) => boolean> = {
 };
 
 function readSkill(file: SkillFile): ParsedSkill {
-  const frame = frameOf(file, RULE_LINES);
-  const parsed = frame && fieldsOf(frame, REFUSED_BY_LIBYAML);
+  const frontMatter = extractFrontMatter(file, DELIMITER_LINES);
+  const parsed = frontMatter && fieldsOf(frontMatter, REFUSED_BY_LIBYAML);
   const fields = parsed ?? {};
   const name = (stringField(fields.name) ?? file.folder).trim().replaceAll(" ", "-");
-  // The line break before the closing rule is no part of a block that ends there.
+  // The line break before the closing `---` is not part of a block that ends there.
   const isLast = Object.keys(fields).at(-1) === "description";
   const description = stringField(fields.description)?.replace(/\n$/, isLast ? "" : "\n");
-  const mistyped = (key: string, holds: (value: unknown) => boolean) =>
-    fields[key] !== undefined && !holds(fields[key]);
-  const wrongKey = Object.entries(TYPES).find(([key, holds]) => mistyped(key, holds))?.[0];
+  const mistyped = (key: string, isValid: (value: unknown) => boolean) =>
+    fields[key] !== undefined && !isValid(fields[key]);
+  const wrongKey = Object.entries(TYPES).find(([key, isValid]) => mistyped(key, isValid))?.[0];
   const faults = faultsAmong({
     "file-size": file.document.bytes > MAX_BYTES,
-    "front-matter": !frame,
-    yaml: frame && !parsed,
+    "front-matter": !frontMatter,
+    yaml: frontMatter && !parsed,
     "name-missing": mistyped("name", isText) || name === "",
     "name-format": name !== "" && !/^[a-zA-Z0-9][\w.:-]*$/.test(name),
     "name-length": name.length > MAX_NAME,

@@ -9,7 +9,7 @@ import {
 } from "../common/element-listing";
 import { inDiscoveryOrder } from "../common/rows";
 import { positive, stringAt } from "../common/settings";
-import { newestTranscripts, peek } from "../common/transcript-peek";
+import { findInTranscripts, newestTranscripts } from "../common/transcript-peek";
 import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, Renderer } from "../listing";
@@ -27,8 +27,8 @@ export const listing = listingAdapter(renderer, () => import("./inventory"), {
   inUse: copilotVersion,
 });
 
-/** What the program that starts Copilot's runtime decides: the CLI itself, or VS Code. */
-interface RuntimeOptions {
+/** The options that differ between the two programs that start the Copilot harness: the CLI itself, and VS Code. */
+interface HarnessOptions {
   characters: number;
   /** The setting that makes room for this many characters. */
   advice(characters: number): string;
@@ -43,7 +43,7 @@ function renderer(context: AgentContext, inventory: Inventory): Renderer {
   });
 }
 
-export function copilotRenderer(context: AgentContext, inventory: Inventory, options: RuntimeOptions): Renderer {
+export function copilotRenderer(context: AgentContext, inventory: Inventory, options: HarnessOptions): Renderer {
   const { characters, estimate } = options;
   const settings = readCopilotSettings(context);
   const custom = customFolders(context, settings);
@@ -82,7 +82,7 @@ export function copilotRenderer(context: AgentContext, inventory: Inventory, opt
 function copilotVersion(context: AgentContext): string | undefined {
   const sessions = join(copilotHome(context), "session-state");
   const folders = context.reader.list(sessions).map(({ name }) => join(sessions, name));
-  const recorded = peek(newestTranscripts(context.reader, folders), "start", '"copilotVersion"', (event) =>
+  const recorded = findInTranscripts(newestTranscripts(context.reader, folders), "start", '"copilotVersion"', (event) =>
     parseVersion(stringAt(event, "data", "copilotVersion")),
   );
   return recorded ?? installedVersion(context, "copilot", "@github/copilot");

@@ -27,9 +27,9 @@ export function copilotPlugins(context: AgentContext): CopilotPlugin[] {
     const [name, market = ""] = id.split("@");
     const location = stringAt(settings, "extraKnownMarketplaces", market, "source", "path");
     if (!location || installed.some((plugin) => plugin.id === id)) return [];
-    const offers = listAt(manifest(context, location, "marketplace.json"), "plugins");
-    const offer = offers.find((candidate) => stringAt(candidate, "name") === name);
-    const source = stringAt(offer, "source");
+    const marketEntries = listAt(manifest(context, location, "marketplace.json"), "plugins");
+    const marketEntry = marketEntries.find((candidate) => stringAt(candidate, "name") === name);
+    const source = stringAt(marketEntry, "source");
     return source ? { id, path: resolve(location, source), enabled: enabled === true } : [];
   });
   return [...installed, ...inPlace].map((plugin) => {

@@ -8,7 +8,7 @@ import type { Entry } from "../listing";
 import { SWITCHED_OFF } from "../visibility";
 import { copilotHome } from "./agent";
 
-/** Skills are switched here alone: a repository's settings cannot do it. */
+/** Skills can be switched only in this file, and not in a repository's settings. */
 export function copilotSettingsFile(context: AgentContext): string {
   return join(copilotHome(context), "settings.json");
 }
@@ -31,7 +31,10 @@ export function applySwitch(settings: Settings, entries: Entry[]): void {
   for (const entry of entries) if (disabled.has(entry.name)) demote(entry, SWITCHED_OFF, "disabledSkills names it");
 }
 
-/** Nearest first, up to the repository's root. Outside a repository the home itself is the last of them. */
+/**
+ * Returns the folders nearest first, up to the repository's root. Outside a repository the home itself is the last of
+ * them.
+ */
 export function projectFolders({ host, reader }: AgentContext): string[] {
   const { folders } = foldersUpward(reader, host.cwd);
   return folders.includes(host.home) ? folders.slice(0, folders.indexOf(host.home) + 1) : folders;

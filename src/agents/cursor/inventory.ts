@@ -1,11 +1,11 @@
-// Follows the loader in `@cursor/sdk`, against which `test/clients/cursor.test.ts` checks it.
+// This follows the loader in `@cursor/sdk`, against which `test/clients/cursor.test.ts` checks it.
 
 import { join } from "node:path";
 import type { WalkRules } from "../../skills/walk";
-import { frameOf, GRAY_MATTER } from "../common/agent-yaml";
+import { extractFrontMatter, GRAY_MATTER } from "../common/agent-yaml";
 import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 import { byLocale } from "../common/rows";
-import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { isLoaded, SHADOWED, UNREADABLE } from "../visibility";
 import { cursorHome } from "./agent";
@@ -26,27 +26,27 @@ const MAX_DESCRIPTION = 1536;
 
 export function inventory(context: ScanContext): Inventory {
   const { home, cwd, otherProjects = [] } = context.host;
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const addRoot = (path: string, scope: Scope) => {
-    const entries = survey.root(path, scope).sort((a, b) => byLocale(a.path, b.path));
+    const entries = builder.root(path, scope).sort((a, b) => byLocale(a.path, b.path));
     for (const entry of path.endsWith(join(".codex", "skills")) ? entries : [])
       if (CODEX_BUILT_INS.includes(entry.name)) demote(entry, UNREADABLE, "Cursor takes it for a built-in of Codex");
-    survey.add(entries);
+    builder.add(entries);
   };
   for (const base of [cwd, ...otherProjects, home])
     for (const folder of FOLDERS) addRoot(join(base, folder, "skills"), base === home ? "user" : "project");
   addRoot(join(cursorHome(context), "skills-cursor"), "builtin");
-  const { entries } = survey.inventory;
+  const { entries } = builder.inventory;
   shadowLater(entries, "realPath");
 
   for (const { plugin, skillFolders } of cursorPlugins(context)) {
     const found = skillFolders.flatMap(({ path, depth }) =>
-      survey.pluginRoot(path, plugin, { depth, nested: false, rootIsSkill: true }, readInPlugin),
+      builder.pluginRoot(path, plugin, { depth, nested: false, rootIsSkill: true }, readInPlugin),
     );
-    survey.addPlugin(plugin, found);
+    builder.addPlugin(plugin, found);
   }
   shadowCopies(entries);
-  return { ...survey.inventory, entries: inListingOrder(entries, survey.inventory) };
+  return { ...builder.inventory, entries: inListingOrder(entries, builder.inventory) };
 }
 
 function shadowCopies(entries: readonly Entry[]): void {
@@ -63,15 +63,15 @@ function shadowCopies(entries: readonly Entry[]): void {
 
 /** The folder names a skill. One whose description cannot be read still loads, with its path alone. */
 function read(file: SkillFile): ParsedSkill {
-  const frame = frameOf(file, GRAY_MATTER);
-  const fields = frame?.fields;
+  const frontMatter = extractFrontMatter(file, GRAY_MATTER);
+  const fields = frontMatter?.fields;
   const description = stringField(fields?.description)?.slice(0, MAX_DESCRIPTION) ?? "";
   return {
     name: file.folder,
     description,
     faults: faultsAmong({
-      "front-matter": !frame,
-      yaml: frame && !fields,
+      "front-matter": !frontMatter,
+      yaml: frontMatter && !fields,
       "description-missing": fields && !description,
     }),
     loads: true,

@@ -5,7 +5,7 @@ import { listingAdapter } from "../listing";
 import { isListed } from "../visibility";
 import { copyKey, inListingOrder } from "./order";
 
-/** 2% of the window that Cursor assumes when it knows no better, at four characters a token. */
+/** This is 2% of the window that Cursor assumes by default, at four characters a token. */
 const BUDGET_CHARACTERS = 16_000;
 /** The instructions around the entries count against the budget, and so does the line that counts those left out. */
 const FRAME_CHARACTERS = 700;
@@ -35,14 +35,19 @@ function render(entries: readonly Entry[], inventory: Inventory): Listing {
   return estimate;
 }
 
-/** A what-if adds a skill to several folders without knowing which copy wins, so the first in order is taken. */
+/**
+ * A what-if listing adds a skill to several folders without knowing which copy wins, so the first in order is taken.
+ */
 function listedCopies(ordered: readonly Entry[], inventory: Inventory): Entry[] {
   const known = new Set(inventory.entries.map(({ path }) => path));
   const added = new Set(ordered.filter((entry) => !known.has(entry.path) && isListed(entry)).map(copyKey));
   return ordered.filter((entry) => (known.has(entry.path) ? isListed(entry) : added.delete(copyKey(entry))));
 }
 
-/** Cursor's rule: everything if it fits, else one cap on all descriptions, else paths alone, else fewer skills. */
+/**
+ * Cursor sends everything if it fits. Otherwise it tries one cap on all descriptions, then paths alone, then fewer
+ * skills.
+ */
 function fitToBudget(entries: readonly Entry[]): Element[] {
   const whole = entries.map((entry): Element => ({ entry, text: elementText(entry, entry.description) }));
   const room = BUDGET_CHARACTERS - FRAME_CHARACTERS;

@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { slashed } from "../../base/text";
+import { withForwardSlashes } from "../../base/text";
 import { byLocale } from "../common/rows";
 import type { Entry, Inventory, Scope } from "../listing";
 
@@ -11,7 +11,7 @@ const SCOPE_ORDER: Scope[] = ["builtin", "user", "project", "plugin"];
 
 /** Paths that differ only in the agent's folder, such as `.claude` for `.cursor`, are one skill whatever they hold. */
 export function copyKey({ path }: Entry): string {
-  return slashed(path).replace(ANY_FOLDER, "/*/");
+  return withForwardSlashes(path).replace(ANY_FOLDER, "/*/");
 }
 
 /** The order of the listing, whose end is left out first. Plugins' skills keep the order that they have. */

@@ -23,8 +23,8 @@ export function cursorPlugins(context: AgentContext): CursorPlugin[] {
 }
 
 /**
- * They keep Claude Code's ids, because its `enabledPlugins` switches them here too. Cursor looks in `~/.claude` whatever
- * `CLAUDE_CONFIG_DIR` says, and only at the installed copy.
+ * These plugins keep Claude Code's ids, because its `enabledPlugins` switches them here too. Cursor looks in
+ * `~/.claude` whatever `CLAUDE_CONFIG_DIR` says, and only at the installed copy.
  */
 function importedFromClaude(context: AgentContext): Plugin[] {
   const { home, cwd } = context.host;

@@ -2,7 +2,7 @@ import { dirname, join, relative, sep } from "node:path";
 import { listAt, stringAt, tableAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { HistoryAdapter, HistoryLog } from "../history";
-import { fileRead, numberAt, readJson, SHELL_MARKERS, type Sign, shellReads, usesOf } from "../history-signs";
+import { fileRead, numberAt, readJson, SHELL_MARKERS, type SkillRef, shellReads, usesOf } from "../history-signs";
 import { geminiHome } from "./agent";
 
 export const history: HistoryAdapter = {
@@ -46,7 +46,7 @@ function readWholeSession(context: AgentContext, path: string, log: HistoryLog):
   const written = timeAt(record, "lastUpdated") ?? context.reader.stat(path)?.mtimeMs ?? 0;
   const began = timeAt(record, "startTime") ?? written;
   const session = stringAt(record, "sessionId") ?? path;
-  log.reaches(began);
+  log.coversSince(began);
   log.session({ id: session, project: projectOf(context, path), began, written });
   for (const message of listAt(record, "messages")) readMessage(message, log, written, session);
   return 0;
@@ -61,7 +61,7 @@ function readMessage(
   for (const call of stringAt(message, "type") === "gemini" ? listAt(message, "toolCalls") : []) {
     const id = `${stringAt(message, "id")} ${stringAt(call, "id") ?? JSON.stringify(valueAt(call, "args"))}`;
     const at = timeAt(call, "timestamp") ?? timeAt(message, "timestamp") ?? fallbackTime;
-    for (const use of usesOf(signsOf(call), id, at)) {
+    for (const use of usesOf(skillRefsOf(call), id, at)) {
       if (stringAt(call, "status") === "success") log.use(session ? { ...use, session } : use);
       else log.retract(use.id);
     }
@@ -84,7 +84,7 @@ function timeAt(record: unknown, key: string): number | undefined {
   return Date.parse(stringAt(record, key) ?? "") || undefined;
 }
 
-function signsOf(call: unknown): Sign[] {
+function skillRefsOf(call: unknown): SkillRef[] {
   const tool = stringAt(call, "name");
   const args = valueAt(call, "args");
   if (tool === "activate_skill") return [{ name: stringAt(args, "name") }];
@@ -96,7 +96,7 @@ function signsOf(call: unknown): Sign[] {
 }
 
 /** Gemini cannot read a parked skill where it is, so the hook offers a copy in the project's temp folder. */
-function originalOfCopy(sign: Sign): Sign {
-  const name = /\.gemini[\\/]tmp[\\/].*[\\/]([^\\/]+)[\\/]SKILL\.md$/.exec(sign.path ?? "")?.[1];
-  return name ? { name } : sign;
+function originalOfCopy(ref: SkillRef): SkillRef {
+  const name = /\.gemini[\\/]tmp[\\/].*[\\/]([^\\/]+)[\\/]SKILL\.md$/.exec(ref.path ?? "")?.[1];
+  return name ? { name } : ref;
 }

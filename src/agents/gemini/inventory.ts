@@ -1,10 +1,10 @@
 import { dirname, join, sep } from "node:path";
 import type { WalkRules } from "../../skills/walk";
-import { frameOf } from "../common/agent-yaml";
+import { extractFrontMatter } from "../common/agent-yaml";
 import { addExtensions } from "../common/extensions";
 import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 import { readSettings } from "../common/settings";
-import { demote, isHidden, Survey, shadowLater } from "../common/survey";
+import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
 import { DORMANT } from "../visibility";
@@ -20,21 +20,22 @@ const walk: WalkRules = {
 export const rules: SkillRules = { walk, read: readSkill };
 
 export function inventory(context: ScanContext): Inventory {
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const home = geminiHome(context);
-  addExtensions(survey, join(home, "extensions"), "gemini");
+  addExtensions(builder, join(home, "extensions"), "gemini");
   for (const [base, scope] of [
     [dirname(home), "user"],
     [context.host.cwd, "project"],
   ] as const)
-    for (const folder of [".gemini", ".agents"]) survey.add(survey.root(join(base, folder, "skills"), scope).reverse());
+    for (const folder of [".gemini", ".agents"])
+      builder.add(builder.root(join(base, folder, "skills"), scope).reverse());
 
-  const { entries, plugins } = survey.inventory;
+  const { entries, plugins } = builder.inventory;
   const distrusted = isDistrusted(context) ? entries.filter((entry) => entry.scope === "project") : [];
   for (const entry of distrusted) demote(entry, DORMANT, "this folder is marked as not trusted");
   shadowLater(entries.filter((entry) => entry.reason !== "dormant").reverse(), "name", plugins);
   applySwitches(readGeminiSettings(context), entries);
-  return survey.inventory;
+  return builder.inventory;
 }
 
 /** A folder without a rule counts as trusted: the client asks about it before it sends anything. */
@@ -50,21 +51,24 @@ const DESCRIPTION_LINE = /^[ \t]*description[ \t]*:/i;
 const FRONT_MATTER = /^---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(?:\r?\n|$)/s;
 
 function readSkill(file: SkillFile): ParsedSkill {
-  const frame = frameOf(file, FRONT_MATTER);
-  const fields = frame?.fields;
+  const frontMatter = extractFrontMatter(file, FRONT_MATTER);
+  const fields = frontMatter?.fields;
   const parsed = { name: stringField(fields?.name), description: stringField(fields?.description) };
   const complete = parsed.name !== undefined && parsed.description !== undefined;
-  const { name, description } = complete ? parsed : readByLine(frame?.yaml ?? "");
+  const { name, description } = complete ? parsed : readByLine(frontMatter?.yaml ?? "");
   const faults = faultsAmong({
-    "front-matter": !frame,
-    "name-missing": frame && name === undefined,
-    "description-missing": frame && description === undefined,
+    "front-matter": !frontMatter,
+    "name-missing": frontMatter && name === undefined,
+    "description-missing": frontMatter && description === undefined,
   });
   const safeName = (name ?? "").replace(/[:\\/<>*?"|]/g, "-");
   return { name: safeName, description: description ?? "", faults, loads: faults.length === 0 };
 }
 
-/** Where YAML gives no two strings, the last line for each key counts, whatever its case, without any quotes around it. */
+/**
+ * When the YAML lacks a name or a description, Gemini CLI takes the last line for each key, in any letter case, without
+ * its quotes.
+ */
 function readByLine(yaml: string): { name: string | undefined; description: string | undefined } {
   const lines = yaml.split(/\r?\n/);
   const afterColon = (line: string) => line.slice(line.indexOf(":") + 1).trim();

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { elementListing, locatedElements, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
+import { elementListing, elementsWithLocation, estimateTokens, unreplacedBuiltIns } from "../common/element-listing";
 import { installedVersion, programPath } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
@@ -22,7 +22,7 @@ function renderer(context: AgentContext): Renderer {
   return (entries) => {
     const builtIns = unreplacedBuiltIns(BUILT_INS, entries);
     applySwitches(settings, builtIns);
-    return elementListing([...entries, ...builtIns], locatedElements([...builtIns, ...entries], location), {
+    return elementListing([...entries, ...builtIns], elementsWithLocation([...builtIns, ...entries], location), {
       tokensOf,
     });
   };
@@ -34,7 +34,7 @@ function installedBundle(context: AgentContext): string {
   return program?.endsWith(".js") ? dirname(program) : USUAL_BUNDLE;
 }
 
-/** The client's own estimate. */
+/** This is the client's own formula. */
 function tokensOf(text: string): number {
-  return Math.floor(weighByScript(text, 0.33, 1.5));
+  return Math.floor(estimateTokens(text, 0.33, 1.5));
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { stringAt, valueAt } from "../common/settings";
 import type { HistoryAdapter, HistoryLog } from "../history";
-import { baseDirectoryFile, embeddedJson, fileRead, numberAt, type Sign, shellReads, usesOf } from "../history-signs";
+import { baseDirectoryFile, fileRead, numberAt, type SkillRef, shellReads, tryJson, usesOf } from "../history-signs";
 
 /** The part of `node:sqlite` that we use. Node 20 has neither the module nor its types. */
 interface Sqlite {
@@ -47,7 +47,7 @@ function readDatabase(path: string, log: HistoryLog, bookmark: number): number {
   const database = new sqlite.DatabaseSync(path, { readOnly: true });
   try {
     const [span] = database.prepare(SPAN).all();
-    log.reaches(numberAt(span, "first") ?? 0);
+    log.coversSince(numberAt(span, "first") ?? 0);
     for (const row of database.prepare(PROJECTS).all()) log.project(stringAt(row, "directory"));
     for (const row of database.prepare(SESSIONS).all(bookmark - OVERLAP_MS)) {
       const [id, project] = [stringAt(row, "id"), stringAt(row, "directory")];
@@ -73,14 +73,14 @@ function loadSqlite(): Sqlite | undefined {
 
 /** A fork copies rows under new ids, so a use is known by the times inside them. */
 function readPart(row: unknown, log: HistoryLog): void {
-  const part = embeddedJson(valueAt(row, "part"));
-  const message = embeddedJson(valueAt(row, "message"));
+  const part = tryJson(valueAt(row, "part"));
+  const message = tryJson(valueAt(row, "message"));
   const state = valueAt(part, "state");
   const at = numberAt(row, "at") ?? 0;
   const session = stringAt(row, "session");
   if (stringAt(state, "status") === "completed") {
     const id = `${stringAt(part, "callID")} ${numberAt(state, "time", "start") ?? at}`;
-    for (const use of usesOf(signsOf(stringAt(part, "tool"), state, stringAt(row, "cwd")), id, at))
+    for (const use of usesOf(skillRefsOf(stringAt(part, "tool"), state, stringAt(row, "cwd")), id, at))
       log.use({ ...use, session });
   } else if (stringAt(message, "role") === "user" && valueAt(part, "synthetic") !== true) {
     // A typed `/name` is replaced by the skill's body, with the folder after it.
@@ -90,7 +90,7 @@ function readPart(row: unknown, log: HistoryLog): void {
   }
 }
 
-function signsOf(tool: string | undefined, state: unknown, cwd: string | undefined): Sign[] {
+function skillRefsOf(tool: string | undefined, state: unknown, cwd: string | undefined): SkillRef[] {
   const input = valueAt(state, "input");
   const folder = stringAt(state, "metadata", "dir");
   if (tool === "skill") return [{ name: stringAt(input, "name"), path: folder && `${folder}/SKILL.md` }];

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expandPath } from "../../base/host";
 import { foldersUpward, MAX_DEPTH, type WalkRules } from "../../skills/walk";
-import { frameOf, GRAY_MATTER, tryYaml } from "../common/agent-yaml";
+import { extractFrontMatter, GRAY_MATTER, tryYaml } from "../common/agent-yaml";
 import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
 import { stringsAt, valueAt } from "../common/settings";
-import { isHidden, Survey, shadowLater } from "../common/survey";
+import { InventoryBuilder, isHidden, shadowLater } from "../common/survey";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
 import { opencodeHome } from "./agent";
 import { applyPermissions, opencodeFolders, readOpencodeSettings } from "./settings";
@@ -14,7 +14,7 @@ export const rules: SkillRules = { walk, read: readSkill };
 
 export function inventory(context: ScanContext): Inventory {
   const { host, reader } = context;
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const settings = readOpencodeSettings(context);
   const isSet = (name: string) => /^(1|true)$/i.test(reader.variable(`OPENCODE_DISABLE_${name}`) ?? "");
   const skipsClaude = isSet("CLAUDE_CODE") || isSet("CLAUDE_CODE_SKILLS");
@@ -22,24 +22,25 @@ export function inventory(context: ScanContext): Inventory {
 
   for (const base of [host.home, ...foldersUpward(reader, host.cwd).folders])
     for (const folder of external)
-      survey.add(survey.root(join(base, folder, "skills"), base === host.home ? "user" : "project"));
+      builder.add(builder.root(join(base, folder, "skills"), base === host.home ? "user" : "project"));
   for (const { path, scope } of [{ path: opencodeHome(context), scope: "user" as const }, ...opencodeFolders(context)])
-    for (const folder of ["skill", "skills"]) survey.add(survey.root(join(path, folder), scope));
+    for (const folder of ["skill", "skills"]) builder.add(builder.root(join(path, folder), scope));
   const naming = settings.findLast((file) => valueAt(file, "skills", "paths"));
-  for (const path of stringsAt(naming, "skills", "paths")) survey.add(survey.root(expandPath(host, path), "user"));
+  for (const path of stringsAt(naming, "skills", "paths")) builder.add(builder.root(expandPath(host, path), "user"));
 
   // The client reads them all at once and the last to finish wins, which is most often the last found.
-  shadowLater(survey.inventory.entries.toReversed(), "name");
-  applyPermissions(settings, survey.inventory.entries);
-  return survey.inventory;
+  shadowLater(builder.inventory.entries.toReversed(), "name");
+  applyPermissions(settings, builder.inventory.entries);
+  return builder.inventory;
 }
 
 /** An unquoted value with a colon is read again as a block. */
 const VALUE_WITH_COLON = /^([a-zA-Z_]\w*)[ \t]*:[ \t]*([^"'\s][^:\n]*:.*)/gm;
 
 function readSkill(file: SkillFile): ParsedSkill {
-  const frame = frameOf(file, GRAY_MATTER);
-  const fields = frame && (frame.fields ?? tryYaml(frame.yaml.replace(VALUE_WITH_COLON, "$1: |-\n  $2")));
+  const frontMatter = extractFrontMatter(file, GRAY_MATTER);
+  const fields =
+    frontMatter && (frontMatter.fields ?? tryYaml(frontMatter.yaml.replace(VALUE_WITH_COLON, "$1: |-\n  $2")));
   const readable = fields !== undefined;
   const name = stringField(fields?.name);
   const description = stringField(fields?.description);
@@ -47,8 +48,8 @@ function readSkill(file: SkillFile): ParsedSkill {
     name: name ?? "",
     description: description ?? "",
     faults: faultsAmong({
-      "front-matter": !frame,
-      yaml: frame && !fields,
+      "front-matter": !frontMatter,
+      yaml: frontMatter && !fields,
       "name-missing": readable && name === undefined,
       "description-missing": readable && description === undefined,
     }),

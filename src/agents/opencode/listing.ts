@@ -1,4 +1,4 @@
-import { elementListing, escapeXml, locatedElements, unreplacedBuiltIns } from "../common/element-listing";
+import { elementListing, elementsWithLocation, escapeXml, unreplacedBuiltIns } from "../common/element-listing";
 import { byLocale } from "../common/rows";
 import { installedVersion } from "../common/version";
 import type { AgentContext } from "../context";
@@ -23,7 +23,7 @@ function renderer(context: AgentContext): Renderer {
     const sorted = entries.toSorted((a, b) => byLocale(a.name, b.name));
     return elementListing(
       entries,
-      locatedElements(sorted, (entry) => escapeXml(entry.path || "<built-in>")),
+      elementsWithLocation(sorted, (entry) => escapeXml(entry.path || "<built-in>")),
     );
   };
 }

@@ -5,12 +5,12 @@ import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import {
   BASE_DIRECTORY_MARKER,
   baseDirectoryFile,
-  embeddedJson,
   fileRead,
   numberAt,
   SHELL_MARKERS,
-  type Sign,
+  type SkillRef,
   shellReads,
+  tryJson,
   usesOf,
 } from "../history-signs";
 import { qwenHome } from "./agent";
@@ -35,10 +35,12 @@ function readPart(part: unknown, line: unknown, log: TranscriptLog): void {
     const call = valueAt(part, "functionCall");
     const id = `${stringAt(call, "id")} ${log.at}`;
     const counted = stringAt(call, "name") === "skill";
-    const uses = usesOf(signsOf(call, stringAt(line, "cwd")), id, log.at).map((use) => ({ ...use, counted }));
-    log.expect(stringAt(call, "id"), uses);
+    const uses = usesOf(skillRefsOf(call, stringAt(line, "cwd")), id, log.at).map((use) => ({ ...use, counted }));
+    log.addPending(stringAt(call, "id"), uses);
   } else if (type === "tool_result") {
-    const uses = log.settle(stringAt(part, "functionResponse", "id") ?? stringAt(line, "toolCallResult", "callId"));
+    const uses = log.takePending(
+      stringAt(part, "functionResponse", "id") ?? stringAt(line, "toolCallResult", "callId"),
+    );
     if (stringAt(line, "toolCallResult", "status") !== "success") return;
     const path = baseDirectoryFile(stringAt(part, "functionResponse", "response", "output"));
     for (const use of uses) log.use({ ...use, path: use.path ?? path });
@@ -49,16 +51,16 @@ function readPart(part: unknown, line: unknown, log: TranscriptLog): void {
   }
 }
 
-function signsOf(call: unknown, cwd: string | undefined): Sign[] {
+function skillRefsOf(call: unknown, cwd: string | undefined): SkillRef[] {
   const tool = stringAt(call, "name");
   if (tool === "skill") return [{ name: stringAt(call, "args", "skill") }];
   if (tool === "read_file") return fileRead(stringAt(call, "args", "file_path"), { cwd });
   return tool === "run_shell_command" ? shellReads(stringAt(call, "args", "command"), cwd) : [];
 }
 
-/** A line per session, which remains when its transcript is gone. */
+/** The file has a line for each session, which remains when the transcript is gone. */
 function readSessionTotals(path: string, log: HistoryLog): number {
-  const records = new TextDecoder().decode(readFileSync(path)).split("\n").map(embeddedJson);
+  const records = new TextDecoder().decode(readFileSync(path)).split("\n").map(tryJson);
   const sessions = new Map(records.map((record, index) => [stringAt(record, "sessionId") ?? index, record]));
   const totals = new Map<string, number>();
   for (const session of sessions.values()) {

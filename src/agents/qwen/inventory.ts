@@ -3,32 +3,32 @@ import { expandPath } from "../../base/host";
 import { textField } from "../../skills/document";
 import type { Fields } from "../../skills/front-matter";
 import type { WalkRules } from "../../skills/walk";
-import { fieldsOf, frameOf, REFUSED_BY_STRICT_YAML, writtenValue } from "../common/agent-yaml";
+import { extractFrontMatter, fieldsOf, REFUSED_BY_STRICT_YAML, writtenValue } from "../common/agent-yaml";
 import { addExtensions } from "../common/extensions";
 import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
-import { Survey, shadowLater } from "../common/survey";
+import { InventoryBuilder, shadowLater } from "../common/survey";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
 import { qwenHome } from "./agent";
-import { applySwitches, readQwenSettings, united } from "./settings";
+import { applySwitches, readQwenSettings, skillsSetting } from "./settings";
 
 const walk: WalkRules = { depth: 1, nested: false };
 export const rules: SkillRules = { walk, read: readSkill };
 
 export function inventory(context: ScanContext): Inventory {
   const { host } = context;
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const settings = readQwenSettings(context);
   if (host.cwd !== host.home)
-    for (const folder of [".qwen", ".agents"]) survey.add(survey.root(join(host.cwd, folder, "skills"), "project"));
+    for (const folder of [".qwen", ".agents"]) builder.add(builder.root(join(host.cwd, folder, "skills"), "project"));
   const userFolders = [join(qwenHome(context), "skills"), join(host.home, ".agents", "skills")];
-  for (const folder of [...userFolders, ...united(settings, "directories")])
-    survey.add(survey.root(expandPath(host, folder), "user"));
-  for (const entry of addExtensions(survey, join(qwenHome(context), "extensions"), "qwen"))
+  for (const folder of [...userFolders, ...skillsSetting(settings, "directories")])
+    builder.add(builder.root(expandPath(host, folder), "user"));
+  for (const entry of addExtensions(builder, join(qwenHome(context), "extensions"), "qwen"))
     Object.assign(entry, { name: `${entry.plugin}:${entry.name}`, alias: entry.name });
 
-  shadowLater(survey.inventory.entries, "name", survey.inventory.plugins);
-  applySwitches(settings, survey.inventory.entries);
-  return survey.inventory;
+  shadowLater(builder.inventory.entries, "name", builder.inventory.plugins);
+  applySwitches(settings, builder.inventory.entries);
+  return builder.inventory;
 }
 
 const FRONT_MATTER = /^---\r?\n(.*?)\r?\n---(?:\r?\n|$)/s;
@@ -40,18 +40,18 @@ const TYPES: Record<string, (value: unknown) => boolean> = {
 };
 
 function readSkill(file: SkillFile): ParsedSkill {
-  const frame = frameOf(file, FRONT_MATTER);
-  const fields = frame ? (fieldsOf(frame, REFUSED_BY_STRICT_YAML) ?? readByLine(frame.yaml)) : {};
+  const frontMatter = extractFrontMatter(file, FRONT_MATTER);
+  const fields = frontMatter ? (fieldsOf(frontMatter, REFUSED_BY_STRICT_YAML) ?? readByLine(frontMatter.yaml)) : {};
   const name = textField(fields.name) ?? "";
   const description = [fields.description].flat().map(textField).join(",");
   const wrongKey = Object.entries(TYPES).find(
-    ([key, holds]) => (fields[key] ?? null) !== null && !holds(fields[key]),
+    ([key, isValid]) => (fields[key] ?? null) !== null && !isValid(fields[key]),
   )?.[0];
   const faults = faultsAmong({
-    "front-matter": !frame,
-    "name-missing": frame && !name,
+    "front-matter": !frontMatter,
+    "name-missing": frontMatter && !name,
     "name-format": !/^[\p{L}\p{N}_:.-]*$/u.test(name),
-    "description-missing": frame && !description,
+    "description-missing": frontMatter && !description,
     "key-type": wrongKey !== undefined,
   });
   const waits = Array.isArray(fields.paths) && fields.paths.length > 0;

@@ -1,5 +1,5 @@
 import { sum } from "../../base/collections";
-import { type Element, elementListing, escapeXml, unreplacedBuiltIns, weighByScript } from "../common/element-listing";
+import { type Element, elementListing, escapeXml, estimateTokens, unreplacedBuiltIns } from "../common/element-listing";
 import { byLocale } from "../common/rows";
 import { installedVersion } from "../common/version";
 import type { AgentContext } from "../context";
@@ -25,7 +25,7 @@ const BUILT_INS = {
   "workflow-authoring": 293,
   "workflow-creator": 219,
 };
-/** Past this, descriptions shrink to their first line. Nothing else is cut, so it is no budget. */
+/** Past this size, descriptions shrink to their first line. Nothing else is cut, so it is not a budget. */
 const TRIMMED_FROM = 8000;
 
 export const listing = listingAdapter(renderer, () => import("./inventory"), {
@@ -47,7 +47,7 @@ function renderer(context: AgentContext): Renderer {
         return { entry, text: elementText(entry, whole) };
       });
     if (sum(elements, ({ text }) => text.length + 1) - 1 > TRIMMED_FROM) elements.forEach(trim);
-    return elementListing(entries, elements, { tokensOf: (text) => Math.ceil(weighByScript(text, 0.25, 1.5)) });
+    return elementListing(entries, elements, { tokensOf: (text) => Math.ceil(estimateTokens(text, 0.25, 1.5)) });
   };
 }
 

@@ -18,7 +18,7 @@ export const LEVELS: Record<Scope, string> = {
 };
 
 export function applySwitches(settings: Settings[], entries: Entry[]): void {
-  const namesIn = (key: string) => new Set(united(settings, key).map((name) => name.trim().toLowerCase()));
+  const namesIn = (key: string) => new Set(skillsSetting(settings, key).map((name) => name.trim().toLowerCase()));
   const [disabled, offByDefault, enabled] = [namesIn("disabled"), namesIn("defaultDisabled"), namesIn("enabled")];
   const levels = namesIn("disabledLevels");
   for (const entry of entries) {
@@ -30,6 +30,6 @@ export function applySwitches(settings: Settings[], entries: Entry[]): void {
   }
 }
 
-export function united(settings: Settings[], key: string): string[] {
+export function skillsSetting(settings: Settings[], key: string): string[] {
   return settings.flatMap((file) => stringsAt(file, "skills", key));
 }

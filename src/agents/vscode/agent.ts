@@ -9,7 +9,8 @@ function vscodeHome({ host }: AgentContext): string {
 }
 
 const hook: HookAdapter = {
-  // Copilot CLI runs every file in the hooks folder that the two share. VS Code starts that same runtime with these set.
+  // Copilot CLI runs every file in the hooks folder that the two share. VS Code starts the same harness with these
+  // variables set.
   isForeign: (env) =>
     Boolean(env.COPILOT_CLI) && env.AI_AGENT !== "github_copilot_vscode_agent" && !env.SKILL_CHAR_BUDGET,
   // In either harness, only a listed skill's own folder can be read without asking. A cut listing implies a skill tool.

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { isInside } from "../../base/host";
 import type { AgentContext } from "../context";
-import { runtimeSessions } from "../copilot/history";
+import { harnessSessions } from "../copilot/history";
 import type { HistoryAdapter, Transcripts } from "../history";
 import { applicationData } from "./settings";
 
@@ -10,8 +10,8 @@ const STARTED_BY_VSCODE = /^(last_)?client_name: ["']?vscode/m;
 export const history: HistoryAdapter = {
   transcripts(context) {
     const { reader } = context;
-    const runtime = runtimeSessions(context);
-    const isRuntimes = (path: string) => runtime.places.some(([root]) => isInside(root, path));
+    const harness = harnessSessions(context);
+    const isHarnessSession = (path: string) => harness.places.some(([root]) => isInside(root, path));
     const local = dataFolders(context).map((data): Transcripts["places"][number] => [
       join(data, "User", "workspaceStorage"),
       "*",
@@ -19,11 +19,12 @@ export const history: HistoryAdapter = {
       "transcripts",
     ]);
     return {
-      ...runtime,
-      places: [...local, ...runtime.places],
-      // The Copilot harness keeps its sessions among those of Copilot CLI, and signs them.
+      ...harness,
+      places: [...local, ...harness.places],
+      // The Copilot harness keeps VS Code's sessions among those of Copilot CLI, and records which program started
+      // each.
       accepts: (path) =>
-        !isRuntimes(path) || STARTED_BY_VSCODE.test(reader.text(join(dirname(path), "workspace.yaml")) ?? ""),
+        !isHarnessSession(path) || STARTED_BY_VSCODE.test(reader.text(join(dirname(path), "workspace.yaml")) ?? ""),
     };
   },
 };

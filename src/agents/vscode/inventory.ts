@@ -4,7 +4,7 @@ import { isYes, textField } from "../../skills/document";
 import { foldersUpward, type WalkRules } from "../../skills/walk";
 import { faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
 import { lastValueAt, type Settings, tableAt } from "../common/settings";
-import { demote, Survey, shadowLater } from "../common/survey";
+import { demote, InventoryBuilder, shadowLater } from "../common/survey";
 import { inventory as copilotInventory } from "../copilot/inventory";
 import { copilotPlugins } from "../copilot/plugins";
 import type { Inventory, ScanContext, SkillRules } from "../listing";
@@ -27,17 +27,20 @@ export function inventory(context: ScanContext): Inventory {
 
 /** The folder's name replaces any other, although the documentation says that such a skill fails to load. */
 function read({ document, folder }: SkillFile): ParsedSkill {
-  const framed = document.form !== "missing" && /^\uFEFF?---/.test(document.head);
-  const written = framed ? (textField(document.fields.description)?.trim() ?? "") : "";
+  const hasFrontMatter = document.form !== "missing" && /^\uFEFF?---/.test(document.head);
+  const written = hasFrontMatter ? (textField(document.fields.description)?.trim() ?? "") : "";
   const description = written.replace(/<[^<>]+>/g, "").slice(0, MAX_DESCRIPTION);
-  const faults = faultsAmong({ "front-matter": !framed, "description-missing": framed && !description });
+  const faults = faultsAmong({
+    "front-matter": !hasFrontMatter,
+    "description-missing": hasFrontMatter && !description,
+  });
   const manual = isYes(document.fields["disable-model-invocation"]);
   return { name: folder, description, faults, loads: faults.length === 0, manual };
 }
 
 function localInventory(context: ScanContext, settings: Settings[]): Inventory {
   const { host, reader } = context;
-  const survey = new Survey(context, rules);
+  const builder = new InventoryBuilder(context, rules);
   const withParents = (folder: string) => {
     if (lastValueAt(settings, "chat.useCustomizationsInParentRepositories") !== true) return [folder];
     const { folders, inRepository } = foldersUpward(reader, folder);
@@ -50,17 +53,17 @@ function localInventory(context: ScanContext, settings: Settings[]): Inventory {
   ]);
   for (const [location, isOn] of locations) {
     if (isOn !== true) continue;
-    if (location.startsWith("~") || isAbsolute(location)) survey.add(survey.root(expandPath(host, location), "user"));
-    else for (const project of projects) survey.add(survey.root(join(project, location), "project"));
+    if (location.startsWith("~") || isAbsolute(location)) builder.add(builder.root(expandPath(host, location), "user"));
+    else for (const project of projects) builder.add(builder.root(join(project, location), "project"));
   }
   for (const { plugin, skillFolders } of copilotPlugins(context)) {
-    const entries = skillFolders.flatMap((folder) => survey.pluginRoot(folder, plugin));
-    survey.addPlugin(plugin, entries);
+    const entries = skillFolders.flatMap((folder) => builder.pluginRoot(folder, plugin));
+    builder.addPlugin(plugin, entries);
   }
 
-  const { entries, plugins } = survey.inventory;
+  const { entries, plugins } = builder.inventory;
   shadowLater(entries, "name", plugins);
   if (lastValueAt(settings, "chat.useAgentSkills") === false)
     for (const entry of entries) demote(entry, SWITCHED_OFF, "chat.useAgentSkills is false");
-  return survey.inventory;
+  return builder.inventory;
 }

@@ -9,7 +9,7 @@ import { readVscodeSettings, usesCopilotHarness, vscodeVersion } from "./setting
 
 const BUDGET_SETTING = "chat.copilot.skillCharBudget";
 const COPILOT_BUDGET = 30_000;
-/** Characters of whole entries, once the skill tool is on. */
+/** This budget counts the characters of whole entries, once the skill tool is on. */
 const LOCAL_BUDGET = 15_000;
 /** Of the twelve skills that Copilot Chat 0.79 brings, those that each harness lists by default, by description length. */
 const COPILOT_BUILT_INS = { "record-video": 238 };

@@ -17,7 +17,7 @@ export function applicationData({ host, reader }: AgentContext): string {
   return reader.variable("XDG_CONFIG_HOME") ?? join(host.home, ".config");
 }
 
-/** A new chat runs on Copilot CLI's runtime, unless the user has gone back to VS Code's own Local harness. */
+/** A new chat runs on the same harness as Copilot CLI, unless the user has gone back to VS Code's own Local harness. */
 export function usesCopilotHarness(settings: readonly Settings[]): boolean {
   const hasLocal = lastValueAt(settings, "chat.editor.localAgent.enabled") !== false;
   return !hasLocal || lastValueAt(settings, "chat.defaultToCopilotHarness") !== false;

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { byCodeUnits } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { expandPath, type Host, isInside } from "../../base/host";
-import { slashed } from "../../base/text";
+import { withForwardSlashes } from "../../base/text";
 import { Reader } from "../../cache/reader";
 import { openCatalog } from "../../catalog/catalog";
 import { describeSkill, flawOf, INSTALLED_PACKAGES } from "../../catalog/scan";
@@ -54,7 +54,9 @@ export function findSuite(host: Host, paths: readonly string[]): TriggerSuite {
   }
 
   // Skills that tie are ranked in this order, so it must not depend on the file system.
-  const inOrder = [...found].sort(([, a], [, b]) => byCodeUnits(slashed(a.path), slashed(b.path)));
+  const inOrder = [...found].sort(([, a], [, b]) =>
+    byCodeUnits(withForwardSlashes(a.path), withForwardSlashes(b.path)),
+  );
   for (const [realPath, { path, files }] of inOrder) {
     const read = [...files].map((file) => readCases(reader, dirname(path), file));
     const document = documents.get(realPath);

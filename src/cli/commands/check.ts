@@ -1,5 +1,5 @@
 import type { Host } from "../../base/host";
-import { count, figure, oneLine } from "../../base/text";
+import { count, formatNumber, oneLine } from "../../base/text";
 import { type CheckReport, checkSkills } from "../../library/check";
 import { parseFlags } from "../command";
 import { formatLocation } from "../place";
@@ -56,6 +56,8 @@ function problemLines(host: Host, problems: CheckReport["problems"]): string[] {
 
 function budgetLines({ budgets }: CheckReport): string[] {
   return budgets.map(({ agent, model, tokens, budgetTokens }) =>
-    oneLine(`${agent}: ${figure(tokens)} of ${figure(budgetTokens)} tokens${model ? ` (model: ${model})` : ""}`),
+    oneLine(
+      `${agent}: ${formatNumber(tokens)} of ${formatNumber(budgetTokens)} tokens${model ? ` (model: ${model})` : ""}`,
+    ),
   );
 }

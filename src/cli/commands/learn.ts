@@ -1,6 +1,6 @@
 import { constants, setPriority } from "node:os";
 import type { Host } from "../../base/host";
-import { figure } from "../../base/text";
+import { formatNumber } from "../../base/text";
 import { type LearnedSkill, learn, learnedSkills } from "../../library/learning";
 import { readSettings } from "../../library/settings";
 import { parseFlags } from "../command";
@@ -19,9 +19,9 @@ and the offers that were ignored. The hook does this in the background, so it is
 
 const COLUMNS: Column<LearnedSkill>[] = [
   { title: "Skill", text: ({ name }) => name, minWidth: 16 },
-  { title: "Used here", text: ({ usesHere }) => figure(usesHere), right: true },
-  { title: "Elsewhere", text: ({ usesElsewhere }) => figure(usesElsewhere), right: true },
-  { title: "Ignored", text: ({ ignored }) => figure(ignored), right: true },
+  { title: "Used here", text: ({ usesHere }) => formatNumber(usesHere), right: true },
+  { title: "Elsewhere", text: ({ usesElsewhere }) => formatNumber(usesElsewhere), right: true },
+  { title: "Ignored", text: ({ ignored }) => formatNumber(ignored), right: true },
 ];
 
 export async function run(args: string[], host: Host): Promise<void> {

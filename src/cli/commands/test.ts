@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { expandPath, type Host } from "../../base/host";
-import { count, figure, oneLine, printable, slashed } from "../../base/text";
+import { count, formatNumber, oneLine, printable, withForwardSlashes } from "../../base/text";
 import { type CaseResult, type FileMessage, runTriggerTests, type TriggerReport } from "../../library/triggers";
 import { parseFlags } from "../command";
 import { formatLocation, pathFromHere } from "../place";
@@ -62,7 +62,7 @@ function asText(host: Host, { skills, results, errors, notes }: TriggerReport): 
   });
   const summary =
     `${count(results.length, "case")} ranked against ${count(skills, "skill")} by skrt's router: ` +
-    `${figure(results.length - failures.length)} passed, ${figure(failures.length)} failed` +
+    `${formatNumber(results.length - failures.length)} passed, ${formatNumber(failures.length)} failed` +
     `${errors.length > 0 ? `, and ${count(errors.length, "error")}` : ""}.`;
   const sections = [
     tallies,
@@ -95,23 +95,25 @@ function asJunit(host: Host, { results, errors }: TriggerReport): string {
     `tests="${rows.length}" failures="${rows.filter((row) => "passed" in row && !row.passed).length}" ` +
     `errors="${rows.filter((row) => "message" in row).length}"`;
   const all = [...results, ...errors];
-  const suites = [...groupBy(all, ({ file }) => [slashed(pathFromHere(host, file))])].flatMap(([file, rows]) => {
-    const cases = rows.map((row) => {
-      const open = (group: string, name: string) =>
-        `<testcase classname="${xml(group)}" name="${xml(name)}" file="${xml(file)}" line="${row.line}">`;
-      if ("message" in row)
-        return `${open(file, `line ${row.line}, column ${row.column}`)}<error message="${xml(row.message)}"/></testcase>`;
-      const name = `${row.shouldTrigger ? "triggers" : "does not trigger"}: ${shortQuery(row)}`;
-      const [verdict = "", ...scores] = row.explanation.map((line) => xml(oneLine(line)));
-      const failure = row.passed ? "" : `<failure message="${verdict}">${scores.join("\n")}</failure>`;
-      return `${open(row.skill, name)}${failure}</testcase>`;
-    });
-    return [
-      `  <testsuite name="${xml(file)}" ${totals(rows)}>`,
-      ...cases.map((line) => `    ${line}`),
-      "  </testsuite>",
-    ];
-  });
+  const suites = [...groupBy(all, ({ file }) => [withForwardSlashes(pathFromHere(host, file))])].flatMap(
+    ([file, rows]) => {
+      const cases = rows.map((row) => {
+        const open = (group: string, name: string) =>
+          `<testcase classname="${xml(group)}" name="${xml(name)}" file="${xml(file)}" line="${row.line}">`;
+        if ("message" in row)
+          return `${open(file, `line ${row.line}, column ${row.column}`)}<error message="${xml(row.message)}"/></testcase>`;
+        const name = `${row.shouldTrigger ? "triggers" : "does not trigger"}: ${shortQuery(row)}`;
+        const [verdict = "", ...scores] = row.explanation.map((line) => xml(oneLine(line)));
+        const failure = row.passed ? "" : `<failure message="${verdict}">${scores.join("\n")}</failure>`;
+        return `${open(row.skill, name)}${failure}</testcase>`;
+      });
+      return [
+        `  <testsuite name="${xml(file)}" ${totals(rows)}>`,
+        ...cases.map((line) => `    ${line}`),
+        "  </testsuite>",
+      ];
+    },
+  );
   const head = ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites name="skrt test" ${totals(all)}>`];
   return [...head, ...suites, "</testsuites>", ""].join("\n");
 }

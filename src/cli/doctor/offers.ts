@@ -1,4 +1,4 @@
-import { count, figure } from "../../base/text";
+import { count, formatNumber } from "../../base/text";
 import type { OffersReport, SkillRow } from "../../library/display";
 import {
   ago,
@@ -17,7 +17,7 @@ const MAX_LISTED = 5;
 export const OFFERS_COLUMN: Column<SkillRow> = {
   title: "Offers taken",
   text: ({ offered: { offers, taken } }) =>
-    offers === 0 ? "" : `${taken === null ? "?" : figure(taken)} of ${figure(offers)}`,
+    offers === 0 ? "" : `${taken === null ? "?" : formatNumber(taken)} of ${formatNumber(offers)}`,
   right: true,
   dropOrder: 2,
 };
@@ -35,7 +35,7 @@ export function writeOffers(out: Layout, offers: OffersReport, now: number): voi
   });
   const ignored = oftenIgnored(offers)
     .slice(0, MAX_LISTED)
-    .map((skill) => `${skill.name} (${figure(skill.ignored)} of ${figure(skill.offers)})`);
+    .map((skill) => `${skill.name} (${formatNumber(skill.ignored)} of ${formatNumber(skill.offers)})`);
   if (ignored.length > 0) out.paragraph(`Most often ignored in the last 30 days: ${ignored.join(", ")}.`);
   if (offers.latest.length > 0) out.paragraph("Latest offers:");
   for (const { name, score, outcome, at, project } of offers.latest.slice(0, MAX_LISTED))

@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { type Host, shortPath } from "../../base/host";
-import { count, figure, oneLine, someOf } from "../../base/text";
+import { count, formatNumber, oneLine, truncatedList } from "../../base/text";
 import type { AgentReport, DoctorReport, SkillRow } from "../../library/display";
 import {
   chooseRows,
@@ -65,7 +65,9 @@ function writeTotals(out: Layout, agent: AgentReport, now: number): void {
     out.paragraph(listing.estimated ? "No budget is known." : "No budget: everything is sent.");
   else {
     out.lines.push(budgetBar(out, listing.budgetTokens, Math.max(listing.tokens, listing.uncutTokens)));
-    const verdict = losses ? `Uncut, the listing needs ${figure(listing.uncutTokens)}: ${losses}.` : "Nothing is cut.";
+    const verdict = losses
+      ? `Uncut, the listing needs ${formatNumber(listing.uncutTokens)}: ${losses}.`
+      : "Nothing is cut.";
     out.paragraph(`The budget is ${count(listing.budgetTokens, "token")}. ${verdict}`, {
       tone: losses ? "yellow" : undefined,
     });
@@ -93,7 +95,7 @@ function writeSkills(out: Layout, agent: AgentReport, now: number, options: Text
   const tone = (row: SkillRow) => (row.uses > 0 ? undefined : "dim");
   const week: Column<SkillRow> = {
     title: "7d tokens",
-    text: (row) => figure(row.tokens7d ?? 0),
+    text: (row) => formatNumber(row.tokens7d ?? 0),
     right: true,
     tone,
     dropOrder: 2,
@@ -113,11 +115,11 @@ function writeSkills(out: Layout, agent: AgentReport, now: number, options: Text
       tone: (row) => (row.reason ? (REASON_TONES[row.reason] ?? "dim") : undefined),
       dropOrder: 4,
     },
-    { title: "Tokens", text: (row) => figure(row.tokens), right: true },
+    { title: "Tokens", text: (row) => formatNumber(row.tokens), right: true },
     ...(rows.some((row) => row.tokens7d !== null) ? [week] : []),
     {
       title: "Uses",
-      text: (row) => (row.uses === 0 && agent.history.since === null ? "-" : figure(row.uses)),
+      text: (row) => (row.uses === 0 && agent.history.since === null ? "-" : formatNumber(row.uses)),
       right: true,
       tone,
     },
@@ -128,7 +130,7 @@ function writeSkills(out: Layout, agent: AgentReport, now: number, options: Text
   const shown = rows.slice(0, options.maxRows);
   if (shown.length > 0) out.table(columns, shown);
   const more = chosen.length - shown.length;
-  const what = shown.length === rows.length ? count(more, "built-in") : `${figure(more)} more`;
+  const what = shown.length === rows.length ? count(more, "built-in") : `${formatNumber(more)} more`;
   if (more > 0) out.paragraph(`… and ${what}. Add --all, or --only cut, unused or used.`, { tone: "dim" });
 }
 
@@ -140,7 +142,7 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
     out.paragraph(`${title}:`);
     for (const item of shown) out.paragraph(item, { lead: "  - " });
     if (shown.length < items.length)
-      out.paragraph(`… and ${figure(items.length - shown.length)} more`, { lead: "    ", tone: "dim" });
+      out.paragraph(`… and ${formatNumber(items.length - shown.length)} more`, { lead: "    ", tone: "dim" });
   };
   const withProblem = ({ path, message }: { path: string; message: string }) =>
     `${short(path)}: ${message.replaceAll(host.home + sep, `~${sep}`)}`;
@@ -171,7 +173,9 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
     agent.history.since === null ? name : `${name} (${count(uses, "use")})`;
   list(
     "Competing descriptions",
-    agent.competing.map(({ skills, words }) => `${someOf(skills.map(withUses), 8)}. Shared words: ${words.join(", ")}`),
+    agent.competing.map(
+      ({ skills, words }) => `${truncatedList(skills.map(withUses), 8)}. Shared words: ${words.join(", ")}`,
+    ),
   );
   list("Shadowed copies", withReason("shadowed"));
   list("Unreadable", withReason("unreadable"));
@@ -183,17 +187,21 @@ const SUMMARY_COLUMNS: Column<AgentReport>[] = [
   { title: "Agent", text: ({ title }) => title, minWidth: 12 },
   {
     title: "Skills",
-    text: ({ skills }) => figure(skills.filter((row) => isListed(row) && !isBuiltIn(row)).length),
+    text: ({ skills }) => formatNumber(skills.filter((row) => isListed(row) && !isBuiltIn(row)).length),
     right: true,
     dropOrder: 2,
   },
-  { title: "Tokens", text: ({ listing }) => `${listing.estimated ? "~" : ""}${figure(listing.tokens)}`, right: true },
   {
-    title: "Budget",
-    text: ({ listing }) => (listing.budgetTokens === null ? "-" : figure(listing.budgetTokens)),
+    title: "Tokens",
+    text: ({ listing }) => `${listing.estimated ? "~" : ""}${formatNumber(listing.tokens)}`,
     right: true,
   },
-  { title: "Uncut", text: ({ listing }) => figure(listing.uncutTokens), right: true, dropOrder: 1 },
+  {
+    title: "Budget",
+    text: ({ listing }) => (listing.budgetTokens === null ? "-" : formatNumber(listing.budgetTokens)),
+    right: true,
+  },
+  { title: "Uncut", text: ({ listing }) => formatNumber(listing.uncutTokens), right: true, dropOrder: 1 },
   lossColumn("Descriptions cut", "descriptionsCut", 3),
   lossColumn("Left out", "leftOut", 4),
 ];
@@ -201,7 +209,7 @@ const SUMMARY_COLUMNS: Column<AgentReport>[] = [
 function lossColumn(title: string, key: "descriptionsCut" | "leftOut", dropOrder: number): Column<AgentReport> {
   return {
     title,
-    text: ({ listing }) => figure(listing[key]),
+    text: ({ listing }) => formatNumber(listing[key]),
     tone: ({ listing }) => (listing[key] > 0 ? "yellow" : "dim"),
     right: true,
     dropOrder,

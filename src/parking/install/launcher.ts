@@ -1,6 +1,6 @@
 import { shellWord } from "../../agents/control";
 import type { Host } from "../../base/host";
-import { slashed } from "../../base/text";
+import { withForwardSlashes } from "../../base/text";
 
 type System = Pick<Host, "home" | "platform">;
 
@@ -47,7 +47,7 @@ const CANNOT_START = "skrt: cannot find its program or a Node.js to run it. Run 
 export function launchers(system: System, script: string, executables: readonly string[]): Launcher[] {
   if (system.platform !== "win32") return [{ name: "skrt", text: shellLauncher(script, executables) }];
   return [
-    { name: "skrt", text: shellLauncher(slashed(script), executables.map(slashed)) },
+    { name: "skrt", text: shellLauncher(withForwardSlashes(script), executables.map(withForwardSlashes)) },
     { name: "skrt.cmd", text: cmdLauncher(system, script, executables) },
     { name: WINDOWS_HOOK_LAUNCHER, text: cmdForwarder('"%~dp0skrt.cmd" hook') },
   ];

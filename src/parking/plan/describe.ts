@@ -1,7 +1,7 @@
 import { agentById } from "../../agents";
 import { groupBy } from "../../base/collections";
 import { type Host, shortPath } from "../../base/host";
-import { andList, count, figure, someOf } from "../../base/text";
+import { andList, count, formatNumber, truncatedList } from "../../base/text";
 import { type Change, runsLauncher } from "../../edits/change";
 import { agentIdsOf, type Patch } from "../../setup/patch";
 import { copyPath } from "../install/manifest";
@@ -48,12 +48,17 @@ export function summarisePlan(host: Host, plan: Plan): string {
   return paragraphs([
     plan.effects.map(effectLine),
     [
-      ...[...skillsByHeading(plan.steps)].map(([heading, names]) => `${heading} ${someOf(names, SUMMARY_ITEMS)}.`),
+      ...[...skillsByHeading(plan.steps)].map(
+        ([heading, names]) => `${heading} ${truncatedList(names, SUMMARY_ITEMS)}.`,
+      ),
       ...[...groupBy(hooks, ({ op }) => [op === "add" ? "Install" : "Remove"])].map(
         ([verb, steps]) => `${verb} the prompt hook of ${titles(steps.map(({ patch }) => patch))}.`,
       ),
     ],
-    [...(files.length > 0 ? [`This changes ${someOf(files, SUMMARY_ITEMS)}.`] : []), ...cleanupLines(host, plan)],
+    [
+      ...(files.length > 0 ? [`This changes ${truncatedList(files, SUMMARY_ITEMS)}.`] : []),
+      ...cleanupLines(host, plan),
+    ],
     moreNotes > 1 ? [...notes.slice(0, SUMMARY_ITEMS), `And ${count(moreNotes, "more note")}.`] : notes,
   ]);
 }
@@ -159,7 +164,7 @@ function cleanupLines(host: Host, { copy, deletes }: Plan): string[] {
   };
   const folders = deletes.map((folder) => shortPath(host, folder));
   return [
-    ...(deletes.length > 0 ? [`${someOf(folders, 3)}: delete the copies of skills that the hook made`] : []),
+    ...(deletes.length > 0 ? [`${truncatedList(folders, 3)}: delete the copies of skills that the hook made`] : []),
     ...(copy ? [`${shortPath(host, copyPath(host))}: ${copyLines[copy]}`] : []),
   ];
 }
@@ -178,9 +183,10 @@ function settingLine(op: Step["op"], change: Extract<Change, { at: string[] }>):
 
 function effectLine({ title, tokensBefore, tokensAfter, descriptionsWonBack: won, estimated }: Effect): string {
   const saved = tokensBefore - tokensAfter;
-  const difference = saved === 0 ? "no change" : `${figure(Math.abs(saved))} ${saved > 0 ? "fewer" : "more"} a turn`;
+  const difference =
+    saved === 0 ? "no change" : `${formatNumber(Math.abs(saved))} ${saved > 0 ? "fewer" : "more"} a turn`;
   const descriptions = won === 0 ? "" : `; ${count(Math.abs(won), "description")} ${won < 0 ? "lost" : "won back"}`;
-  return `${title}: ${figure(tokensBefore)} tokens before, ${figure(tokensAfter)} after (${difference}${estimated ? ", an estimate" : ""})${descriptions}.`;
+  return `${title}: ${formatNumber(tokensBefore)} tokens before, ${formatNumber(tokensAfter)} after (${difference}${estimated ? ", an estimate" : ""})${descriptions}.`;
 }
 
 function firstFew(lines: readonly string[]): string[] {

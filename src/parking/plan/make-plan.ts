@@ -4,7 +4,7 @@ import { AGENTS, agentById } from "../../agents";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { expandPath, type Host, shortPath, skrtPath } from "../../base/host";
-import { someOf } from "../../base/text";
+import { truncatedList } from "../../base/text";
 import { openCatalog } from "../../catalog/catalog";
 import { runsLauncher } from "../../edits/change";
 import { isTaken } from "../../edits/moves";
@@ -211,6 +211,6 @@ function noteUnusedWishes(planner: Planner, views: readonly AgentView[]): void {
     const names = (["parked", "hidden", "disabled", "plugins"] as const).flatMap((list) => user.list(profile, list));
     const absent = names.filter((name) => !installed.has(name) && !/[*/]/.test(name));
     if (absent.length > 0)
-      planner.note(`These stay in the set-up, but ${agent.title} does not have them here: ${someOf(absent)}.`);
+      planner.note(`These stay in the set-up, but ${agent.title} does not have them here: ${truncatedList(absent)}.`);
   }
 }

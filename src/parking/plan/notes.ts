@@ -1,6 +1,6 @@
 import { agentById } from "../../agents";
 import { type Host, shortPath } from "../../base/host";
-import { someOf } from "../../base/text";
+import { truncatedList } from "../../base/text";
 import { blockedMove } from "../../edits/moves";
 import { agentIdsOf, type Patch } from "../../setup/patch";
 import { hookCommand } from "../install/hook-command";
@@ -65,7 +65,7 @@ function noteObeyedSwitches(planner: Planner, view: AgentView, steps: readonly S
   const added = obeyedSteps(view, steps).filter(({ op, patch }) => op === "add" && !patch.kind.startsWith("unparked"));
   const [first] = added;
   if (!first) return;
-  const names = someOf(added.flatMap(({ patch }) => ("name" in patch ? patch.name : [])));
+  const names = truncatedList(added.flatMap(({ patch }) => ("name" in patch ? patch.name : [])));
   const other = agentById(agentIdsOf(first.patch).join()).title;
   const text = `${title} obeys ${other}'s settings, so it loses ${names} too.`;
   if (first.patch.kind === "disabled" || planner.after.user.connects(view.profile)) planner.note(text);

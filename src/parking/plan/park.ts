@@ -7,7 +7,7 @@ import { profileOf } from "../../agents/profile";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { isInside, shortPath } from "../../base/host";
-import { count, figure, someOf } from "../../base/text";
+import { count, formatNumber, truncatedList } from "../../base/text";
 import { DAY_MS } from "../../base/time";
 import type { SwitchPatch } from "../../setup/patch";
 import { isGlob, nameWithFolder, parks, projectSkillName, SKILL_LISTS, type SkillList } from "../../setup/setup";
@@ -224,7 +224,7 @@ class Parker {
       planner.note(`${short.obstacle} A skill with no use in that time counts as unused.`);
     if (fit.floor !== undefined)
       planner.shortfalls.push(
-        `${title}'s listing cannot get down to ${count(tokens ?? 0, "token")}. With all parked that can be, it would still cost ${figure(fit.floor)}.`,
+        `${title}'s listing cannot get down to ${count(tokens ?? 0, "token")}. With all parked that can be, it would still cost ${formatNumber(fit.floor)}.`,
       );
     else if (fit.effect.tokensAfter === fit.effect.tokensBefore && fit.entries.length === 0)
       planner.note(`${title}'s listing fits already, at ${count(fit.effect.tokensBefore, "token")}.`);
@@ -238,7 +238,7 @@ class Parker {
     if (obstacle || entries.length === 0)
       planner.note(obstacle ?? `No more unused skills to park in ${agent.title}.`, { hint });
     for (const [reason, names] of Object.entries(spared))
-      planner.note(`Spared in ${agent.title}, as ${reason}: ${someOf(names, 8)}.`);
+      planner.note(`Spared in ${agent.title}, as ${reason}: ${truncatedList(names, 8)}.`);
     for (const { path, message } of criteria.history.gaps
       .filter(({ wholeFile }) => wholeFile && !obstacle)
       .slice(0, GAPS_SHOWN))
@@ -283,7 +283,8 @@ class Parker {
       .flatMap(([entry, patch]) => namesakeOf(entry, patch) ?? [])
       .filter((path) => !own.has(path));
     const paths = hit.map((path) => shortPath(planner.host, path));
-    if (hit.length > 0) planner.note(`${view.agent.title} switches by name, so this also reaches ${someOf(paths)}.`);
+    if (hit.length > 0)
+      planner.note(`${view.agent.title} switches by name, so this also reaches ${truncatedList(paths)}.`);
   }
 
   noteRefusal(name: string, refusal: Refusal | undefined): void {

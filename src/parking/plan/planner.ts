@@ -6,7 +6,7 @@ import type { Entry, Renderer } from "../../agents/listing";
 import { profileOf } from "../../agents/profile";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
-import { someOf } from "../../base/text";
+import { truncatedList } from "../../base/text";
 import { Reader } from "../../cache/reader";
 import type { Catalog } from "../../catalog/catalog";
 import type { Skill } from "../../catalog/skill";
@@ -26,7 +26,7 @@ export interface Setups {
 }
 
 /** A skill or plugin, in the user's set-up or in the project's. */
-interface Subject {
+interface RecordedSkill {
   name: string;
   fromProjectFile?: boolean;
 }
@@ -122,11 +122,11 @@ export class Planner {
   }
 
   /** Marks a skill or plugin as asked for, so that its files are put right even if the set-up said so already. */
-  request({ profile }: AgentView, { name, fromProjectFile = false }: Subject): void {
+  request({ profile }: AgentView, { name, fromProjectFile = false }: RecordedSkill): void {
     this.requested.add(`${profile} ${name} ${fromProjectFile}`);
   }
 
-  isRequested({ profile }: AgentView, { name, fromProjectFile = false }: Subject): boolean {
+  isRequested({ profile }: AgentView, { name, fromProjectFile = false }: RecordedSkill): boolean {
     return this.requested.has(`${profile} ${name} ${fromProjectFile}`);
   }
 
@@ -139,7 +139,7 @@ export class Planner {
     const key = `${agent.title}, because ${refusal}`;
     const names = this.refused.get(key) ?? new Set();
     this.refused.set(key, names.add(name));
-    this.noted.set(key, { text: `Nothing changes for ${someOf([...names], 20)} in ${key}.`, hint });
+    this.noted.set(key, { text: `Nothing changes for ${truncatedList([...names], 20)} in ${key}.`, hint });
   }
 
   /** The project that a command with `--project` is for. */

@@ -1,4 +1,4 @@
-import { someOf } from "../../base/text";
+import { truncatedList } from "../../base/text";
 import { physicalPath } from "../../edits/moves";
 import { isRouterSkill } from "../../setup/parked";
 import { isConnection } from "../../setup/patch";
@@ -62,7 +62,7 @@ export async function rememberUnclaimed(planner: Planner, view: AgentView): Prom
 
 export function unclaimedNote({ agent }: AgentView, names: readonly string[]): Note {
   return {
-    text: `These are switched off in ${agent.title}, and were perhaps parked before ~/.skrt was lost: ${someOf(names, 20)}. Park, unpark or disable them to settle it.`,
+    text: `These are switched off in ${agent.title}, and were perhaps parked before ~/.skrt was lost: ${truncatedList(names, 20)}. Park, unpark or disable them to settle it.`,
     hint: `skrt park --adopt --agent ${agent.id} parks them all.`,
     next: { title: "Adopt them…", request: { action: "park", agents: [agent.id], adopt: true } },
   };

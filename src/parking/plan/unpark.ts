@@ -5,7 +5,7 @@ import type { Entry } from "../../agents/listing";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { expandPath, shortPath } from "../../base/host";
-import { someOf } from "../../base/text";
+import { truncatedList } from "../../base/text";
 import type { Skill } from "../../catalog/skill";
 import {
   agentIdOf,
@@ -99,12 +99,12 @@ export async function wishToDisconnect(planner: Planner, ids: string[] = []): Pr
     const disabled = planner.planned(view.profile).flatMap((patch) => (patch.kind === "disabled" ? patch.name : []));
     const unclaimed = (await planner.attempt(view.agent.id, () => findUnclaimed(planner, view))) ?? [];
     if (disabled.length > 0)
-      planner.note(`These stay disabled in ${view.agent.title}: ${someOf(disabled)}.`, {
+      planner.note(`These stay disabled in ${view.agent.title}: ${truncatedList(disabled)}.`, {
         hint: "skrt unpark NAME enables one.",
       });
     if (unclaimed.length > 0)
       planner.note(
-        `No set-up names these, so they stay switched off in ${view.agent.title}: ${someOf(unclaimed.map(({ name }) => name))}.`,
+        `No set-up names these, so they stay switched off in ${view.agent.title}: ${truncatedList(unclaimed.map(({ name }) => name))}.`,
       );
   }
 }

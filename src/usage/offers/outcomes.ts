@@ -4,7 +4,7 @@ import { FULL } from "../../agents/visibility";
 import type { Host } from "../../base/host";
 import { MINUTE_MS } from "../../base/time";
 import { entryMatcher } from "../credit";
-import { eachRow, type StoredSession, type Subject } from "../state";
+import { eachRow, type RecordedSkill, type StoredSession } from "../state";
 import type { Usage } from "../usage";
 import type { LoggedPrompt, OfferedSkill } from "./log";
 import type { OfferRecord, Summary } from "./record";
@@ -28,7 +28,7 @@ export interface ReviewedPrompt extends Omit<LoggedPrompt, "offers" | "tokens"> 
 }
 
 /** One use, with the skill as the agent called it. */
-export interface DatedUse extends Pick<Subject, "name" | "path"> {
+export interface DatedUse extends Pick<RecordedSkill, "name" | "path"> {
   at: number;
 }
 
@@ -65,7 +65,7 @@ export function withOutcomes(
   });
 }
 
-export function usesById(subjects: readonly Subject[]): Map<number, DatedUse> {
+export function usesById(subjects: readonly RecordedSkill[]): Map<number, DatedUse> {
   const found = new Map<number, DatedUse>();
   for (const { name, path, uses } of subjects) eachRow(uses, (id, at) => found.set(id, { name, path, at }));
   return found;

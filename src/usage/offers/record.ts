@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { embeddedJson } from "../../agents/history-signs";
+import { tryJson } from "../../agents/history-signs";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { readIfPresent } from "../../base/read-file";
@@ -87,7 +87,7 @@ function daysInLog(host: Host, agent: string): { day: string; file: string }[] {
 /** A line that was only partly written is skipped. */
 function readDay(file: string): LoggedPrompt[] {
   return (readIfPresent(file) ?? "").split("\n").flatMap((line) => {
-    const stored = line ? embeddedJson(line) : undefined;
+    const stored = line ? tryJson(line) : undefined;
     if (v.is(PromptSchema, stored)) return stored;
     if (v.is(NewerSchema, stored)) throw new UserError(`${file} was written by a newer skrt. Update skrt to go on.`);
     return [];

@@ -1,4 +1,4 @@
-import { figure, wordFilter } from "../../../base/text";
+import { formatNumber, wordFilter } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
 import { chooseRows, FILTERS, type SortKey } from "../../../library/display";
 import { adviceList } from "./advice-list";
@@ -74,7 +74,7 @@ export class AgentPage implements GridOwner {
         "button",
         { className: "chip", id: `filter-${filter}`, onclick },
         label,
-        span("muted", ` ${figure(total)}`),
+        span("muted", ` ${formatNumber(total)}`),
       );
       if (total > 0) this.chips.set(filter, chip);
     }

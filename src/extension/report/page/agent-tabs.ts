@@ -1,4 +1,4 @@
-import { count, figure } from "../../../base/text";
+import { count, formatNumber } from "../../../base/text";
 import type { AgentReport } from "../../../library/display";
 import { cutting, isListed } from "../../../library/display";
 import { box, element, percent, span, styled } from "./dom";
@@ -24,15 +24,15 @@ function card(agent: AgentReport): HTMLElement[] {
   const { tokens, uncutTokens, budgetTokens, estimated, changed } = agent.listing;
   const losses = cutting(agent.listing);
   const noBudget = changed ? "As last sent" : "No budget";
-  const budget = budgetTokens === null ? noBudget : `Budget ${figure(budgetTokens)}`;
+  const budget = budgetTokens === null ? noBudget : `Budget ${formatNumber(budgetTokens)}`;
   return [
     box("spread", span("title", agent.title), span("muted", count(agent.skills.filter(isListed).length, "skill"))),
-    box("", span("total", `${estimated ? "≈ " : ""}${figure(tokens)}`), span("muted", " tokens a turn")),
+    box("", span("total", `${estimated ? "≈ " : ""}${formatNumber(tokens)}`), span("muted", " tokens a turn")),
     budgetBar(agent),
     box(
       "spread muted",
       span("", estimated ? "Estimate" : budget),
-      uncutTokens > tokens && span("", `${figure(uncutTokens)} uncut`),
+      uncutTokens > tokens && span("", `${formatNumber(uncutTokens)} uncut`),
     ),
     losses ? box("verdict warning", losses) : box("verdict fine", estimated ? "No cut is known" : "Nothing is cut"),
   ];

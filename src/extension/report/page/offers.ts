@@ -1,5 +1,5 @@
 import "./offers.css";
-import { count, figure } from "../../../base/text";
+import { count, formatNumber } from "../../../base/text";
 import type { OfferDay, OffersReport } from "../../../library/display";
 import {
   ago,
@@ -51,12 +51,14 @@ function totals(report: OffersReport): HTMLElement {
   const known = offers - unknown;
   const share =
     known > 0 &&
-    `${Math.round((100 * (taken ?? 0)) / known)}% of ${unknown > 0 ? `the ${figure(known)} with a known outcome` : "offers"}`;
+    `${Math.round((100 * (taken ?? 0)) / known)}% of ${unknown > 0 ? `the ${formatNumber(known)} with a known outcome` : "offers"}`;
   return box(
     "offer-totals",
-    total(figure(prompts), prompts === 1 ? "prompt heard" : "prompts heard"),
-    total(figure(offers), offers === 1 ? "offer" : "offers"),
-    taken === null ? total("?", "taken", "The agent's history cannot tell") : total(figure(taken), "taken", share),
+    total(formatNumber(prompts), prompts === 1 ? "prompt heard" : "prompts heard"),
+    total(formatNumber(offers), offers === 1 ? "offer" : "offers"),
+    taken === null
+      ? total("?", "taken", "The agent's history cannot tell")
+      : total(formatNumber(taken), "taken", share),
     total(`~${roughly(net)}`, net < 0 ? "tokens more" : "tokens saved", savingParts(report)),
   );
 }
@@ -79,7 +81,7 @@ function chart({ days }: OffersReport, now: number): HTMLElement {
     span(className, span("swatch"), label),
   );
   const scale = (key: "offers" | "prompts") =>
-    box(`day-${key}`, element("b", {}, figure(most(key))), most(key) === 1 ? key.slice(0, -1) : key);
+    box(`day-${key}`, element("b", {}, formatNumber(most(key))), most(key) === 1 ? key.slice(0, -1) : key);
   return box(
     "",
     box("heading", element("h3", {}, "Last 30 days"), box("legend", ...legend)),
@@ -102,7 +104,7 @@ function latest({ latest }: OffersReport, now: number): HTMLElement {
       {},
       element("td", { title: offer.name }, skillLink(offer)),
       element("td", { className: "muted", title: offer.project }, offer.project.split(/[\\/]/).at(-1)),
-      element("td", {}, figure(offer.score)),
+      element("td", {}, formatNumber(offer.score)),
       element("td", { className: "muted" }, ago(offer.at, now)),
       element("td", { className: offer.outcome }, span("swatch"), OUTCOME_LABELS[offer.outcome]),
     ),
@@ -114,7 +116,9 @@ function latest({ latest }: OffersReport, now: number): HTMLElement {
 function ignoredLine(offers: OffersReport): HTMLElement | undefined {
   const skills = oftenIgnored(offers)
     .slice(0, MAX_IGNORED)
-    .map((skill) => span("", skillLink(skill), span("muted", ` ${figure(skill.ignored)} of ${figure(skill.offers)}`)));
+    .map((skill) =>
+      span("", skillLink(skill), span("muted", ` ${formatNumber(skill.ignored)} of ${formatNumber(skill.offers)}`)),
+    );
   return skills.length > 0 ? box("offer-ignored", element("h3", {}, "Most often ignored"), ...skills) : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { figure } from "../../../base/text";
+import { formatNumber } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
 import { lastUse, type SortKey, shareOf, shownAs } from "../../../library/display";
 import { box, button, element, fill, percent, span, styled } from "./dom";
@@ -160,9 +160,9 @@ export class SkillGrid {
       Object.assign(cell("name", name, about), { title: row.description }),
       Object.assign(cell("source", row.source), { title: row.path }),
       Object.assign(cell("shown", span(`badge why-${row.reason ?? "none"}`, shownAs(row))), { title: row.note ?? "" }),
-      cell("tokens", box("gauge", gauge), span("", figure(row.tokens))),
-      cell("7d", row.tokens7d ? figure(row.tokens7d) : span("muted", "–")),
-      cell("uses", row.uses > 0 ? figure(row.uses) : span("muted", "–")),
+      cell("tokens", box("gauge", gauge), span("", formatNumber(row.tokens))),
+      cell("7d", row.tokens7d ? formatNumber(row.tokens7d) : span("muted", "–")),
+      cell("uses", row.uses > 0 ? formatNumber(row.uses) : span("muted", "–")),
       cell("last", span(row.uses > 0 ? "" : "muted", lastUse(row, this.agent, this.now))),
     );
     line.onclick = ({ shiftKey }) => {

@@ -1,4 +1,4 @@
-import { count, figure } from "../../../base/text";
+import { count, formatNumber } from "../../../base/text";
 import type { AgentReport, Saving } from "../../../library/display";
 import { gain } from "../../../library/display";
 import { box, button, element, fill, span } from "./dom";
@@ -31,10 +31,13 @@ export class TickBar {
     const rows = this.agent.skills.filter((row) => ticked.has(row.realPath));
     this.toPark = rows.filter((row) => row.parkable).map((row) => row.realPath);
     this.toUnpark = rows.filter((row) => row.parked).map((row) => row.realPath);
-    Object.assign(this.park, { hidden: this.toPark.length === 0, textContent: `Park ${figure(this.toPark.length)}…` });
+    Object.assign(this.park, {
+      hidden: this.toPark.length === 0,
+      textContent: `Park ${formatNumber(this.toPark.length)}…`,
+    });
     Object.assign(this.unpark, {
       hidden: this.toUnpark.length === 0,
-      textContent: `Unpark ${figure(this.toUnpark.length)}…`,
+      textContent: `Unpark ${formatNumber(this.toUnpark.length)}…`,
     });
     this.root.classList.toggle("idle", rows.length === 0);
     this.summary.ariaBusy = String(this.toPark.length > 0);
@@ -55,7 +58,10 @@ export class TickBar {
     this.summary.ariaBusy = "false";
     if (!saving) fill(this.summary, parking, "could not be previewed.");
     else {
-      const change = span("muted", ` ${figure(saving.tokensBefore)} → ${figure(saving.tokensAfter)} tokens`);
+      const change = span(
+        "muted",
+        ` ${formatNumber(saving.tokensBefore)} → ${formatNumber(saving.tokensAfter)} tokens`,
+      );
       fill(this.summary, parking, element("b", {}, gain(saving, this.agent.listing.estimated)), ".", change);
     }
   }

@@ -1,4 +1,4 @@
-import { count, figure } from "../../../base/text";
+import { count, formatNumber } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
 import { lastUse, shownAs } from "../../../library/display";
 import { box, element, fill, span, styled } from "./dom";
@@ -63,7 +63,7 @@ export class Treemap {
     const tile = box(
       `tile ${share}${rows.every(({ reason }) => reason === "budget") ? " cut" : ""}`,
       roomy && box("", name),
-      roomy && height > 36 && box("cost", figure(tokens)),
+      roomy && height > 36 && box("cost", formatNumber(tokens)),
     );
     tile.onpointermove = (event) => this.showTip(event, name, tokens, row);
     tile.onclick = () => this.onPick(rows);
