@@ -1,7 +1,7 @@
 import type { Problem } from "../base/errors";
 import type { Documents } from "../skills/documents";
 import type { WalkRules } from "../skills/walk";
-import type { ParsedSkill, SkillFile } from "./common/reading";
+import type { ParsedSkill, SkillFile } from "./common/parsed-skill";
 import type { AgentContext } from "./context";
 import type { EntryVisibility, Visibility } from "./visibility";
 

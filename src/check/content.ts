@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
-import { FAULT_NOTES, type ParsedSkill } from "../agents/common/reading";
+import { FAULT_NOTES, type ParsedSkill } from "../agents/common/parsed-skill";
 import { messageOf } from "../base/errors";
 import type { Reader } from "../cache/reader";
 import { parseDocument, type SkillDocument } from "../skills/document";

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join, parse, relative, sep } from "node:path";
-import { InventoryBuilder, shadowLater } from "../agents/common/survey";
+import { InventoryBuilder, shadowLater } from "../agents/common/inventory-builder";
 import type { Inventory, ScanContext } from "../agents/listing";
 import { UserError } from "../base/errors";
 import type { Host } from "../base/host";

@@ -11,8 +11,7 @@ import {
   type PlanRequest,
 } from "../library/parking";
 import { confirm } from "./ask";
-import { showProgress } from "./progress";
-import { print, printJson, warn } from "./terminal";
+import { print, printJson, showProgress, warn } from "./terminal";
 
 export const PLAN_FLAGS = {
   yes: { type: "boolean", short: "y" },

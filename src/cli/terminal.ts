@@ -1,5 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
+import { relative } from "node:path";
 import { codeOf } from "../base/errors";
+import { type Host, isInside, shortPath } from "../base/host";
 import { printable, printableJson } from "../base/text";
 
 const STDOUT = 1;
@@ -38,4 +40,26 @@ export function printJson(value: unknown): void {
 
 export function warn(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
+}
+
+const BAR_CELLS = 24;
+
+/** Draws embedding progress on stderr, when that is a terminal, and clears the line at the end. */
+export function showProgress(done: number, total: number): void {
+  if (!process.stderr.isTTY) return;
+  const filled = Math.round((BAR_CELLS * done) / total);
+  const bar = `Embedding skills ${"█".repeat(filled)}${"░".repeat(BAR_CELLS - filled)} ${done}/${total}`;
+  process.stderr.write(`\r\x1b[K${done < total ? bar : ""}`);
+}
+
+/** Formats a location as compilers do, which terminals and CI services turn into a link. */
+export function formatLocation(
+  host: Host,
+  { file, line, column }: { file: string; line: number; column: number },
+): string {
+  return `${pathFromHere(host, file)}:${line}:${column}`;
+}
+
+export function pathFromHere(host: Host, path: string): string {
+  return isInside(host.cwd, path) ? relative(host.cwd, path) || "." : shortPath(host, path);
 }

@@ -1,7 +1,7 @@
 import type { Entry } from "../agents/listing";
 import { sum } from "../base/collections";
 import { type Host, shortPath } from "../base/host";
-import { entryMatcher } from "../usage/credit";
+import { entryMatcher } from "../usage/match-entry";
 import type { ReviewedPrompt } from "../usage/offers/outcomes";
 import { type OfferReview, type Totals, totalsBySkill } from "../usage/offers/review";
 import type { OfferCounts, OfferDay, OffersReport } from "./offers-report";

@@ -2,10 +2,16 @@ import { messageOf, UserError } from "../base/errors";
 import { expandPath, type Host } from "../base/host";
 import { openCatalog } from "../catalog/catalog";
 import type { Config, Source } from "../store/config";
-import { Checkout, type PendingCommits } from "./checkout";
-import { pendingInstallSince, recordPendingInstall, type SourceKey } from "./install-debt";
+import {
+  Checkout,
+  compareSkills,
+  mergeChanges,
+  type PendingCommits,
+  type SkillChanges,
+  type SkillVersions,
+} from "./checkout";
+import { pendingInstallSince, recordPendingInstall, type SourceKey } from "./pending-installs";
 import { runProgram } from "./run-program";
-import { compareSkills, mergeChanges, type SkillChanges, type SkillVersions } from "./skill-changes";
 
 export interface SourceUpdate {
   name: string;

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import { stringAt } from "../agents/common/settings";
+import { tryJson } from "../agents/common/transcript-lines";
 import type { HistoryLog, Transcripts } from "../agents/history";
-import { tryJson } from "../agents/history-signs";
 import { fingerprint } from "../base/fingerprint";
 import { lineBlocks, NEWLINE, type ReadBytes } from "./line-blocks";
 import type { Bookmark } from "./state";

@@ -1,7 +1,7 @@
 import type { Entry } from "../agents/listing";
 import type { Host } from "../base/host";
 import { DAY_MS, WEEK_MS } from "../base/time";
-import { entryMatcher } from "./credit";
+import { entryMatcher } from "./match-entry";
 import { eachRow, type UsageState } from "./state";
 
 const RECENT_DAYS = 30;

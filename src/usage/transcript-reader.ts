@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { stringAt } from "../agents/common/settings";
+import { tryJson } from "../agents/common/transcript-lines";
 import type { HistoryLog, TranscriptLog, Transcripts, Use } from "../agents/history";
-import { tryJson } from "../agents/history-signs";
 import { NEWLINE } from "./line-blocks";
 import type { Bookmark } from "./state";
 

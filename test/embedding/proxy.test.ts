@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { proxyAgent } from "../../src/embedding/remote/proxy";
+import { proxyAgent } from "../../src/embedding/remote/post";
 import { KEY } from "../support/provider-server";
 import { scratch } from "../support/scratch";
 

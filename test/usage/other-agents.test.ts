@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
-import { shellReads } from "../../src/agents/history-signs";
+import { shellReads } from "../../src/agents/common/transcript-lines";
 import { codexLines, daysAgo, freshId, jsonLines } from "../support/transcripts";
 import { library } from "./library";
 

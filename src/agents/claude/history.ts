@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { listAt, stringAt, tableAt, valueAt } from "../common/settings";
-import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import {
   BASE_DIRECTORY_MARKER,
   baseDirectoryFile,
@@ -12,7 +11,8 @@ import {
   shellReads,
   textsOf,
   usesOf,
-} from "../history-signs";
+} from "../common/transcript-lines";
+import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import { claudeHome, claudeStateFile } from "./agent";
 
 const TOKEN_FIELDS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
+import { demote, InventoryBuilder, shadowLater } from "../common/inventory-builder";
 import { byLocale } from "../common/rows";
-import { demote, InventoryBuilder, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { PLUGIN_OFF } from "../visibility";
 import { claudeHome } from "./agent";

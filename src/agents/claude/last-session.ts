@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { statOf } from "../../cache/trail";
+import { findInTranscripts, newestTranscripts, type Transcript } from "../common/recent-transcripts";
 import type { SentLine, SentListing } from "../common/sent-listing";
 import { stringAt, stringsAt, valueAt } from "../common/settings";
-import { findInTranscripts, newestTranscripts, type Transcript } from "../common/transcript-peek";
 import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import { claudeHome } from "./agent";

@@ -1,10 +1,10 @@
 import { sum } from "../../base/collections";
 import { WEEK_MS } from "../../base/time";
 import { displayWidth } from "../../base/width";
-import { reconcileWithTranscript } from "../common/believe-transcript";
+import { demote } from "../common/inventory-builder";
+import { reconcileWithTranscript } from "../common/reconcile-transcript";
 import { inDiscoveryOrder, rowsFor } from "../common/rows";
 import { lastValueAt, positive, readSettings, type Settings, tableAt, valueAt } from "../common/settings";
-import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
 import { listingAdapter } from "../listing";

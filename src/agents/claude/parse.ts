@@ -10,7 +10,7 @@ import {
   tryYaml,
   withoutRepeatedKeys,
 } from "../common/agent-yaml";
-import { FAULT_NOTES, faultsAmong, type ParsedSkill, type SkillFile } from "../common/reading";
+import { FAULT_NOTES, faultsAmong, type ParsedSkill, type SkillFile } from "../common/parsed-skill";
 
 const MAX_BYTES = 1_000_000;
 const MAX_FALLBACK = 100;

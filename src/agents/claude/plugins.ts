@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { SKILL_FILE } from "../../skills/walk";
-import type { ParsedSkill, SkillFile } from "../common/reading";
+import type { InventoryBuilder } from "../common/inventory-builder";
+import type { ParsedSkill, SkillFile } from "../common/parsed-skill";
 import { byLocale } from "../common/rows";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
-import type { InventoryBuilder } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Plugin } from "../listing";
 import { claudeHome } from "./agent";

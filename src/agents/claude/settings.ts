@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { isObject } from "../../base/json";
 import { foldersUpward } from "../../skills/walk";
+import { demote } from "../common/inventory-builder";
 import { readSettings, type Settings, tableAt, valueAt } from "../common/settings";
-import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { NAME_ONLY, SWITCHED_OFF } from "../visibility";

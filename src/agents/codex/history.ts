@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { unescape as decodeUrl } from "node:querystring";
 import { listAt, stringAt, valueAt } from "../common/settings";
-import type { HistoryAdapter, TranscriptLog, Use } from "../history";
 import {
   fileRead,
   numberAt,
@@ -11,7 +10,8 @@ import {
   textsOf,
   tryJson,
   usesOf,
-} from "../history-signs";
+} from "../common/transcript-lines";
+import type { HistoryAdapter, TranscriptLog, Use } from "../history";
 import { codexHome } from "./agent";
 
 const FAILED_OUTPUT =

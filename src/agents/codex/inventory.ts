@@ -3,6 +3,7 @@ import { byCodeUnits } from "../../base/collections";
 import { expandPath } from "../../base/host";
 import { foldersUpward } from "../../skills/walk";
 import { tryYaml } from "../common/agent-yaml";
+import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/inventory-builder";
 import {
   lastValueAt,
   listAt,
@@ -14,7 +15,6 @@ import {
   tableAt,
   valueAt,
 } from "../common/settings";
-import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { AUTHOR_OFF, DORMANT, SWITCHED_OFF } from "../visibility";

@@ -1,11 +1,11 @@
 import { join, normalize } from "node:path";
 import { byCodeUnits } from "../../base/collections";
+import { findInTranscripts, newestTranscripts, type Transcript } from "../common/recent-transcripts";
 import type { SentLine, SentListing } from "../common/sent-listing";
 import { stringAt, valueAt } from "../common/settings";
-import { findInTranscripts, newestTranscripts, type Transcript } from "../common/transcript-peek";
+import { textsOf } from "../common/transcript-lines";
 import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
-import { textsOf } from "../history-signs";
 import { codexHome } from "./agent";
 
 const LISTING_TAG = "<skills_instructions>";

@@ -1,11 +1,11 @@
 import { dirname, join, sep } from "node:path";
 import { byCodeUnits, sum } from "../../base/collections";
 import { withForwardSlashes } from "../../base/text";
-import { reconcileWithTranscript } from "../common/believe-transcript";
-import { isLongerThan } from "../common/reading";
+import { demote } from "../common/inventory-builder";
+import { isLongerThan } from "../common/parsed-skill";
+import { reconcileWithTranscript } from "../common/reconcile-transcript";
 import { rowsFor } from "../common/rows";
 import { stringsAt } from "../common/settings";
-import { demote } from "../common/survey";
 import { isNewer } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../listing";

@@ -9,7 +9,7 @@ import {
   withoutRepeatedKeys,
   writtenValue,
 } from "../common/agent-yaml";
-import { faultsAmong, hasBom, isLongerThan, type ParsedSkill, type SkillFile } from "../common/reading";
+import { faultsAmong, hasBom, isLongerThan, type ParsedSkill, type SkillFile } from "../common/parsed-skill";
 
 const MAX_NAME = 64;
 /** Codex takes any line that holds only `---` for a delimiter, however it is indented. */

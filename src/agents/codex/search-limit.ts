@@ -2,7 +2,7 @@ import { dirname, sep } from "node:path";
 import { isInside } from "../../base/host";
 import type { Reader } from "../../cache/reader";
 import { SKILL_FILE, type WalkRules } from "../../skills/walk";
-import { demote } from "../common/survey";
+import { demote } from "../common/inventory-builder";
 import type { Entry } from "../listing";
 import { UNREADABLE } from "../visibility";
 

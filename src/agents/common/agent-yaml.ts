@@ -1,5 +1,5 @@
 import { type Fields, MAX_FRONT_MATTER, parseYaml, splitFrontMatter } from "../../skills/front-matter";
-import type { SkillFile } from "./reading";
+import type { SkillFile } from "./parsed-skill";
 
 /** Front matter as one agent cuts it out of a file. */
 export interface FrontMatter {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { withForwardSlashes } from "../../base/text";
 import type { Entry, Plugin } from "../listing";
+import type { InventoryBuilder } from "./inventory-builder";
 import { readSettings, stringAt, stringsAt } from "./settings";
-import type { InventoryBuilder } from "./survey";
 import { matchesWildcard } from "./wildcard";
 
 /** Adds the skills of the extensions in `folder`, as Gemini CLI and its fork Qwen Code lay them out, and returns them. */

@@ -1,8 +1,16 @@
 import { join } from "node:path";
 import { listAt, stringAt, valueAt } from "../common/settings";
+import {
+  fileRead,
+  numberAt,
+  SHELL_MARKERS,
+  type SkillRef,
+  shellReads,
+  tryJson,
+  usesOf,
+} from "../common/transcript-lines";
 import type { AgentContext } from "../context";
 import type { HistoryAdapter, TranscriptLog, Transcripts, Use } from "../history";
-import { fileRead, numberAt, SHELL_MARKERS, type SkillRef, shellReads, tryJson, usesOf } from "../history-signs";
 import { copilotHome } from "./agent";
 
 /** A call of the `skill` tool waits under this key for the event that follows it, which does not name its call. */

@@ -7,9 +7,9 @@ import {
   overflowToNames,
   unreplacedBuiltIns,
 } from "../common/element-listing";
+import { findInTranscripts, newestTranscripts } from "../common/recent-transcripts";
 import { inDiscoveryOrder } from "../common/rows";
 import { positive, stringAt } from "../common/settings";
-import { findInTranscripts, newestTranscripts } from "../common/transcript-peek";
 import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, Renderer } from "../listing";

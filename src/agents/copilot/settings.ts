@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expandPath } from "../../base/host";
 import { foldersUpward } from "../../skills/walk";
+import { demote } from "../common/inventory-builder";
 import { jsonc, readSettings, type Settings, stringsAt } from "../common/settings";
-import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";
 import { SWITCHED_OFF } from "../visibility";

@@ -1,7 +1,15 @@
 import { join } from "node:path";
 import { listAt, stringAt, valueAt } from "../common/settings";
+import {
+  fileRead,
+  numberAt,
+  SHELL_MARKERS,
+  type SkillRef,
+  shellReads,
+  textsOf,
+  usesOf,
+} from "../common/transcript-lines";
 import type { HistoryAdapter } from "../history";
-import { fileRead, numberAt, SHELL_MARKERS, type SkillRef, shellReads, textsOf, usesOf } from "../history-signs";
 import { cursorHome } from "./agent";
 
 /** Cursor records no times, ids or results, so a use is dated by its file and every read is taken to have worked. */

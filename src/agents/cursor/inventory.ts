@@ -3,9 +3,9 @@
 import { join } from "node:path";
 import type { WalkRules } from "../../skills/walk";
 import { extractFrontMatter, GRAY_MATTER } from "../common/agent-yaml";
-import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/reading";
+import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/inventory-builder";
+import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/parsed-skill";
 import { byLocale } from "../common/rows";
-import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/survey";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { isLoaded, SHADOWED, UNREADABLE } from "../visibility";
 import { cursorHome } from "./agent";

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { isInside } from "../../base/host";
 import { SKILL_FILE } from "../../skills/walk";
+import { isHidden } from "../common/inventory-builder";
 import { lastValueAt, listAt, readSettings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
-import { isHidden } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Plugin } from "../listing";
 import { cursorHome } from "./agent";

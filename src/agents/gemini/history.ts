@@ -1,8 +1,16 @@
 import { dirname, join, relative, sep } from "node:path";
 import { listAt, stringAt, tableAt, valueAt } from "../common/settings";
+import {
+  fileRead,
+  numberAt,
+  readJson,
+  SHELL_MARKERS,
+  type SkillRef,
+  shellReads,
+  usesOf,
+} from "../common/transcript-lines";
 import type { AgentContext } from "../context";
 import type { HistoryAdapter, HistoryLog } from "../history";
-import { fileRead, numberAt, readJson, SHELL_MARKERS, type SkillRef, shellReads, usesOf } from "../history-signs";
 import { geminiHome } from "./agent";
 
 export const history: HistoryAdapter = {

@@ -1,7 +1,15 @@
 import { join, resolve } from "node:path";
 import { stringAt, valueAt } from "../common/settings";
+import {
+  baseDirectoryFile,
+  fileRead,
+  numberAt,
+  type SkillRef,
+  shellReads,
+  tryJson,
+  usesOf,
+} from "../common/transcript-lines";
 import type { HistoryAdapter, HistoryLog } from "../history";
-import { baseDirectoryFile, fileRead, numberAt, type SkillRef, shellReads, tryJson, usesOf } from "../history-signs";
 
 /** The part of `node:sqlite` that we use. Node 20 has neither the module nor its types. */
 interface Sqlite {

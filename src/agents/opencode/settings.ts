@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
+import { demote } from "../common/inventory-builder";
 import { jsonc, readSettings, type Settings, tableAt } from "../common/settings";
-import { demote } from "../common/survey";
 import { matchesWildcard } from "../common/wildcard";
 import type { AgentContext } from "../context";
 import type { Entry } from "../listing";

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listAt, stringAt, valueAt } from "../common/settings";
-import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import {
   BASE_DIRECTORY_MARKER,
   baseDirectoryFile,
@@ -12,7 +11,8 @@ import {
   shellReads,
   tryJson,
   usesOf,
-} from "../history-signs";
+} from "../common/transcript-lines";
+import type { HistoryAdapter, HistoryLog, TranscriptLog } from "../history";
 import { qwenHome } from "./agent";
 
 export const history: HistoryAdapter = {

@@ -1,5 +1,5 @@
+import { demote } from "../common/inventory-builder";
 import { readHomeAndProject, type Settings, stringsAt } from "../common/settings";
-import { demote } from "../common/survey";
 import type { AgentContext } from "../context";
 import type { Entry, Scope } from "../listing";
 import { SWITCHED_OFF } from "../visibility";

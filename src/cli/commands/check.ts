@@ -2,8 +2,7 @@ import type { Host } from "../../base/host";
 import { count, formatNumber, oneLine } from "../../base/text";
 import { type CheckReport, checkSkills } from "../../library/check";
 import { parseFlags } from "../command";
-import { formatLocation } from "../place";
-import { print, printJson } from "../terminal";
+import { formatLocation, print, printJson } from "../terminal";
 
 export const usage = `Usage: skrt check [PATH...] [--agent ID]... [--budget] [--model NAME] [--quiet] [--json]
 

@@ -2,8 +2,7 @@ import type { Host } from "../../base/host";
 import { folderLines } from "../../library/display";
 import { countSkillsIn, listFolders } from "../../library/folders";
 import { addDir, readSettings, removeDir } from "../../library/settings";
-import { missing, runAction } from "../actions";
-import { parseFlags } from "../command";
+import { missing, parseFlags, runAction } from "../command";
 import { print, warn } from "../terminal";
 
 export const usage = `Usage: skrt dir add PATH

@@ -3,8 +3,7 @@ import type { Host } from "../../base/host";
 import { buildIndex } from "../../library/indexing";
 import { updateCounts } from "../../library/learning";
 import { parseFlags } from "../command";
-import { showProgress } from "../progress";
-import { print, warn } from "../terminal";
+import { print, showProgress, warn } from "../terminal";
 
 export const usage = `Usage: skrt index [--force]
 

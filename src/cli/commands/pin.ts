@@ -1,8 +1,7 @@
 import type { Host } from "../../base/host";
 import { pinLines } from "../../library/display";
 import { addPins, pinNames, readSettings, removePins } from "../../library/settings";
-import { missing, runAction } from "../actions";
-import { parseFlags } from "../command";
+import { missing, parseFlags, runAction } from "../command";
 import { print, warn } from "../terminal";
 
 export const usage = `Usage: skrt pin add NAME...

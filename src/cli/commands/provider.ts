@@ -2,11 +2,9 @@ import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { providerLines } from "../../library/display";
 import { PROVIDER_MODELS, planSetup, providerStatus, setProvider, setupProvider } from "../../library/provider";
-import { runAction } from "../actions";
 import { askSecret } from "../ask";
-import { parseFlags } from "../command";
-import { showProgress } from "../progress";
-import { print, printJson, warn } from "../terminal";
+import { parseFlags, runAction } from "../command";
+import { print, printJson, showProgress, warn } from "../terminal";
 
 export const usage = `Usage: skrt provider [status] [--json]
        skrt provider set local|api

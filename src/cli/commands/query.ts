@@ -3,9 +3,8 @@ import type { Host } from "../../base/host";
 import { count } from "../../base/text";
 import { type Answer, openSession, type Session, withLazyReads } from "../../library/routing";
 import { oneOf, parseFlags } from "../command";
-import { showProgress } from "../progress";
 import { queryResult } from "../query-result";
-import { onTerminal, printJson, warn } from "../terminal";
+import { onTerminal, printJson, showProgress, warn } from "../terminal";
 
 export const usage = `Usage: skrt query [FLAGS] WORDS...
        skrt query --batch [FLAGS]

@@ -4,8 +4,7 @@ import { sourceLines } from "../../library/display";
 import { countSkillsIn } from "../../library/folders";
 import { readSettings } from "../../library/settings";
 import { addSource, listSources, removeSource } from "../../library/sources";
-import { missing, runAction } from "../actions";
-import { parseFlags } from "../command";
+import { missing, parseFlags, runAction } from "../command";
 import { print, warn } from "../terminal";
 
 export const usage = `Usage: skrt source add NAME PATH [--install COMMAND]... [--reindex]

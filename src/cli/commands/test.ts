@@ -6,9 +6,7 @@ import { expandPath, type Host } from "../../base/host";
 import { count, formatNumber, oneLine, printable, withForwardSlashes } from "../../base/text";
 import { type CaseResult, type FileMessage, runTriggerTests, type TriggerReport } from "../../library/triggers";
 import { parseFlags } from "../command";
-import { formatLocation, pathFromHere } from "../place";
-import { showProgress } from "../progress";
-import { print, printJson, warn } from "../terminal";
+import { formatLocation, pathFromHere, print, printJson, showProgress, warn } from "../terminal";
 
 export const usage = `Usage: skrt test [PATH...] [--installed] [--json] [--junit FILE]
 

@@ -1,10 +1,12 @@
-import type { IncomingMessage } from "node:http";
+import type { Agent, IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { HttpsProxyAgent } from "https-proxy-agent";
+import { getProxyForUrl } from "proxy-from-env";
 import { codeOf, messageOf } from "../../base/errors";
 import { isObject, type JsonObject } from "../../base/json";
 import { failureOf, ProviderError, type Reply, redact } from "./failure";
 import type { Provider } from "./provider";
-import { proxyAgent } from "./proxy";
+import { isLoopback } from "./services";
 
 export interface RetryPolicy {
   now(): number;
@@ -112,4 +114,12 @@ async function send(url: URL, headers: Record<string, string>, body: string, sig
     retryAfter,
     text: new TextDecoder().decode(Buffer.concat(chunks)),
   };
+}
+
+/** Tunnels through `HTTPS_PROXY`. Plain http is for servers nearby, and would show the proxy the key, so it goes direct. */
+export function proxyAgent(url: URL, signal: AbortSignal): Agent | undefined {
+  const proxy = url.protocol === "https:" && !isLoopback(url) ? getProxyForUrl(url.href) : "";
+  if (!/^https?:/i.test(proxy)) return undefined;
+  // A request's own signal does not reach a tunnel that is still being opened.
+  return new HttpsProxyAgent(proxy, { signal });
 }

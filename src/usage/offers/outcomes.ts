@@ -3,7 +3,7 @@
 import { FULL } from "../../agents/visibility";
 import type { Host } from "../../base/host";
 import { MINUTE_MS } from "../../base/time";
-import { entryMatcher } from "../credit";
+import { entryMatcher } from "../match-entry";
 import { eachRow, type RecordedSkill, type StoredSession } from "../state";
 import type { Usage } from "../usage";
 import type { LoggedPrompt, OfferedSkill } from "./log";

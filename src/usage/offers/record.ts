@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { tryJson } from "../../agents/history-signs";
+import { tryJson } from "../../agents/common/transcript-lines";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { readIfPresent } from "../../base/read-file";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { posix, win32 } from "node:path";
-import { listAt, stringAt, valueAt } from "./common/settings";
-import type { Use } from "./history";
+import type { Use } from "../history";
+import { listAt, stringAt, valueAt } from "./settings";
 
 /** The skill that a line of a transcript refers to. */
 export type SkillRef = Pick<Use, "name" | "path">;

@@ -13,7 +13,7 @@ import {
   SWITCHED_OFF,
   UNREADABLE,
 } from "../visibility";
-import { FAULT_NOTES, type ParsedSkill } from "./reading";
+import { FAULT_NOTES, type ParsedSkill } from "./parsed-skill";
 
 type Origin = Pick<Entry, "scope" | "plugin" | "pluginRoot">;
 

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Reader } from "../../cache/reader";
 import { statOf } from "../../cache/trail";
-import { tryJson } from "../history-signs";
+import { tryJson } from "./transcript-lines";
 
 export interface Transcript {
   path: string;
