@@ -59,6 +59,33 @@ describe.each(Object.keys(CASES) as ClientId[])("%s", (id) => {
   });
 });
 
+describe("--project", () => {
+  function home(id: ClientId) {
+    const box = scratch();
+    box.skill("pdf-forms", SKILLS["pdf-forms"], { root: CASES[id].root, body: BODY });
+    mkdirSync(box.path("other/.git"), { recursive: true });
+    const lists = async (cwd: string) =>
+      (await runClient(id, { ...box, cwd }, { args: CASES[id].args })).listing.includes(SKILLS["pdf-forms"]);
+    return { box, lists };
+  }
+
+  it.each(["claude", "gemini", "opencode", "qwen"] as const)("parks in one project of %s alone", async (id) => {
+    const { box, lists } = home(id);
+    await skrt(box, "park", "pdf-forms", "--project", "--agent", id);
+    const { listing, last } = await followOffer(id, box);
+    expect(listing).not.toContain(SKILLS["pdf-forms"]);
+    expect(last).toContain(BODY);
+    expect(await lists(box.path("other"))).toBe(true);
+  });
+
+  it.each(["claude", "opencode"] as const)("unparks in one project of %s alone", async (id) => {
+    const { box, lists } = home(id);
+    await skrt(box, "park", "pdf-forms", "--agent", id);
+    await skrt(box, "unpark", "pdf-forms", "--project", "--agent", id);
+    expect([await lists(box.cwd), await lists(box.path("other"))]).toEqual([true, false]);
+  });
+});
+
 it("answers a typed $name of a skill that is parked in Codex", async () => {
   const box = scratch();
   const file = box.skill("pdf-forms", SKILLS["pdf-forms"], { root: ".agents/skills" });

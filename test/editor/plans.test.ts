@@ -104,7 +104,7 @@ it("parks by pattern for this project alone, and applies a set-up that was edite
   await textOf(editor.dialog).toContain("Park 10 skills");
   await editor.screenshot("plan");
   await editor.answer("Only in this project…");
-  await editor.apply("for this project");
+  await editor.apply("Park 10 skills in Claude Code, for this project");
   expect(jsonIn(home, "project/.skrt.json").agents).toEqual({ claude: { parked: ["unused-10*"] } });
   expect(overrides()).toEqual({});
   home.write("project/.skrt.json", {});

@@ -61,7 +61,9 @@ type Happening = typeof happening extends fc.Arbitrary<infer Value> ? Value : ne
 function happen({ kind, name, agent }: Happening, { box, place, path }: Machine, other: Machine): void {
   const folder = path(FOLDERS[agent]);
   const skill = join(folder, name);
-  const syncs = kind === "sync all" ? [...SETTINGS, ".skrt/setup.json"] : kind === "sync settings" ? SETTINGS : [];
+  // On a machine with records of its own, a switch that arrives without its set-up is the user's way to disable a skill.
+  const bringsSetup = kind === "sync all" || existsSync(other.path(".skrt/state/parking.json"));
+  const syncs = kind.startsWith("sync") ? [...SETTINGS, ...(bringsSetup ? [".skrt/setup.json"] : [])] : [];
   for (const file of syncs) if (existsSync(path(file))) cpSync(path(file), other.path(file));
   // A sync tool brings the router skills too, which are what tells the other machine that these switches may be ours.
   for (const router of syncs.length > 0
