@@ -2,12 +2,15 @@ import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } f
 import { dirname, join } from "node:path";
 import { cachePath, type Host } from "../base/host";
 
-/** Replaces a cache file in one step, and returns whether that worked. A cache is optional, so this never throws. */
+/**
+ * Replaces a cache file in one step, and returns whether that worked. A cache is optional, so this never throws. It does
+ * not wait for the disk, because readers take a file that a power cut has torn for a damaged one.
+ */
 export function writeCache(path: string, content: string | Uint8Array): boolean {
   const draft = temporaryName(path);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, content, { flush: true });
+    writeFileSync(draft, content);
     try {
       renameSync(draft, path);
     } catch {
@@ -57,7 +60,7 @@ export function pruneCaches(folder: string, keep: number): void {
   for (const path of newestCaches(folder).slice(keep)) removeCache(path);
 }
 
-const INDEX_PARTS = ["catalogs", "documents", "keywords", "vectors", "results"] as const;
+const INDEX_PARTS = ["catalogs", "documents", "keywords", "keyword-patches", "vectors", "results"] as const;
 
 export function indexPath(host: Host, part: (typeof INDEX_PARTS)[number], ...name: string[]): string {
   return cachePath(host, part, ...name);

@@ -9,6 +9,12 @@ export type ReadBytes = (start: number, length: number) => Buffer;
 /** The offset and length of each section in the body, in bytes. */
 export type SectionPlaces = Record<string, [number, number]>;
 
+/** A section in pieces, which are copied only once: into the file. `length` is their size in bytes. */
+export interface SectionParts {
+  parts: (string | Uint8Array)[];
+  length: number;
+}
+
 export class DamagedPack extends Error {
   constructor() {
     super("A cache file is damaged.");
@@ -23,23 +29,29 @@ const ALIGNMENT = 8;
 /** The header's last four bytes hold the checksum of the rest of it and of the table. */
 const HEADER_CHECKSUM_AT = HEADER_BYTES - 4;
 
-export function encodeFile(sections: readonly [string, Uint8Array][]): {
+export function encodeFile(sections: readonly [string, SectionParts][]): {
   file: Buffer;
   places: SectionPlaces;
   body: Buffer;
 } {
   const places: SectionPlaces = {};
   let bodyBytes = 0;
-  for (const [name, bytes] of sections) {
-    places[name] = [bodyBytes, bytes.length];
-    bodyBytes += roundUp(bytes.length, ALIGNMENT);
+  for (const [name, { length }] of sections) {
+    places[name] = [bodyBytes, length];
+    bodyBytes += roundUp(length, ALIGNMENT);
   }
   const header = JSON.stringify({ places, bodyBytes });
   if (Buffer.byteLength(header) > HEADER_CHECKSUM_AT) throw new Error("A pack has too many sections for its header.");
   const file = Buffer.alloc(HEADER_BYTES + tableBytes(bodyBytes) + bodyBytes);
   const table = file.subarray(HEADER_BYTES, HEADER_BYTES + tableBytes(bodyBytes));
   const body = file.subarray(HEADER_BYTES + table.length);
-  for (const [name, bytes] of sections) body.set(bytes, places[name]?.[0]);
+  for (const [name, { parts }] of sections) {
+    let at = places[name]?.[0] ?? 0;
+    for (const part of parts) {
+      if (typeof part !== "string") body.set(part, at);
+      at += typeof part === "string" ? body.write(part, at) : part.length;
+    }
+  }
   wordsOf(table).set(blockChecksums(body));
   file.fill(" ", 0, HEADER_BYTES).write(header);
   file.writeInt32LE(headerChecksum(file, table), HEADER_CHECKSUM_AT);

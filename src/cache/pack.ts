@@ -1,7 +1,14 @@
 import { closeSync, fstatSync, readSync } from "node:fs";
 import { openWithoutWaiting } from "../base/read-file";
 import { removeCache, writeCache } from "./files";
-import { DamagedPack, decodeFile, encodeFile, type ReadBytes, type SectionPlaces } from "./pack-file";
+import {
+  DamagedPack,
+  decodeFile,
+  encodeFile,
+  type ReadBytes,
+  type SectionParts,
+  type SectionPlaces,
+} from "./pack-file";
 
 /** Text, numbers, or rows of either that can be read one at a time. */
 export type Section = Content | Content[];
@@ -116,9 +123,20 @@ export class Pack {
   }
 
   rows(name: string): string[] {
+    return this.rawRows(name).map((row) => row.toString());
+  }
+
+  /** Gives the rows undecoded, to be carried into another pack. */
+  rawRows(name: string): Buffer[] {
     const ends = this.numbers(`${name}.ends`, Uint32Array);
     const bytes = this.bytes(name);
-    return Array.from({ length: ends.length - 1 }, (_, at) => bytes.toString("utf8", ends[at], ends[at + 1]));
+    return Array.from({ length: ends.length - 1 }, (_, at) => bytes.subarray(ends[at], ends[at + 1]));
+  }
+
+  /** Writes a copy in which these sections are replaced or added. */
+  rewrite(path: string, changed: Record<string, Section>): Pack {
+    const kept = Object.keys(this.places).filter((name) => !(name.replace(/\.ends$/, "") in changed));
+    return Pack.write(path, { ...Object.fromEntries(kept.map((name) => [name, this.bytes(name)])), ...changed });
   }
 
   private bytes(name: string, start = 0, length?: number): Buffer {
@@ -159,16 +177,19 @@ function memoryReader(body: Buffer): ReadBytes {
   return (start, length) => body.subarray(start, start + length);
 }
 
-function encode(name: string, section: Section): [string, Uint8Array][] {
-  if (!Array.isArray(section)) return [[name, bytesOf(section)]];
-  const rows = section.map(bytesOf);
-  const ends = new Uint32Array(rows.length + 1);
-  for (const [at, row] of rows.entries()) ends[at + 1] = (ends[at] ?? 0) + row.length;
-  return [[name, Buffer.concat(rows)], ...encode(`${name}.ends`, ends)];
+function encode(name: string, section: Section): [string, SectionParts][] {
+  const parts = (Array.isArray(section) ? section : [section]).map(partOf);
+  const ends = new Uint32Array(parts.length + 1);
+  let length = 0;
+  for (const [at, part] of parts.entries()) {
+    length += Buffer.byteLength(part);
+    ends[at + 1] = length;
+  }
+  return [[name, { parts, length }], ...(Array.isArray(section) ? encode(`${name}.ends`, ends) : [])];
 }
 
-function bytesOf(content: Content): Uint8Array {
-  return typeof content === "string"
-    ? Buffer.from(content)
+function partOf(content: Content): string | Uint8Array {
+  return typeof content === "string" || content instanceof Uint8Array
+    ? content
     : new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
 }

@@ -13,13 +13,13 @@ export interface Trail {
   stamps: ArrayLike<number>;
 }
 
-const NO_THROW = { throwIfNoEntry: false };
-
-export function isUnchanged(trail: Trail, env: Readonly<Record<string, string | undefined>>): boolean {
-  for (const [name, value] of Object.entries(trail.variables)) if ((env[name] ?? null) !== value) return false;
-  if (!trail.present.every((path) => existsSync(path)) || trail.absent.some((path) => existsSync(path))) return false;
-  return trail.paths.every((path, at) => stampOf(statOf(path)) === trail.stamps[at]);
+export interface ChangedPath {
+  path: string;
+  /** Its position in the trail. */
+  at: number;
 }
+
+const NO_THROW = { throwIfNoEntry: false };
 
 /** Follows links. A path that cannot be reached, for whatever reason, has no stats. */
 export function statOf(path: string): Stats | undefined {
@@ -42,7 +42,32 @@ export function trailSections({ paths, stamps, ...rest }: Trail): Record<string,
 
 /** Checks that nothing which the pack was made from has changed. */
 export function isFresh(pack: Pack, host: Host): boolean {
+  return changedPaths(pack, host, 0) !== undefined;
+}
+
+/** Lists the changed paths of the pack's trail. Returns nothing if there are more than `limit`, or if more has changed. */
+export function changedPaths(pack: Pack, host: Host, limit: number): ChangedPath[] | undefined {
+  if (!pack.has("trail")) return undefined;
+  const { variables, present, absent } = pack.json<Trail>("trail");
+  if (Object.entries(variables).some(([name, value]) => (host.env[name] ?? null) !== value)) return undefined;
+  if (!present.every((path) => existsSync(path)) || absent.some((path) => existsSync(path))) return undefined;
   const stamps = pack.numbers("stamps", Float64Array);
-  const paths = stamps.length > 0 ? pack.text("paths").split("\0") : [];
-  return pack.has("trail") && isUnchanged({ ...pack.json<Trail>("trail"), paths, stamps }, host.env);
+  const paths = pack.text("paths").split("\0");
+  const changed: ChangedPath[] = [];
+  for (let at = 0; at < stamps.length; at++) {
+    const path = paths[at] as string;
+    if (stampOf(statOf(path)) !== stamps[at] && changed.push({ path, at }) > limit) return undefined;
+  }
+  return changed;
+}
+
+/** Gives the section that brings the pack's trail up to date, once the changed paths have been read through `reader`. */
+export function restamped(
+  pack: Pack,
+  changed: readonly ChangedPath[],
+  reader: { stamp(path: string): number | undefined },
+): Record<string, Section> {
+  const stamps = pack.numbers("stamps", Float64Array).slice();
+  for (const { path, at } of changed) stamps[at] = reader.stamp(path) ?? Number.NaN;
+  return { stamps };
 }

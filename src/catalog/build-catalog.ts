@@ -4,31 +4,30 @@ import type { Inventory, ScanContext } from "../agents/listing";
 import { groupBy } from "../base/collections";
 import type { Problem } from "../base/errors";
 import { cacheName } from "../base/fingerprint";
-import { type Host, VERSION } from "../base/host";
-import { indexPath, pruneCaches } from "../cache/files";
+import type { Host } from "../base/host";
+import { pruneCaches } from "../cache/files";
 import { Pack } from "../cache/pack";
 import { Reader } from "../cache/reader";
 import { trailSections } from "../cache/trail";
 import { isRouterSkill, readParked } from "../setup/parked";
-import { Documents, type KnownDocuments } from "../skills/documents";
+import { Documents } from "../skills/documents";
 import { SKILL_FILE } from "../skills/walk";
 import type { Config } from "../store/config";
+import { keywordsName, lookupSections } from "./apply-edits";
 import { skillRoots } from "./roots";
 import { scanSkills } from "./scan";
-import type { CatalogPlaces, CatalogSummary } from "./skill";
-import { groupKey, type Skill } from "./skill";
+import { type CatalogPlaces, type CatalogSummary, groupKey, type Skill } from "./skill";
+import { StoredDocuments } from "./stored-documents";
 
 /** One for each working folder in recent use. */
 const CATALOGS_KEPT = 32;
-/** How many files of other projects the shared cache of documents may hold before they are dropped. */
-const SPARE_DOCUMENTS = 2000;
 
 export async function buildCatalog(
   host: Host,
   config: Config,
   target: { path: string; settings: string },
 ): Promise<Pack> {
-  const earlier = knownDocuments(host);
+  const earlier = new StoredDocuments(host);
   const context = scanContext(host, earlier);
   const { reader, documents } = context;
   const inventories = new Map<string, Inventory>();
@@ -38,6 +37,9 @@ export async function buildCatalog(
   const scan = scanSkills(context, { config, roots, inventories, parked: readParked(context) });
   const { ranked, unranked } = groupCopies(scan.skills);
   const folders = roots.map(({ path, scope }) => ({ path, scope, exists: reader.exists(path) }));
+  const groups = [...ranked, ...unranked];
+  const groupKeys = Float64Array.from(ranked, groupKey);
+  const lookups = lookupSections(reader, groups);
   const trail = reader.trail();
   const settingsFiles = [...trail.paths, ...trail.absent].filter((path) => /\.(jsonc?|toml)$/.test(path));
   const places: CatalogPlaces = { folders, settingsFiles };
@@ -47,7 +49,7 @@ export async function buildCatalog(
     skills: scan.skills.length,
     ranked: ranked.length,
     foundAgents,
-    keywords: cacheName([VERSION, ...ranked.map(groupKey)]),
+    keywords: keywordsName(groupKeys),
     writtenAt: host.now(),
   };
   const settingsProblems = foundAgents
@@ -56,7 +58,9 @@ export async function buildCatalog(
   const pack = Pack.write(target.path, {
     summary: JSON.stringify(summary),
     ...trailSections(trail),
-    groups: [...ranked, ...unranked].map((copies) => JSON.stringify(copies)),
+    groups: groups.map((copies) => JSON.stringify(copies)),
+    groupKeys,
+    ...lookups,
     problems: JSON.stringify(
       onePerPath([...scan.problems, ...documents.problems, ...reader.problems, ...settingsProblems]),
     ),
@@ -64,34 +68,18 @@ export async function buildCatalog(
     ...Object.fromEntries(foundAgents.map((id) => [`inventory.${id}`, JSON.stringify(inventories.get(id))])),
   });
   pruneCaches(dirname(target.path), CATALOGS_KEPT);
-  keepDocuments(host, earlier, documents.known);
+  earlier.save(documents.known);
   return pack;
 }
 
 /** For an agent that is not on this machine, whose inventory the catalog does not keep. */
 export async function takeInventory(host: Host, agentId: string): Promise<Inventory> {
-  return (await agentById(agentId).listing()).inventory(scanContext(host, knownDocuments(host)));
+  return (await agentById(agentId).listing()).inventory(scanContext(host, new StoredDocuments(host)));
 }
 
-function scanContext(host: Host, earlier: KnownDocuments): ScanContext {
+function scanContext(host: Host, earlier: StoredDocuments): ScanContext {
   const reader = new Reader(host.env);
   return { host, reader, documents: new Documents(reader, earlier) };
-}
-
-function documentsPath(host: Host): string {
-  return indexPath(host, "documents");
-}
-
-function knownDocuments(host: Host): KnownDocuments {
-  const pack = Pack.open(documentsPath(host));
-  return pack?.text("version") === VERSION ? pack.json("documents") : {};
-}
-
-function keepDocuments(host: Host, earlier: KnownDocuments, now: KnownDocuments): void {
-  const paths = Object.keys(now);
-  if (paths.every((path) => earlier[path]?.document === now[path]?.document)) return;
-  const kept = Object.keys(earlier).length > paths.length + SPARE_DOCUMENTS ? now : { ...earlier, ...now };
-  Pack.write(documentsPath(host), { version: VERSION, documents: JSON.stringify(kept) });
 }
 
 function groupCopies(skills: readonly Skill[]): { ranked: Skill[][]; unranked: Skill[][] } {

@@ -4,9 +4,12 @@ import { cacheName } from "../base/fingerprint";
 import { type Host, VERSION } from "../base/host";
 import { indexPath } from "../cache/files";
 import { Pack } from "../cache/pack";
-import { isFresh } from "../cache/trail";
+import { changedPaths, isFresh } from "../cache/trail";
 import type { Config } from "../store/config";
 import type { CatalogPlaces, CatalogSummary, Skill } from "./skill";
+
+/** Amending the catalog for more files and folders than this is no longer sure to be quick. */
+const MAX_CHANGED_PATHS = 32;
 
 /** Every skill that can be seen from one working folder, as the files stood when it was opened. */
 export class Catalog {
@@ -36,6 +39,11 @@ export class Catalog {
   /** The groups of byte-equal copies that are ranked, in order of precedence. */
   rankedGroups(): Skill[][] {
     return this.groups().slice(0, this.summary.ranked);
+  }
+
+  /** The `groupKey` of each ranked group. */
+  groupKeys(): Float64Array {
+    return this.pack.numbers("groupKeys", Float64Array);
   }
 
   group(at: number): Skill[] {
@@ -69,23 +77,38 @@ export class Catalog {
 
 /** Checks the cached catalog against the files, and rereads only what changed. */
 export async function openCatalog(host: Host, config: Config): Promise<Catalog> {
-  const cached = freshCatalog(host, config);
-  if (cached) return cached;
+  const quick = await quickCatalog(host, config);
+  if (quick) return quick;
   const { buildCatalog } = await import("./build-catalog");
   return new Catalog(host, await buildCatalog(host, config, { path: catalogPath(host), settings: settingsOf(config) }));
 }
 
+/** The catalog, if it takes no scan: the cached one still holds, or a few skills have only been edited. */
+export async function quickCatalog(host: Host, config: Config): Promise<Catalog | undefined> {
+  const pack = cachedPack(host, config);
+  const changed = pack && changedPaths(pack, host, MAX_CHANGED_PATHS);
+  if (!pack || !changed) return undefined;
+  if (changed.length === 0) return new Catalog(host, pack);
+  const amended = await (await import("./apply-edits")).applyEdits(host, { path: catalogPath(host), pack }, changed);
+  return amended && new Catalog(host, amended);
+}
+
 /** The cached catalog, if it still holds. */
 export function freshCatalog(host: Host, config: Config): Catalog | undefined {
-  const pack = Pack.openLarge(catalogPath(host));
-  if (!pack?.has("summary")) return undefined;
-  const catalog = new Catalog(host, pack);
-  return catalog.summary.settings === settingsOf(config) && isFresh(pack, host) ? catalog : undefined;
+  const pack = cachedPack(host, config);
+  return pack && isFresh(pack, host) ? new Catalog(host, pack) : undefined;
 }
 
 /** What the cache last held, without checking or rebuilding it. */
 export function cachedCatalogSummary(host: Host): CatalogSummary | undefined {
   return Pack.peek(catalogPath(host), (pack) => pack.json<CatalogSummary>("summary"));
+}
+
+function cachedPack(host: Host, config: Config): Pack | undefined {
+  const pack = Pack.openLarge(catalogPath(host));
+  return pack?.has("groupKeys") && pack.json<CatalogSummary>("summary").settings === settingsOf(config)
+    ? pack
+    : undefined;
 }
 
 function settingsOf(config: Config): string {

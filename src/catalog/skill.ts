@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Scope } from "../agents/listing";
+import { fingerprint } from "../base/fingerprint";
 import type { SkillMetadata } from "../ranking/skill-index";
 
 /** One `SKILL.md`, however many links lead to it. Plain data. */
@@ -89,8 +90,8 @@ export function groupMetadata(copies: readonly Skill[]): SkillMetadata {
 }
 
 /** Equal keys give equal keywords. */
-export function groupKey(copies: readonly Skill[]): string {
-  return [copies[0]?.hash, ...groupNames(copies)].join("/");
+export function groupKey(copies: readonly Skill[]): number {
+  return fingerprint([copies[0]?.hash, ...groupNames(copies)].join("/"));
 }
 
 /** What a query needs to know before it reads any skill. */

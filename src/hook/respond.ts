@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import type { HookAdapter, PromptEvent } from "../agents/hook";
 import type { Host } from "../base/host";
 import { remember } from "../cache/remember";
-import { type Catalog, freshCatalog, openCatalog } from "../catalog/catalog";
+import { type Catalog, openCatalog, quickCatalog } from "../catalog/catalog";
 import { modelFolder, runtimeFolder } from "../embedding/local/layout";
 import { slashCommand, typedText } from "../ranking/prompt";
-import { hasKeywords } from "../search/keywords";
+import { hasQuickKeywords } from "../search/keywords";
 import { type Config, readConfig } from "../store/config";
 import { noteRanking, rankedLastTime } from "../usage/hook-runs";
 import type { OfferedSkill } from "../usage/offers/log";
@@ -52,13 +52,13 @@ async function offersInTime(host: Host, request: HookRequest): Promise<Offer[]> 
   // The model loads on another thread while the files are checked.
   if (expectsRanking && needsModel && (await hasQuickModel(host, config)))
     (await import("../search/local-source")).localSource(host, config)?.load();
-  const catalog = freshCatalog(host, config);
+  const catalog = await quickCatalog(host, config);
   if (catalog?.summary.foundAgents.includes(request.agent)) {
     const listing = await cachedHiddenSkills(host, catalog, request);
     const ranks = Object.keys(listing.hidden).length > 0;
     if (ranks !== expectsRanking) noteRanking(host, request.agent, ranks);
     if (!ranks) return [];
-    if (hasKeywords(host, catalog) && (!needsModel || (await hasQuickModel(host, config))))
+    if ((await hasQuickKeywords(host, catalog)) && (!needsModel || (await hasQuickModel(host, config))))
       return chooseOffers(host, config, catalog, listing, request);
   }
   return (await import("./ask-child")).askChild(host, request);

@@ -11,10 +11,9 @@ import {
   MAX_IN_DESCRIPTION,
   NAME_MARK,
   type SkillMetadata,
-  SPELLING_MARK,
   termCode,
 } from "./skill-index";
-import { isLatin, squash, termOf, wordsOf } from "./words";
+import { squash, termOf, wordsOf } from "./words";
 
 export interface SkillText extends SkillMetadata {
   body: string;
@@ -22,9 +21,12 @@ export interface SkillText extends SkillMetadata {
 
 /** All that the index keeps of one skill. */
 export interface Profile {
-  /** Each term with its packed counts. */
-  terms: Map<string, number>;
+  /** The ids of its terms, and the packed counts of each. */
+  terms: Uint32Array;
+  counts: Uint16Array;
   sequence: Uint16Array;
+  /** The words of its names and description, to which a mistyped word may be corrected. */
+  spellings: string;
   descriptionLength: number;
   bodyLength: number;
   language: number;
@@ -32,56 +34,83 @@ export interface Profile {
   passage: string;
 }
 
-/** Each word's term, or nothing for a word that is not indexed. Sharing one between skills saves most stemming. */
-export type Stems = Map<string, string | null>;
-
 /** A body is indexed up to this many characters, several times what the specification advises. */
 const BODY_CHARACTERS = 64_000;
+const NOT_INDEXED = -1;
 
-export function profileOf(text: SkillText, stems: Stems): Profile {
-  const terms = new Map<string, number>();
-  const sequence: number[] = [];
-  const { purpose, refusals } = splitRefusals(text.description);
-  const nameWords = wordsOf(text.names.join(" "));
-  const purposeWords = wordsOf(purpose);
+/** Profiles the skills of one index. It stems each word once and numbers the terms, so that counting needs no strings. */
+export class Profiler {
+  /** The terms by their ids. */
+  readonly terms: string[] = [];
+  private readonly codes: number[] = [];
+  /** By id, the counts in the skill that is being profiled. They are all zero between skills. */
+  private readonly counts: number[] = [];
+  private readonly idsByTerm = new Map<string, number>();
+  private readonly idsByWord = new Map<string, number>();
 
-  const described = termsOf(purposeWords, stems);
-  for (const term of described) {
-    const counts = terms.get(term) ?? 0;
-    if (inDescription(counts) < MAX_IN_DESCRIPTION) terms.set(term, counts + IN_DESCRIPTION);
-    sequence.push(termCode(term));
+  profile(text: SkillText): Profile {
+    const { purpose, refusals } = splitRefusals(text.description);
+    const nameWords = wordsOf(text.names.join(" "));
+    const purposeWords = wordsOf(purpose);
+    const described = this.idsOf(purposeWords);
+    const body = this.idsOf(wordsOf(text.body.slice(0, BODY_CHARACTERS)));
+    const found = [...new Set(text.names.map((name) => this.idOfTerm(NAME_MARK + squash(name))))];
+
+    const count = (ids: readonly number[], add: (counts: number) => number) => {
+      for (const id of ids) {
+        const counts = this.counts[id] as number;
+        if (counts === 0) found.push(id);
+        this.counts[id] = add(counts);
+      }
+    };
+    count(described, (counts) => (inDescription(counts) < MAX_IN_DESCRIPTION ? counts + IN_DESCRIPTION : counts));
+    count(this.idsOf(nameWords), (counts) => counts | IN_NAME);
+    count(this.idsOf(wordsOf(refusals)), (counts) => counts || IN_REFUSAL);
+    count(body, (counts) => (inBody(counts) < MAX_IN_BODY ? counts + 1 : counts));
+    const counts = valuesAt(this.counts, found);
+    for (const id of found) this.counts[id] = 0;
+
+    return {
+      terms: new Uint32Array(found),
+      counts,
+      sequence: valuesAt(this.codes, described.concat(body)),
+      spellings: [...new Set([...nameWords, ...purposeWords].filter((word) => /^[a-z].{2}/.test(word)))].join(" "),
+      descriptionLength: described.length,
+      bodyLength: Math.min(body.length, 0xffff),
+      language: languageOf(purpose),
+      passage: `${text.names[0]?.replaceAll("-", " ")}. ${purpose.trim()}`,
+    };
   }
-  for (const term of termsOf(nameWords, stems)) terms.set(term, (terms.get(term) ?? 0) | IN_NAME);
-  for (const term of termsOf(wordsOf(refusals), stems)) if (!terms.has(term)) terms.set(term, IN_REFUSAL);
-  const body = termsOf(wordsOf(text.body.slice(0, BODY_CHARACTERS)), stems);
-  for (const term of body) {
-    const counts = terms.get(term) ?? 0;
-    if (inBody(counts) < MAX_IN_BODY) terms.set(term, counts + 1);
-    sequence.push(termCode(term));
-  }
-  for (const name of text.names) terms.set(NAME_MARK + squash(name), 0);
-  for (const word of [...nameWords, ...purposeWords])
-    if (word.length > 2 && isLatin(word)) terms.set(SPELLING_MARK + word, 0);
 
-  return {
-    terms,
-    sequence: Uint16Array.from(sequence),
-    descriptionLength: described.length,
-    bodyLength: Math.min(body.length, 0xffff),
-    language: languageOf(purpose),
-    passage: `${text.names[0]?.replaceAll("-", " ")}. ${purpose.trim()}`,
-  };
+  private idsOf(words: readonly string[]): number[] {
+    const ids: number[] = [];
+    for (const word of words) {
+      const id = this.idsByWord.get(word) ?? this.addWord(word);
+      if (id !== NOT_INDEXED) ids.push(id);
+    }
+    return ids;
+  }
+
+  private addWord(slice: string): number {
+    // A slice of a string keeps all of it alive, so without a copy the maps would hold the body of every skill.
+    const word = Buffer.from(slice).toString();
+    const id = functionWords.has(word) ? NOT_INDEXED : this.idOfTerm(termOf(word));
+    this.idsByWord.set(word, id);
+    return id;
+  }
+
+  private idOfTerm(term: string): number {
+    const known = this.idsByTerm.get(term);
+    if (known !== undefined) return known;
+    this.idsByTerm.set(term, this.terms.length);
+    this.codes.push(termCode(term));
+    this.counts.push(0);
+    return this.terms.push(term) - 1;
+  }
 }
 
-function termsOf(words: readonly string[], stems: Stems): string[] {
-  const terms: string[] = [];
-  for (const word of words) {
-    let term = stems.get(word);
-    if (term === undefined) {
-      term = functionWords.has(word) ? null : termOf(word);
-      stems.set(word, term);
-    }
-    if (term !== null) terms.push(term);
-  }
-  return terms;
+function valuesAt(values: readonly number[], ids: readonly number[]): Uint16Array {
+  const picked = new Uint16Array(ids.length);
+  for (let at = 0; at < ids.length; at++) picked[at] = values[ids[at] as number] as number;
+  return picked;
 }

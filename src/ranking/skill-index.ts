@@ -48,9 +48,8 @@ export const inRefusal = (entry: number) => (entry >>> 14) & 1;
 export const inDescription = (entry: number) => (entry >>> 10) & MAX_IN_DESCRIPTION;
 export const inBody = (entry: number) => entry & MAX_IN_BODY;
 
-/** Whole names and spellings are indexed beside the terms, under marks that no word starts with. */
+/** Whole names are indexed beside the terms, under a mark that no word starts with. */
 export const NAME_MARK = "=";
-export const SPELLING_MARK = "~";
 
 /** Two terms rarely share a code, and two pairs of terms almost never do. */
 export function termCode(term: string): number {

@@ -1,148 +1,172 @@
 import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { groupBy } from "../base/collections";
+import { basename } from "node:path";
+import { byCodeUnits, groupBy } from "../base/collections";
 import { fingerprint } from "../base/fingerprint";
-import { VERSION } from "../base/host";
-import { newestCaches, pruneCaches } from "../cache/files";
+import { type Host, VERSION } from "../base/host";
+import { indexPath, newestCaches, pruneCaches } from "../cache/files";
 import { Pack, type Section } from "../cache/pack";
-import { groupKey, groupMetadata, type Skill } from "../catalog/skill";
-import { type Profile, profileOf, type Stems } from "../ranking/profile";
-import { posting, SPELLING_MARK, skillOf } from "../ranking/skill-index";
-import { parseDocument } from "../skills/document";
-import { bucketOf, Keywords } from "./keyword-index";
+import type { Catalog } from "../catalog/catalog";
+import { groupMetadata, type Skill } from "../catalog/skill";
+import { type Profile, Profiler } from "../ranking/profile";
+import { posting } from "../ranking/skill-index";
+import { hashOf } from "../skills/document";
+import { splitFrontMatter } from "../skills/front-matter";
+import { bucketOf, type Keywords, LETTERS, PackedKeywords } from "./keyword-index";
+import { GONE, PatchedKeywords } from "./patched-keywords";
 import type { SkillSet } from "./skill-set";
 
 /** One for each different set of skills in recent use. */
-const INDEXES_KEPT = 8;
+const KEPT = { keywords: 8, "keyword-patches": 32 };
 const TERMS_PER_BUCKET = 16;
-const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
+/**
+ * A patch is made afresh at each edit, so each skill in it costs every later edit about a millisecond. A base may
+ * differ from the present skills by this share of them, or by this number if that is more.
+ */
+const MAX_PATCH = { share: 1 / 20, skills: 16 };
 
-type Postings = Map<string, number[]>;
-type Outline = Omit<Profile, "terms"> & { key: string };
+/** In how many skills each word of names and descriptions stands. */
+type SpellingCounts = Map<string, number>;
 
-/** Indexes these groups of copies. Skills that an earlier index holds unchanged are carried over, not read again. */
-export function buildKeywords(path: string, groups: readonly Skill[][]): Pack {
-  const { sections, allUnchanged } = indexGroups(groups, dirname(path));
-  // A file that changed since the scan must not be remembered under its old key.
-  const pack = Pack.write(allUnchanged ? path : undefined, sections);
-  pruneCaches(dirname(path), INDEXES_KEPT);
-  return pack;
+export function buildKeywords(host: Host, catalog: Catalog): Keywords {
+  const { sections, allUnchanged } = indexGroups(catalog.rankedGroups());
+  const whole = { ...sections, version: VERSION, groupKeys: catalog.groupKeys() };
+  return new PackedKeywords(store(host, "keywords", allUnchanged && catalog.summary.keywords, whole));
+}
+
+/** Indexes only the skills that the most similar stored index lacks. Returns nothing if none is similar enough. */
+export function patchKeywords(host: Host, catalog: Catalog): Keywords | undefined {
+  const nearest = nearestIndex(host, catalog.groupKeys());
+  const base = nearest && Pack.openLarge(nearest.path);
+  if (!nearest || !base) return undefined;
+  const { positions, added, gone } = nearest;
+  const { sections, allUnchanged, spellingCounts } = indexGroups(added.map((skill) => catalog.group(skill)));
+  for (const skill of gone) countSpellings(spellingCounts, base.row("skillSpellings", skill), -1);
+  const patch = store(host, "keyword-patches", allUnchanged && catalog.summary.keywords, {
+    ...sections,
+    base: basename(nearest.path),
+    size: String(catalog.summary.ranked),
+    basePositions: positions,
+    ownPositions: Int32Array.from(added),
+    changedSpellings: JSON.stringify(changedSpellings(base, spellingCounts)),
+  });
+  return new PatchedKeywords(patch, new PackedKeywords(base));
 }
 
 /** Indexes exactly these skills, in memory. Earlier ones have precedence. */
 export function skillSetOf(skills: readonly Skill[]): SkillSet {
   const groups = [...groupBy(skills, ({ hash }) => [hash]).values()];
-  const keywords = new Keywords(Pack.write(undefined, indexGroups(groups).sections));
+  const keywords = new PackedKeywords(Pack.write(undefined, indexGroups(groups).sections));
   return { keywords, group: (id) => groups[id] ?? [], foundAgents: [] };
 }
 
-function indexGroups(groups: readonly Skill[][], earlierIndexes?: string) {
-  const keys = groups.map(groupKey);
-  const postings: Postings = new Map();
-  const carried = earlierIndexes ? carryOver(earlierIndexes, keys, postings) : undefined;
-  const stems: Stems = new Map();
-  let allUnchanged = true;
-  const outlines = groups.map((copies, skill): Outline => {
-    const earlier = carried?.get(skill);
-    if (earlier) return earlier;
-    const { profile, unchanged } = readProfile(copies, stems);
-    const { terms, ...outline } = profile;
-    for (const [term, counts] of terms) postingsOf(postings, term).push(posting(skill, counts));
-    allUnchanged &&= unchanged;
-    return { ...outline, key: keys[skill] ?? "" };
-  });
-  const sections = {
-    version: VERSION,
-    keys: outlines.map(({ key }) => key),
-    descriptionLengths: Uint16Array.from(outlines, ({ descriptionLength }) => descriptionLength),
-    bodyLengths: Uint16Array.from(outlines, ({ bodyLength }) => bodyLength),
-    languages: Uint8Array.from(outlines, ({ language }) => language),
-    sequences: outlines.map(({ sequence }) => sequence),
-    passages: outlines.map(({ passage }) => passage),
-    passageKeys: Float64Array.from(outlines, ({ passage }) => fingerprint(passage)),
-    ...termSections(postings),
+/** With no name the pack stays in memory: a file that changed since the scan must not be stored under its old key. */
+function store(host: Host, folder: keyof typeof KEPT, name: string | false, sections: Record<string, Section>): Pack {
+  const pack = Pack.write(name ? indexPath(host, folder, name) : undefined, sections);
+  pruneCaches(indexPath(host, folder), KEPT[folder]);
+  return pack;
+}
+
+function nearestIndex(host: Host, keys: Float64Array) {
+  const paths = newestCaches(indexPath(host, "keywords"));
+  const present = new Map<number, number>();
+  keys.forEach((key, skill) => void present.set(key, skill));
+  const compare = (pack: Pack, path: string) => {
+    const positions = new Int32Array(pack.numbers("groupKeys", Float64Array).map((key) => present.get(key) ?? GONE));
+    const isNew = new Uint8Array(keys.length).fill(1);
+    for (const skill of positions) if (skill !== GONE) isNew[skill] = 0;
+    return { path, positions, added: placesOf(isNew, 1), gone: placesOf(positions, GONE) };
   };
-  return { sections, allUnchanged };
+  const limit = Math.max(MAX_PATCH.skills, keys.length * MAX_PATCH.share);
+  return paths
+    .flatMap((path) => Pack.peek(path, (pack) => (pack.text("version") === VERSION ? compare(pack, path) : [])) ?? [])
+    .filter(({ added, gone }) => Math.max(added.length, gone.length) <= limit)
+    .sort((a, b) => a.added.length - b.added.length)[0];
 }
 
-function readProfile(copies: readonly Skill[], stems: Stems): { profile: Profile; unchanged: boolean } {
-  const [skill] = copies;
-  const metadata = groupMetadata(copies);
+function placesOf(values: Uint8Array | Int32Array, value: number): number[] {
+  const places: number[] = [];
+  for (let at = values.indexOf(value); at >= 0; at = values.indexOf(value, at + 1)) places.push(at);
+  return places;
+}
+
+function indexGroups(groups: readonly Skill[][]) {
+  const profiler = new Profiler();
+  const spellingCounts: SpellingCounts = new Map();
+  let allUnchanged = true;
+  const profiles = groups.map((copies) => {
+    const body = readBody(copies[0]);
+    allUnchanged &&= body.unchanged;
+    const profile = profiler.profile({ ...groupMetadata(copies), body: body.text });
+    countSpellings(spellingCounts, profile.spellings, 1);
+    return profile;
+  });
+  const byLetter = groupBy(spellingCounts, ([word]) => [word.charAt(0)]);
+  const spellings = LETTERS.map((letter) => commonestFirst(byLetter.get(letter) ?? []));
+  const sections = {
+    descriptionLengths: Uint16Array.from(profiles, ({ descriptionLength }) => descriptionLength),
+    bodyLengths: Uint16Array.from(profiles, ({ bodyLength }) => bodyLength),
+    languages: Uint8Array.from(profiles, ({ language }) => language),
+    sequences: profiles.map(({ sequence }) => sequence),
+    passages: profiles.map(({ passage }) => passage),
+    passageKeys: Float64Array.from(profiles, ({ passage }) => fingerprint(passage)),
+    spellings: spellings.map((words) => words.join(" ")),
+    // Only a later patch reads these two.
+    spellingCounts: spellings.map((words) => words.map((word) => spellingCounts.get(word)).join(" ")),
+    skillSpellings: profiles.map((profile) => profile.spellings),
+    ...termSections(profiler.terms, profiles),
+  };
+  return { sections, allUnchanged, spellingCounts };
+}
+
+function readBody(skill: Skill | undefined): { text: string; unchanged: boolean } {
   try {
-    const { document, body } = parseDocument(readFileSync(skill?.realPath ?? "", "utf8"));
-    const profile = profileOf({ ...metadata, body }, stems);
-    return { profile, unchanged: document.hash === skill?.hash };
+    const text = readFileSync(skill?.realPath ?? "", "utf8");
+    return { text: text.slice(splitFrontMatter(text).bodyStart), unchanged: hashOf(text) === skill?.hash };
   } catch {
-    return { profile: profileOf({ ...metadata, body: "" }, stems), unchanged: false };
+    return { text: "", unchanged: false };
   }
 }
 
-/** Copies into `postings` what the most similar earlier index knows, and returns the outlines of those skills. */
-function carryOver(folder: string, keys: readonly string[], postings: Postings): Map<number, Outline> {
-  const positions = new Map(keys.map((key, skill) => [key, skill]));
-  const movesFrom = (pack: Pack) => Int32Array.from(pack.rows("keys"), (key) => positions.get(key) ?? -1);
-  const sharedWith = (pack: Pack) =>
-    pack.text("version") === VERSION ? movesFrom(pack).filter((skill) => skill >= 0).length : 0;
-  const [best] = newestCaches(folder)
-    .map((path) => ({ path, shared: Pack.peek(path, sharedWith) ?? 0 }))
-    .sort((a, b) => b.shared - a.shared);
-  const outlines = new Map<number, Outline>();
-  const pack = best?.shared ? Pack.open(best.path) : undefined;
-  if (!pack) return outlines;
-
-  const moves = movesFrom(pack);
-  const index = new Keywords(pack);
-  for (const [was, passage] of pack.rows("passages").entries()) {
-    const skill = moves[was] ?? -1;
-    if (skill < 0) continue;
-    outlines.set(skill, {
-      key: keys[skill] ?? "",
-      passage,
-      sequence: index.sequence(was),
-      descriptionLength: index.descriptionLengths[was] ?? 0,
-      bodyLength: index.bodyLengths[was] ?? 0,
-      language: index.languages[was] ?? 0,
-    });
-  }
-  const earlier = pack.numbers("postings", Uint32Array);
-  for (const [, term = "", start, count] of pack.text("buckets").matchAll(/\n(\S+) (\d+) (\d+)/g)) {
-    const kept: number[] = [];
-    for (let at = Number(start), end = at + Number(count); at < end; at++) {
-      const entry = earlier[at] ?? 0;
-      const skill = moves[skillOf(entry)] ?? -1;
-      if (skill >= 0) kept.push(posting(skill, entry));
-    }
-    if (kept.length > 0) postings.set(term, kept);
-  }
-  return outlines;
-}
-
-function postingsOf(postings: Postings, term: string): number[] {
-  const list = postings.get(term) ?? [];
-  if (list.length === 0) postings.set(term, list);
-  return list;
-}
-
-function termSections(postings: Postings): Record<string, Section> {
-  const buckets = new Array<string>(Math.ceil((postings.size + 1) / TERMS_PER_BUCKET)).fill("");
-  const spellings = new Map(LETTERS.map((letter): [string, string[]] => [letter, []]));
+/** Lays the postings out term by term, with a counting sort. */
+function termSections(terms: readonly string[], profiles: readonly Profile[]): Record<string, Section> {
+  const lengths = new Uint32Array(terms.length);
+  for (const profile of profiles) for (const id of profile.terms) (lengths[id] as number)++;
+  const buckets = Array.from({ length: Math.ceil((terms.length + 1) / TERMS_PER_BUCKET) }, (): string[] => []);
+  const nextFree = new Uint32Array(terms.length);
   let total = 0;
-  for (const list of postings.values()) total += list.length;
-  const all = new Uint32Array(total);
-  let start = 0;
-  for (const [term, list] of postings) {
-    all.set(list, start);
-    buckets[bucketOf(term, buckets.length)] += `\n${term} ${start} ${list.length}`;
-    start += list.length;
-    if (term.startsWith(SPELLING_MARK)) spellings.get(term.charAt(1))?.push(term);
+  for (const [id, term] of terms.entries()) {
+    buckets[bucketOf(term, buckets.length)]?.push(`\n${term} ${total} ${lengths[id]}`);
+    nextFree[id] = total;
+    total += lengths[id] as number;
   }
-  const frequency = (term: string) => postings.get(term)?.length ?? 0;
-  const sorted = [...spellings.values()].map((terms) =>
-    terms
-      .sort()
-      .sort((a, b) => frequency(b) - frequency(a))
-      .join(" ")
-      .replaceAll(SPELLING_MARK, ""),
-  );
-  return { postings: all, buckets, bucketCount: String(buckets.length), spellings: sorted };
+  const postings = new Uint32Array(total);
+  for (const [skill, { terms: ids, counts }] of profiles.entries()) {
+    for (let at = 0; at < ids.length; at++)
+      postings[(nextFree[ids[at] as number] as number)++] = posting(skill, counts[at] as number);
+  }
+  return { postings, buckets: buckets.map((lines) => lines.join("")), bucketCount: String(buckets.length) };
+}
+
+function countSpellings(counts: SpellingCounts, words: string, change: number): void {
+  for (const word of words ? words.split(" ") : []) counts.set(word, (counts.get(word) ?? 0) + change);
+}
+
+function commonestFirst(counts: readonly [string, number][]): string[] {
+  return counts
+    .filter(([, count]) => count > 0)
+    .sort((a, b) => b[1] - a[1] || byCodeUnits(a[0], b[0]))
+    .map(([word]) => word);
+}
+
+/** Lists the spellings anew for each letter under which some word's count changes. */
+function changedSpellings(base: Pack, changes: SpellingCounts): Record<string, string> {
+  const byLetter = groupBy(changes, ([word, change]) => (change === 0 ? [] : [word.charAt(0)]));
+  const rows = [...byLetter].map(([letter, changed]) => {
+    const row = (name: string) => base.row(name, LETTERS.indexOf(letter)).split(" ");
+    const earlier = row("spellingCounts");
+    const counts = new Map(row("spellings").map((word, at) => [word, Number(earlier[at])]));
+    for (const [word, change] of changed) countSpellings(counts, word, change);
+    return [letter, commonestFirst([...counts]).join(" ")];
+  });
+  return Object.fromEntries(rows);
 }

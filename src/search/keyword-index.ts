@@ -2,13 +2,23 @@ import { fingerprint } from "../base/fingerprint";
 import type { Pack } from "../cache/pack";
 import type { SkillIndex } from "../ranking/skill-index";
 
+export const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 const NO_POSTINGS = new Uint32Array();
 
+/** The inverted index of a catalog's ranked skills. */
+export interface Keywords extends SkillIndex {
+  readonly pack: Pack;
+  /** What a model reads of this skill. */
+  passage(skill: number): string;
+  /** The fingerprint of each skill's passage, under which its vector is stored. */
+  passageKeys(): Float64Array;
+}
+
 /**
- * The inverted index of a catalog's ranked skills. Terms sit in hashed buckets, as lines of term, first posting and
+ * An index in one pack. Terms sit in hashed buckets, as lines of term, first posting and
  * count, so a request reads a few hundred bytes for each of its words and nothing else.
  */
-export class Keywords implements SkillIndex {
+export class PackedKeywords implements Keywords {
   readonly size: number;
   readonly descriptionLengths: Uint16Array;
   readonly bodyLengths: Uint16Array;
@@ -42,16 +52,14 @@ export class Keywords implements SkillIndex {
   }
 
   spellings(letter: string): string[] {
-    const at = letter.charCodeAt(0) - "a".charCodeAt(0);
-    return at >= 0 && at < 26 ? this.pack.row("spellings", at).split(" ") : [];
+    const at = LETTERS.indexOf(letter.charAt(0));
+    return at >= 0 ? this.pack.row("spellings", at).split(" ") : [];
   }
 
-  /** What a model reads of this skill. */
   passage(skill: number): string {
     return this.pack.row("passages", skill);
   }
 
-  /** The fingerprint of each skill's passage, under which its vector is stored. */
   passageKeys(): Float64Array {
     return this.pack.numbers("passageKeys", Float64Array);
   }

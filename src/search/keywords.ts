@@ -3,16 +3,23 @@ import type { Host } from "../base/host";
 import { indexPath } from "../cache/files";
 import { Pack } from "../cache/pack";
 import type { Catalog } from "../catalog/catalog";
-import { Keywords } from "./keyword-index";
+import { type Keywords, PackedKeywords } from "./keyword-index";
+import { PatchedKeywords } from "./patched-keywords";
 
-/** Whether opening them will be quick. */
-export function hasKeywords(host: Host, catalog: Catalog): boolean {
-  return existsSync(indexPath(host, "keywords", catalog.summary.keywords));
+/** Whether opening them will be quick. If they differ little from a stored index, this makes it so. */
+export async function hasQuickKeywords(host: Host, catalog: Catalog): Promise<boolean> {
+  return existsSync(indexPath(host, "keywords", catalog.summary.keywords)) || Boolean(await openQuickly(host, catalog));
 }
 
 export async function openKeywords(host: Host, catalog: Catalog): Promise<Keywords> {
-  const path = indexPath(host, "keywords", catalog.summary.keywords);
-  return new Keywords(
-    Pack.openLarge(path) ?? (await import("./build-keywords")).buildKeywords(path, catalog.rankedGroups()),
-  );
+  return (await openQuickly(host, catalog)) ?? (await import("./build-keywords")).buildKeywords(host, catalog);
+}
+
+async function openQuickly(host: Host, catalog: Catalog): Promise<Keywords | undefined> {
+  const whole = Pack.openLarge(indexPath(host, "keywords", catalog.summary.keywords));
+  if (whole) return new PackedKeywords(whole);
+  const patch = Pack.openLarge(indexPath(host, "keyword-patches", catalog.summary.keywords));
+  const base = patch && Pack.openLarge(indexPath(host, "keywords", patch.text("base")));
+  if (patch && base) return new PatchedKeywords(patch, new PackedKeywords(base));
+  return (await import("./build-keywords")).patchKeywords(host, catalog);
 }

@@ -34,7 +34,7 @@ export function parseDocument(text: string): { document: SkillDocument; body: st
   const firstLine = line?.[0].slice(0, MAX_FIRST_LINE) ?? "";
   const { form, fields } = readFields(yaml);
   const document: SkillDocument = {
-    hash: createHash("sha1").update(text).digest("base64url").slice(0, 16),
+    hash: hashOf(text),
     bytes: Buffer.byteLength(text),
     head: text.slice(0, bodyStart + (line?.index ?? 0) + firstLine.length),
     form,
@@ -44,6 +44,10 @@ export function parseDocument(text: string): { document: SkillDocument; body: st
   };
   // A slice of a string keeps all of it alive, so without a copy a scan would hold the text of every skill.
   return { document: structuredClone(document), body };
+}
+
+export function hashOf(text: string): string {
+  return createHash("sha1").update(text).digest("base64url").slice(0, 16);
 }
 
 function readFields(yaml: string | undefined): Pick<SkillDocument, "form" | "fields"> {

@@ -6,6 +6,12 @@ import { BROKEN_LINK } from "./walk";
 /** The documents by real path, each with the stamp that its file had. */
 export type KnownDocuments = Record<string, { stamp: number | undefined; document: SkillDocument }>;
 
+/** What earlier scans have read. */
+export interface EarlierDocuments {
+  stamp(realPath: string): number | undefined;
+  document(realPath: string): SkillDocument | undefined;
+}
+
 /** Reads each skill file once per scan, and not at all when an earlier scan knew it unchanged. */
 export class Documents {
   readonly known: KnownDocuments = {};
@@ -14,16 +20,16 @@ export class Documents {
 
   constructor(
     private readonly reader: Reader,
-    private readonly earlier: KnownDocuments = {},
+    private readonly earlier?: EarlierDocuments,
   ) {}
 
   /** If the file cannot be read, this returns undefined and records one problem. */
   get(realPath: string): SkillDocument | undefined {
     if (this.known[realPath] || this.failed.has(realPath)) return this.known[realPath]?.document;
     const stamp = this.reader.stamp(realPath);
-    const earlier = this.earlier[realPath];
+    const isUnchanged = stamp !== undefined && this.earlier?.stamp(realPath) === stamp;
     try {
-      const document = stamp !== undefined && earlier?.stamp === stamp ? earlier.document : this.read(realPath);
+      const document = (isUnchanged && this.earlier?.document(realPath)) || this.read(realPath);
       this.known[realPath] = { stamp, document };
       return document;
     } catch (error) {

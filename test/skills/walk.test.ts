@@ -2,8 +2,9 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { describe, expect, it } from "vitest";
+import { Pack } from "../../src/cache/pack";
 import { Reader } from "../../src/cache/reader";
-import { isUnchanged } from "../../src/cache/trail";
+import { isFresh, trailSections } from "../../src/cache/trail";
 import { MAX_SKILL_BYTES } from "../../src/skills/document";
 import { Documents } from "../../src/skills/documents";
 import { MAX_DEPTH, type WalkRules, walkSkills } from "../../src/skills/walk";
@@ -93,7 +94,8 @@ describe("reading", () => {
   });
 
   it("leaves a trail that breaks with an edit, a new file or another variable", async () => {
-    const { write, path } = scratch();
+    const { write, path, host } = scratch();
+    const isUnchanged = (trail, env) => isFresh(Pack.write(undefined, trailSections(trail)), { ...host, env });
     const file = write("file", "one");
     async function trail() {
       // A file that was written within the clock's last tick is not trusted.
