@@ -1,17 +1,16 @@
 // What learning from a user's history gains on real sessions, and what it costs requests for skills that were never used.
 
-import { groupBy } from "../src/base/collections";
 import type { History } from "../src/ranking/history";
 import committed from "../src/ranking/history-weights.json";
 import type { Purpose } from "../src/ranking/parse";
 import { readCollections } from "./routing/cases";
 import { makeExamples } from "./routing/examples";
-import { hits, inSets, lowestLine, type Outcome, offered, percent, sessionShares } from "./routing/measures";
+import { hits, inSets, offered, percent } from "./routing/measures";
 import {
-  historyFitter,
   type JudgedExample,
   NO_WEIGHTS,
   outcomeWith,
+  printReplays,
   replay,
   usersOf,
   withJudgements,
@@ -32,14 +31,8 @@ export async function run(benchFolder: string): Promise<void> {
     withJudgements(await makeExamples(home.host, some, family, purpose));
 
   const prompts = await judged(sessions, "multilingual", "hook");
-  const fitWithout = historyFitter(prompts);
-  const folds = new Map(
-    [...groupBy(prompts, ({ group }) => [group]).keys()].map((repository) => [repository, fitWithout(repository)]),
-  );
-  const replayLeftOut = (user: JudgedExample[]) => replay(user, folds.get(user[0]?.group ?? "") ?? NO_WEIGHTS).outcomes;
-  printReplays("Real sessions, each repository with history weights fitted on the others", prompts, replayLeftOut);
-  const byKeywords = await judged(sessions, "keywords", "hook");
-  printReplays("The same by keywords alone", byKeywords, replayLeftOut);
+  printReplays("Real sessions", prompts);
+  printReplays("Real sessions by keywords alone", await judged(sessions, "keywords", "hook"), () => committed);
 
   const histories = (usersOf(prompts).get(library?.title ?? "") ?? []).map((user) => replay(user, committed).history);
   const rows = [];
@@ -63,23 +56,6 @@ export async function run(benchFolder: string): Promise<void> {
     rows,
   );
   await home.remove();
-}
-
-function printReplays(
-  title: string,
-  prompts: readonly JudgedExample[],
-  learn: (user: JudgedExample[]) => Outcome[],
-): void {
-  const rows = [...usersOf(prompts)].map(([installation, users]) => {
-    const plain = users.flatMap((user) => replay(user, NO_WEIGHTS).outcomes);
-    const [before, after] = [sessionShares(plain), sessionShares(users.flatMap(learn))];
-    const line = lowestLine(plain, (from) => sessionShares(plain, from).wrong <= after.wrong);
-    const changes = (["wrong", "caught", "precision", "first"] as const).map(
-      (key) => `${percent(before[key])} → ${percent(after[key])}`,
-    );
-    return [installation, ...changes, percent(sessionShares(plain, line).caught)];
-  });
-  printTable(title, ["", "wrong", "caught", "precision", "Hit@1", "caught at that wrong, with no history"], rows);
 }
 
 /** Nothing for a user with no history, who would only dilute the measure. */

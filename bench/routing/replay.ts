@@ -4,8 +4,9 @@ import { groupBy, sum } from "../../src/base/collections";
 import { applyHistory, type History, type HistoryWeights, type PastEvent } from "../../src/ranking/history";
 import { type Judged, judge, type Weights } from "../../src/ranking/judge";
 import { CONFIDENT_FROM, MAX_OFFERS } from "../../src/ranking/score";
+import { printTable } from "../support/table";
 import type { Example } from "./fitting";
-import { type Outcome, sessionShares } from "./measures";
+import { lowestLine, type Outcome, percent, sessionShares } from "./measures";
 
 export interface JudgedExample extends Example {
   judged: Judged[];
@@ -20,9 +21,9 @@ export interface Replay {
 export const NO_WEIGHTS: HistoryWeights = { used: 0, habit: 0, ignored: 0 };
 
 /** The share of prompts by which wrong offers may rise, on average over the installations. */
-const MORE_WRONG = 0.005;
+const MORE_WRONG = 0.003;
 /** `ignored` stays under the confidence of a score of 80, so that a clear request is offered whatever was ignored. */
-const CHOICES = [0, 0.4, 0.8, 1.2, 1.6].flatMap((used) =>
+const CHOICES = [0.3, 0.6, 0.9, 1.2, 1.5].flatMap((used) =>
   [0.5, 1, 1.5, 2].flatMap((habit) => [1.5, 2.1, 2.7].map((ignored) => ({ used, habit, ignored }))),
 );
 
@@ -69,7 +70,7 @@ export function replay(prompts: readonly JudgedExample[], weights: HistoryWeight
 }
 
 export function outcomeWith(example: JudgedExample, history: History, weights: HistoryWeights): Outcome {
-  const matches = applyHistory(example.judged, example.retrieval.request, history, weights);
+  const matches = applyHistory(example.judged, example.retrieval, history, weights);
   return {
     ...example,
     results: matches.slice(0, 5).map(({ skill, score }) => ({ name: skill.names[0] ?? "", score })),
@@ -97,4 +98,26 @@ export function historyFitter(examples: readonly JudgedExample[]): (leftOut?: st
       .filter(({ wrong }) => wrong <= limit);
     return allowed.sort((a, b) => b.caught - a.caught)[0]?.weights ?? NO_WEIGHTS;
   };
+}
+
+/** By default, each repository is replayed with the history weights that were fitted on the others. */
+export function printReplays(
+  title: string,
+  prompts: readonly JudgedExample[],
+  weightsFor = historyFitter(prompts),
+): void {
+  const repositories = [...new Set(prompts.map(({ group }) => group))];
+  const weights = new Map<string | undefined, HistoryWeights>(repositories.map((name) => [name, weightsFor(name)]));
+  const rows = [...usersOf(prompts)].map(([installation, users]) => {
+    const plain = users.flatMap((user) => replay(user, NO_WEIGHTS).outcomes);
+    const learned = users.flatMap((user) => replay(user, weights.get(user[0]?.group) ?? NO_WEIGHTS).outcomes);
+    const [before, after] = [sessionShares(plain), sessionShares(learned)];
+    const line = lowestLine(plain, (from) => sessionShares(plain, from).wrong <= after.wrong);
+    const changes = (["wrong", "caught", "precision", "first"] as const).map(
+      (key) => `${percent(before[key])} → ${percent(after[key])}`,
+    );
+    return [installation, ...changes, percent(sessionShares(plain, line).caught)];
+  });
+  const columns = ["", "wrong", "caught", "precision", "Hit@1", "caught at that wrong, with no history"];
+  printTable(`${title}, without and with history`, columns, rows);
 }

@@ -3,7 +3,7 @@
 import { sum } from "../base/collections";
 import fitted from "./history-weights.json";
 import { type Judged, scoreOf } from "./judge";
-import type { ParsedRequest } from "./parse";
+import type { QueryContext } from "./retrieve";
 import { CONFIDENT_FROM, NO_MATCH_BELOW } from "./score";
 import type { SkillMetadata } from "./skill-index";
 
@@ -23,7 +23,7 @@ export interface SkillHistory {
 /** By a skill's name or its folder's. */
 export type History = ReadonlyMap<string, SkillHistory>;
 
-/** The most that each part of a history can add to a confidence, or for `ignored` take away. `npm run fit` finds them. */
+/** What each part of a history can add to a confidence, or for `ignored` take away. `npm run fit` finds them. */
 export type HistoryWeights = Record<"used" | "habit" | "ignored", number>;
 
 /** How far history moved a score, and the counts of sessions and offers behind that. */
@@ -42,6 +42,8 @@ const HALF_LIFE_DAYS = 30;
 const HALF_HABIT = 3;
 /** Stands for uses that are not known yet, so that it takes several ignored offers to lower a skill much. */
 const BENEFIT_OF_DOUBT = 2;
+/** The lift is as fitted with this many skills or more. To be used among a few says less, so there it is smaller. */
+const FULL_LIFT_FROM = 500;
 /** A used skill may pass a good match only if it was within this confidence of it. Higher lets habit beat the request. */
 const NEAR_TIE = 0.5;
 
@@ -51,7 +53,7 @@ const NEAR_TIE = 0.5;
  */
 export function applyHistory<Skill extends SkillMetadata>(
   judged: readonly Judged<Skill>[],
-  request: ParsedRequest,
+  { request, librarySize }: Pick<QueryContext, "request" | "librarySize">,
   history: History,
   weights: HistoryWeights = fitted,
 ): WithHistory<Skill>[] {
@@ -67,7 +69,10 @@ export function applyHistory<Skill extends SkillMetadata>(
     const [uses, ignored] = [past.flatMap(({ uses }) => uses), past.flatMap(({ ignored }) => ignored)];
     const better = moved.filter((other) => other.score >= goodFrom && isClearlyBetter(other, match));
     const ceiling = Math.max(Math.min(...better.map(({ score }) => score)), match.score);
-    const score = Math.min(scoreOf(match.confidence + shift(uses, ignored, weights), match, request), ceiling);
+    const score = Math.min(
+      scoreOf(match.confidence + shift(uses, ignored, librarySize, weights), match, request),
+      ceiling,
+    );
     const usesHere = uses.filter(({ here }) => here).length;
     const effect = {
       points: score - match.score,
@@ -86,13 +91,16 @@ function isClearlyBetter(leader: Judged, other: Judged): boolean {
 }
 
 /** Each part levels off, so no amount of history outweighs the request. */
-function shift(uses: readonly PastEvent[], ignored: readonly PastEvent[], weights: HistoryWeights): number {
+function shift(
+  uses: readonly PastEvent[],
+  ignored: readonly PastEvent[],
+  librarySize: number,
+  weights: HistoryWeights,
+): number {
   const [used, untaken] = [amount(uses), amount(ignored)];
-  return (
-    weights.used * Math.min(used, 1) +
-    (weights.habit * used) / (used + HALF_HABIT) -
-    (weights.ignored * untaken) / (untaken + used + BENEFIT_OF_DOUBT)
-  );
+  const lift = weights.used * Math.min(used, 1) + (weights.habit * used) / (used + HALF_HABIT);
+  const share = Math.min(Math.log(librarySize + 10) / Math.log(FULL_LIFT_FROM + 10), 1);
+  return share * lift - (weights.ignored * untaken) / (untaken + used + BENEFIT_OF_DOUBT);
 }
 
 /** Counts events by their age. All those of other projects together count for less than one new one here. */

@@ -2,7 +2,7 @@
 
 import { applyHistory, type History, type HistoryEffect, type WithHistory } from "./history";
 import type { Judged } from "./judge";
-import type { ParsedRequest } from "./parse";
+import type { QueryContext } from "./retrieve";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import type { SkillMetadata } from "./skill-index";
 
@@ -27,11 +27,11 @@ const PIN_CEILING = 89;
 /** Lifts or lowers real matches, and returns them best first. Nothing is lifted past a skill that the request names. */
 export function personalise<Skill extends SkillMetadata>(
   judged: readonly Judged<Skill>[],
-  request: ParsedRequest,
+  context: QueryContext,
   preferences: Preferences,
 ): Personalised<Skill>[] {
   let ceiling = EXACT_NAME - 1;
-  return (preferences.history?.size ? applyHistory(judged, request, preferences.history) : judged)
+  return (preferences.history?.size ? applyHistory(judged, context, preferences.history) : judged)
     .map((match) => {
       const adjusted = adjust(match, preferences, Math.max(ceiling, match.score));
       if (match.named || match.nameMention) ceiling = Math.min(ceiling, adjusted.score - 1);

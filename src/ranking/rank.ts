@@ -35,7 +35,7 @@ export function rank<Skill extends SkillMetadata>(library: Library<Skill>, query
   function resultsFor(request: ParsedRequest, model?: ModelOutput): Result<Skill>[] {
     const retrieval = retrieve(library, request, { model, mix, top });
     const judged = judge(retrieval);
-    const matches = personalise(judged, request, preferences).filter(({ score }) => score >= minScore);
+    const matches = personalise(judged, retrieval, preferences).filter(({ score }) => score >= minScore);
     return matches.slice(0, top).map((match) => ({
       skill: match.skill,
       score: match.score,

@@ -12,7 +12,8 @@ function match(name: string, confidence: number, more = {}) {
   return { ...candidate, score: scoreOf(confidence, candidate, HOOK) };
 }
 
-const ranked = (matches, history, request = HOOK) => applyHistory(matches, request, new Map(Object.entries(history)));
+const ranked = (matches, history, request = HOOK, librarySize = 500) =>
+  applyHistory(matches, { request, librarySize }, new Map(Object.entries(history)));
 const names = (...call) => ranked(...call).map(({ skill }) => skill.names[0]);
 const scoreWith = (history, confidence = -0.5) => ranked([match("a", confidence)], { a: history })[0].score;
 
@@ -30,6 +31,12 @@ describe("history", () => {
     );
     expect(new Set(scores).size).toBe(scores.length);
     expect(scores).toEqual(scores.toSorted((a, b) => b - a));
+  });
+
+  it("lifts less among a few skills, where most are used", () => {
+    const among = (skills: number) => ranked([match("a", -1)], { a: past(times(3)) }, HOOK, skills)[0].score;
+    expect(among(5)).toBeLessThan(among(500));
+    expect(among(5000)).toBe(among(500));
   });
 
   it("silences a marginal skill that was ignored again and again, unless it is also used", () => {
