@@ -3,8 +3,8 @@
  * so the README, which leans on both and tells how to install, gives way to the editor's manual, which stands alone.
  */
 export function standalonePage(manifest: { displayName: string; description: string }, manual: string): string {
-  const forUsers = manual.replace(/^# .*\n/, "").split("\n## Testing\n")[0] ?? "";
-  return `# ${manifest.displayName}\n\n${manifest.description}\n${withoutRelativeLinks(forUsers)}`;
+  const body = manual.replace(/^# .*\n/, "");
+  return `# ${manifest.displayName}\n\n${manifest.description}\n${withoutRelativeLinks(body)}`;
 }
 
 /** Images go, and links leave their text. */

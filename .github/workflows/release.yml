@@ -39,7 +39,7 @@ jobs:
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --notes-file CHANGELOG.md
           gh release upload "$GITHUB_REF_NAME" ./*.vsix ./*.tgz --clobber
 
-      # Each store is skipped until it has been set up, as docs/install.md describes.
+      # Each store is skipped until it has been set up, as docs/development/releasing.md describes.
       - name: Sign in to Microsoft Entra
         if: vars.AZURE_CLIENT_ID != ''
         uses: azure/login@v2
