@@ -3,7 +3,10 @@ import { expect, it } from "vitest";
 import { editorSuite, eventually, textOf, writeHistory } from "./support/suite";
 
 const file = (folder: string, name = "SKILL.md") => `project/.agents/skills/${folder}/${name}`;
-const sound = (name: string) => `---\nname: ${name}\ndescription: Plan a trip by train\n---\nSteps.\n`;
+/** Each has its own, because skills with the same description get a warning. */
+const DESCRIPTIONS = { marked: "Tune a piano", lower: "Bake rye bread", mended: "Prune an apple tree" };
+const sound = (name: string) =>
+  `---\nname: ${name}\ndescription: ${DESCRIPTIONS[name] ?? "Knit a scarf"}\n---\nSteps.\n`;
 
 const { home, editor } = editorSuite(
   (home) => {
