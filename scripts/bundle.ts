@@ -40,22 +40,27 @@ function bundleLazily(folder: string, name: string, source: string): void {
     splitting: true,
     write: false,
   });
-  const places: Record<string, [number, number]> = {};
-  let start = 0;
-  const chunks = outputFiles.map(({ path, text }) => {
-    const chunk = Buffer.from(`{${asCommonJs(text)}}\n`);
-    places[`./${basename(path)}`] = [start, chunk.length];
-    start += chunk.length;
-    return chunk;
+  const names = outputFiles.map(({ path }) => `./${basename(path)}`);
+  const chunks = outputFiles.map(({ text }) =>
+    Buffer.from(`(function(module,require,__dirname,__filename){"use strict";${asCommonJs(text)}});\n`),
+  );
+  let end = 0;
+  const ends = chunks.map(({ length }) => {
+    end += length;
+    return end;
   });
   const file = `${name}-${sha256(...chunks).slice(0, 10)}.js`;
   writeFileSync(join(folder, file), Buffer.concat(chunks));
-  const define = { PROGRAM: JSON.stringify({ file, entry: `./${name}.js`, places }) };
+  const define = {
+    PROGRAM: JSON.stringify({ file, entry: `./${name}.js`, names, ends }),
+    CACHES_CODE: String(name === "skrt"),
+  };
   const [loader] = buildSync({
     ...common,
     define,
     entryPoints: ["scripts/chunk-loader.ts"],
     format: "cjs",
+    minify: true,
     write: false,
   }).outputFiles;
   writeFileSync(join(folder, `${name}.js`), `#!/usr/bin/env node\n${loader?.text}`, { mode: 0o755 });

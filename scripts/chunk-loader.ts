@@ -1,27 +1,39 @@
 // The start of each built program: runs its chunks out of one file, each when it is first required.
 
-declare const PROGRAM: { file: string; entry: string; places: Record<string, [start: number, length: number]> };
+import { openSync, readSync } from "node:fs";
+import { Script } from "node:vm";
+import { openCodeCache } from "./code-cache";
 
-const { openSync, readSync } = require("node:fs") as typeof import("node:fs");
-const { compileFunction } = require("node:vm") as typeof import("node:vm");
+declare const PROGRAM: { file: string; entry: string; names: string[]; ends: number[] };
+/** Only the command starts often enough to gain by a code cache. */
+declare const CACHES_CODE: boolean;
 
 const descriptor = openSync(`${__dirname}/${PROGRAM.file}`, "r");
+const codeCache = CACHES_CODE ? openCodeCache(PROGRAM.file, PROGRAM.names.length) : undefined;
 const loaded = new Map<string, { exports: unknown }>();
+const scripts = new Map<number, Script>();
+let allWereCached = true;
 
 function load(name: string): unknown {
-  const place = PROGRAM.places[name];
-  if (!place) return require(name);
   let chunk = loaded.get(name);
   if (!chunk) {
-    chunk = { exports: {} };
+    const at = PROGRAM.names.indexOf(name);
+    chunk = { exports: at < 0 ? require(name) : {} };
     loaded.set(name, chunk);
-    const [start, length] = place;
-    const code = Buffer.allocUnsafe(length);
-    readSync(descriptor, code, 0, length, start);
-    const parameters = ["module", "require", "__dirname", "__filename"];
-    compileFunction(`"use strict";${code}`, parameters, { filename: name })(chunk, load, __dirname, __filename);
+    if (at >= 0) compile(name, at).runInThisContext()(chunk, load, __dirname, __filename);
   }
   return chunk.exports;
 }
 
+function compile(filename: string, at: number): Script {
+  const start = PROGRAM.ends[at - 1] ?? 0;
+  const code = Buffer.allocUnsafe((PROGRAM.ends[at] ?? 0) - start);
+  readSync(descriptor, code, 0, code.length, start);
+  const script = new Script(code.toString(), { filename, cachedData: codeCache?.get(at) });
+  allWereCached &&= script.cachedDataRejected === false;
+  scripts.set(at, script);
+  return script;
+}
+
+if (codeCache) process.on("exit", () => allWereCached || codeCache.save(scripts));
 module.exports = load(PROGRAM.entry);
