@@ -3,7 +3,7 @@
 
 import { basename, dirname } from "node:path";
 import { AGENTS } from "../agents";
-import type { ParsedSkill } from "../agents/common/reading";
+import type { ParsedSkill } from "../agents/common/parsed-skill";
 import type { Inventory, SkillRules } from "../agents/listing";
 import { cacheName, fingerprint } from "../base/fingerprint";
 import { type Host, VERSION } from "../base/host";
