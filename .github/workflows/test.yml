@@ -31,9 +31,14 @@ jobs:
       - run: npm run test:install
 
   editor:
+    strategy:
+      fail-fast: false
+      matrix:
+        code-server: [oldest, newest]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     env:
+      CODE_SERVER: ${{ matrix.code-server }}
       CHROMIUM: /usr/bin/google-chrome
     steps:
       - uses: actions/checkout@v6

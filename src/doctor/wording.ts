@@ -42,9 +42,9 @@ export function shownAs({ shown, reason }: Visibility): string {
 }
 
 /** What the budget does to a listing, or nothing when it all fits. */
-export function cutting({ descriptionsCut, leftOut }: ListingTotals): string | undefined {
+export function cutting({ descriptionsCut, leftOut, withheld }: ListingTotals): string | undefined {
   const losses = [
-    descriptionsCut > 0 && `${count(descriptionsCut, "description")} cut`,
+    descriptionsCut > 0 && `${count(descriptionsCut, "description")} ${withheld ? "not sent" : "cut"}`,
     leftOut > 0 && `${count(leftOut, "skill")} left out`,
   ];
   return losses.filter(Boolean).join(", ") || undefined;
