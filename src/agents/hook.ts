@@ -13,7 +13,7 @@ export interface HookAdapter {
   typedNames?(prompt: string): string[];
   /** Matches what the agent writes into a transcript when it replaces the conversation with a summary. */
   compactionMark?: RegExp;
-  wayBack(skill: HiddenSkill, event: PromptEvent): LoadMethod;
+  loadMethod(skill: HiddenSkill, event: PromptEvent): LoadMethod;
   reply(text: string): object;
 }
 
@@ -53,7 +53,7 @@ export function flatReply(additionalContext: string): object {
 }
 
 /** Some agents read inside their skills folders freely, but ask before following a link out of them. */
-export function readUnlessLinked(readTool: string): HookAdapter["wayBack"] {
+export function readUnlessLinked(readTool: string): HookAdapter["loadMethod"] {
   return (skill) => {
     const { moved, path, realPath } = skill;
     if (isListed(skill)) return { by: "name", tool: "the skill tool" };

@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, readFileSync } from "node:fs";
+import { closeSync, constants, openSync, readFileSync, realpathSync } from "node:fs";
 import { codeOf, messageOf, UserError } from "./errors";
 
 /** Returns the text of a file exactly as stored, BOM included, or undefined if there is no such file. */
@@ -13,6 +13,15 @@ export function readIfPresent(path: string): string | undefined {
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** Resolves the links in a path. A path that cannot be resolved, such as a missing one, is returned as it is. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
   }
 }
 

@@ -16,12 +16,12 @@ const MAX_COPIED = { files: 200, bytes: 10_000_000 };
 /** The text makes statements and gives no orders, because a model takes commands in a hook's text for an injection. */
 export async function wordOffers(
   offers: readonly Offer[],
-  wayBack: (skill: HiddenSkill) => LoadMethod,
+  loadMethod: (skill: HiddenSkill) => LoadMethod,
 ): Promise<{ text: string; inlined?: Offer }> {
   let inlined: Offer | undefined;
   const appendix: string[] = [];
   async function wayTo(offer: Offer): Promise<string> {
-    const way = copyIfNeeded(offer, wayBack(offer));
+    const way = copyIfNeeded(offer, loadMethod(offer));
     if (way.by === "name") return `${way.tool} loads it`;
     if (way.by === "path") return `${way.tool} opens ${printable(way.path)}`;
     const body = inlined ? undefined : await bodyOf(offer);

@@ -29,7 +29,7 @@ export async function respond(
   }
   if (offers.length === 0) return undefined;
   const { wordOffers } = await import("./offer");
-  const { text, inlined } = await wordOffers(offers, (skill) => adapter.wayBack(skill, event));
+  const { text, inlined } = await wordOffers(offers, (skill) => adapter.loadMethod(skill, event));
   if (inlined) (await import("../usage/inlined")).noteInlined(host, agent, inlined.realPath);
   return { text, offers: offers.map((offer) => (offer === inlined ? { ...offer, inlined: true } : offer)) };
 }

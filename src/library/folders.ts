@@ -1,1 +1,1 @@
-export { countSkillsIn, type Folder, listFolders, removableFolders } from "../catalog/folders";
+export { countSkillsIn, listFolders, removableFolders } from "../catalog/folders";

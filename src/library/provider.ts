@@ -1,9 +1,3 @@
 export { finishProviderIndex } from "../search/provider/router";
-export {
-  PROVIDER_MODELS,
-  type ProviderStatus,
-  planSetup,
-  providerStatus,
-  setProvider,
-  setupProvider,
-} from "../search/provider/status";
+export { planSetup, setProvider, setupProvider } from "../search/provider/setup";
+export { PROVIDER_MODELS, providerStatus } from "../search/provider/status";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Fields, MAX_FRONT_MATTER, parseLooseYaml, parseYaml, splitFrontMatter } from "./front-matter";
-import { MAX_FIRST_LINE, type Meant, readMeant } from "./meant";
+import { type AuthoredFields, MAX_FIRST_LINE, readAuthoredFields } from "./meant";
 import { isScalar } from "./values";
 
 export { isYes, textField } from "./values";
@@ -10,10 +10,12 @@ export const MAX_SKILL_BYTES = 4_000_000;
 
 /** What one `SKILL.md` (or command file) says, apart from its body. Plain data, cached per file. */
 export interface SkillDocument {
-  /** Of the whole text: byte-equal copies share it. */
+  /** A hash of the whole text, which identical copies share. */
   hash: string;
   bytes: number;
-  /** The text as stored, BOM and CRLF included, through the body's first line. Agents with quirks reread this. */
+  /**
+   * The text as stored, BOM and CRLF included, through the body's first line. Some agents' parsers need to reread it.
+   */
   head: string;
   /** `valid`: strict YAML. `loose`: we made sense of invalid YAML. `missing`: no closed front matter. */
   form: "valid" | "loose" | "missing";
@@ -21,7 +23,7 @@ export interface SkillDocument {
   fields: Fields;
   /** The body's first non-blank line, without leading `#`s. */
   firstLine: string;
-  meant: Meant;
+  meant: AuthoredFields;
 }
 
 /** Throws, with a message for the user, only for text that cannot be a skill at all. */
@@ -40,7 +42,7 @@ export function parseDocument(text: string): { document: SkillDocument; body: st
     form,
     fields,
     firstLine: firstLine.replace(/^#+/, "").trim(),
-    meant: readMeant(text, fields),
+    meant: readAuthoredFields(text, fields),
   };
   // A slice of a string keeps all of it alive, so without a copy a scan would hold the text of every skill.
   return { document: structuredClone(document), body };

@@ -11,7 +11,7 @@ import { isYes, prose } from "./values";
 /**
  * A skill's name and description as its author meant them, whatever a strict parser or any one agent makes of the file.
  */
-export interface Meant {
+export interface AuthoredFields {
   name?: string;
   /** Where there is none, the body's first line stands in. */
   description: string;
@@ -22,7 +22,7 @@ export interface Meant {
 export const MAX_FIRST_LINE = 2000;
 
 /** `fields` are those of the front matter of `text`, if it has any between proper `---` lines. */
-export function readMeant(text: string, fields: Fields): Meant {
+export function readAuthoredFields(text: string, fields: Fields): AuthoredFields {
   const split = splitFrontMatter(text);
   const { yaml, body } =
     split.yaml === undefined ? splitMalformed(text) : { yaml: split.yaml, body: text.slice(split.bodyStart) };

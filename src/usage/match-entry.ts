@@ -1,9 +1,10 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { bareName } from "../agents/common/rows";
 import type { Entry } from "../agents/listing";
 import { isLoaded } from "../agents/visibility";
 import { groupBy } from "../base/collections";
 import { expandPath, type Host } from "../base/host";
+import { realPathOf } from "../base/read-file";
 import { statOf } from "../cache/trail";
 
 /** Makes a function that finds which of the entries a recorded name or path stands for. */
@@ -55,14 +56,6 @@ function differInOneFolder(first: string, second: string): boolean {
   const [ours = [], theirs = []] = [first, second].map((path) => path.split(/[\\/]/));
   const different = ours.filter((folder, index) => folder !== theirs[index]);
   return ours.length === theirs.length && different.length === 1 && /\d|^unknown$/.test(different[0] ?? "");
-}
-
-function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }
 
 function sameBytes(first: string, second: string): boolean {

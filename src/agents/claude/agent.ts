@@ -17,7 +17,7 @@ const hook: HookAdapter = {
   // Cursor runs the hooks in Claude Code's settings. A terminal inside Cursor does not get this variable.
   isForeign: (env, input) => Boolean(env.CURSOR_VERSION || input.cursor_version),
   projectFolder: (env) => env.CLAUDE_PROJECT_DIR,
-  wayBack: (skill) =>
+  loadMethod: (skill) =>
     isListed(skill)
       ? { by: "name", tool: "the Skill tool" }
       : { by: "path", tool: "the Read tool", path: skill.realPath },

@@ -9,7 +9,7 @@ export function codexHome({ host, reader }: AgentContext): string {
 
 const hook: HookAdapter = {
   typedNames: (prompt) => prompt.match(/(?<=(?<![\w$])\$)\w(?:[\w:.-]{0,200}\w)?/g) ?? [],
-  wayBack: ({ path }) => ({ by: "path", tool: "a file read", path }),
+  loadMethod: ({ path }) => ({ by: "path", tool: "a file read", path }),
   compactionMark: /"type": ?"compacted"/,
   reply: nestedReply("UserPromptSubmit"),
 };

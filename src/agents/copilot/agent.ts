@@ -10,7 +10,7 @@ export function copilotHome({ host, reader }: AgentContext): string {
 const hook: HookAdapter = {
   // VS Code runs every file in the CLI's hooks folder.
   isForeign: (env) => Boolean(env.VSCODE_PID) && !env.COPILOT_CLI,
-  wayBack: readUnlessLinked("the view tool"),
+  loadMethod: readUnlessLinked("the view tool"),
   compactionMark: /"type": ?"session\.compaction_complete"/,
   reply: flatReply,
 };

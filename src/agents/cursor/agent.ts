@@ -8,7 +8,7 @@ export function cursorHome({ host }: AgentContext): string {
 }
 
 const hook: HookAdapter = {
-  wayBack: ({ path }) => ({ by: "path", tool: "a file read", path }),
+  loadMethod: ({ path }) => ({ by: "path", tool: "a file read", path }),
   reply: (text) => ({ continue: true, additional_context: text }),
 };
 

@@ -10,7 +10,7 @@ export function opencodeHome({ host, reader }: AgentContext): string {
 const hook: HookAdapter = {
   listsEverything: true,
   // `read` opens a denied skill at the path where OpenCode found it. Any other outside folder needs approval.
-  wayBack: ({ moved, path }) => (moved ? { by: "inline" } : { by: "path", tool: "the read tool", path }),
+  loadMethod: ({ moved, path }) => (moved ? { by: "inline" } : { by: "path", tool: "the read tool", path }),
   reply: flatReply,
 };
 

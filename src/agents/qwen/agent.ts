@@ -8,7 +8,7 @@ export function qwenHome({ host, reader }: AgentContext): string {
 }
 
 const hook: HookAdapter = {
-  wayBack: readUnlessLinked("read_file"),
+  loadMethod: readUnlessLinked("read_file"),
   compactionMark: /"subtype": ?"chat_compression"/,
   reply: nestedReply("UserPromptSubmit"),
 };

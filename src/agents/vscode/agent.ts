@@ -14,7 +14,7 @@ const hook: HookAdapter = {
   isForeign: (env) =>
     Boolean(env.COPILOT_CLI) && env.AI_AGENT !== "github_copilot_vscode_agent" && !env.SKILL_CHAR_BUDGET,
   // In either harness, only a listed skill's own folder can be read without asking. A cut listing implies a skill tool.
-  wayBack(skill) {
+  loadMethod(skill) {
     if (!isListed(skill)) return { by: "inline" };
     if (skill.path !== skill.realPath) return { by: "name", tool: "the skill tool" };
     return { by: "path", tool: "a file read", path: skill.path };

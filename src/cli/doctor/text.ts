@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { sum } from "../../base/collections";
 import { type Host, shortPath } from "../../base/host";
 import { count, formatNumber, oneLine, truncatedList } from "../../base/text";
 import type { AgentReport, DoctorReport, SkillRow } from "../../library/display";
@@ -153,7 +154,7 @@ function writeFindings(out: Layout, host: Host, agent: AgentReport, { maxRows }:
 
   out.blank();
   const never = agent.skills.filter((row) => isNeverUsed(row, agent));
-  const tokens = never.reduce((sum, row) => sum + row.tokens, 0);
+  const tokens = sum(never, (row) => row.tokens);
   if (never.length > 0)
     out.paragraph(`Never used: ${count(never.length, "skill")}, taking ${count(tokens, "token")} a turn.`);
   list(

@@ -6,8 +6,6 @@ import { type ApiSettings, type Config, readConfig } from "../../store/config";
 import { findKey, type Key } from "../../store/credentials";
 import { isProviderChosen, usesProvider } from "./consent";
 
-export { planSetup, setProvider, setupProvider } from "./setup";
-
 export interface ProviderStatus {
   provider: Config["provider"];
   mode: Config["providerMode"];

@@ -1,9 +1,9 @@
 // The use counts that ranking reads: one small cache file for each agent, so that no prompt waits for a transcript.
 
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { cachePath, type Host } from "../../base/host";
-import { readIfPresent } from "../../base/read-file";
+import { readIfPresent, realPathOf } from "../../base/read-file";
 import { DAY_MS } from "../../base/time";
 import type { History, PastEvent } from "../../ranking/history";
 
@@ -52,7 +52,7 @@ export function readHistory(host: Host, agents: readonly string[] = []): History
 
 /** One project for all the subfolders and worktrees of a git repository. Outside one, the folder is its own project. */
 export function repositoryOf(folder: string): string {
-  const start = existsSync(folder) ? realpathSync.native(folder) : folder;
+  const start = realPathOf(folder);
   let root = start;
   while (!existsSync(join(root, ".git"))) {
     if (root === dirname(root)) return start;
