@@ -1,6 +1,6 @@
 import { type Stats, statSync } from "node:fs";
 import type { Agent } from "../agents/agent";
-import type { AgentContext } from "../agents/context";
+import { type AgentContext, newContext } from "../agents/context";
 import type { HistoryAdapter } from "../agents/history";
 import type { Entry } from "../agents/listing";
 import { profileOf } from "../agents/profile";
@@ -10,7 +10,6 @@ import { fingerprint } from "../base/fingerprint";
 import type { Host } from "../base/host";
 import { readIfPresent } from "../base/read-file";
 import { count } from "../base/text";
-import { Reader } from "../cache/reader";
 import { stampOf, statOf } from "../cache/trail";
 import { unbrokenSince, withinProject } from "./coverage";
 import { findTranscripts } from "./find-transcripts";
@@ -66,7 +65,7 @@ export async function readUsage(host: Host, agent: Agent, { project }: { project
     const cause = error instanceof SyntaxError ? "not valid JSON" : (codeOf(error) ?? messageOf(error));
     gaps.push({ path, message: `Cannot be read (${cause})`, wholeFile: true, modified });
   };
-  const context = { host, reader: new Reader(host.env) };
+  const context = newContext(host);
   const profile = profileOf(context, agent);
   const path = usageStatePath(host, profile);
   const stored = load(path, gaps);
@@ -121,7 +120,7 @@ export async function readUsage(host: Host, agent: Agent, { project }: { project
 
 /** Changes whenever the agent has recorded something. It opens no transcript. */
 export async function usageStamp(host: Host, agent: Agent): Promise<number> {
-  const sources = findSources(await agent.history(), { host, reader: new Reader(host.env) }, () => {});
+  const sources = findSources(await agent.history(), newContext(host), () => {});
   return fingerprint(sources.map(({ stamp }) => stamp).join());
 }
 

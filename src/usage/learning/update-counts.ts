@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { chooseAgents } from "../../agents";
+import { newContext } from "../../agents/context";
 import { byCodeUnits, groupBy } from "../../base/collections";
 import type { Host } from "../../base/host";
 import { DAY_MS } from "../../base/time";
 import { removeCache, writeCache } from "../../cache/files";
-import { Reader } from "../../cache/reader";
 import { readConfig } from "../../store/config";
 import { profileName } from "../offers/log";
 import { type DatedUse, type ReviewedPrompt, usesById } from "../offers/outcomes";
@@ -34,7 +34,7 @@ const COUNTER_USES = 4;
 /** Brings the use counts of every agent found up to date with its history. */
 export async function updateCounts(host: Host): Promise<void> {
   if (!readConfig(host).learn) return;
-  for (const agent of chooseAgents({ host, reader: new Reader(host.env) })) {
+  for (const agent of chooseAgents(newContext(host))) {
     const { recorded } = await readUsage(host, agent);
     saveCounts(host, agent.id, recorded, (await reviewOffers(host, agent.id, recorded)).recent);
   }

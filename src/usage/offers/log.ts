@@ -3,10 +3,10 @@
 import { appendFileSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { agentById } from "../../agents";
+import { newContext } from "../../agents/context";
 import { profileFileName, profileOf } from "../../agents/profile";
 import { fingerprint } from "../../base/fingerprint";
 import { type Host, skrtPath } from "../../base/host";
-import { Reader } from "../../cache/reader";
 
 export const LOG_FORMAT = 1;
 /** This holds about 7,000 prompts to one agent in one day. Later ones are answered, but not recorded. */
@@ -41,7 +41,7 @@ export function offersPath(host: Host, agent: string, ...file: string[]): string
 
 /** Each profile of an agent has its own history, and so its own record. */
 export function profileName(host: Host, agent: string): string {
-  return profileFileName(profileOf({ host, reader: new Reader(host.env) }, agentById(agent)));
+  return profileFileName(profileOf(newContext(host), agentById(agent)));
 }
 
 /** The day in UTC, which names a file of the log. */
