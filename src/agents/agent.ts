@@ -11,7 +11,7 @@ import type { ListingAdapter } from "./listing";
 export interface AgentBasics {
   id: string;
   title: string;
-  /** The agent's own folder. The agent counts as found when it exists. */
+  /** Returns the agent's own folder. The agent counts as found when it exists. */
   homeFolder(context: AgentContext): string;
   hook: HookAdapter;
   /** Whether its switch takes a path, and so does not affect another skill of the same name. */

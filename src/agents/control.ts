@@ -20,15 +20,15 @@ export interface ControlAdapter {
     mode: "park" | "unpark",
     project?: string,
   ): { changes: Change[]; alsoStops: string[] } | Refusal;
-  /** The agent's own setting that keeps its listing within this many tokens: the set-up's `listing_tokens`. */
+  /** Returns the agent's own setting that keeps its listing within this many tokens: the set-up's `listing_tokens`. */
   limitListing?(context: AgentContext, tokens: number): Change | undefined;
   /** Says which of its settings files the agent skips whole, and why. Nothing that we wrote there would have an effect. */
   skippedSettings?(context: AgentContext): string | undefined;
-  /** What lets the model run commands that start with these words without asking. */
+  /** Returns what lets the model run commands that start with these words without asking. */
   allowCommands?(context: AgentContext, commands: readonly string[]): Change[];
   /** Returns the changes that let the model read a folder without asking. */
   allowReading?(context: AgentContext, folder: string): Change[];
-  /** Where the router skill goes. */
+  /** Returns where the router skill goes. */
   skillsFolder(context: AgentContext): string;
   /** The ids of all agents that read `skillsFolder`, its owner first, where there are several. */
   skillsFolderReaders?: string[];
@@ -37,9 +37,9 @@ export interface ControlAdapter {
   installHook(context: AgentContext, command: HookCommand): Change[];
   /** Says which setting switches all of the agent's hooks off. */
   hooksOff?(context: AgentContext): Promise<string | undefined>;
-  /** Why an installed hook will not run until the user acts. */
+  /** Returns why an installed hook will not run until the user acts. */
   hookObstacle?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
-  /** What else happens when the hook is removed. */
+  /** Returns what else happens when the hook is removed. */
   hookRemovalNote?(context: AgentContext, command: HookCommand): Promise<string | undefined>;
   /** Returns the folders into which the hook has copied skills. They are deleted when the agent is disconnected. */
   skillCopies?(context: AgentContext): string[];
@@ -90,7 +90,7 @@ export const HOOK_TIMEOUT_SECONDS = 5;
 
 export const NO_PROJECT_SWITCH: Refusal = { refusal: "that agent has no switch for one project" };
 
-/** The switch of an agent that keeps a list of disabled names. A project's list can only add to the user's. */
+/** Returns the switch of an agent that keeps a list of disabled names. A project's list can only add to the user's. */
 export function listAsDisabled(
   list: Pick<SettingChange, "file" | "syntax" | "at">,
   entry: Entry,

@@ -51,9 +51,9 @@ export interface HistoryLog {
   use(use: Use): void;
   /** Takes back a use whose call turned out to have failed. */
   retract(id: string): void;
-  /** The tokens of one reply that the agent attributes to a skill. */
+  /** Records the tokens of one reply that the agent attributes to a skill. */
   spend(spend: { id: string; at: number; name: string; tokens: number }): void;
-  /** The agent's own running total for a skill. */
+  /** Records the agent's own running total for a skill. */
   counter(name: string, total: number, lastUsed: number): void;
   /** Records that the history goes back at least this far. */
   coversSince(at: number): void;

@@ -7,9 +7,9 @@ export interface HookAdapter {
   isForeign?(env: Host["env"], input: Record<string, unknown>): boolean;
   /** Whether its listing has no budget that we know of, so that only parking hides a skill. */
   listsEverything?: boolean;
-  /** Where the session started, if the `cwd` that the agent sends follows its shell around. */
+  /** Returns where the session started, if the `cwd` that the agent sends follows its shell around. */
   projectFolder?(env: Host["env"]): string | undefined;
-  /** The skills that the user asked for by name, in a form that the agent ignores once they are parked. */
+  /** Returns the skills that the user asked for by name, in a form that the agent ignores once they are parked. */
   typedNames?(prompt: string): string[];
   /** Matches what the agent writes into a transcript when it replaces the conversation with a summary. */
   compactionMark?: RegExp;

@@ -38,7 +38,7 @@ export interface SkillRules {
   skipsLinkedFiles?: boolean;
   /** Whether two skills of one name are both listed. */
   listsNamesakes?: boolean;
-  /** What it makes of one `SKILL.md`. */
+  /** Returns what it makes of one `SKILL.md`. */
   read(file: SkillFile): ParsedSkill;
 }
 

@@ -14,7 +14,7 @@ export function profileOf(context: AgentContext, agent: Agent): string {
   return profileAt(context.host, agent, agent.homeFolder(context));
 }
 
-/** The profile as a name for its files under `~/.skrt`. */
+/** Returns the profile as a name for its files under `~/.skrt`. */
 export function profileFileName(profile: string): string {
   return profile.replace(/@.*/s, (folder) => `@${cacheName([folder])}`);
 }

@@ -37,17 +37,20 @@ export const DORMANT = { shown: "absent", reason: "dormant", disabledBy: undefin
 export const SHADOWED = { shown: "absent", reason: "shadowed", disabledBy: undefined } as const;
 export const UNREADABLE = { shown: "absent", reason: "unreadable", disabledBy: undefined } as const;
 
-/** Whether the agent lists the skill, or would if it had room. The model can then load it in the agent's usual way. */
+/**
+ * Tells whether the agent lists the skill, or would if it had room. The model can then load it in the agent's usual
+ * way.
+ */
 export function isListed({ shown, reason }: Visibility): boolean {
   return shown !== "absent" || reason === "budget";
 }
 
-/** Whether the agent reads the file and no other skill takes its name. */
+/** Tells whether the agent reads the file and no other skill takes its name. */
 export function isLoaded({ reason }: Visibility): boolean {
   return reason !== "shadowed" && reason !== "unreadable";
 }
 
-/** One word for a visibility, where there is no room for both. Whatever the budget did counts as `cut`. */
+/** Returns one word for a visibility, where there is no room for both. Whatever the budget did counts as `cut`. */
 export function visibilityWord({ shown, reason }: Visibility): VisibilityWord {
   if (reason === "budget") return "cut";
   return reason ?? (shown === "absent" ? "absent" : "full");

@@ -49,7 +49,7 @@ export function shortPath(host: Host, path: string): string {
   return path.startsWith(host.home) && /^($|[\\/])/.test(rest) ? `~${rest}` : path;
 }
 
-/** Whether `path` is `folder` or lies below it. */
+/** Tells whether `path` is `folder` or lies below it. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);

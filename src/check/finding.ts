@@ -32,7 +32,7 @@ export interface CheckReport {
   budgets: { agent: string; model: string | null; tokens: number; budgetTokens: number; cut: string[] }[];
 }
 
-/** A finding about a whole file or folder. */
+/** Returns a finding about a whole file or folder. */
 export function fileFinding(finding: Omit<Finding, "line" | "column" | "endColumn">): Finding {
   return { ...finding, line: 1, column: 1, endColumn: 1 };
 }

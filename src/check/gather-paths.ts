@@ -43,7 +43,7 @@ export function conventionsOf(host: Host, agents: readonly AgentRules[]): Conven
   return conventions;
 }
 
-/** The conventional skills folder that holds a file, and the agents that read it. */
+/** Returns the conventional skills folder that holds a file, and the agents that read it. */
 export function conventionalPlace(conventions: Conventions, file: string) {
   const places = [...conventions].flatMap(([ending, readers]) => {
     const at = file.lastIndexOf(ending + sep);
@@ -114,7 +114,7 @@ function asInstalled(context: ScanContext, agent: AgentRules, files: readonly Pl
   };
 }
 
-/** The nearest folder called `skills` between a given path and a file below it. */
+/** Returns the nearest folder called `skills` between a given path and a file below it. */
 function folderNamedSkills(top: string, file: string): string | undefined {
   const names = [basename(top), ...relative(top, file).split(sep)].slice(0, -1);
   const at = names.lastIndexOf("skills");

@@ -106,7 +106,7 @@ export function checkLayout(reader: Reader, placed: PlacedFile): Finding[] {
   return findings;
 }
 
-/** Whether the agent's search gets as far as this skill's folder. */
+/** Tells whether the agent's search gets as far as this skill's folder. */
 export function searchReaches({ rules: { walk } }: AgentRules, { path, root, nested }: PlacedFile): boolean {
   if (!root) return true;
   const folders = foldersBetween(root, path);

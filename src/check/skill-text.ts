@@ -73,7 +73,7 @@ export class SkillText {
     return low;
   }
 
-  /** Where a span starts, and how far it runs on that line. */
+  /** Returns where a span starts, and how far it runs on that line. */
   position({ start, end }: Span): Pick<Finding, "line" | "column" | "endColumn"> {
     const at = this.lineAt(start);
     const line = this.line(at);

@@ -50,7 +50,7 @@ function yamlErrors(source: SkillText): TextIssue[] {
     const block = source.text.slice(field.start, field.end);
     const refersToAnchor = /^\*[\w-]+$/.test(field.written) && source.yaml?.includes(`&${field.written.slice(1)}`);
     if (refersToAnchor || tryYaml(block)) return [];
-    // A value that opens a quote, a block or a nested map can be mended in several ways.
+    // A value that opens a quote, a block or a nested map can be fixed in several ways.
     if (/^["'|>\r\n]/.test(field.written)) return [{ ...issue, ...parserError(source, block, field.start) }];
     const cause = /:(\s|$)/.test(field.written) ? "holds an unquoted colon" : "needs quotes";
     const fix = quote(field, String(parseLooseYaml(block)[field.key]));

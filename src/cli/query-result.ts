@@ -7,7 +7,7 @@ import { print } from "./terminal";
 
 const SUMMARY_BYTES = 120;
 
-/** The JSON that `skrt query` prints. Programs rely on these keys and their order. */
+/** Returns the JSON that `skrt query` prints. Programs rely on these keys and their order. */
 export function queryResult(query: string, answer: Answer, options: { elapsedMs: number; explain?: boolean }) {
   return {
     query,

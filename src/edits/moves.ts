@@ -14,7 +14,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { codeOf, messageOf, UserError } from "../base/errors";
 import type { Change, MoveChange } from "./change";
 
-/** Whether anything is at `path`, a broken link included. */
+/** Tells whether anything is at `path`, a broken link included. */
 export function isTaken(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined;

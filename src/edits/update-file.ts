@@ -36,8 +36,8 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, { wh
 }
 
 /**
- * A locked, atomic edit that keeps the file's mode and owner, and writes through a link.
- * `undefined` stands for "no file", both into `change` and out of it. `change` may run more than once.
+ * Makes a locked, atomic edit that keeps the file's mode and owner, and writes through a link. `undefined` stands for
+ * "no file", both into `change` and out of it. `change` may run more than once.
  */
 export function updateFile(
   path: string,
@@ -58,8 +58,8 @@ export function updateFile(
 }
 
 /**
- * The atomic write of `updateFile`, for a caller that holds a lock already. write-file-atomic will not do: on a full
- * disk it takes a short write for a whole one, and a kill leaves its draft behind under a name that nobody knows.
+ * This is the atomic write of `updateFile`, for a caller that holds a lock already. write-file-atomic will not do: on a
+ * full disk it takes a short write for a whole one, and a kill leaves its draft behind under a name that nobody knows.
  */
 export function replaceFile(path: string, text: string | undefined, options: { mode?: number } = {}): void {
   try {

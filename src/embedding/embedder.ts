@@ -9,7 +9,7 @@ export interface Embedder {
   /** Only the tuned multilingual model has one. */
   noSkill?: NoSkillHead;
   embedRequest(text: string): Promise<Float32Array>;
-  /** The same vector, and for each of the text's tokens the English words that mean most nearly the same. */
+  /** Returns the same vector, and for each of the text's tokens the English words that mean most nearly the same. */
   embedAndGloss?(text: string): Promise<{ vector: Float32Array; nearWords: NearWord[][] }>;
   embedSkills(texts: readonly string[]): Promise<Float32Array[]>;
 }

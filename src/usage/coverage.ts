@@ -22,7 +22,9 @@ export function unbrokenSince({ since, sessions, subjects, counters }: UsageStat
   return start;
 }
 
-/** The history of one project. A use whose project is unknown stays, so that no skill in use there looks unused. */
+/**
+ * Returns the history of one project. A use whose project is unknown stays, so that no skill in use there looks unused.
+ */
 export function withinProject(state: UsageState, folder: string): UsageState {
   const sessions = state.sessions.filter(({ project }) => project && isInside(folder, project));
   const here = new Set(sessions.flatMap(({ uses }) => uses));

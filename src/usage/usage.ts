@@ -35,7 +35,10 @@ export interface Usage {
   gaps: Gap[];
   /** What the agent itself recorded, use by use and session by session. */
   recorded: Pick<UsageState, "subjects" | "sessions" | "counters">;
-  /** One result for each entry, in order. Pass the whole inventory: a use is credited to the entry that fits best. */
+  /**
+   * Returns one result for each entry, in order. Pass the whole inventory: a use is credited to the entry that fits
+   * best.
+   */
   of(entries: readonly Entry[]): SkillUsage[];
 }
 

@@ -8,9 +8,9 @@ export interface Budget {
   /** The budget is measured in columns of display width. */
   characters: number;
   charactersPerToken: number;
-  /** The characters that another value of the fraction would allow. */
+  /** Returns the characters that another value of the fraction would allow. */
   charactersWith(fraction: unknown): number;
-  /** The fraction that allows this many tokens, unless a variable fixes the budget. */
+  /** Returns the fraction that allows this many tokens, unless a variable fixes the budget. */
   fractionFor(tokens: number): number | undefined;
   /** Returns the setting that makes room for a listing of this width. */
   advice(width: number): string | undefined;

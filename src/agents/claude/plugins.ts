@@ -19,7 +19,7 @@ export interface InstalledPlugin extends Plugin {
 
 const MANIFEST = join(".claude-plugin", "plugin.json");
 
-/** The plugins installed for this user or project, those named in `enabledPlugins` first and in its order. */
+/** Returns the plugins installed for this user or project, those named in `enabledPlugins` first and in its order. */
 export function installedPlugins(context: AgentContext, switches: Map<string, unknown>): InstalledPlugin[] {
   const folder = join(claudeHome(context), "plugins");
   const installs = tableAt(readSettings(context, join(folder, "installed_plugins.json"), JSON.parse), "plugins");
@@ -44,7 +44,7 @@ export function installedPlugins(context: AgentContext, switches: Map<string, un
   return [...fromMarkets, ...pluginsAmongSkills(context, switches)];
 }
 
-/** A plugin's commands and skills, under its prefix. */
+/** Returns a plugin's commands and skills, under its prefix. */
 export function pluginEntries(builder: InventoryBuilder, plugin: InstalledPlugin): Entry[] {
   const { reader } = builder.context;
   const named = (key: string) =>

@@ -33,7 +33,7 @@ export function claudeSettingsFiles(context: AgentContext): string[] {
   return [...new Set(files)];
 }
 
-/** The contents of `claudeSettingsFiles`, in that order. */
+/** Returns the contents of `claudeSettingsFiles`, in that order. */
 export function readClaudeSettings(context: AgentContext): Settings[] {
   return claudeSettingsFiles(context).map((path) => readSettings(context, path, parseClaudeSettings));
 }

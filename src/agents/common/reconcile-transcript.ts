@@ -13,7 +13,7 @@ export interface TranscriptRules {
   title: string;
   checkedVersion: string;
   settings: ListingSettings;
-  /** Whether the budget favours skills by their use counts, which change after a session starts. */
+  /** Tells whether the budget favours skills by their use counts, which change after a session starts. */
   ranksByUse?(): boolean;
   descriptionIn(line: string): string;
   tokensOf(line: string): number;

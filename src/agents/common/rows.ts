@@ -10,7 +10,7 @@ export function rowsFor(entries: readonly Entry[], listed: readonly ListingRow[]
   return entries.map((entry) => rows.get(entry) ?? { entry, shown: "absent", reason: entry.reason, tokens: 0 });
 }
 
-/** A built-in that has no file for us to read. */
+/** Returns a built-in that has no file for us to read. */
 export function builtInEntry(name: string, description: string): Entry {
   return { name, description, kind: "skill", path: "", realPath: "", scope: "builtin", ...FULL };
 }

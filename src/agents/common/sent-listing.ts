@@ -27,7 +27,7 @@ export interface SentLine {
 
 /** What can make an agent's listing differ from one session to the next, with no change in the agent. */
 export interface ListingSettings {
-  /** The settings files of a session in this folder, the user's own first. */
+  /** Returns the settings files of a session in this folder, the user's own first. */
   files(cwd: string): string[];
   budgetKeys: RegExp;
   switchKeys: RegExp;
@@ -111,7 +111,7 @@ function matchLines(entries: readonly Entry[], lines: readonly SentLine[]): Map<
   return lineOf;
 }
 
-/** The entries whose own file may explain a line that differs from what we would predict. */
+/** Returns the entries whose own file may explain a line that differs from what we would predict. */
 function editedSince(lineOf: ReadonlyMap<Entry, SentLine>, sent: SentListing): Set<Entry> {
   const rewritten = [...lineOf].filter(([entry]) => isWrittenSince(entry.path, sent));
   const suspects = rewritten.filter(([entry, line]) => entry.shown !== "full" || line.description !== "");

@@ -24,7 +24,7 @@ export function readSettings({ reader }: AgentContext, path: string, parse: (tex
   }
 }
 
-/** A parser for JSON with comments, and with trailing commas where the agent allows those too. */
+/** Returns a parser for JSON with comments, and with trailing commas where the agent allows those too. */
 export function jsonc({ allowTrailingComma }: { allowTrailingComma: boolean }): (text: string) => unknown {
   return (text) => {
     const errors: ParseError[] = [];
@@ -65,7 +65,7 @@ export function positive(value: unknown): number | undefined {
   return number > 0 && Number.isFinite(number) ? number : undefined;
 }
 
-/** The value from the last of these files that has one. */
+/** Returns the value from the last of these files that has one. */
 export function lastValueAt(files: readonly Settings[], ...keys: string[]): unknown {
   return files.map((file) => valueAt(file, ...keys)).findLast((value) => value !== undefined);
 }

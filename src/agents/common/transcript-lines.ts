@@ -35,7 +35,7 @@ export function readJson(path: string): unknown {
   return JSON.parse(readFileSync(path, "utf8").trim() || "{}");
 }
 
-/** The texts of a message whose content is a string or a list of blocks. */
+/** Returns the texts of a message whose content is a string or a list of blocks. */
 export function textsOf(content: unknown): string[] {
   return typeof content === "string" ? [content] : listAt(content).flatMap((block) => stringAt(block, "text") ?? []);
 }
@@ -66,7 +66,7 @@ export function shellReads(command: string | undefined, startFolder = ""): Skill
   });
 }
 
-/** The `SKILL.md` in the folder that an agent names when it loads a skill. */
+/** Returns the `SKILL.md` in the folder that an agent names when it loads a skill. */
 export function baseDirectoryFile(text: string | undefined): string | undefined {
   const folder = /^Base directory for this skill: ([^\r\n]{1,4096})/.exec(text ?? "")?.[1];
   return folder && `${folder.trimEnd()}/SKILL.md`;

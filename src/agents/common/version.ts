@@ -18,7 +18,7 @@ export function isNewer(version: string, than: string): boolean {
   return (ours.map((part, at) => part - (theirs[at] ?? 0)).find((difference) => difference !== 0) ?? 0) > 0;
 }
 
-/** The real path of the program that the `PATH` leads to. */
+/** Returns the real path of the program that the `PATH` leads to. */
 export function programPath({ reader }: AgentContext, program: string): string | undefined {
   const folders = (reader.variable("PATH") ?? "").split(delimiter).filter(Boolean);
   const path = folders.map((folder) => join(folder, program)).find((each) => reader.exists(each));

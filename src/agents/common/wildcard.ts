@@ -1,4 +1,4 @@
-/** Whether the whole text matches a pattern in which `*` stands for any run of characters. */
+/** Tells whether the whole text matches a pattern in which `*` stands for any run of characters. */
 export function matchesWildcard(pattern: string, text: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();

@@ -19,7 +19,8 @@ const INVOKED = "skill.invoked";
 export const history: HistoryAdapter = { transcripts: harnessSessions };
 
 /**
- * The sessions of the Copilot harness, whether the CLI or VS Code started it. Early ones have no folder of their own.
+ * Returns the sessions of the Copilot harness, whether the CLI or VS Code started it. Early ones have no folder of
+ * their own.
  */
 export function harnessSessions(context: AgentContext): Transcripts {
   const sessions = join(copilotHome(context), "session-state");

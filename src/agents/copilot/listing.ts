@@ -30,7 +30,7 @@ export const listing = listingAdapter(renderer, () => import("./inventory"), {
 /** The options that differ between the two programs that start the Copilot harness: the CLI itself, and VS Code. */
 interface HarnessOptions {
   characters: number;
-  /** The setting that makes room for this many characters. */
+  /** Returns the setting that makes room for this many characters. */
   advice(characters: number): string;
   builtIns?: Record<string, number>;
   estimate?: string;

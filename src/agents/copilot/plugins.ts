@@ -13,7 +13,7 @@ export interface CopilotPlugin {
 
 const MANIFEST_FOLDERS = [".plugin", ".", ".github/plugin", ".claude-plugin"];
 
-/** The installed plugins, and those of a marketplace on this disk, which are read in place. */
+/** Returns the installed plugins, and those of a marketplace on this disk, which are read in place. */
 export function copilotPlugins(context: AgentContext): CopilotPlugin[] {
   const settings = readCopilotSettings(context);
   const switches = tableAt(settings, "enabledPlugins");

@@ -17,7 +17,7 @@ export function readCopilotSettings(context: AgentContext, path = copilotSetting
   return readSettings(context, path, jsonc({ allowTrailingComma: true }));
 }
 
-/** The folders that `copilot skill add` recorded, and those in the environment. */
+/** Returns the folders that `copilot skill add` recorded, and those in the environment. */
 export function customFolders({ host, reader }: AgentContext, settings: Settings): string[] {
   const typed = [
     ...stringsAt(settings, "skillDirectories"),

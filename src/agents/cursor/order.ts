@@ -14,7 +14,7 @@ export function copyKey({ path }: Entry): string {
   return withForwardSlashes(path).replace(ANY_FOLDER, "/*/");
 }
 
-/** The order of the listing, whose end is left out first. Plugins' skills keep the order that they have. */
+/** Sorts into the order of the listing, whose end is left out first. Plugins' skills keep the order that they have. */
 export function inListingOrder(entries: readonly Entry[], { roots }: Pick<Inventory, "roots">): Entry[] {
   const ranked = entries.map((entry) => ({
     entry,

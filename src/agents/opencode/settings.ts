@@ -10,12 +10,12 @@ import { opencodeHome } from "./agent";
 
 const FILE_NAMES = ["opencode.json", "opencode.jsonc"];
 
-/** The user's own files, existing or not, in rising precedence. */
+/** Returns the user's own files, existing or not, in rising precedence. */
 export function opencodeGlobalFiles(context: AgentContext): string[] {
   return ["config.json", ...FILE_NAMES].map((name) => join(opencodeHome(context), name));
 }
 
-/** The folders, besides its home, that can hold settings, skills and plugins. */
+/** Returns the folders, besides its home, that can hold settings, skills and plugins. */
 export function opencodeFolders({ host, reader }: AgentContext): { path: string; scope: "user" | "project" }[] {
   const own = join(host.home, ".opencode");
   const projects = foldersUpward(reader, host.cwd).folders.map((folder) => join(folder, ".opencode"));
@@ -25,7 +25,7 @@ export function opencodeFolders({ host, reader }: AgentContext): { path: string;
   ];
 }
 
-/** Every settings file, in rising precedence. */
+/** Returns every settings file, in rising precedence. */
 export function readOpencodeSettings(context: AgentContext): Settings[] {
   const { host, reader } = context;
   const folders = [
@@ -40,7 +40,10 @@ export function readOpencodeSettings(context: AgentContext): Settings[] {
   return files.flat().map((path) => readSettings(context, path, jsonc({ allowTrailingComma: true })));
 }
 
-/** The rules for skills, by the key of `permission` that holds them. Files merge key by key, a key keeping its first position. */
+/**
+ * Returns the rules for skills, by the key of `permission` that holds them. Files merge key by key, a key keeping its
+ * first position.
+ */
 export function skillRules(settings: Settings[]): [tool: string, rules: [pattern: string, action: unknown][]][] {
   const asRules = (value: unknown) => (typeof value === "string" ? { "*": value } : tableAt(value));
   const tools = new Map<string, Settings>();

@@ -3,7 +3,7 @@ import { jsonc, lastValueAt, readSettings, type Settings, stringAt } from "../co
 import { parseVersion, programPath } from "../common/version";
 import type { AgentContext } from "../context";
 
-/** The default profile's settings, then the project's. Keys are flat, dots included. */
+/** Returns the default profile's settings, then the project's. Keys are flat, dots included. */
 export function readVscodeSettings(context: AgentContext): Settings[] {
   const folders = [join(applicationData(context), "Code", "User"), join(context.host.cwd, ".vscode")];
   return folders.map((folder) =>

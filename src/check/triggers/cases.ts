@@ -37,7 +37,7 @@ export interface CasesFile {
 /** This leaves room for about 20,000 cases. */
 const MAX_BYTES = 4_000_000;
 
-/** The JSON files at any depth in a skill's `evals` folder. Links to folders are not followed. */
+/** Returns the JSON files at any depth in a skill's `evals` folder. Links to folders are not followed. */
 export function jsonFilesOf(reader: Reader, skillFolder: string): string[] {
   const below = (folder: string): string[] =>
     reader.list(folder).flatMap((item) => {
@@ -101,7 +101,7 @@ function casesIn(file: string, text: string, list: unknown[]): CasesFile {
   return read;
 }
 
-/** The file that new cases of a skill go into: the first that has cases, or else a new one. */
+/** Returns the file that new cases of a skill go into: the first that has cases, or else a new one. */
 export function casesFileOf(host: Host, skillPath: string): string {
   const reader = new Reader(host.env);
   const folder = dirname(skillPath);

@@ -102,7 +102,7 @@ export async function findFolderCases(host: Host): Promise<FolderCases[]> {
   });
 }
 
-/** The folder of the skill that a `SKILL.md`, an `evals` folder or a file of cases belongs to. */
+/** Returns the folder of the skill that a `SKILL.md`, an `evals` folder or a file of cases belongs to. */
 function skillAbove(reader: Reader, path: string): string | undefined {
   if (basename(path) === SKILL_FILE) return dirname(path);
   const isFile = !reader.stat(path)?.isDirectory();

@@ -1,7 +1,7 @@
 import type { AgentReport, DoctorReport, OfferCounts, OffersReport, SkillRow } from "../../library/display";
 import { chooseRows, netSaving, type RowChoice } from "../../library/display";
 
-/** What `skrt doctor --json` prints. Scripts rely on these names. */
+/** Returns what `skrt doctor --json` prints. Scripts rely on these names. */
 export function reportJson(report: DoctorReport, choice: RowChoice) {
   return { agents: report.agents.map((agent) => agentJson(agent, choice)) };
 }

@@ -10,7 +10,7 @@ import { isLoopback } from "./services";
 
 export interface RetryPolicy {
   now(): number;
-  /** The time by which a call that starts now must end, retries included. */
+  /** Returns the time by which a call that starts now must end, retries included. */
   deadline(): number;
   /** How many times to retry after a rate limit. A server error is retried twice at most. */
   retries: number;

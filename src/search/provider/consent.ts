@@ -11,7 +11,9 @@ export interface ConsentRecord {
   allowed: boolean;
 }
 
-/** Whether this request may, and should, go to the provider. It never throws, and is cheap when the answer is no. */
+/**
+ * Tells whether this request may, and should, go to the provider. It never throws, and is cheap when the answer is no.
+ */
 export function usesProvider(host: Host, config: Config, flag: "local" | "api" | undefined): boolean {
   if (flag) return flag === "api";
   return config.providerMode === "provider_first" && isProviderChosen(host, config);

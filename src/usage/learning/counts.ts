@@ -22,8 +22,8 @@ export function countsPath(host: Host, ...file: string[]): string {
 }
 
 /**
- * What this user did with each skill, as seen from the host's project. Uses count in any agent. Ignored offers count
- * only in `agents`, if any are given, because an agent that cannot open a skill ignores it however well it fits.
+ * Returns what this user did with each skill, as seen from the host's project. Uses count in any agent. Ignored offers
+ * count only in `agents`, if any are given, because an agent that cannot open a skill ignores it however well it fits.
  */
 export function readHistory(host: Host, agents: readonly string[] = []): History {
   const history = new Map<string, { uses: PastEvent[]; ignored: PastEvent[] }>();
@@ -50,7 +50,10 @@ export function readHistory(host: Host, agents: readonly string[] = []): History
   return history;
 }
 
-/** One project for all the subfolders and worktrees of a git repository. Outside one, the folder is its own project. */
+/**
+ * Returns one project for all the subfolders and worktrees of a git repository. Outside one, the folder is its own
+ * project.
+ */
 export function repositoryOf(folder: string): string {
   const start = realPathOf(folder);
   let root = start;

@@ -40,7 +40,7 @@ export async function updateCounts(host: Host): Promise<void> {
   }
 }
 
-/** The counts as ranking sees them from this project, the most used skill first. */
+/** Returns the counts as ranking sees them from this project, the most used skill first. */
 export function learnedSkills(host: Host): LearnedSkill[] {
   return [...readHistory(host)]
     .map(([name, { uses, ignored }]) => {
@@ -86,7 +86,10 @@ export function saveCounts(
   );
 }
 
-/** One event for each session that loaded a skill, however often it did. Where the session is unknown, one for each day. */
+/**
+ * Returns one event for each session that loaded a skill, however often it did. Where the session is unknown, one for
+ * each day.
+ */
 function useEvents({ subjects, sessions }: Usage["recorded"], prompts: readonly ReviewedPrompt[]): SkillEvent[] {
   const uses = usesById(subjects);
   const sessionOf = new Map(sessions.flatMap((session) => session.uses.map((id) => [id, session] as const)));

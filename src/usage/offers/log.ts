@@ -44,7 +44,7 @@ export function profileName(host: Host, agent: string): string {
   return profileFileName(profileOf(newContext(host), agentById(agent)));
 }
 
-/** The day in UTC, which names a file of the log. */
+/** Returns the day in UTC, which names a file of the log. */
 export function dayOf(at: number): string {
   return new Date(at).toISOString().slice(0, 10);
 }

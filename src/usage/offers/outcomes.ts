@@ -71,7 +71,7 @@ export function usesById(subjects: readonly RecordedSkill[]): Map<number, DatedU
   return found;
 }
 
-/** The saving last measured in the prompt's project or, if none was, in any. */
+/** Returns the saving last measured in the prompt's project or, if none was, in any. */
 function savingAt(savings: Summary["savings"], { at, project }: LoggedPrompt): number {
   const here = savings.filter((saving) => saving.project === project);
   const known = here.length > 0 ? here : savings;
