@@ -67,7 +67,7 @@ export function readCollections(benchFolder: string): [Collection, Collection] {
     ),
     collection(
       "coder",
-      pool.filter(({ id }) => coderIds.includes(id)),
+      pool.filter(({ id }) => coderIds.includes(id)).map(withModelInvocation),
     ),
   ];
 }
@@ -101,6 +101,11 @@ export function mostUsed({ name, skills, cases }: Collection, count: number): Co
 /** The case as it is labelled when only these skills are installed. */
 export function amongSkills(one: Case, installed: readonly string[]): Case {
   return { ...one, needs: one.needs.filter((name) => installed.includes(name)) };
+}
+
+/** The labels name some skills that only their user may invoke, and that no router could offer as they are. */
+function withModelInvocation(skill: BenchSkill): BenchSkill {
+  return { ...skill, text: skill.text.replace(/^disable-model-invocation:.*\r?\n/m, "") };
 }
 
 export function nameOf({ name, folder }: BenchSkill): string {
