@@ -1,10 +1,12 @@
-// Fits the weights in src/ranking/weights.json and history-weights.json, and prints what the first reach under cross-validation.
+// Fits the weights and the probes in src/ranking, and prints what they reach under cross-validation.
 
 import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { groupBy } from "../src/base/collections";
-import { judge, WEIGHTS, type Weights } from "../src/ranking/judge";
+import { PROBES, type Probes } from "../src/ranking/intent";
+import { judge, WEIGHTS } from "../src/ranking/judge";
 import { NO_SKILL_SETS, readCollections } from "./routing/cases";
+import { cachedModel } from "./routing/embeddings";
 import { makeExamples } from "./routing/examples";
 import { type Example, fitWeights } from "./routing/fitting";
 import {
@@ -18,13 +20,12 @@ import {
   sessionMeasures,
   speaks,
 } from "./routing/measures";
-import { historyFitter, withJudgements } from "./routing/replay";
-import { makeTrials } from "./routing/trials";
+import { fitProbes } from "./routing/probes";
+import { historyFitter, printReplays, withJudgements } from "./routing/replay";
+import { makeTrials, type Trial } from "./routing/trials";
 import { benchHome } from "./support/home";
 import { printTable } from "./support/table";
 
-const WEIGHTS_FILE = "src/ranking/weights.json";
-const HISTORY_WEIGHTS_FILE = "src/ranking/history-weights.json";
 const FAMILIES = ["keywords", "multilingual", "minilm", "other"] as const;
 const PURPOSES = ["search", "hook"] as const;
 const FOLDS = 4;
@@ -38,52 +39,66 @@ async function main([benchFolder, ...words]: string[]): Promise<void> {
     all.some((one) => words.includes(one)) ? all.filter((one) => words.includes(one)) : all;
   const trials = (await Promise.all(readCollections(benchFolder).map(makeTrials))).flat();
   const home = benchHome([]);
-  const table = structuredClone(WEIGHTS);
+  const foldOf = assignFolds(trials);
+  const weights = structuredClone(WEIGHTS);
+  const probes = structuredClone(PROBES);
   for (const family of chosen(FAMILIES)) {
+    let probesByFold: Probes[] = [];
+    if (family === "multilingual" || family === "minilm") {
+      const model = await cachedModel(home.host, family);
+      probes[family] = await fitProbes(model, trials);
+      // A probe is too sure of the prompts that it was fitted on, so the weights see each through probes that were not.
+      probesByFold = await Promise.all(withoutEachFold(trials, foldOf).map((some) => fitProbes(model, some)));
+      model.save();
+    }
     for (const purpose of chosen(PURPOSES)) {
-      const examples = await makeExamples(home.host, trials, family, purpose);
-      const fitOn = (some: readonly Example[], start?: Weights) =>
-        fitWeights(
-          some.filter(({ retrieval }) => retrieval.model || family === "keywords" || !retrieval.request.text),
-          purpose,
-          start,
-        );
-      table[family][purpose] = fitOn(examples);
+      const examples = await makeExamples(home.host, trials, family, purpose, (trial) => probesByFold[foldOf(trial)]);
+      // Where the model stands aside, the weights for keywords alone apply.
+      const applies = ({ retrieval }: Example) => retrieval.model || !retrieval.request.text || family === "keywords";
+      const fitted = fitWeights(examples.filter(applies), purpose);
+      weights[family][purpose] = fitted;
       if (family === "multilingual" && purpose === "hook") {
-        const prompts = withJudgements(
-          examples.filter(({ set }) => set === "sessions"),
-          table[family][purpose],
-        );
-        writeFileSync(HISTORY_WEIGHTS_FILE, JSON.stringify(historyFitter(prompts)()));
+        const prompts = examples.filter(({ set }) => set === "sessions");
+        save("history-weights.json", historyFitter(withJudgements(prompts, fitted))());
       }
-      if (!words.includes("--no-validation"))
-        printOutcomes(
-          `${family}, ${purpose}`,
-          crossValidate(examples, (some) => fitOn(some, table[family][purpose])),
+      if (words.includes("--no-validation")) continue;
+      const byFold = withoutEachFold(examples.filter(applies), foldOf).map((some) => fitWeights(some, purpose, fitted));
+      const outcomes = examples.map((example) => {
+        const judged = judge(example.retrieval, applies(example) ? byFold[foldOf(example)] : weights.keywords[purpose]);
+        return {
+          ...example,
+          judged,
+          results: judged.map(({ skill, score }) => ({ name: skill.names[0] ?? "", score })),
+        };
+      });
+      printOutcomes(`${family}, ${purpose}`, outcomes);
+      if (family === "multilingual" && purpose === "hook")
+        printReplays(
+          "Learning, cross-validated",
+          outcomes.filter(({ set }) => set === "sessions"),
         );
     }
   }
   await home.remove();
-  const rounded = (_: string, value: unknown) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
-  writeFileSync(WEIGHTS_FILE, JSON.stringify(table, rounded, 2));
-  execSync(`npx biome format --write ${WEIGHTS_FILE} ${HISTORY_WEIGHTS_FILE}`);
+  save("weights.json", weights);
+  save("intent-probes.json", probes);
 }
 
-/** Judges each example with weights that were fitted on other repositories' prompts and other skills' requests. */
-function crossValidate(examples: readonly Example[], fitOn: (some: readonly Example[]) => Weights) {
-  const bySize = [...groupBy(examples, ({ group }) => [group])].sort(([, a], [, b]) => b.length - a.length);
+/** The prompts of one repository share a fold, as do the requests for one skill. */
+function assignFolds(trials: readonly Trial[]): (trial: Trial) => number {
+  const bySize = [...groupBy(trials, ({ group }) => [group])].sort(([, a], [, b]) => b.length - a.length);
   const folds = new Map(bySize.map(([group], at) => [group, at % FOLDS]));
-  const weights = Array.from({ length: FOLDS }, (_, fold) =>
-    fitOn(examples.filter(({ group }) => folds.get(group) !== fold)),
-  );
-  const isKeywords = examples.every(({ retrieval }) => !retrieval.model);
-  return examples.map((example) => {
-    const { retrieval, group } = example;
-    // Where the model stands aside, the committed weights for keywords alone apply.
-    const hasModel = retrieval.model || isKeywords;
-    const judged = judge(retrieval, hasModel ? weights[folds.get(group) ?? 0] : undefined);
-    return { ...example, results: judged.map(({ skill, score }) => ({ name: skill.names[0] ?? "", score })) };
-  });
+  return ({ group }) => folds.get(group) ?? 0;
+}
+
+function withoutEachFold<T extends Trial>(trials: readonly T[], foldOf: (trial: Trial) => number): T[][] {
+  return Array.from({ length: FOLDS }, (_, fold) => trials.filter((trial) => foldOf(trial) !== fold));
+}
+
+function save(file: string, fitted: object): void {
+  const rounded = (_: string, value: unknown) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
+  writeFileSync(`src/ranking/${file}`, JSON.stringify(fitted, rounded, 2));
+  execSync(`npx biome format --write src/ranking/${file}`, { stdio: "ignore" });
 }
 
 function printOutcomes(title: string, outcomes: readonly (Example & Outcome)[]): void {

@@ -65,10 +65,7 @@ export function readCollections(benchFolder: string): [Collection, Collection] {
       "library",
       pool.filter(({ library }) => library),
     ),
-    collection(
-      "coder",
-      pool.filter(({ id }) => coderIds.includes(id)).map(withModelInvocation),
-    ),
+    collection("coder", pool.filter(({ id }) => coderIds.includes(id)).map(withModelInvocation)),
   ];
 }
 

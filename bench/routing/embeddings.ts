@@ -28,15 +28,13 @@ export async function cachedModel(host: Host, name: string): Promise<CachedModel
     known.set(text, vector);
     return vector;
   }
-  const skillVectors = new Map<readonly string[], Float32Array[]>();
   return {
     ...embedder,
     embedRequest,
     // The bundled models embed a skill as they do a request.
     async embedSkills(passages) {
-      const vectors = skillVectors.get(passages) ?? [];
-      for (const passage of passages.slice(vectors.length)) vectors.push(await embedRequest(passage));
-      skillVectors.set(passages, vectors);
+      const vectors = [];
+      for (const passage of passages) vectors.push(await embedRequest(passage));
       return vectors;
     },
     embedAndGloss:

@@ -1,38 +1,59 @@
 import type { Host } from "../../src/base/host";
+import { intentOf, type Probes } from "../../src/ranking/intent";
 import { type Purpose, parseRequest } from "../../src/ranking/parse";
 import { retrieve } from "../../src/ranking/retrieve";
 import { type ModelFamily, understands } from "../../src/ranking/similarity";
-import { runModel } from "../../src/search/semantic";
+import { comparer } from "../../src/search/semantic";
 import { cachedModel, dot } from "./embeddings";
 import type { Example } from "./fitting";
-import type { Trial } from "./trials";
+import type { Installation, Trial } from "./trials";
 
-/** Retrieves each trial's candidates as the product would. `other` is fitted on MiniLM, with nothing known of it. */
+/** Retrieves each trial's candidates as the product would. `probesFor` replaces the committed probes. */
 export async function makeExamples(
   host: Host,
   trials: readonly Trial[],
   family: ModelFamily | "keywords",
   purpose: Purpose,
+  probesFor?: (trial: Trial) => Probes | undefined,
 ): Promise<Example[]> {
-  const examples: Example[] = [];
-  const names = { keywords: [undefined], multilingual: [family], minilm: [family], other: ["minilm", "multilingual"] }[
-    family
-  ];
-  for (const name of names) {
-    const cached = name === undefined ? undefined : await cachedModel(host, name);
-    const embedder = cached && family === "other" ? { family, embedRequest: cached.embedRequest } : cached;
-    for (const trial of trials) {
-      const { installation } = trial;
-      const request = parseRequest(installation.index, trial.text, purpose);
-      const isUnderstood = cached && understands(cached.family, request);
-      // The tuned model is better at real prompts than an unknown one would be, so it stands in only for other languages.
-      if (family === "other" && (name === "minilm") !== (trial.lang === "en")) continue;
-      const vectors = cached ? await cached.embedSkills(installation.passages) : [];
-      const cosinesTo = (vector: Float32Array) => Float32Array.from(vectors, (skill) => dot(vector, skill));
-      const model = embedder && isUnderstood && request.text ? await runModel(embedder, request, cosinesTo) : undefined;
-      examples.push({ ...trial, retrieval: retrieve(installation, request, { model }) });
+  const parse = ({ installation, text }: Trial) => parseRequest(installation.index, text, purpose);
+  if (family === "keywords")
+    return trials.map((trial) => ({ ...trial, retrieval: retrieve(trial.installation, parse(trial), {}) }));
+
+  async function examplesWith(name: string, some: readonly Trial[]): Promise<Example[]> {
+    const cached = await cachedModel(host, name);
+    const embedder = family === "other" ? { family, embedRequest: cached.embedRequest } : cached;
+    const comparers = new Map<Installation, ReturnType<typeof comparer>>();
+    for (const installation of new Set(some.map((trial) => trial.installation))) {
+      const vectors = await cached.embedSkills(installation.passages);
+      comparers.set(
+        installation,
+        comparer(embedder, (vector) => new Float32Array(vectors.map((skill) => dot(vector, skill)))),
+      );
     }
-    cached?.save();
+    const examples: Example[] = [];
+    for (const trial of some) {
+      const request = parse(trial);
+      const isRead = request.text !== "" && understands(cached.family, request);
+      const model = isRead ? await comparers.get(trial.installation)?.(request) : undefined;
+      const probes = probesFor?.(trial);
+      if (model && probes) model.intent = intentOf(await cached.embedRequest(request.text), probes);
+      examples.push({ ...trial, retrieval: retrieve(trial.installation, request, { model }) });
+    }
+    cached.save();
+    return examples;
   }
-  return examples;
+
+  if (family !== "other") return examplesWith(family, trials);
+  // MiniLM stands in for an unknown model. The tuned one is better than that would be, so it takes only other languages.
+  return [
+    ...(await examplesWith(
+      "minilm",
+      trials.filter(({ lang }) => lang === "en"),
+    )),
+    ...(await examplesWith(
+      "multilingual",
+      trials.filter(({ lang }) => lang !== "en"),
+    )),
+  ];
 }

@@ -1,3 +1,4 @@
+import { sum } from "../../src/base/collections";
 import type { Features } from "../../src/ranking/features";
 
 /** Some options, of which at least one is right. */
@@ -19,17 +20,21 @@ export function yesOrNo(features: Features, yes: boolean, weight: number): Choic
 }
 
 /** The weights under which a softmax over each choice's options is likeliest to pick a right one, by Newton's method. */
-export function fitChoices(choices: readonly Choice[], start: Features = {}): Features {
-  const names = Object.keys(choices[0]?.options[0] ?? {});
+export function fitChoices(
+  choices: readonly Choice[],
+  start: Features = {},
+  omitted: readonly string[] = [],
+): Features {
+  const names = Object.keys(choices[0]?.options[0] ?? {}).filter((name) => !omitted.includes(name));
   const size = names.length;
   const rows = choices.map(({ options }) => options.map((option) => toVector(option, names)));
-  const ridge = meanSquares(rows.flat(), size).map((square) => RIDGE * (square || 1));
+  const firsts = rows.flatMap((options) => options.slice(0, 1));
+  const ridge = variances(firsts, size).map((variance) => RIDGE * (variance || 1e-3));
   const weights = toVector(start, names);
   for (let step = 0; step < STEPS; step++) {
     const gradient = weights.map((weight, at) => weight * (ridge[at] as number));
     const curvature = Array.from(ridge, (value, i) => new Float64Array(size).with(i, value));
     for (const [at, choice] of choices.entries()) addDerivatives(choice, rows[at] ?? [], weights, gradient, curvature);
-    for (const [i, row] of curvature.entries()) for (let j = i + 1; j < size; j++) row[j] = curvature[j]?.[i] ?? 0;
     const move = solve(curvature, gradient);
     const length = Math.sqrt(
       move.reduce((total, value, at) => total + (value ** 2 * (ridge[at] as number)) / RIDGE, 0),
@@ -39,6 +44,20 @@ export function fitChoices(choices: readonly Choice[], start: Features = {}): Fe
   }
   const fitted = names.map((name, at) => [name, weights[at] ?? 0] as const);
   return Object.fromEntries(fitted.filter(([, weight]) => Math.abs(weight) > 1e-6));
+}
+
+/** The weights, and then the constant, of the linear function of a vector that comes nearest to the values. */
+export function fitLine(points: readonly { vector: Float32Array; value: number }[]): number[] {
+  const size = (points[0]?.vector.length ?? 0) + 1;
+  const products = Array.from({ length: size }, (_, i) => new Float64Array(size).with(i, RIDGE));
+  const target = new Float64Array(size);
+  for (const { vector, value } of points) {
+    const row = new Float64Array(size).fill(1);
+    row.set(vector);
+    addTo(target, row, value);
+    for (let i = 0; i < size; i++) addTo(products[i] as Float64Array, row, row[i] as number, i + 1);
+  }
+  return [...solve(products, target)];
 }
 
 /** Adds one choice's part to the gradient, and to the lower triangle of the curvature. */
@@ -67,10 +86,11 @@ function addDerivatives(
   }
 }
 
-function meanSquares(rows: readonly Float64Array[], size: number): Float64Array {
-  return new Float64Array(size).map(
-    (_, at) => rows.reduce((total, row) => total + (row[at] as number) ** 2, 0) / rows.length,
-  );
+function variances(rows: readonly Float64Array[], size: number): Float64Array {
+  return new Float64Array(size).map((_, at) => {
+    const mean = sum(rows, (row) => row[at] as number) / rows.length;
+    return sum(rows, (row) => ((row[at] as number) - mean) ** 2) / rows.length;
+  });
 }
 
 function softmax(logits: readonly number[]): number[] {
@@ -96,9 +116,11 @@ function addTo(target: Float64Array, source: Float64Array, factor: number, lengt
   for (let at = 0; at < length; at++) target[at] = (target[at] as number) + factor * (source[at] as number);
 }
 
-/** Gauss-Jordan elimination. The matrix is positive definite, so no pivot is zero. */
-function solve(matrix: readonly Float64Array[], target: Float64Array): Float64Array {
-  const rows = matrix.map((row, at) => Float64Array.of(...row, target[at] ?? 0));
+/** Gauss-Jordan elimination on a symmetric matrix, given as its lower triangle. It is positive definite, so no pivot is zero. */
+function solve(lower: readonly Float64Array[], target: Float64Array): Float64Array {
+  const rows = lower.map((row, i) =>
+    Float64Array.of(...row.map((value, j) => (j <= i ? value : (lower[j]?.[i] ?? 0))), target[i] ?? 0),
+  );
   for (const [at, pivot] of rows.entries()) {
     for (const row of rows) if (row !== pivot) addTo(row, pivot, -(row[at] ?? 0) / (pivot[at] ?? 1));
   }

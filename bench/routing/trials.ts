@@ -26,6 +26,8 @@ export interface Trial extends Case {
 }
 
 export const SMALL_SIZES = [5, 50];
+/** The share of cases that are also put to random parts. All of them would double the time of a fit. */
+const SHARE_IN_PARTS = 0.35;
 
 /** Puts each case to its whole collection and to small parts of it, with and without the skill that it needs. */
 export async function makeTrials(collection: Collection): Promise<Trial[]> {
@@ -52,7 +54,7 @@ export async function makeTrials(collection: Collection): Promise<Trial[]> {
     const parts = Array.from({ length: Math.ceil(skills.length / size) }, (_, at) =>
       install(shuffled.slice(Math.min(at * size, skills.length - size)).slice(0, size), "random", size),
     );
-    for (const one of cases) {
+    for (const one of sample(cases, Math.round(SHARE_IN_PARTS * cases.length), seeded(`cases for ${size}`))) {
       const withNeed = parts.filter(({ names }) => names.includes(one.needs[0] ?? "")).slice(0, 1);
       const others = parts.filter((part) => !withNeed.includes(part));
       trials.push(...[...withNeed, ...sample(others, 1, seeded(one.id))].map((part) => put(one, part)));

@@ -11,7 +11,7 @@ okay on once one only onto or other others our ours out over own per please pls 
 shouldn since so some someone something sometimes still such sure t than thank thanks that the their them then there
 these they thing things this those though through thus to too toward under unless until up upon us ve very via want wanted
 wants was wasn we well were what whatever when whenever where whether which while who whom whose why will with within without
-won would wouldn yeah yes yet you your yours`;
+won would wouldn yeah yes yet you your yours two three four five six seven eight nine ten`;
 
 /**
  * Words that any working session is full of. A small library cannot show that `review` or `plan` is common, so
@@ -25,7 +25,7 @@ context continue convert copy correct count couple cover create created current 
 delete describe detail difference different directory doc docs double drop easy edit empty end ensure entire entry error
 errors exact exactly example exist existing expect expected explain extra fact fail failed failing fails failure false far
 fast feature feel field figure file files fill final find fine finish first fix fixed flag folder follow following format
-found four full function general generate good great guess half handle happen happened happens hard help helper high hold
+found full function general generate good great guess half handle happen happened happens hard help helper high hold
 hour idea ignore implement import important improve include info information input inside install issue item keep kept key
 kind knew know large last later latest least leave left less level line lines link list little load local log logic logs long
 look looking looks loop low made main make makes making manage match matter mean means mention merge message method mind minor
@@ -36,15 +36,10 @@ ran read ready real reason recent refactor related remember remove rename repeat
 result return revert review right row rule run running runs said save saw say says script second section see seem seems
 seen send sense sent separate set setting setup several short show side similar simple single size skill skip small sorry sort
 sound specific start started state status stay step steps stop string stuff suggest summary support suppose switch system take
-task team tell test tested testing tests text think third thought three time today told tomorrow took tool top total tried
-true try trying turn twice two type understand undo update updated use used user using usual value variable version wait
+task team tell test tested testing tests text think third thought time today told tomorrow took tool top total tried
+true try trying turn twice type understand undo update updated use used user using usual value variable version wait
 warning way week went whole wonder word work worked working works worth write writing written wrong wrote year yesterday`;
 
-/** A prompt that opens with one of these answers the last turn, and seldom starts a task. */
-const REPLY_WORDS = `actually again ah already also and anyway but hm hmm instead it just let maybe no nope now oh ok okay or right
-same so sorry still thanks that then those wait well yeah yep yes`;
-
-export const replyWords: ReadonlySet<string> = new Set(REPLY_WORDS.split(/\s/));
 export const functionWords: ReadonlySet<string> = new Set([...FUNCTION_WORDS.split(/\s/), ...FOREIGN_WORDS]);
 export const everydayWords: ReadonlySet<string> = new Set(EVERYDAY_WORDS.split(/\s/));
 

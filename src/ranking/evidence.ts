@@ -49,6 +49,9 @@ export interface Phrase {
 const NEARLY_ALL = 0.66;
 /** Below this share of what a request and a description have in common, a refused thing is only mentioned in passing. */
 const CENTRAL = 0.22;
+/** In a request of up to this many terms, a second shared word is no chance. A longer one needs a third. */
+const FEW_TERMS = 3;
+const NOT_BEFORE_AN_ORDER = /^(i|an?|the|some|no|more|is)$/;
 
 /** The evidence for each of these skills. */
 export function gatherEvidence(
@@ -110,6 +113,21 @@ function refusedIn(hits: readonly Hit[], { description }: SkillMetadata): string
     if (isTakenUp && rarityOf(shared) >= CENTRAL * common) return shared.map(({ word }) => word.word);
   }
   return [];
+}
+
+/**
+ * Whether one word of the skill's name is about all that the request shares with its name and description. The word does not
+ * count as alone where it opens an order, as a verb does, or is written as a product or a file's extension.
+ */
+export function restsOnOneWord({ text, runs, terms }: ParsedRequest, { hits, phrases }: WordEvidence): boolean {
+  const [word, ...moreOfName] = hits.filter(({ place }) => place === "name");
+  const others = hits.filter(({ place }) => place === "description").length;
+  const isSupported =
+    others > 1 || (others === 1 && terms.length <= FEW_TERMS) || phrases.some(({ inDescription }) => inDescription > 0);
+  if (!word || moreOfName.length > 0 || isSupported) return false;
+  const isOrder = word.position === 0 && !NOT_BEFORE_AN_ORDER.test(runs[runs.indexOf(word.word.typed) - 1] ?? "");
+  if (isOrder) return false;
+  return text.split(/[^\w.]|\.(?!\w)/).includes(word.word.typed);
 }
 
 export function isDescribing(place: Hit["place"]): boolean {

@@ -2,8 +2,7 @@
 
 import { sum } from "../base/collections";
 import { ENGLISH } from "../base/language";
-import { replyWords } from "./common-words";
-import { type Hit, isDescribing } from "./evidence";
+import type { Hit } from "./evidence";
 import type { ParsedRequest } from "./parse";
 import type { Candidate, QueryContext } from "./retrieve";
 import { isUnspaced } from "./words";
@@ -17,66 +16,63 @@ const OPENING_TERMS = 5;
 /** The keyword score of a stray word, and that of a request in the skill's own words. */
 const FAINT_KEYWORDS = 0.5;
 const STRONG_KEYWORDS = 4;
+/** A capital in the middle of a sentence. */
+const PROPER_NOUN = /(?<=[a-z,] |[(/])[A-Z][A-Za-z0-9]+/g;
 
 /** How well one skill matches the request. */
-export function matchFeatures(context: QueryContext, candidate: Candidate): Features {
-  const { request, mix, bestKeywordScore, totalRarity } = context;
+export function matchFeatures({ request, mix, bestKeywordScore }: QueryContext, candidate: Candidate): Features {
   const { keywordScore, hits, phrases, nameWords, nameMention } = candidate;
-  const rootLength = Math.sqrt(Math.max(request.terms.length, 1));
+  const termCount = Math.max(request.terms.length, 1);
+  const rootLength = Math.sqrt(termCount);
+  const byWords = mix.keywords;
   const similarity = mix.model * candidate.similarity;
-  const foreign = Number(request.language !== ENGLISH);
   const phraseScore = sum(phrases, ({ inDescription, inBody }) => 1 - 1 / (1 + 2 * inDescription + inBody));
-  const described = hits.filter(({ place }) => isDescribing(place));
-  const features: Features = {
-    keywords: keywordScore,
-    rootKeywords: Math.sqrt(keywordScore),
-    keywordShare: keywordScore / (bestKeywordScore + FAINT_KEYWORDS),
-    knownKeywords: keywordScore * request.knownShare,
-    foreignKeywords: foreign * Math.sqrt(keywordScore),
-    describedKeywords: sum(described, weightOf) / rootLength,
-    coverage: sum(hits, weightOf) / Math.max(totalRarity, 1),
-    rareWords: Math.log(1 + described.filter(({ word }) => !word.everyday).length),
-    // People say what they want first, and the circumstances after.
-    opening: sum(hits, (hit) => weightOf(hit) * Math.exp(-hit.position / OPENING_TERMS)) / rootLength,
-    phrases: phraseScore / rootLength,
-    rootPhrases: Math.sqrt(phraseScore / rootLength),
-    nameMention: nameMention === "distinctive" ? 1 / Math.sqrt(rootLength) : 0,
-    nameCoverage: nameWords.filter(({ matched }) => matched).length / Math.max(nameWords.length, 1),
-    // A rare word of the name that the request lacks is often the product or the language that the skill is limited to.
-    nameMissing: Math.log(1 + nameWords.filter(({ matched, everyday }) => !matched && !everyday).length),
+  return {
+    keywords: byWords * keywordScore,
+    rootKeywords: byWords * Math.sqrt(keywordScore),
+    keywordShare: (byWords * keywordScore) / (bestKeywordScore + FAINT_KEYWORDS),
+    termShare: (byWords * hits.length) / termCount,
+    opening: (byWords * sum(hits, openingWeight)) / rootLength,
+    phrases: (byWords * phraseScore) / rootLength,
+    nameMention: nameMention === "distinctive" ? byWords / Math.sqrt(rootLength) : 0,
+    everydayNameMention: nameMention === "everyday" ? byWords : 0,
+    nameCoverage: (byWords * nameWords.filter(({ matched }) => matched).length) / Math.max(nameWords.length, 1),
+
+    similarity,
+    foreignSimilarity: request.language === ENGLISH ? 0 : similarity,
+    // The model sees shared words too, so this lets the fit take back what both have counted.
+    overlap: (Math.min(byWords, 1) * similarity * keywordScore) / (keywordScore + STRONG_KEYWORDS),
+    glosses: mix.model * candidate.glossScore,
+    sameLanguage: Number(candidate.sameLanguage),
+
+    // These tell a general skill from a narrow one. A narrow one has a long name and names products.
+    generality: candidate.generality,
     nameLength: Math.log(1 + nameWords.length),
+    nameMissing: Math.log(1 + nameWords.filter(({ matched, everyday }) => !matched && !everyday).length),
+    properNouns: Math.log(1 + new Set(candidate.skill.description.match(PROPER_NOUN)).size),
+    descriptionLength: Math.log(5 + candidate.descriptionLength),
   };
-  if (mix.keywords !== 1) for (const name in features) features[name] = mix.keywords * (features[name] as number);
-  features.similarity = similarity;
-  features.foreignSimilarity = foreign * similarity;
-  // The model sees shared words too, so this lets the fit take back what both have counted.
-  features.overlap = (Math.min(mix.keywords, 1) * similarity * keywordScore) / (keywordScore + STRONG_KEYWORDS);
-  features.glosses = mix.model * candidate.glossScore;
-  features.sameLanguage = Number(candidate.sameLanguage);
-  return features;
 }
 
 /** What else tells whether a match is right: the request itself, and how the skill stands among its rivals. */
 export function contextFeatures(
   { request, model, librarySize }: QueryContext,
   candidate: Candidate,
-  standing: { logShare: number; behind: number },
+  { behind, logShare }: { behind: number; logShare: number },
 ): Features {
-  const { terms, runs, text } = request;
   return {
     constant: 1,
-    behind: standing.behind,
-    logShare: standing.logShare,
+    behind,
+    logShare,
     cosine: model?.family === "other" ? 0 : candidate.cosine,
     noSkillCosine: model?.noSkillCosine ?? 0,
-    length: Math.log(1 + Math.min(lengthInWords(terms), LONG_REQUEST)),
-    known: request.knownShare,
-    everyday: 1 - terms.filter(({ everyday }) => !everyday).length / Math.max(terms.length, 1),
+    standalone: model?.intent?.standalone ?? 0,
+    needsSkill: model?.intent?.needsSkill ?? 0,
+    length: Math.log(1 + Math.min(lengthInWords(request.terms), LONG_REQUEST)),
+    knownShare: request.knownShare,
     foreign: Number(request.language !== ENGLISH),
     keywordList: Number(request.isKeywordList),
     paste: Number(request.hadPaste),
-    reply: Number(replyWords.has(runs[0] ?? "")),
-    question: Number(/[?？]$/.test(text)),
     librarySize: Math.log(librarySize + 20),
   };
 }
@@ -87,8 +83,9 @@ export function weigh(features: Features, weights: Features): number {
   return total;
 }
 
-function weightOf({ rarity, strength }: Hit): number {
-  return rarity * strength;
+/** People say what they want first, and the circumstances after. */
+function openingWeight({ rarity, strength, position }: Hit): number {
+  return rarity * strength * Math.exp(-position / OPENING_TERMS);
 }
 
 /** A pair of characters says less than half as much as a word. */

@@ -1,6 +1,5 @@
 import { ENGLISH } from "../base/language";
 import { functionWords } from "./common-words";
-import { loanwordsIn } from "./loanwords";
 import { lookUp, type ParsedRequest, type RequestWord } from "./parse";
 import type { ModelOutput } from "./similarity";
 import type { SkillIndex } from "./skill-index";
@@ -15,8 +14,6 @@ export interface Gloss {
 const MOSTLY_KNOWN = 0.75;
 /** The cosine that a token has to some word by chance. */
 const BY_CHANCE = 0.15;
-/** A word that sounds the same weighs as much as a token at this cosine. */
-const SOUNDS_ALIKE = 0.75;
 /** Real words in Latin letters have more letters to a token than this, and random keys have fewer. */
 const LETTERS_IN_A_TOKEN = 3.2;
 const MAX_GLOSSES = 48;
@@ -33,10 +30,9 @@ export function isGibberish({ knownShare, language, text }: ParsedRequest, { nea
 /** The glosses that are not among the request's own terms, the likeliest first. */
 export function glossesOf(index: SkillIndex, request: ParsedRequest, { nearWords }: ModelOutput): Gloss[] {
   if (!nearWords) return [];
-  const loanwords = loanwordsIn(index, request.runs).map((loanword) => ({ ...loanword, cosine: SOUNDS_ALIKE }));
   const taken = new Set(request.terms.map(({ term }) => term));
   const glosses: Gloss[] = [];
-  for (const near of [...loanwords, ...nearWords.flat()].sort((a, b) => b.cosine - a.cosine)) {
+  for (const near of nearWords.flat().sort((a, b) => b.cosine - a.cosine)) {
     if (glosses.length === MAX_GLOSSES || near.cosine <= BY_CHANCE) break;
     if (functionWords.has(near.word)) continue;
     const word = lookUp(index, near.word);

@@ -4,7 +4,7 @@ import { slashCommand } from "./prompt";
 import { NAME_MARK, type SkillIndex } from "./skill-index";
 import { isUnspaced, runsOf, squash } from "./words";
 
-/** Names of installed skills, each squashed or, for a command, as typed. */
+/** Names of skills, each squashed, or as typed if it is a command or has a plugin's prefix. */
 export interface NamedSkills {
   requested: string[];
   declined: string[];
@@ -19,6 +19,7 @@ const SKILL_WORD = /(?<![a-z-])skills?(?![a-z-])|技能|スキル|스킬|нав�
 /** "Run /name" and "use two-words" name a skill without calling it one. */
 const NAME_AFTER_VERB =
   /\b(?:use|using|run|invoke|load|with|then) [`"']?(?:\/([\w:-]+)|(\w+(?:[-:]\w+)+))(?![\w/-]|\.\w)/gi;
+const PLUGIN_NAME = /([\w-]+:[\w-]+)[`"']? $/;
 const MAX_NAME_WORDS = 6;
 const MAX_NAME_CHARACTERS = 64;
 
@@ -61,7 +62,10 @@ export function findNamedSkills(index: SkillIndex, text: string): NamedSkills {
     });
     for (const match of clause.matchAll(SKILL_WORD)) {
       const { before, after } = around(match);
-      const { names, lead } = namesEnding(before, isName);
+      const inPlugin = PLUGIN_NAME.exec(clause.slice(0, match.index).slice(-2 * MAX_NAME_CHARACTERS))?.[1];
+      const { names, lead } = inPlugin
+        ? { names: [inPlugin], lead: before.slice(0, -runsOf(inPlugin).length) }
+        : namesEnding(before, isName);
       // "My writing skills" names no skill.
       const isPlural = /s$/i.test(match[0]);
       if (names.length > (isPlural ? 1 : 0)) for (const name of names) add(name, lead, after);

@@ -98,11 +98,15 @@ export function confidenceFeatures(context: QueryContext, ordered: readonly Orde
 }
 
 /** Turns a confidence into a score. What the user or the author said outright holds whatever the confidence is. */
-export function scoreOf(confidence: number, { named, refused, hits }: Candidate, request: ParsedRequest): number {
+export function scoreOf(
+  confidence: number,
+  { named, refused, hits, isCoincidence }: Candidate,
+  request: ParsedRequest,
+): number {
   const score = onScale(confidence);
   if (named === "exact") return EXACT_NAME;
   if (named === "requested") return Math.max(score, REQUESTED_SCORE);
-  if (refused.length > 0) return Math.min(score, CONFIDENT_FROM - 1);
+  if (refused.length > 0 || (isCoincidence && request.purpose === "hook")) return Math.min(score, CONFIDENT_FROM - 1);
   // Someone who searches for everyday words still expects the skills that are described in them.
   const hasEveryTerm =
     hits.length > 0 && hits.filter(({ place }) => isDescribing(place)).length === request.terms.length;

@@ -98,7 +98,8 @@ function correct(
   if (plain.length > MAX_RESPELLED) return corrections;
   for (const word of plain) {
     const spellings = index.spellings(word.charAt(0));
-    const isUnfinished = mayBeUnfinished && word === typed.at(-1);
+    // A word without vowels is an abbreviation, such as a file format's older extension.
+    const isUnfinished = (mayBeUnfinished && word === typed.at(-1)) || !/[aeiouy]/.test(word);
     const meant =
       (isUnfinished ? spellings.find((spelling) => spelling.startsWith(word)) : undefined) ??
       (word.length > 3 ? respell(word, [...spellings, ...everydayWords, ...functionWords]) : undefined);

@@ -3,7 +3,7 @@
 import { sum } from "../base/collections";
 import { ENGLISH } from "../base/language";
 import { scoreGlosses, scoreKeywords } from "./bm25";
-import { gatherEvidence, type WordEvidence } from "./evidence";
+import { gatherEvidence, restsOnOneWord, type WordEvidence } from "./evidence";
 import { glossesOf, isGibberish } from "./glosses";
 import type { ParsedRequest } from "./parse";
 import { type ModelOutput, similarities } from "./similarity";
@@ -19,6 +19,11 @@ export interface Candidate<Skill extends SkillMetadata = SkillMetadata> extends 
   glossScore: number;
   similarity: number;
   cosine: number;
+  generality: number;
+  /** How many terms its description has. */
+  descriptionLength: number;
+  /** Whether all that links it to the request is one word of its name, which may be meant in another sense. */
+  isCoincidence: boolean;
   /** Whether it shares a language other than English with the request. */
   sameLanguage: boolean;
 }
@@ -48,6 +53,8 @@ export interface Mix {
 const CANDIDATES = 30;
 /** What glosses count for in choosing the candidates, beside 1 for the keywords and 1 for the vector. */
 const GLOSS_WEIGHT = 0.7;
+/** By this much above "no skill", the tuned model takes a skill to be about seven times likelier than none. */
+const CLEAR_MARGIN = 0.05;
 
 export function retrieve<Skill extends SkillMetadata>(
   library: Library<Skill>,
@@ -92,6 +99,10 @@ export function retrieve<Skill extends SkillMetadata>(
         glossScore: glossed.scores[id] ?? 0,
         similarity: similarity[id] ?? 0,
         cosine: cosines[id] ?? 0,
+        generality: model?.generality?.[id] ?? 0,
+        descriptionLength: index.descriptionLengths[id] ?? 0,
+        isCoincidence:
+          restsOnOneWord(request, evidence) && !((cosines[id] ?? 0) > (model?.noSkillCosine ?? 1) + CLEAR_MARGIN),
         sameLanguage: request.language !== ENGLISH && index.languages[id] === request.language,
       };
     },

@@ -1,4 +1,5 @@
 import { ENGLISH } from "../base/language";
+import type { Intent } from "./intent";
 import type { ParsedRequest } from "./parse";
 
 /** Each bundled model has weights of its own. Any other model is `other`. */
@@ -11,6 +12,9 @@ export interface ModelOutput {
   cosines: Float32Array;
   /** The cosine that a skill must pass to be likelier than no skill at all. Only the tuned model knows it. */
   noSkillCosine?: number;
+  /** For each skill, how near it lies to prompts that need none. That is high for a skill of everyday work. */
+  generality?: Float32Array;
+  intent?: Intent;
   /** For each of the request's tokens, the English words that are nearest in meaning. */
   nearWords?: { word: string; cosine: number }[][];
 }
@@ -18,7 +22,7 @@ export interface ModelOutput {
 /** For both bundled models, the way from a typical cosine to 1 is about ten times the scatter below it. */
 const SCATTERS_TO_A_MATCH = 10;
 /** The typical cosine of an unrelated skill, for a library that is too small to show it. */
-const TYPICAL_COSINE: Record<ModelFamily, number> = { multilingual: 0.7, minilm: 0.03, other: 0.5 };
+const TYPICAL_COSINE: Record<ModelFamily, number> = { multilingual: 0.55, minilm: 0.03, other: 0.5 };
 
 /**
  * Each skill's cosine, and its similarity: 0 for a typical skill, and 1 for the same text. Each model crowds its cosines

@@ -4,6 +4,9 @@ import { UNSPACED_LETTERS } from "../base/language";
 const LETTER = "a-z0-9\\u00df-\\u00f6\\u00f8-\\u0dff\\u0e80-\\u1fff";
 const RUN = new RegExp(`[${UNSPACED_LETTERS}]+|[${LETTER}]+(?:\\+\\+|#(?![${LETTER}]))?`, "g");
 
+/** Pronouns and particles. A pair with one of them would match every "help me to" in any description. */
+const CHINESE_FUNCTION_WORD = /[我你您帮幫的了个個这這那吗嗎把]/;
+
 /** Longer runs are hashes and encoded data. */
 const MAX_WORD = 40;
 /** Enough of an inflected word to tell it from others, in languages for which we have no stemmer. */
@@ -13,8 +16,14 @@ const STEM_LETTERS = 6;
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
   for (const run of runsOf(text)) {
-    if (isUnspaced(run) && run.length > 1) for (let at = 2; at <= run.length; at++) words.push(run.slice(at - 2, at));
-    else if (run.length <= MAX_WORD) words.push(run);
+    if (!isUnspaced(run)) {
+      if (run.length <= MAX_WORD) words.push(run);
+      continue;
+    }
+    for (const part of run.split(CHINESE_FUNCTION_WORD)) {
+      if (part.length === 1) words.push(part);
+      for (let at = 2; at <= part.length; at++) words.push(part.slice(at - 2, at));
+    }
   }
   return words;
 }

@@ -1,6 +1,7 @@
 import type { Host } from "../base/host";
 import type { Embedder } from "../embedding/embedder";
 import { needsGlosses } from "../ranking/glosses";
+import { intentOf, PROBES } from "../ranking/intent";
 import type { ParsedRequest } from "../ranking/parse";
 import type { ModelFamily, ModelOutput } from "../ranking/similarity";
 import type { OnProgress } from "./fill-vectors";
@@ -55,21 +56,31 @@ export async function openSemanticSearch(
     return { kind: "unfinished", notice };
   }
   const embedder = await source.load();
-  const compare = (request: ParsedRequest) => runModel(embedder, request, (vector) => vectors.cosines(vector));
-  return { kind: "ready", family: source.family, compare };
+  return { kind: "ready", family: source.family, compare: comparer(embedder, (vector) => vectors.cosines(vector)) };
 }
 
-/** Embeds a request, with its glosses where they would help and the model can give them, and compares it with the skills. */
-export async function runModel(
+/** Returns a function that embeds a request, with its glosses where they would help, and compares it with the skills. */
+export function comparer(
   embedder: Pick<Embedder, "family" | "noSkill" | "embedRequest" | "embedAndGloss">,
-  request: ParsedRequest,
   cosinesTo: (vector: Float32Array) => Float32Array,
-): Promise<ModelOutput> {
+): (request: ParsedRequest) => Promise<ModelOutput> {
   const { family, noSkill } = embedder;
-  const { vector, nearWords } =
-    embedder.embedAndGloss && needsGlosses(request)
-      ? await embedder.embedAndGloss(request.text)
-      : { vector: await embedder.embedRequest(request.text), nearWords: undefined };
-  const noSkillCosine = noSkill?.vector.reduce((total, value, at) => total + value * (vector[at] ?? 0), noSkill.bias);
-  return { family, cosines: cosinesTo(vector), noSkillCosine, nearWords };
+  const probes = PROBES[family];
+  const generality = noSkill && withGapsFilled(cosinesTo(noSkill.vector));
+  return async (request) => {
+    const { vector, nearWords } =
+      embedder.embedAndGloss && needsGlosses(request)
+        ? await embedder.embedAndGloss(request.text)
+        : { vector: await embedder.embedRequest(request.text), nearWords: undefined };
+    const noSkillCosine = noSkill?.vector.reduce((total, value, at) => total + value * (vector[at] ?? 0), noSkill.bias);
+    const intent = probes && intentOf(vector, probes);
+    return { family, cosines: cosinesTo(vector), noSkillCosine, generality, intent, nearWords };
+  };
+}
+
+/** A skill that has no vector yet gets the mean of the others. */
+function withGapsFilled(cosines: Float32Array): Float32Array {
+  const known = cosines.filter((cosine) => !Number.isNaN(cosine));
+  const mean = known.reduce((total, cosine) => total + cosine, 0) / known.length;
+  return cosines.map((cosine) => (Number.isNaN(cosine) ? mean : cosine));
 }

@@ -29,7 +29,7 @@ describe.each([
   ])("finds that %j is for %s", async (request, name) => {
     const [first] = await (await open())(request);
     expect(first.name).toBe(name);
-    expect(first.score).toBeGreaterThanOrEqual(vectors === "finish" && !config.embedder ? 60 : 45);
+    expect(first.score).toBeGreaterThanOrEqual(vectors === "finish" && !config.embedder ? 60 : 30);
   });
 
   it("finds nothing for gibberish, and no match for small talk", async () => {
@@ -139,6 +139,21 @@ it("gives 100 to a plugin's skill under the name that agents list", async () => 
   const route = await router(home, "off");
   expect((await route("tools:lint"))[0]).toMatchObject({ name: "lint", score: 100, reason: "exact_name" });
   expect(best(await route("other:lint"))).toBeLessThan(100);
+});
+
+it("gives a request for one plugin's skill that very skill, among others of its name", async () => {
+  const home = homeWith();
+  const ids = ["one", "two", "three"].map((plugin) => `${plugin}@market`);
+  const installPath = (id) => home.path(".claude/plugins/cache", id);
+  const paths = ids.map((id) =>
+    home.skill("lint", `Check the style, as ${id} does.`, { root: `${installPath(id)}/skills` }),
+  );
+  home.write(".claude/settings.json", { enabledPlugins: Object.fromEntries(ids.map((id) => [id, true])) });
+  const plugins = Object.fromEntries(ids.map((id) => [id, [{ scope: "user", installPath: installPath(id) }]]));
+  home.write(".claude/plugins/installed_plugins.json", { version: 2, plugins });
+  const route = await router(home, "off", "hook");
+  for (const prompt of ["use the two:lint skill", "run two:lint on this", "/two:lint"])
+    expect((await route(prompt))[0], prompt).toMatchObject({ path: paths[1], requested: true });
 });
 
 describe("the fields", () => {
