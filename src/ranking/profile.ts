@@ -1,5 +1,6 @@
 import { languageOf } from "../base/language";
 import { functionWords } from "./common-words";
+import { NOT_INDEXED, PieceCache } from "./piece-cache";
 import { splitRefusals } from "./refusal";
 import {
   IN_DESCRIPTION,
@@ -36,7 +37,6 @@ export interface Profile {
 
 /** A body is indexed up to this many characters, several times what the specification advises. */
 const BODY_CHARACTERS = 64_000;
-const NOT_INDEXED = -1;
 
 /** Profiles the skills of one index. It stems each word once and numbers the terms, so that counting needs no strings. */
 export class Profiler {
@@ -47,13 +47,14 @@ export class Profiler {
   private readonly counts: number[] = [];
   private readonly idsByTerm = new Map<string, number>();
   private readonly idsByWord = new Map<string, number>();
+  private readonly pieces = new PieceCache((piece) => this.idsOf(wordsOf(piece)));
 
   profile(text: SkillText): Profile {
     const { purpose, refusals } = splitRefusals(text.description);
     const nameWords = wordsOf(text.names.join(" "));
     const purposeWords = wordsOf(purpose);
     const described = this.idsOf(purposeWords);
-    const body = this.idsOf(wordsOf(text.body.slice(0, BODY_CHARACTERS)));
+    const body = this.pieces.idsIn(text.body.slice(0, BODY_CHARACTERS));
     const found = [...new Set(text.names.map((name) => this.idOfTerm(NAME_MARK + squash(name))))];
 
     const count = (ids: readonly number[], add: (counts: number) => number) => {
