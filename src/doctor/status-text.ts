@@ -41,7 +41,7 @@ export function describeStatus(status: Status): string {
 }
 
 /** Lines of `Label:  value`, aligned. A row with no value is left out. */
-export function labelled(rows: [label: string, value: string | number | false | undefined][]): string[] {
+function labelled(rows: [label: string, value: string | number | false | undefined][]): string[] {
   return rows.flatMap(([label, value]) =>
     value === undefined || value === false ? [] : `${(label && `${label}:`).padEnd(13)}${value}`,
   );
