@@ -47,7 +47,7 @@ export function modernBert(config: Config, weights: Weights) {
   /** For weights whose output is added to the states. */
   const writing = (matrix: Matrix) => transpose(rotate(center(transpose(matrix)), STATE_ROTATION));
 
-  /** Gives the new states, and the same normed. On centred states, an RMS norm is a layer norm. */
+  /** Returns the new states, both plain and normalised. On centred states, an RMS norm is a layer norm. */
   function addAndNorm(states: string, change: string): [string, string] {
     const operator = "com.microsoft.SkipSimplifiedLayerNormalization";
     const [normed = "", , , sum = ""] = graph.nodeWithOutputs(4, operator, [states, change, noGain], { epsilon });

@@ -9,7 +9,7 @@ import { openSession } from "./session";
 
 export type Glossary = (tokens: TensorData) => Promise<NearWord[][]>;
 
-/** Gives a function from the states of a text's tokens to the English words that are nearest to each. */
+/** Returns a function from the states of a text's tokens to the English words that are nearest to each. */
 export async function openGlossary(host: Host, model: Model): Promise<Glossary> {
   const { graph } = await openSession(host, { ...model, graph: join(model.folder, BUNDLED_FILES.glossary) }, 1);
   const words = readFileSync(join(model.folder, BUNDLED_FILES.glossaryWords), "utf8").split("\n");

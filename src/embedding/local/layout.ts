@@ -10,8 +10,6 @@ export const BUNDLED_FILES = {
   manifest: "model.json",
   graph: "model.onnx",
   vocabulary: "vocabulary.bin",
-  /** Its vectors of sample prompts. */
-  bank: "prompts.bin",
   /** Only the multilingual model has these: a graph from tokens' states to English words, and those words, one a line. */
   glossary: "glossary.onnx",
   glossaryWords: "glossary.txt",

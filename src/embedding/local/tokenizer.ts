@@ -7,7 +7,7 @@ import { openVocabulary } from "./vocabulary";
 /** Only the start of a long text is tokenised. Chinese fills the limit within the first length, English the second. */
 const LENGTHS = [MAX_TOKENS * 2, MAX_TOKENS * 8];
 
-/** Gives a function from a text to its first token ids, within the model's own opening and closing marks. */
+/** Returns a function from a text to its first token ids, within the model's own opening and closing marks. */
 export function openTokenizer({ folder, family }: Model): (text: string) => number[] {
   const config = readModelJson<{ model_max_length?: number }>(folder, "tokenizer_config.json", {});
   const tokenizer = new Tokenizer(readModelJson<object>(folder, "tokenizer.json"), config);
