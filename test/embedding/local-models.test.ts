@@ -34,6 +34,18 @@ describe("the multilingual model", () => {
     expect((await load(host, "minilm")).noSkill).toBeUndefined();
   });
 
+  it.each([
+    ["the save button just spins forever", "Find the root cause of a bug before changing code."],
+    ["把这两个PDF合成一个", "Merge, split and fill in PDF files."],
+  ])("puts the skill for %s above no skill, and below it for a remark", async (request, description) => {
+    const { embedRequest, embedSkills, noSkill } = await load(scratch().host, "multilingual");
+    const [skill = []] = await embedSkills([description]);
+    const margin = (vector: Float32Array) =>
+      cosine(vector, skill) - cosine(vector, noSkill?.vector ?? []) - (noSkill?.bias ?? 0);
+    expect(margin(await embedRequest(request))).toBeGreaterThan(0);
+    expect(margin(await embedRequest("thanks, the PDF bug is gone now"))).toBeLessThan(0);
+  });
+
   it("gives way to MiniLM, under MiniLM's key and with a notice, in a build that lacks it", () => {
     const host = installCopy(scratch(), /multilingual|^runtime/);
     const standIn = localModel(host, "multilingual");

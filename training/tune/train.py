@@ -14,7 +14,7 @@ from tune.examples import Example, TrainingSet
 from tune.update import Update
 
 # The steps of each round. The learning rate rises and falls to zero in each.
-ROUNDS = (220, 420)
+ROUNDS = (220, 460)
 # At this rank the update takes 3 MB.
 RANK = 32
 LEARNING_RATE = 2e-3
