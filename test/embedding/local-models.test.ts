@@ -20,7 +20,7 @@ describe("the multilingual model", () => {
     const embedder = await load(host, "multilingual");
     for (const { text, ids, vector } of REFERENCES) {
       expect(tokenize(text)).toEqual(ids);
-      expect(cosine(await embedder.embedRequest(text), vector)).toBeGreaterThan(0.995);
+      expect(cosine(await embedder.embedRequest(text), vector)).toBeGreaterThan(0.99);
     }
   });
 

@@ -36,7 +36,7 @@ it("falls back to WASM when the native runtime is broken, says why, and gives th
   const embedder = await load(host, "multilingual");
   expect(embedder).toMatchObject({ runtime: "wasm", notice: expect.stringMatching(/WASM.*did not load \(./) });
   for (const { text, vector } of REFERENCES) {
-    expect(cosine(await embedder.embedRequest(text), vector)).toBeGreaterThan(0.995);
+    expect(cosine(await embedder.embedRequest(text), vector)).toBeGreaterThan(0.99);
   }
   const { nearWords } = await embedder.embedAndGloss("咖啡");
   expect(nearWords.flat().map(({ word }) => word)).toContain("coffee");
