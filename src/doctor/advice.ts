@@ -5,7 +5,7 @@ import { DEFAULT_UNUSED_DAYS } from "../parking/plan/unused";
 import { parkRivals } from "./competing";
 import type { Advice, AgentReport, Saving, SkillRow } from "./report";
 import { isNeverUsed } from "./rows";
-import { day, gain } from "./wording";
+import { describeSaving, formatDay } from "./wording";
 
 /** A parked skill used this often in 30 days is worth its place in the listing. */
 const OFTEN = 3;
@@ -13,7 +13,7 @@ const MAX_UNPARKED = 5;
 /** A skill that was ignored this often in 30 days, and not used once, only costs the tokens of its offers. */
 const ALWAYS_IGNORED = 5;
 const MAX_DISABLED = 3;
-/** A listing of this many tokens deserves a word even where no history says what is unused. */
+/** A listing of this many tokens gets a note even where no history says what is unused. */
 const LARGE_LISTING = 4000;
 
 export interface AdviceContext {
@@ -22,17 +22,17 @@ export interface AdviceContext {
   fit: { parks: number; limits: boolean; saving: Saving; obstacle?: string };
   /** Since when the skills that `park --unused` would take have been unused. */
   unusedSince: number;
-  /** Why it would take none. */
+  /** Why `park --unused` would take none. */
   obstacle?: string;
-  /** The unused skills that it would leave, by the reason. */
+  /** The unused skills that it would skip, by the reason. */
   spared: Record<string, string[]>;
-  /** What parking each of the costliest unused plugins would win. */
+  /** What parking each of the costliest unused plugins would save. */
   plugins: { id: string; skills: number; saving: Saving }[];
-  /** What to call a skill on a command line. */
+  /** Returns what to call a skill on a command line. */
   nameOf(row: SkillRow): string;
 }
 
-/** What to do about one agent, the most rewarding first. */
+/** Returns advice about one agent, the most useful first. */
 export function adviseOn(report: AgentReport, context: AdviceContext): Advice[] {
   return [
     noteChange,
@@ -83,8 +83,8 @@ function parkToFit(report: AgentReport, context: AdviceContext): Advice[] {
     ...(fit.parks > 0 ? [`parks ${count(fit.parks, "unused skill")}`] : []),
     ...(fit.limits ? ["sets the agent's own budget to match"] : []),
   ];
-  const since = day(Math.max(history.since, now - DEFAULT_UNUSED_DAYS * DAY_MS), now);
-  const message = `Fitting the listing to the skills used since ${since} ${gain(fit.saving, listing.estimated)}. It ${andList(steps)}, and the hook offers the rest when a prompt needs one.`;
+  const since = formatDay(Math.max(history.since, now - DEFAULT_UNUSED_DAYS * DAY_MS), now);
+  const message = `Fitting the listing to the skills used since ${since} ${describeSaving(fit.saving, listing.estimated)}. It ${andList(steps)}, and the hook offers the rest when a prompt needs one.`;
   return [{ kind: "park-fit", message, command: `skrt park --fit --agent ${agent}` }];
 }
 
@@ -96,7 +96,7 @@ function advisesFit({ history }: AgentReport, { now, fit }: AdviceContext): bool
 function parkUnused(report: AgentReport, context: AdviceContext): Advice[] {
   const { agent, unused, listing, skills } = report;
   const { now, unusedSince, obstacle, spared, fit } = context;
-  // Beside fitting, it is worth naming only as the smaller step.
+  // Next to `park --fit`, this is worth advising only if it is the smaller step.
   if (advisesFit(report, context) && (!unused || (unused.paths.length === fit.parks && !fit.limits))) return [];
   if (!unused) {
     const never = skills.filter((row) => isNeverUsed(row, report)).length;
@@ -106,8 +106,8 @@ function parkUnused(report: AgentReport, context: AdviceContext): Advice[] {
       ? [{ kind: "note", message: `${count(never, "skill")} never used, but none is due for parking. ${why}` }]
       : [];
   }
-  const subject = `${count(unused.paths.length, "skill")} unused since ${day(unusedSince, now)}`;
-  const parking = `parking ${unused.paths.length === 1 ? "it" : "them"} ${gain(unused, listing.estimated)}`;
+  const subject = `${count(unused.paths.length, "skill")} unused since ${formatDay(unusedSince, now)}`;
+  const parking = `parking ${unused.paths.length === 1 ? "it" : "them"} ${describeSaving(unused, listing.estimated)}`;
   if (!isWorthwhile(unused)) return [{ kind: "note", message: `${subject}, but ${parking}.` }];
   return [{ kind: "park-unused", message: `${subject}: ${parking}.`, command: `skrt park --unused --agent ${agent}` }];
 }
@@ -117,7 +117,7 @@ function parkPlugins({ agent, listing, history }: AgentReport, { now, plugins }:
     .filter(({ saving }) => isWorthwhile(saving))
     .map(({ id, skills, saving }) => ({
       kind: "park-plugin",
-      message: `The plugin ${id} has ${count(skills, "skill")}, unused since ${day(history.since ?? now, now)}: parking it ${gain(saving, listing.estimated)}.`,
+      message: `The plugin ${id} has ${count(skills, "skill")}, unused since ${formatDay(history.since ?? now, now)}: parking it ${describeSaving(saving, listing.estimated)}.`,
       command: `skrt park --plugin ${shellWord(id)} --agent ${agent}`,
       targets: [id],
     }));
@@ -174,7 +174,7 @@ function raiseBudget(report: AgentReport, context: AdviceContext): Advice[] {
   // Parking connects the agent anyway.
   const isCovered =
     hook.connected || listing.withheld || advisesFit(report, context) || (unused && isWorthwhile(unused));
-  // Once the agent has left our rules, we cannot tell what a setting would do.
+  // When the agent no longer follows our rules, we cannot tell what a setting would do.
   const budget: Advice[] = listing.changed ? [] : [{ kind: "budget", message }];
   if (isCovered) return budget;
   return listing.budgetAdvice ? [...budget, connect] : [connect, ...budget];

@@ -8,13 +8,13 @@ import type { Catalog } from "../catalog/catalog";
 import type { Advice, AgentReport, CompetingGroup, SkillRow } from "./report";
 
 /** Two skills whose descriptions compete, each by the hash of its text. */
-export interface Rivalry {
+export interface CompetingPairByHash {
   hashes: string[];
   words: string[];
 }
 
 /** Compares the descriptions once for all agents. Skills of one name are left to the list of duplicates. */
-export function findRivalries(host: Host, catalog: Catalog): Promise<Rivalry[]> {
+export function findCompeting(host: Host, catalog: Catalog): Promise<CompetingPairByHash[]> {
   return remember(host, ["competing", catalog.summary.keywords], async () => {
     const { competingPairs } = await import("../search/descriptions");
     const skills = catalog
@@ -30,16 +30,16 @@ export function findRivalries(host: Host, catalog: Catalog): Promise<Rivalry[]> 
 }
 
 /** Joins the rivals that one agent lists into groups, the closest first. */
-export function groupRivals(
+export function groupCompeting(
   rows: readonly SkillRow[],
   skills: readonly { realPath: string; hash: string }[],
-  rivalries: readonly Rivalry[],
+  pairs: readonly CompetingPairByHash[],
 ): CompetingGroup[] {
   const hashes = new Map(skills.map(({ realPath, hash }) => [realPath, hash]));
   const listed = rows.filter((row) => isListed(row) && !row.parked && row.scope !== "builtin");
   const byHash = groupBy(listed, ({ realPath }) => [hashes.get(realPath) ?? ""]);
-  const present = rivalries.filter((rivalry) => rivalry.hashes.every((hash) => byHash.has(hash)));
-  const rivalriesOf = groupBy(present, (rivalry) => rivalry.hashes);
+  const present = pairs.filter((pair) => pair.hashes.every((hash) => byHash.has(hash)));
+  const pairsOf = groupBy(present, (pair) => pair.hashes);
   const grouped = new Set<string>();
   return present.flatMap(({ hashes: [first = ""], words }) => {
     if (grouped.has(first)) return [];
@@ -47,7 +47,7 @@ export function groupRivals(
     // A set's iterator also visits what is added meanwhile, so this reaches the rivals of rivals.
     for (const hash of members) {
       grouped.add(hash);
-      for (const rivalry of rivalriesOf.get(hash) ?? []) for (const rival of rivalry.hashes) members.add(rival);
+      for (const pair of pairsOf.get(hash) ?? []) for (const rival of pair.hashes) members.add(rival);
     }
     const inGroup = [...members].flatMap((hash) => byHash.get(hash) ?? []);
     return { skills: inGroup.sort((a, b) => b.uses - a.uses), words };
@@ -57,19 +57,19 @@ export function groupRivals(
 /** Only use shows which of two rivals the user wants, so a group that has none gets no command. */
 export function parkRivals({ agent, competing }: AgentReport, { nameOf }: { nameOf(row: SkillRow): string }): Advice[] {
   if (competing.length === 0) return [];
-  const idle = competing.flatMap(({ skills }) =>
+  const unused = competing.flatMap(({ skills }) =>
     skills[0]?.uses ? skills.filter((row) => row.uses === 0 && row.parkable) : [],
   );
-  if (idle.length === 0) {
+  if (unused.length === 0) {
     const groups = count(competing.length, "group of skills competes", "groups of skills compete");
     return [{ kind: "note", message: `${groups} for the same requests. Keep one skill of each, and park the rest.` }];
   }
   return [
     {
       kind: "park-rivals",
-      message: `Never used, and competing with a skill that you do use: ${truncatedList(idle.map(({ name }) => name))}.`,
-      command: `skrt park ${idle.map((row) => shellWord(nameOf(row))).join(" ")} --agent ${agent}`,
-      targets: idle.map(({ realPath }) => realPath),
+      message: `Never used, and competing with a skill that you do use: ${truncatedList(unused.map(({ name }) => name))}.`,
+      command: `skrt park ${unused.map((row) => shellWord(nameOf(row))).join(" ")} --agent ${agent}`,
+      targets: unused.map(({ realPath }) => realPath),
     },
   ];
 }

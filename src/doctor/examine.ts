@@ -18,13 +18,13 @@ import { saveCounts } from "../usage/learning/update-counts";
 import { reviewOffers } from "../usage/offers/review";
 import { readUsage, type SkillUsage } from "../usage/usage";
 import { adviseOn } from "./advice";
-import { groupRivals, type Rivalry } from "./competing";
+import { type CompetingPairByHash, groupCompeting } from "./competing";
 import { findDuplicates, findUnusedPlugins } from "./findings";
 import { reportOffers } from "./offers";
 import type { AgentReport, Saving, SkillRow } from "./report";
 
-/** What the examinations of all agents share. */
-export interface Examination {
+/** What the reports of all agents are made from. */
+export interface ReportInputs {
   host: Host;
   catalog: Catalog;
   skills: Skill[];
@@ -32,34 +32,34 @@ export interface Examination {
   pinned: readonly string[];
   learn: boolean;
   connections: ConnectionStatus[];
-  rivalries: Rivalry[];
+  pairs: CompetingPairByHash[];
   model?: string;
 }
 
-/** Each costs two more listings to work out. */
+/** Only a few plugins get advice, because each takes two more listings to work out. */
 const PLUGINS_ADVISED = 3;
 
 /** Joins one agent's listing with its history. */
-export async function examine(examination: Examination, agent: Agent): Promise<AgentReport> {
-  const { host, catalog, skills: known, pinned, model } = examination;
+export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise<AgentReport> {
+  const { host, catalog, skills: known, pinned, model } = inputs;
   const { listing, problems } = await openListing(host, catalog, agent, model);
   const { inventory, render } = listing;
   const { rows: listed, ...totals } = render(inventory.entries);
-  const shelved = shelvedRows(examination, agent);
+  const shelved = shelvedRows(inputs, agent);
   const rows = [...listed, ...shelved];
 
   const { of: usageOf, projects, recorded, ...history } = await readUsage(host, agent);
   const tallies = usageOf(rows.map(({ entry }) => entry));
   const usage = new Map(rows.map(({ entry }, index) => [entry.path, tallies[index]]));
   const lastUsed = ({ path }: Entry) => usage.get(path)?.lastUsed ?? null;
-  const isParked = examination.parked.in(agent.id);
+  const isParked = inputs.parked.in(agent.id);
   const isParkable = (await agent.control()).switchSkill ? await parkableIn(host, listing) : isMovable;
   const entries = rows.map(({ entry }) => entry);
   const parkedEntries = new Set(entries.filter((entry, at) => shelved[at - listed.length]?.parked ?? isParked(entry)));
   const measureSaving = () => render(withNothingParked(entries, parkedEntries)).tokens - totals.tokens;
   // The listing for another model is not the one that the agent is sent.
   const review = await reviewOffers(host, agent.id, recorded, model ? undefined : measureSaving);
-  if (examination.learn) saveCounts(host, agent.id, recorded, review.recent);
+  if (inputs.learn) saveCounts(host, agent.id, recorded, review.recent);
   const offers = reportOffers(host, review, entries);
   const skills = rows.map((row, index) => {
     const { entry } = row;
@@ -86,7 +86,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   const unused = await pickUnused(host, criteria);
   const fit = await fitListing(host, { ...criteria, hasLimit: false });
   const paths = unused.entries.map((entry) => entry.realPath);
-  const connection = examination.connections.find((each) => each.agent === agent.id);
+  const connection = inputs.connections.find((each) => each.agent === agent.id);
   const overBudget = listed.filter((row) => row.reason === "budget");
   const leftOut = overBudget.filter((row) => row.shown === "absent").length;
   const report: AgentReport = {
@@ -99,7 +99,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     unused: paths.length > 0 ? { ...savingOf(unused.effect), paths } : null,
     unusedPlugins: history.since === null ? [] : findUnusedPlugins(skills),
     duplicates: findDuplicates(skills, known),
-    competing: groupRivals(skills, known, examination.rivalries),
+    competing: groupCompeting(skills, known, inputs.pairs),
     hook: { connected: connection?.connected ?? false, lastRan: connection?.lastRun ?? null },
     offers: offers.report,
     problems,
@@ -107,7 +107,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
     advice: [],
   };
 
-  // A plugin that has lain idle for a few days is no waste yet.
+  // A few days without a use do not yet show that a plugin is unused.
   const knownLongEnough = (history.since ?? host.now()) <= host.now() - DEFAULT_UNUSED_DAYS * DAY_MS;
   const plugins = report.unusedPlugins.slice(0, knownLongEnough ? PLUGINS_ADVISED : 0).map(async (plugin) => {
     const { effect } = await whatIfParked(host, listing, { plugins: [plugin.id] });
@@ -130,7 +130,7 @@ export async function examine(examination: Examination, agent: Agent): Promise<A
   return { ...report, advice };
 }
 
-/** What parking these skills, given by real path, would win. */
+/** Returns what parking these skills, given by real path, would save. */
 export async function savingFrom(
   host: Host,
   catalog: Catalog,
@@ -147,7 +147,7 @@ async function openListing(host: Host, catalog: Catalog, agent: Agent, model: st
   const inventory = await catalog.inventory(agent.id);
   const reader = new Reader(host.env);
   const renderAny = (await agent.listing()).renderer({ host, reader }, inventory, { model });
-  // Every what-if asks for the present listing again.
+  // Every what-if listing is compared with the present one, so that is rendered only once.
   const present = renderAny(inventory.entries);
   const render: Renderer = (entries, whatIf) => (entries === inventory.entries ? present : renderAny(entries, whatIf));
   return { listing: { agent, inventory, render }, problems: reader.problems };
@@ -182,7 +182,7 @@ function skillRow(
 ): SkillRow {
   return {
     name: entry.name,
-    // That of a built-in without a file may be only a stand-in of the right size.
+    // The description of a built-in without a file may be only filler of the right size.
     description: entry.path === "" ? "" : entry.description,
     kind: entry.kind,
     path: entry.path,
@@ -213,7 +213,7 @@ function withoutSecondLinks(rows: SkillRow[]): SkillRow[] {
 }
 
 /** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */
-function shelvedRows({ skills, parked }: Examination, agent: Agent): (ListingRow & { parked: boolean })[] {
+function shelvedRows({ skills, parked }: ReportInputs, agent: Agent): (ListingRow & { parked: boolean })[] {
   const paths = new Set(
     parked
       .moved()

@@ -1,6 +1,6 @@
 import { bareName } from "../agents/common/rows";
 import { isListed } from "../agents/visibility";
-import { groupBy } from "../base/collections";
+import { groupBy, sum } from "../base/collections";
 import type { Skill } from "../catalog/skill";
 import type { AgentReport, SkillRow } from "./report";
 
@@ -10,12 +10,12 @@ export function findUnusedPlugins(rows: SkillRow[]): AgentReport["unusedPlugins"
     .map(([id, members]) => ({
       id,
       skills: members.filter(isListed).length,
-      tokens: members.reduce((sum, row) => sum + row.tokens, 0),
+      tokens: sum(members, (row) => row.tokens),
     }))
     .sort((a, b) => b.tokens - a.tokens);
 }
 
-/** Skills that the agent pays for twice: the same bytes under any name, or one name for different bytes. */
+/** Finds the skills that the agent pays for twice: the same bytes under any name, or one name for different bytes. */
 export function findDuplicates(rows: SkillRow[], skills: readonly Skill[]): AgentReport["duplicates"] {
   const hashes = new Map(skills.map(({ realPath, hash }) => [realPath, hash]));
   const listed = rows.filter((row) => isListed(row) && row.realPath !== "" && !row.ours);

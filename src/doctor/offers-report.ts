@@ -5,10 +5,10 @@ import type { Outcome } from "../usage/offers/outcomes";
 
 export interface OfferCounts {
   offers: number;
-  /** Null when the history can tell of none of them. */
+  /** This is null when the outcome of every offer is unknown. */
   taken: number | null;
   ignored: number;
-  /** The offers of which the history cannot tell. */
+  /** The offers whose outcome the history does not show. */
   unknown: number;
 }
 
@@ -29,7 +29,7 @@ export interface OffersReport extends OfferCounts {
   days: OfferDay[];
   /** The installed skills that were offered in those days, the most often ignored first. */
   skills: (OfferCounts & { name: string; realPath: string })[];
-  /** Newest first. `realPath` is absent for a skill that the agent does not find here. */
+  /** The newest comes first. `realPath` is absent for a skill that the agent does not find here. */
   latest: { at: number; name: string; realPath?: string; project: string; score: number; outcome: Outcome }[];
 }
 
@@ -44,12 +44,12 @@ export const OUTCOME_LABELS: Record<Outcome, string> = {
 /** One ignored offer says little about a skill. */
 const OFTEN_IGNORED = 2;
 
-/** The skills that were ignored at least as often as they were taken. */
+/** Returns the skills that were ignored at least as often as they were taken. */
 export function oftenIgnored({ skills }: OffersReport): OffersReport["skills"] {
   return skills.filter(({ ignored, taken }) => ignored >= Math.max(OFTEN_IGNORED, taken ?? 0));
 }
 
-/** Such as "12 offers, 9 taken". */
+/** Returns text such as "12 offers, 9 taken". */
 export function offersAndTaken({ offers, taken, unknown }: OfferCounts): string {
   if (offers === 0) return "no offers";
   if (taken === null) return `${count(offers, "offer")}, unknown whether taken`;
@@ -60,13 +60,13 @@ export function netSaving({ tokensSaved, tokensAdded }: OffersReport): number {
   return tokensSaved - tokensAdded;
 }
 
-/** The size of an estimate, in three digits at most. */
-export function roughly(tokens: number): string {
+/** Formats the size of an estimate to three significant digits. */
+export function formatEstimate(tokens: number): string {
   return formatNumber(Number(Math.abs(tokens).toPrecision(3)));
 }
 
-/** How the net saving comes about. */
+/** Says how the net saving comes about. */
 export function savingParts({ tokensSaved, tokensAdded }: OffersReport): string {
-  const listing = `${roughly(tokensSaved)} ${tokensSaved < 0 ? "more" : "fewer"} in listings`;
-  return `${listing}, ${roughly(tokensAdded)} added by the hook`;
+  const listing = `${formatEstimate(tokensSaved)} ${tokensSaved < 0 ? "more" : "fewer"} in listings`;
+  return `${listing}, ${formatEstimate(tokensAdded)} added by the hook`;
 }

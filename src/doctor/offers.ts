@@ -9,7 +9,7 @@ import type { OfferCounts, OfferDay, OffersReport } from "./offers-report";
 const DAYS_SHOWN = 30;
 const OFFERS_SHOWN = 20;
 
-/** What the hook has done for one agent, in all and for each of its entries. */
+/** Returns what the hook has done for one agent, in all and for each of its entries. */
 export function reportOffers(
   host: Host,
   { totals, recent }: OfferReview,
@@ -68,14 +68,14 @@ function addUp(skills: Totals["skills"]): OfferCounts {
   };
 }
 
-/** By the local calendar, oldest first. */
+/** Days follow the local calendar, oldest first. */
 function lastDays(now: number, prompts: readonly ReviewedPrompt[]): OfferDay[] {
   const today = new Date(now);
   const startOf = (index: number) =>
     new Date(today.getFullYear(), today.getMonth(), today.getDate() + index - DAYS_SHOWN + 1).getTime();
   return Array.from({ length: DAYS_SHOWN }, (_, index) => {
     const [start, end] = [startOf(index), startOf(index + 1)];
-    const heard = prompts.filter(({ at }) => at >= start && at < end);
-    return { start, prompts: heard.length, ...addUp(totalsBySkill(heard.flatMap(({ offers }) => offers))) };
+    const ofDay = prompts.filter(({ at }) => at >= start && at < end);
+    return { start, prompts: ofDay.length, ...addUp(totalsBySkill(ofDay.flatMap(({ offers }) => offers))) };
   });
 }

@@ -17,7 +17,7 @@ export interface PinSuggestion {
   lastUsed: number | null;
 }
 
-/** The installed skills that these agents use most, leaving out those pinned already. */
+/** Returns the installed skills that these agents use most, leaving out those pinned already. */
 export async function mostUsed(
   host: Host,
   catalog: Catalog,

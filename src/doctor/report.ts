@@ -3,7 +3,7 @@ import type { Visibility } from "../agents/visibility";
 import type { Problem } from "../base/errors";
 import type { OfferCounts, OffersReport } from "./offers-report";
 
-/** Plain data. Times are epoch milliseconds. */
+/** What `skrt doctor` and the report page show. Times are epoch milliseconds. */
 export interface DoctorReport {
   /** The agent used most recently comes first. */
   agents: AgentReport[];
@@ -20,7 +20,7 @@ export interface AgentReport {
   skills: SkillRow[];
   /** `since` is null with no history at all: nothing can then be called unused. */
   history: { since: number | null; lastActive: number | null; gaps: Problem[] };
-  /** What `park --unused` would take, by real path, and what that would win. Null when it would take nothing. */
+  /** What `park --unused` would take, by real path, and what that would save. It is null when it would take nothing. */
   unused: (Saving & { paths: string[] }) | null;
   /** Enabled plugins none of whose skills has been used, the costliest first. */
   unusedPlugins: { id: string; skills: number; tokens: number }[];
@@ -29,7 +29,7 @@ export interface AgentReport {
   /** Listed skills whose descriptions compete for the same requests. */
   competing: CompetingGroup[];
   hook: { connected: boolean; lastRan: number | null };
-  /** Null until the hook has heard a prompt. */
+  /** This is null until the hook has received a prompt. */
   offers: OffersReport | null;
   /** Settings files that the agent cannot use, which may explain a surprising listing. */
   problems: Problem[];
@@ -56,23 +56,26 @@ export interface SkillRow extends Visibility {
   name: string;
   description: string;
   kind: Entry["kind"];
-  /** The file as the agent reaches it. Empty, like `realPath`, for a built-in without a file. */
+  /** The file as the agent knows it. It is empty, like `realPath`, for a built-in without a file. */
   path: string;
   realPath: string;
   scope: Scope;
   plugin?: string;
-  /** For people: a skills folder such as `~/.claude/skills`, a plugin's id, or `built-in`. */
+  /**
+   * Where it comes from, as shown to the user: a skills folder such as `~/.claude/skills`, a plugin's id, or
+   * `built-in`.
+   */
   source: string;
   /** More about the reason, for people. */
   note?: string;
-  /** Our own router skill. */
+  /** Whether it is our own router skill. */
   ours: boolean;
   parked: boolean;
   /** Whether it can be parked singly: by the agent's switch or, where there is none, by moving it. */
   parkable: boolean;
   /** What its entry costs on every turn. */
   tokens: number;
-  /** Tokens spent while it was in use in the last 7 days. Null where the agent's history cannot tell. */
+  /** The tokens spent while it was in use in the last 7 days, or null where the agent's history cannot tell. */
   tokens7d: number | null;
   uses: number;
   /** Uses in the last 30 days. */
@@ -82,7 +85,9 @@ export interface SkillRow extends Visibility {
   offered: OfferCounts;
 }
 
-/** One listing against another. It saves `tokensBefore - tokensAfter`, which can be nothing while over budget. */
+/**
+ * A listing before and after a change. It saves `tokensBefore - tokensAfter`, which can be nothing while over budget.
+ */
 export interface Saving {
   tokensBefore: number;
   tokensAfter: number;

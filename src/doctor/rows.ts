@@ -3,10 +3,10 @@ import { isListed } from "../agents/visibility";
 import { byCodeUnits } from "../base/collections";
 import type { AgentReport, SkillRow } from "./report";
 
-/** Where a row's tokens go. */
-export type Share = "used" | "unused" | "unknown" | "parked" | "builtin";
+/** The category that a row's tokens are counted under. */
+export type TokenCategory = "used" | "unused" | "unknown" | "parked" | "builtin";
 
-export function shareOf(row: SkillRow, agent: AgentReport): Share {
+export function categoryOf(row: SkillRow, agent: AgentReport): TokenCategory {
   if (row.scope === "builtin" || row.ours) return "builtin";
   if (row.parked) return "parked";
   if (row.uses > 0) return "used";
@@ -14,7 +14,7 @@ export function shareOf(row: SkillRow, agent: AgentReport): Share {
 }
 
 export function isNeverUsed(row: SkillRow, agent: AgentReport): boolean {
-  return isListed(row) && shareOf(row, agent) === "unused";
+  return isListed(row) && categoryOf(row, agent) === "unused";
 }
 
 export const FILTERS = new Map<string, { label: string; accepts(row: SkillRow, agent: AgentReport): boolean }>([

@@ -5,7 +5,7 @@ import type { ProviderStatus } from "../search/provider/status";
 import type { Source } from "../store/config";
 import type { Status } from "./status";
 
-/** The status as plain text. It opens with what is true for this user, and ends with the settings. */
+/** Returns the status as plain text. It opens with what is true for this user, and ends with the settings. */
 export function describeStatus(status: Status): string {
   const { config, index, model, provider, weights } = status;
   const sections = [
@@ -40,7 +40,7 @@ export function describeStatus(status: Status): string {
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
 }
 
-/** Lines of `Label:  value`, aligned. A row with no value is left out. */
+/** Formats aligned lines of `Label: value`. A row with no value is left out. */
 function labelled(rows: [label: string, value: string | number | false | undefined][]): string[] {
   return rows.flatMap(([label, value]) =>
     value === undefined || value === false ? [] : `${(label && `${label}:`).padEnd(13)}${value}`,
@@ -112,11 +112,11 @@ function agentLines({ title, connected, bestEffort, lastRun, parked, drift }: St
   ];
   return [
     `  ${title}: ${facts.join(", ")}`,
-    ...drift.map(({ message, command }) => `    ! ${message}${command ? ` To mend it: ${command}` : ""}`),
+    ...drift.map(({ message, command }) => `    ! ${message}${command ? ` To fix it: ${command}` : ""}`),
   ];
 }
 
-/** Swedish dates read as year-month-day. */
+/** The Swedish locale writes dates as year-month-day. */
 function localTime(time: number): string {
   return new Date(time).toLocaleString("sv");
 }

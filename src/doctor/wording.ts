@@ -14,8 +14,8 @@ const TIME_UNITS = [
   ["minute", MINUTE_MS],
 ] as const;
 
-/** Such as "3 December". The year is added once it could be mistaken. */
-export function day(at: number, now: number): string {
+/** Formats a date such as "3 December". The year is added once it could be mistaken. */
+export function formatDay(at: number, now: number): string {
   const date = new Date(at);
   const year = now - at > 300 * DAY_MS ? ` ${date.getFullYear()}` : "";
   return `${date.getDate()} ${MONTHS[date.getMonth()]}${year}`;
@@ -36,13 +36,13 @@ export function lastUse(
   return agent.history.since === null ? "no history" : "never";
 }
 
-/** How a skill is shown, and why: "full", "name (budget)", "absent (parked)". */
+/** Says how a skill is shown, and why: "full", "name (budget)", "absent (parked)". */
 export function shownAs({ shown, reason }: Visibility): string {
   return reason ? `${shown} (${reason})` : shown;
 }
 
-/** What the budget does to a listing, or nothing when it all fits. */
-export function cutting({ descriptionsCut, leftOut, withheld }: ListingTotals): string | undefined {
+/** Says what the budget cuts from a listing. Returns undefined when it all fits. */
+export function describeCuts({ descriptionsCut, leftOut, withheld }: ListingTotals): string | undefined {
   const losses = [
     descriptionsCut > 0 && `${count(descriptionsCut, "description")} ${withheld ? "not sent" : "cut"}`,
     leftOut > 0 && `${count(leftOut, "skill")} left out`,
@@ -50,8 +50,8 @@ export function cutting({ descriptionsCut, leftOut, withheld }: ListingTotals): 
   return losses.filter(Boolean).join(", ") || undefined;
 }
 
-/** Follows "parking them": "saves 6,400 tokens a turn and gives 7 descriptions back". */
-export function gain({ tokensBefore, tokensAfter, descriptionsBack }: Saving, estimated: boolean): string {
+/** Returns words that follow "parking them", such as "saves 6,400 tokens a turn and gives 7 descriptions back". */
+export function describeSaving({ tokensBefore, tokensAfter, descriptionsBack }: Saving, estimated: boolean): string {
   const saved = tokensBefore - tokensAfter;
   const tokens = `${estimated ? "about " : ""}${count(Math.abs(saved), "token")} a turn`;
   const back = `gives ${count(descriptionsBack, "description")} back`;
@@ -61,7 +61,7 @@ export function gain({ tokensBefore, tokensAfter, descriptionsBack }: Saving, es
 }
 
 export function historyLine({ history }: AgentReport, now: number): string {
-  return history.since === null ? "No history, so uses are unknown" : `History since ${day(history.since, now)}`;
+  return history.since === null ? "No history, so uses are unknown" : `History since ${formatDay(history.since, now)}`;
 }
 
 export function hookLine({ hook, drift }: AgentReport, now: number): string {

@@ -1,12 +1,12 @@
 import type * as vscode from "vscode";
 import type { Indexing } from "./indexing";
 import type { LibraryClient } from "./library-client";
-import type { Model } from "./model";
+import type { OverviewModel } from "./model";
 
 /** What every feature is given. */
 export interface App {
   context: vscode.ExtensionContext;
   library: LibraryClient;
-  model: Model;
+  model: OverviewModel;
   indexing: Indexing;
 }

@@ -2,12 +2,12 @@ import * as vscode from "vscode";
 import { UserError } from "../base/errors";
 import type { AgentInfo } from "./child/overview";
 
-/** A sole agent is taken without asking. Nothing on Cancel. */
+/** A sole agent is taken without asking. Returns undefined on Cancel. */
 export async function pickAgent(agents: readonly AgentInfo[], title: string): Promise<AgentInfo | undefined> {
   return (await pick(agents, title, []))?.[0];
 }
 
-/** The ids of one agent or of them all. */
+/** Returns the ids of one agent or of them all. */
 export async function pickAgents(agents: readonly AgentInfo[], title: string): Promise<string[] | undefined> {
   return (await pick(agents, title, [{ label: "All of these", agents }]))?.map(({ agent }) => agent);
 }

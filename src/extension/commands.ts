@@ -5,7 +5,7 @@ import type { Selection } from "./changes/selection";
 import { log, showError } from "./notices";
 import { openConfig, openWalkthrough } from "./setup/getting-started";
 import type { SkillDiagnostics } from "./skill-file/diagnostics";
-import type { Ability } from "./skill-state";
+import type { SkillAction } from "./skill-state";
 import { chooseAgent } from "./status-bar";
 import type { SkillTree } from "./tree/view";
 
@@ -24,9 +24,9 @@ const models = () => import("./setup/models");
 export function registerCommands(app: App, tree: SkillTree, diagnostics: SkillDiagnostics): vscode.Disposable {
   const plan = (request: PlanRequest) => async () => (await plans()).propose(app, request);
   const onSkills =
-    (ability: Ability, act: (selection: Selection) => Promise<unknown>): Handler =>
+    (action: SkillAction, act: (selection: Selection) => Promise<unknown>): Handler =>
     async (...args) => {
-      const selection = await (await import("./changes/selection")).selectedSkills(app, ability, args);
+      const selection = await (await import("./changes/selection")).selectedSkills(app, action, args);
       if (selection) await act(selection);
     };
   const unpinRows = onSkills("unpin", async ({ skills }) => (await pins()).unpin(app, skills));

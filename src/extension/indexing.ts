@@ -9,7 +9,7 @@ import { serial } from "./serial";
 export class Indexing {
   private readonly item = vscode.window.createStatusBarItem("indexing", vscode.StatusBarAlignment.Left);
   private readonly finished = new vscode.EventEmitter<void>();
-  /** Two jobs at once would do the same work, and a rebuild would pull the files from under the other. */
+  /** Two jobs at once would do the same work, and a rebuild would delete the files that the other is using. */
   private readonly runNext = serial(() => this.run());
   private next: IndexRequest = {};
 

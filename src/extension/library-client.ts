@@ -18,7 +18,7 @@ export interface LibraryOptions {
   projects(): string[];
   log(line: string): void;
   onIndexing(progress: IndexProgress): void;
-  /** The child has died, and not so often that a new one would be pointless. */
+  /** This is called when the child has died, unless it dies so often that a new one would be pointless. */
   onCrash(): void;
 }
 
@@ -48,7 +48,7 @@ export class LibraryClient {
     return this.request(name, args, REPEATED_CRASHES + 1);
   }
 
-  /** For a change that must not be made twice. */
+  /** Calls without retrying, for a change that must not be made twice. */
   callOnce<Name extends CallName>(name: Name, ...args: Arguments<Name>): Promise<Result<Name>> {
     return this.request(name, args, 1);
   }
@@ -87,7 +87,7 @@ export class LibraryClient {
   private start(): ChildProcess {
     const { script, env, log } = this.options;
     const child = fork(script, this.withoutModel ? [WITHOUT_MODEL] : [], {
-      // Not the project's folder, where Windows would look for programs first.
+      // The child does not start in the project's folder, where Windows would look for programs first.
       cwd: dirname(script),
       env: { ...env, ELECTRON_RUN_AS_NODE: "1", ORT_DISABLE_TELEMETRY: "1" },
       execArgv: [],

@@ -3,7 +3,7 @@ import type { App } from "./app";
 import { registerCommands } from "./commands";
 import { Indexing } from "./indexing";
 import { LibraryClient } from "./library-client";
-import { Model } from "./model";
+import { OverviewModel } from "./model";
 import { log, showError } from "./notices";
 import { Projects } from "./projects";
 import { onSettingChange } from "./settings";
@@ -44,7 +44,7 @@ function createApp(context: vscode.ExtensionContext): App {
     onCrash: () => model.refresh(),
   });
   const indexing = new Indexing(library);
-  const model = new Model(library, projects);
+  const model = new OverviewModel(library, projects);
   context.subscriptions.push(projects, library, model, indexing, model.onScan(indexing.catchUp));
   return { context, library, model, indexing };
 }

@@ -16,9 +16,9 @@ const BACKGROUND_SLOWDOWN = 5;
 const FOCUS_REFRESH_MS = 30_000;
 
 /** The latest overview, kept in step with the disk. Every view draws from it. */
-export class Model {
+export class OverviewModel {
   overview: Overview = { skills: [], agents: [], pins: [], warnings: [] };
-  /** `skills`: they are known, but not yet their costs and uses. */
+  /** At the stage `skills`, the skills are known, but not yet their costs and uses. */
   stage: "starting" | "skills" | "complete" = "starting";
   /** In a workspace of several folders, the name of the one that the overview describes. */
   projectName?: string;
@@ -31,7 +31,7 @@ export class Model {
   private readonly pollers = [this.poll("filesStamp", FILES_POLL_MS), this.poll("historyStamp", HISTORY_POLL_MS)];
   private readonly subscriptions: vscode.Disposable;
 
-  /** Settles once the first scan for skills has ended, well or badly. */
+  /** This settles once the first scan for skills has ended, even if it failed. */
   readonly skillsKnown = new Promise<void>((resolve) => {
     this.endFirstScan = resolve;
   });
@@ -39,7 +39,7 @@ export class Model {
   readonly onChange = this.changed.event;
   /** Fires after every scan of the skills, because a skill's text can change while its row does not. */
   readonly onScan = this.scanned.event;
-  /** Never fails: a failure is shown, and the last overview stands. */
+  /** This never rejects. A failure is shown, and the last overview stays. */
   readonly refresh = serial(() => this.load().catch(showErrorOnce).finally(this.endFirstScan));
 
   constructor(
@@ -69,7 +69,7 @@ export class Model {
     return this.byPath.get(realPath);
   }
 
-  /** For a command that may come before the first overview. */
+  /** Waits for the whole overview, because a command may run before the first one is ready. */
   async complete(): Promise<Overview> {
     if (this.stage !== "complete") await this.refresh();
     return this.overview;
@@ -77,7 +77,7 @@ export class Model {
 
   /** Does not wait for the next poll. */
   async refreshIfChanged(): Promise<void> {
-    await Promise.all(this.pollers.map((poller) => poller.look()));
+    await Promise.all(this.pollers.map((poller) => poller.pollNow()));
   }
 
   dispose(): void {
@@ -88,7 +88,7 @@ export class Model {
     return new Poller({
       readStamp: () => this.library.call(stamp),
       onChange: () => this.refresh(),
-      shortestRestMs: () => everyMs * (vscode.window.state.focused ? 1 : BACKGROUND_SLOWDOWN),
+      minWaitMs: () => everyMs * (vscode.window.state.focused ? 1 : BACKGROUND_SLOWDOWN),
     });
   }
 
@@ -106,7 +106,7 @@ export class Model {
     this.publish(update.overview, "complete");
   }
 
-  private publish(overview: Overview, stage: Model["stage"]): void {
+  private publish(overview: Overview, stage: OverviewModel["stage"]): void {
     this.overview = overview;
     this.stage = stage;
     this.byPath = new Map(overview.skills.map((skill) => [skill.realPath, skill]));

@@ -11,7 +11,6 @@ export function log(): vscode.LogOutputChannel {
   return channel;
 }
 
-/** Buttons by title. */
 type Buttons = Record<string, () => unknown>;
 
 export function inform(message: string, buttons: Buttons = {}): void {
@@ -33,13 +32,13 @@ export function showError(error: unknown): void {
   notify(vscode.window.showErrorMessage, messageOf(error), expected ? {} : { "Show log": () => log().show() });
 }
 
-/** For work that nobody asked for, which may fail the same way each time it runs. */
+/** Background work may fail the same way each time it runs, so each of its errors is shown only once. */
 export function showErrorOnce(error: unknown): void {
   if (!shownOnce.has(messageOf(error))) showError(error);
   shownOnce.add(messageOf(error));
 }
 
-/** A modal question. Gives the button pressed, or nothing on Cancel. */
+/** Asks a modal question. Returns the button pressed, or undefined on Cancel. */
 export async function confirm(question: string, lines: string[], ...buttons: string[]): Promise<string | undefined> {
   const detail = withoutLinks(lines.join("\n"));
   return vscode.window.showInformationMessage(withoutLinks(question), { modal: true, detail }, ...buttons);

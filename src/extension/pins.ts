@@ -3,7 +3,7 @@ import { count } from "../base/text";
 import type { App } from "./app";
 import type { SkillInfo } from "./child/overview";
 import { confirm, inform, whileBusy } from "./notices";
-import { pickText, shortLine } from "./plain-text";
+import { quickPickText, shortLine } from "./plain-text";
 
 export function pin(app: App, skills: readonly SkillInfo[]): Promise<void> {
   const names = skills.map(({ name }) => name);
@@ -24,7 +24,7 @@ export async function chooseUnpins(app: App): Promise<void> {
   if (pins.length === 0) return inform("No skill is pinned.");
   const items = pins.map((name) => {
     const source = skills.find((skill) => skill.pins.includes(name))?.source;
-    return { name, label: pickText(name), description: pickText(source ?? "no such skill here") };
+    return { name, label: quickPickText(name), description: quickPickText(source ?? "no such skill here") };
   });
   const chosen = await vscode.window.showQuickPick(items, {
     placeHolder: "Choose the skills to unpin",
@@ -39,7 +39,7 @@ export async function suggestPins(app: App): Promise<void> {
   const items = suggestions.map(({ name, uses, agents }) => {
     return {
       name,
-      label: pickText(name),
+      label: quickPickText(name),
       description: `${count(uses, "use")} in ${agents.join(", ")}`,
       picked: true,
     };

@@ -2,7 +2,7 @@
 
 import { oneLine } from "../base/text";
 
-/** One printable line of at most `limit` characters. */
+/** Returns one printable line of at most `limit` characters. */
 export function shortLine(text: string, limit = 300): string {
   const line = oneLine(text.slice(0, limit * 4));
   const characters = [...line];
@@ -10,16 +10,16 @@ export function shortLine(text: string, limit = 300): string {
 }
 
 /** In a quick pick `$(pwd)` would become an icon, and its tooltips are Markdown, which would fetch an image. */
-export function pickText(text: string): string {
+export function quickPickText(text: string): string {
   return withoutLinks(shortLine(text)).replace(/\$\((?=[a-z0-9-]+(~[a-z]+)?\))/gi, "\\$(");
 }
 
-/** For notifications and dialogs, where `[text](command:…)` would become a live link. The break has no width. */
+/** In notifications and dialogs, `[text](command:…)` would become a live link. A zero-width space prevents that. */
 export function withoutLinks(text: string): string {
   return text.replaceAll("](", "]\u200b(");
 }
 
-/** For Markdown. Unlike `appendText`, it leaves spaces alone so that lines wrap, and bare addresses stay text. */
-export function withoutMarkdown(text: string, limit?: number): string {
+/** Escapes Markdown. Unlike `appendText`, it leaves spaces alone so that lines wrap, and bare addresses stay text. */
+export function escapeMarkdown(text: string, limit?: number): string {
   return shortLine(text, limit).replace(/[!-/:-@[-`{-~]/g, "\\$&");
 }

@@ -1,13 +1,13 @@
-/** After a look that took 20 ms it rests for a second, so looking takes about 2% of one core at most. */
-const REST_PER_LOOK = 50;
+/** After a poll that took 20 ms it waits for a second, so polling takes about 2% of one core at most. */
+const WAIT_PER_POLL_MS = 50;
 /** On a very slow disk, changes still show within this time. */
-const LONGEST_REST_MS = 30_000;
+const MAX_WAIT_MS = 30_000;
 
 export interface PollerOptions {
   /** Returns a value that changes whenever the watched files do. */
   readStamp(): Promise<string>;
   onChange(): Promise<void>;
-  shortestRestMs(): number;
+  minWaitMs(): number;
 }
 
 /**
@@ -16,7 +16,7 @@ export interface PollerOptions {
  */
 export class Poller {
   private stamp?: string;
-  /** The fastest of these counts, because a look can also wait behind other work or reread changed files. */
+  /** The fastest of these counts, because a poll can also wait behind other work or reread changed files. */
   private recentMs = [0, 0, 0];
   private timer?: NodeJS.Timeout;
   private disposed = false;
@@ -26,18 +26,18 @@ export class Poller {
   /** Polls from the files' present state. Call it before reading them, so that a change made meanwhile is noticed. */
   async markSeen(): Promise<void> {
     this.stamp = await this.read();
-    this.lookAfter(0);
+    this.pollAfter(0);
   }
 
-  /** Looks at once, and goes on looking. */
-  async look(): Promise<void> {
+  /** Polls at once, and schedules the next poll. */
+  async pollNow(): Promise<void> {
     const started = performance.now();
     const stamp = await this.read();
     this.recentMs = [...this.recentMs.slice(1), performance.now() - started];
     const hasChanged = stamp !== this.stamp;
     this.stamp = stamp;
     if (hasChanged) await this.options.onChange();
-    this.lookAfter(Math.min(...this.recentMs) * REST_PER_LOOK);
+    this.pollAfter(Math.min(...this.recentMs) * WAIT_PER_POLL_MS);
   }
 
   dispose(): void {
@@ -45,10 +45,10 @@ export class Poller {
     clearTimeout(this.timer);
   }
 
-  private lookAfter(restMs: number): void {
+  private pollAfter(waitMs: number): void {
     clearTimeout(this.timer);
-    const delay = Math.max(Math.min(restMs, LONGEST_REST_MS), this.options.shortestRestMs());
-    if (!this.disposed) this.timer = setTimeout(() => this.look(), delay);
+    const delay = Math.max(Math.min(waitMs, MAX_WAIT_MS), this.options.minWaitMs());
+    if (!this.disposed) this.timer = setTimeout(() => this.pollNow(), delay);
   }
 
   /** A failure counts as a stamp, so it causes one refresh, which reports it, and another when it ends. */

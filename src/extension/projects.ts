@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 
 /** The workspace's folders. Most agents see only the folder that they start in, and we take that to be the active editor's. */
 export class Projects {
-  /** It stays while the active tab is in no folder, such as the report or a skill in the home folder. */
+  /** This does not change while the active tab is in no folder, such as the report or a skill in the home folder. */
   private active?: string;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onChange = this.changed.event;
@@ -23,7 +23,7 @@ export class Projects {
       .sort((a, b) => Number(b === this.active) - Number(a === this.active));
   }
 
-  /** The active folder's name, where there are several folders to tell apart. */
+  /** Returns the active folder's name, where there are several folders to tell apart. */
   activeName(): string | undefined {
     const [path, ...others] = this.paths();
     return path && others.length > 0 ? vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path))?.name : undefined;

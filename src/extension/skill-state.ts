@@ -2,7 +2,7 @@ import { count } from "../base/text";
 import { lastUse, type VisibilityWord, visibilityWord } from "../library/display";
 import type { AgentInfo, SkillInAgent, SkillInfo } from "./child/overview";
 
-/** In the order of the tree's groups: what needs attention comes first. */
+/** The states are in the order of the tree's groups, where what needs attention comes first. */
 export const STATES = {
   unreadable: { title: "Unreadable", icon: "error", color: "list.errorForeground" },
   cut: { title: "Cut by the budget", icon: "circle-outline", color: "editorWarning.foreground" },
@@ -21,7 +21,7 @@ interface SkillInView {
 }
 
 /** What can be done to a row. Under an agent's group, only that agent counts. */
-export const ABILITIES = {
+export const CAN_DO = {
   open: () => true,
   park: (row) => canChange(row) && (row.state === "full" || row.state === "cut"),
   hide: ({ skill, groupAgent }) =>
@@ -34,9 +34,9 @@ export const ABILITIES = {
   unpin: ({ skill }) => skill.pins.length > 0,
 } satisfies Record<string, (row: SkillInView) => boolean>;
 
-export type Ability = keyof typeof ABILITIES;
+export type SkillAction = keyof typeof CAN_DO;
 
-/** The skill in this agent or, if it does not find the skill, in the most recently used one that does. */
+/** Returns the skill in this agent or, if it does not find the skill, in the most recently used one that does. */
 export function skillIn(skill: SkillInfo, agent: string | undefined): SkillInAgent | undefined {
   return skill.inAgents.find((inAgent) => inAgent.agent === agent) ?? skill.inAgents[0];
 }
@@ -46,12 +46,12 @@ export function stateOf(skill: SkillInfo, inAgent: SkillInAgent | undefined): Vi
   return skill.problem ? "unreadable" : "absent";
 }
 
-/** Whether it is parked with its name still listed. */
+/** Tells whether it is parked with its name still listed. */
 export function keepsName({ parked, shown }: SkillInAgent): boolean {
   return parked && shown === "name";
 }
 
-/** Such as "3 uses, last 2 days ago", "never used" or "no history". */
+/** Returns text such as "3 uses, last 2 days ago", "never used" or "no history". */
 export function usage(inAgent: SkillInAgent, agents: readonly AgentInfo[], now: number): string {
   const last = lastUseIn(inAgent, agents, now);
   if (inAgent.uses === 0) return last;

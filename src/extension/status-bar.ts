@@ -1,16 +1,16 @@
 import * as vscode from "vscode";
 import { count, formatNumber } from "../base/text";
-import { cutting } from "../library/display";
+import { describeCuts } from "../library/display";
 import type { App } from "./app";
 import type { AgentInfo, Overview } from "./child/overview";
-import type { Model } from "./model";
-import { pickText, shortLine, withoutMarkdown } from "./plain-text";
+import type { OverviewModel } from "./model";
+import { escapeMarkdown, quickPickText, shortLine } from "./plain-text";
 import { changeSetting } from "./settings";
 
 const WARNING = new vscode.ThemeColor("statusBarItem.warningBackground");
 const MAX_REASONS = 4;
 
-export function createStatusBar(model: Model): vscode.Disposable {
+export function createStatusBar(model: OverviewModel): vscode.Disposable {
   const listing = vscode.window.createStatusBarItem("listing", vscode.StatusBarAlignment.Right, 101);
   listing.name = "Skill Router: listing";
   listing.command = "skillRouter.showReport";
@@ -39,9 +39,9 @@ export async function chooseAgent({ model }: App): Promise<void> {
   if (choice) await changeSetting("agent", choice.id);
 }
 
-function drawListing(item: vscode.StatusBarItem, { agent, overview, stage, projectName }: Model): void {
+function drawListing(item: vscode.StatusBarItem, { agent, overview, stage, projectName }: OverviewModel): void {
   if (agent) {
-    const place = projectName ? ` in ${pickText(shortLine(projectName, 24))}` : "";
+    const place = projectName ? ` in ${quickPickText(shortLine(projectName, 24))}` : "";
     const lost = agent.listing.descriptionsCut + agent.listing.leftOut;
     item.text = `$(library) ${agent.title}${place}: ${againstBudget(agent)} tokens${lost > 0 ? `, ${formatNumber(lost)} cut` : ""}`;
     item.backgroundColor = lost > 0 ? WARNING : undefined;
@@ -61,7 +61,7 @@ function drawRepair(item: vscode.StatusBarItem, drift: Overview["drift"]): void 
     return;
   }
   const { reasons, repair } = drift;
-  const paragraphs = reasons.slice(0, MAX_REASONS).map((reason) => withoutMarkdown(reason));
+  const paragraphs = reasons.slice(0, MAX_REASONS).map((reason) => escapeMarkdown(reason));
   if (reasons.length > MAX_REASONS) paragraphs.push(`And ${formatNumber(reasons.length - MAX_REASONS)} more.`);
   if (repair) paragraphs.push(repair.isWhole ? "Click to apply this repair:" : "Click to see the repair.");
   const tooltip = new vscode.MarkdownString(paragraphs.join("\n\n"));
@@ -81,7 +81,7 @@ function againstBudget({ listing: { tokens, budgetTokens, estimated } }: AgentIn
 function everyAgent(agents: readonly AgentInfo[]): vscode.MarkdownString {
   const rows = agents.map((info) => {
     const { listing } = info;
-    const loss = cutting(listing);
+    const loss = describeCuts(listing);
     const noBudget = listing.changed ? "as last sent" : "no budget";
     const fit = loss ? `$(warning) ${loss}` : listing.budgetTokens === null ? noBudget : "fits";
     const cells = [info.title, againstBudget(info).replace("~", "\\~"), fit + (listing.estimated ? " (estimate)" : "")];

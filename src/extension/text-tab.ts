@@ -33,7 +33,7 @@ export async function closeText(name: string): Promise<void> {
   await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs.filter(isIt)));
 }
 
-/** The very text that an agent is sent. */
+/** Shows the exact text that an agent is sent. */
 export async function showListing({ library, model }: App, agent?: unknown): Promise<void> {
   const { agents } = await model.complete();
   const chosen = agents.find((each) => each.agent === agent) ?? (await pickAgent(agents, "Whose listing?"));

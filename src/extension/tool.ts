@@ -29,7 +29,7 @@ export function registerTool(library: LibraryClient): vscode.Disposable {
   }
 }
 
-/** As JSON, so that a skill's text cannot pass for ours. */
+/** The result is JSON, so that a skill's text cannot pass for ours. */
 function describe(matches: readonly Match[]): string {
   const skills = matches
     .filter(({ score }) => score >= NO_MATCH_BELOW)

@@ -3,8 +3,8 @@ import { UserError } from "../base/errors";
 import type { Host } from "../base/host";
 import { Reader } from "../cache/reader";
 import { openCatalog } from "../catalog/catalog";
-import { findRivalries } from "../doctor/competing";
-import { examine, savingFrom, savingOf } from "../doctor/examine";
+import { findCompeting } from "../doctor/competing";
+import { reportOnAgent, savingFrom, savingOf } from "../doctor/examine";
 import { mostUsed, type PinSuggestion } from "../doctor/pins";
 import type { AgentReport, DoctorReport, Saving } from "../doctor/report";
 import { connectionStatus } from "../parking/status";
@@ -12,7 +12,7 @@ import { readParked } from "../setup/parked";
 import { readConfig } from "../store/config";
 import { usageStamp } from "../usage/usage";
 
-/** What each agent is sent, what that costs and what is used. With no `agents`, it covers those found. */
+/** Returns what each agent is sent, what that costs and what is used. With no `agents`, it covers those found. */
 export async function doctorReport(
   host: Host,
   options: { agents?: string[]; model?: string } = {},
@@ -21,14 +21,14 @@ export async function doctorReport(
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
   const skills = catalog.skills();
-  const examination = {
+  const inputs = {
     host,
     catalog,
     skills,
     parked: readParked({ host, reader: new Reader(host.env) }),
     pinned: config.pinned,
     learn: config.learn,
-    rivalries: await findRivalries(host, catalog),
+    pairs: await findCompeting(host, catalog),
     connections: await connectionStatus(
       host,
       agents.map(({ id }) => id),
@@ -37,12 +37,12 @@ export async function doctorReport(
     model: options.model,
   };
   const reports: AgentReport[] = [];
-  for (const agent of agents) reports.push(await examine(examination, agent));
+  for (const agent of agents) reports.push(await reportOnAgent(inputs, agent));
   reports.sort((a, b) => (b.history.lastActive ?? 0) - (a.history.lastActive ?? 0));
   return { agents: reports, madeAt: host.now() };
 }
 
-/** What parking these skills, given by real path, would win in one agent. Changes nothing. */
+/** Returns what parking these skills, given by real path, would save in one agent. It changes nothing. */
 export async function parkingSaving(host: Host, { agent, paths }: { agent: string; paths: string[] }): Promise<Saving> {
   const chosen = agentById(agent);
   if ((await chosen.control()).switchSkill)

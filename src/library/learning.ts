@@ -5,7 +5,10 @@ import { doctorReport } from "./doctor";
 
 export { type LearnedSkill, learnedSkills, updateCounts } from "../usage/learning/update-counts";
 
-/** The job that the hook starts. It updates the use counts, and the record of offers of the agents that are named. */
+/**
+ * This is the job that the hook starts. It updates the use counts, and the record of offers of the agents that are
+ * named.
+ */
 export async function learn(host: Host, agents: string[] = []): Promise<void> {
   await forgetOldJobs(host);
   await updateCounts(host);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Host } from "../base/host";
 import { withLock } from "../edits/update-file";
 import { withPlanLock } from "../parking/apply/apply";
-import { installCopy, lastingExecutable, writeLauncherFiles } from "../parking/install/installed-copy";
+import { installCopy, stableExecutable, writeLauncherFiles } from "../parking/install/installed-copy";
 import { launchers } from "../parking/install/launcher";
 import { readManifest } from "../parking/install/manifest";
 
@@ -15,7 +15,7 @@ export { connectionStatus, filesThatDrift } from "../parking/status";
 
 /** Writes `skrt`, and on Windows `skrt.cmd`, into `folder`. They run the program in `host.installDir`. */
 export async function writeLaunchers(host: Host, folder: string): Promise<void> {
-  const executables = [...new Set([host.execPath, lastingExecutable(host)])];
+  const executables = [...new Set([host.execPath, stableExecutable(host)])];
   await withLock(join(folder, "skrt"), () =>
     writeLauncherFiles(folder, launchers(host, join(host.installDir, "skrt.js"), executables)),
   );

@@ -9,7 +9,7 @@ import { readConfig } from "../store/config";
 
 export type { Problem, Skill };
 
-/** Every skill, or those that one of `agents` loads. */
+/** Returns every skill, or those that one of `agents` loads. */
 export async function listSkills(
   host: Host,
   agents: readonly string[] = [],

@@ -10,7 +10,7 @@ import { type Catalog, freshCatalog } from "../catalog/catalog";
 import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../setup/patch";
 import { shelfPath } from "../setup/state";
 import { readConfig } from "../store/config";
-import { rehearse } from "./apply/rehearsal";
+import { simulate } from "./apply/rehearsal";
 import { hookCommand } from "./install/hook-command";
 import { copyProblem } from "./install/manifest";
 import { blockedMoveText } from "./plan/notes";
@@ -27,13 +27,13 @@ export interface Drift {
     | ("missing" | "leftover" | "unmet" | "shelf" | "unclaimed" | "unrouted" | "unreadable");
   /** A whole sentence. */
   message: string;
-  /** The command that mends it. Absent when only the user can. */
+  /** The command that fixes it. It is absent when only the user can. */
   command?: string;
-  /** Parked skills have lost a way back. */
+  /** Whether parked skills have lost a way of being loaded. */
   strands: boolean;
 }
 
-export interface Comparison {
+export interface SetupComparison {
   connected: boolean;
   parked: number;
   drift: Drift[];
@@ -44,14 +44,14 @@ export async function compareWithSetup(
   host: Host,
   ids: readonly string[],
   given: Catalog | undefined,
-): Promise<Map<Agent, Comparison>> {
+): Promise<Map<Agent, SetupComparison>> {
   const catalog = given ?? freshCatalog(host, readConfig(host));
   const inventory = async (id: string) => (await import("../catalog/build-catalog")).takeInventory(host, id);
   const unreadable = (error: unknown): Drift => {
     if (!(error instanceof UserError)) throw error;
     return { kind: "unreadable", message: messageOf(error), strands: true };
   };
-  const comparisons = new Map<Agent, Comparison>();
+  const comparisons = new Map<Agent, SetupComparison>();
   let planner: Planner;
   try {
     planner = new Planner(host, catalog ?? { skills: () => [], settingsFiles: () => [], inventory });
@@ -66,7 +66,7 @@ export async function compareWithSetup(
       parked: recorded.filter(isParking).length,
       drift: [unreadable(error)],
     }));
-    // What concerns no agent in particular is told once, with the first.
+    // Problems that concern no agent in particular are reported once, with the first agent.
     if (comparisons.size === 0) {
       if (planner.projectError) comparison.drift.push({ ...unreadable(planner.projectError), strands: false });
       comparison.drift.push(...forgottenOnShelf(planner));
@@ -76,11 +76,11 @@ export async function compareWithSetup(
   return comparisons;
 }
 
-async function compare(planner: Planner, view: AgentView, knowsSkills: boolean): Promise<Comparison> {
+async function compare(planner: Planner, view: AgentView, knowsSkills: boolean): Promise<SetupComparison> {
   const { profile, agent } = view;
   const unmet = await reconcile(planner, view, "all");
   const wanted = planner.steps.filter(({ patch }) => patch.kind !== "wish" && patch.agents.includes(profile));
-  const { steps, after } = await rehearse(planner.state, wanted);
+  const { steps, after } = await simulate(planner.state, wanted);
   const { missing, leftover } = differingSkills(planner, view, steps);
   const parked = after.patches.filter(
     (patch) => patch.agents.includes(profile) && isParking(patch) && "name" in patch && !missing.has(patch.name),
@@ -201,7 +201,10 @@ function connectionProblem(host: Host, steps: readonly Step[], kind: "hook" | "r
   return stillWorks ? undefined : "is out of date";
 }
 
-/** Names what the set-up asks for and the files lack, and the reverse. A switch that is only spelled anew is neither. */
+/**
+ * Names what the set-up asks for and the files lack, and the reverse. A switch that is only written differently is
+ * neither.
+ */
 function differingSkills(
   planner: Planner,
   view: AgentView,

@@ -7,9 +7,9 @@ import { Reader } from "../cache/reader";
 import type { Catalog } from "../catalog/catalog";
 import { parkingFiles, readParked } from "../setup/parked";
 import { projectOf, projectSetupPath } from "../setup/setup";
-import { spareStatePath } from "../setup/state";
+import { backupStatePath } from "../setup/state";
 import { lastHookRun } from "../usage/hook-runs";
-import type { Comparison, Drift } from "./drift";
+import type { Drift, SetupComparison } from "./drift";
 import { ownRouterSkill } from "./plan/router-skill";
 
 export interface ConnectionStatus {
@@ -20,12 +20,15 @@ export interface ConnectionStatus {
   bestEffort: boolean;
   /** When the hook last ran, in epoch milliseconds. */
   lastRun: number | null;
-  /** Skills, shelved skills and plugins. */
+  /** The count of parked skills, shelved skills and plugins. */
   parked: number;
   drift: Drift[];
 }
 
-/** One row for each agent named, or by default each that is found or connected. It writes nothing, not even a cache. */
+/**
+ * Returns a row for each agent named, or by default each that is found or connected. It writes nothing, not even a
+ * cache.
+ */
 export async function connectionStatus(
   host: Host,
   ids: readonly string[] = [],
@@ -38,7 +41,7 @@ export async function connectionStatus(
   const hasSetup =
     setupFiles(context).some((file) => existsSync(file)) ||
     controls.some((control) => ownRouterSkill(context, control));
-  const compared: Map<Agent, Comparison> = hasSetup
+  const compared: Map<Agent, SetupComparison> = hasSetup
     ? await (await import("./drift")).compareWithSetup(host, ids, catalog)
     : new Map();
   const rows: ConnectionStatus[] = [];
@@ -59,5 +62,5 @@ export function filesThatDrift(host: Host): string[] {
 
 function setupFiles(context: AgentContext): string[] {
   const project = projectOf(context);
-  return [...parkingFiles(context), spareStatePath(context.host), ...(project ? [projectSetupPath(project)] : [])];
+  return [...parkingFiles(context), backupStatePath(context.host), ...(project ? [projectSetupPath(project)] : [])];
 }

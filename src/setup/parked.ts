@@ -6,7 +6,7 @@ import { groupBy } from "../base/collections";
 import { isInside } from "../base/host";
 import { agentIdOf, isParking, isShelf, isSwitch, type Patch, type SwitchPatch } from "./patch";
 import { type Setup, setupPath } from "./setup";
-import { emptyState, readState, readUserSetup, setupOf, spareStatePath, statePath } from "./state";
+import { backupStatePath, emptyState, readState, readUserSetup, setupOf, statePath } from "./state";
 
 /** The folder name, and the name, of the skill that tells an agent to ask us. It is never parked or ranked. */
 export const ROUTER_SKILL = "skill-router";
@@ -39,7 +39,7 @@ export class Parked {
     private readonly patches: readonly Patch[],
   ) {}
 
-  /** Whether anything at all is parked in the agent, in any project. */
+  /** Tells whether anything at all is parked in the agent, in any project. */
   any(agentId: string): boolean {
     if (agentById(agentId).obeys?.some((id) => this.any(id))) return true;
     const profile = profileOf(this.context, agentById(agentId));
@@ -53,7 +53,7 @@ export class Parked {
     return (entry) => tests.some((isParked) => isParked(entry));
   }
 
-  /** Whether the entry belongs to a parked plugin, and was not listed even while that was on. */
+  /** Tells whether the entry belongs to a parked plugin, and was not listed even while that was on. */
   wasUnlisted({ plugin, name }: Entry): boolean {
     return this.patches.some(
       (patch) => patch.kind === "plugin" && patch.name === plugin && patch.unlisted.includes(name),
@@ -76,7 +76,7 @@ export class Parked {
     });
   }
 
-  /** The real paths of the skills that were parked or left to their manager, in any agent and project. */
+  /** Returns the real paths of the skills that were parked or left to their manager, in any agent and project. */
   paths(): string[] {
     return this.patches.flatMap((patch) => (patch.kind === "parked" || patch.kind === "managed" ? patch.path : []));
   }
@@ -100,9 +100,9 @@ export class Parked {
       const parksIt = (patch: SwitchPatch) => patch.kind === "parked" && (!setting || patch.setting === setting);
       const inProject = applied.find(({ fromProjectFile }) => fromProjectFile);
       if (inProject) return parksIt(inProject);
-      // A switch by path on the user's skill does not reach a project's skill of that name.
+      // A switch by path on the user's skill does not affect a project's skill of that name.
       const isOutOfReach =
-        switchesByPath && entry.scope === "project" && this.setup.naming(profile, entry)?.name === entry.name;
+        switchesByPath && entry.scope === "project" && this.setup.listNaming(profile, entry)?.name === entry.name;
       const list = isOutOfReach ? undefined : this.setup.listOf(profile, entry);
       if (list === "disabled") return false;
       const isWished = list === "hidden" || (list === "parked" && (!setting || entry.shown === "name"));
@@ -119,15 +119,15 @@ export class Parked {
 }
 
 /**
- * Never throws, so that no skill is stranded: a damaged state gives way to its spare, and a damaged set-up to what was
- * last applied. Plans and `status` report the damage.
+ * This never throws, so that parked skills can always be routed. A damaged state gives way to its backup, and a damaged
+ * set-up to what was last applied. Plans and `status` report the damage.
  */
 export function readParked(context: AgentContext): Parked {
   const { host, reader } = context;
   for (const path of parkingFiles(context)) reader.stat(path);
   const state =
     unlessDamaged(() => readState(context)) ??
-    unlessDamaged(() => readState(context, spareStatePath(host))) ??
+    unlessDamaged(() => readState(context, backupStatePath(host))) ??
     emptyState();
   const setup = unlessDamaged(() => readUserSetup(host, state).setup) ?? setupOf(state.patches);
   return new Parked(context, setup, state.patches);

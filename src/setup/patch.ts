@@ -2,7 +2,10 @@
 import type { Entry } from "../agents/listing";
 import type { Change } from "../edits/change";
 
-/** Changes to files that serve one purpose, and are made and reversed together. Plain data. */
+/**
+ * Changes to files that serve one purpose, and are made and reversed together. Patches are stored, so their keys must
+ * not be renamed.
+ */
 export type Patch = SwitchPatch | PluginPatch | ShelfPatch | UnclaimedPatch | PlainPatch;
 
 interface PatchBase {
@@ -10,11 +13,11 @@ interface PatchBase {
   agents: string[];
   /** A switch comes first, before what goes with it. */
   changes: Change[];
-  /** The one project in which it holds. */
+  /** The one project in which it applies. */
   project?: string;
-  /** Recognises that project after a rename. It is added when the patch is stored. */
+  /** This identifies the project after a rename. It is added when the patch is stored. */
   projectId?: string;
-  /** That project's `.skrt.json` asks for it, and not the user's own set-up. */
+  /** Whether that project's `.skrt.json` asks for it, and not the user's own set-up. */
   fromProjectFile?: boolean;
 }
 
@@ -28,7 +31,7 @@ export interface SwitchPatch extends PatchBase, Pick<Entry, "name" | "scope" | "
   path: string;
   position: SwitchPosition;
   positionBefore: SwitchPosition;
-  /** The switch hits this file alone, and not every skill of the name. */
+  /** Whether the switch affects this file alone, and not every skill of the name. */
   byPath?: boolean;
   /** The value that it gives the switch, where that has several. */
   setting?: string;
@@ -54,7 +57,10 @@ export interface ShelfPatch extends PatchBase {
   entries: { agent: string; entry: Entry }[];
 }
 
-/** Changes nothing. It remembers the skills that were switched off when we found that our records had been lost. */
+/**
+ * This patch changes nothing. It remembers the skills that were switched off when we found that our records had been
+ * lost.
+ */
 interface UnclaimedPatch extends PatchBase {
   kind: "unclaimed";
   names: string[];
@@ -77,17 +83,17 @@ export function isConnection({ kind }: Patch): boolean {
   return kind === "hook" || kind === "router";
 }
 
-/** Whether the patch keeps skills out of a listing that are still to be routed. */
+/** Tells whether the patch keeps skills out of a listing that are still to be routed. */
 export function isParking({ kind }: Patch): boolean {
   return kind === "parked" || kind === "plugin" || kind === "shelved" || kind === "managed" || kind === "budget";
 }
 
-/** Whether the patch lists in one project what is parked in the others. */
+/** Tells whether the patch lists in one project what is parked in the others. */
 export function isUnparking({ kind }: Patch): boolean {
   return kind === "unparked" || kind === "unparked-plugin";
 }
 
-/** Such as `claude` for the profile `claude@~/work`. */
+/** Returns `claude` for the profile `claude@~/work`. */
 export function agentIdOf(profile: string): string {
   return profile.replace(/@.*/, "");
 }

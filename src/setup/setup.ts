@@ -90,12 +90,15 @@ export class Setup {
       if (wish.agent === agent && keys.includes(wish.key)) this.delete(agent, wish.key, wish.value);
   }
 
-  /** Whether the agent needs the hook and the router skill. Whatever is parked needs them as its way back. */
+  /** Tells whether the agent needs the hook and the router skill, which are how parked skills get loaded. */
   connects(agent: string): boolean {
     return this.all().some((wish) => wish.agent === agent && wish.key !== "disabled" && wish.key !== "except");
   }
 
-  /** The list that decides about a skill: by its name, else by its plugin, a glob or the agent that this one follows. */
+  /**
+   * Returns the list that decides about a skill: by its name, else by its plugin, a glob or the agent that this one
+   * follows.
+   */
   listOf(agent: string, skill: NamedSkill): SkillList | undefined {
     const followed = this.get(agent, "follows");
     const own = this.ownListOf(agent, skill);
@@ -105,8 +108,8 @@ export class Setup {
     return this.ownListOf(String(followed), skill) ?? this.ownListOf(String(followed), inFolder);
   }
 
-  /** The list that names this very skill, and how it spells the name. */
-  naming(agent: string, skill: NamedSkill): { list: SkillList; name: string } | undefined {
+  /** Returns the list that names this very skill, and how it spells the name. */
+  listNaming(agent: string, skill: NamedSkill): { list: SkillList; name: string } | undefined {
     for (const name of this.spellings(skill)) {
       const list = SKILL_LISTS.find((each) => this.has(agent, each, name));
       if (list) return { list, name };
@@ -114,14 +117,14 @@ export class Setup {
     return undefined;
   }
 
-  /** The ways in which this set-up may name a skill, the most exact first. */
+  /** Returns the ways in which this set-up may name a skill, the most exact first. */
   spellings(skill: NamedSkill): string[] {
     if (skill.scope !== "project") return [nameWithFolder(skill), skill.name];
     return this.level === "user" ? [projectSkillName(skill), skill.name] : [skill.name];
   }
 
   private ownListOf(agent: string, skill: NamedSkill): SkillList | undefined {
-    const named = this.naming(agent, skill);
+    const named = this.listNaming(agent, skill);
     if (named) return named.list;
     if (skill.plugin && this.has(agent, "except", skill.plugin)) return "except";
     if (skill.plugin && this.has(agent, "plugins", skill.plugin)) return "parked";
@@ -138,7 +141,7 @@ export function parks(list: SkillList | undefined): boolean {
   return list === "parked" || list === "hidden";
 }
 
-/** Stands for any skill of a plugin. */
+/** Makes a stand-in for any skill of a plugin. */
 export function pluginSkill(plugin: string): NamedSkill {
   return { name: "", path: "", scope: "plugin", plugin };
 }
@@ -155,7 +158,7 @@ export function projectSkillName({ name }: Pick<NamedSkill, "name">): string {
   return `./${name}`;
 }
 
-/** Such as `.agents/skills/pdf`, for an agent that lists two different skills of one name. */
+/** Returns a name such as `.agents/skills/pdf`, for an agent that lists two different skills of one name. */
 export function nameWithFolder({ path }: NamedSkill): string {
   return path.split(/[\\/]/).slice(-4, -1).join("/");
 }
@@ -168,20 +171,22 @@ export function projectSetupPath(project: string): string {
   return join(project, ".skrt.json");
 }
 
-/** The root of the repository, or else the working folder. The home folder is no project. */
+/** Returns the root of the repository, or else the working folder. The home folder is no project. */
 export function projectOf({ host, reader }: AgentContext): string | undefined {
   const { folders, inRepository } = foldersUpward(reader, host.cwd);
   const candidates = [...(inRepository ? folders.slice(-1) : []), host.cwd];
   return candidates.find((folder) => !isInside(folder, reader.realPath(host.home)) && !isInside(folder, host.home));
 }
 
-/** Stays the same when a project's folder is renamed, or moved within its disk. */
+/** Returns an id that stays the same when a project's folder is renamed, or moved within its disk. */
 export function folderId(folder: string): string | undefined {
   const stats = statOf(folder);
   return stats && `${stats.ino} ${stats.birthtimeMs}`;
 }
 
-/** Returns nothing if there is no such file. People edit it by hand, so a misspelt key is an error and not ignored. */
+/**
+ * Returns undefined if there is no such file. People edit it by hand, so a misspelt key is an error and not ignored.
+ */
 export function readSetup(path: string, level: Setup["level"]): Setup | undefined {
   const text = readIfPresent(path);
   if (!text?.trim()) return undefined;
@@ -189,7 +194,7 @@ export function readSetup(path: string, level: Setup["level"]): Setup | undefine
   const fault = (key: string, problem: string) => new UserError(`In ${path}, "${key}" ${problem}.`);
   if (format !== SETUP_FORMAT) throw new UserError(`${path} was written by a newer skrt. Update skrt to go on.`);
   const [stray] = Object.keys(rest).filter((key) => key !== "$schema");
-  if (stray) throw fault(stray, 'is not a key of a set-up. Wishes go under "agents", by the id of the agent');
+  if (stray) throw fault(stray, 'is not a key of a set-up. Everything goes under "agents", by the id of the agent');
   if (!isObject(agents)) throw fault("agents", "must be an object");
   const known = level === "user" ? [...LISTS, ...Object.keys(SINGLE_VALUES)] : PROJECT_KEYS;
   const setup = new Setup(level);

@@ -10,12 +10,15 @@ import { homeOfFormat1, patchesOfFormat1 } from "./format-1";
 import { isShelf, isSwitch, type Patch } from "./patch";
 import { folderId, projectOf, projectSkillName, readSetup, Setup, setupPath, type Wish } from "./setup";
 
-/** All that we have done to other programs' files on this machine and not taken back, with what that takes. */
+/**
+ * All that we have done to other programs' files on this machine and not taken back, with what is needed to take it
+ * back.
+ */
 export interface State {
   patches: Patch[];
-  /** By file. */
+  /** The keys are the files' paths. */
   scaffolds: Record<string, Scaffold[]>;
-  /** Folders that we made, which go when they are empty. */
+  /** The folders that we made, which are removed once they are empty. */
   folders: string[];
   /** The patches come from format 1, which had no set-up, and their wishes have not been written to one yet. */
   predatesSetup?: boolean;
@@ -29,8 +32,8 @@ export function statePath(host: Host): string {
   return skrtPath(host, "state", "parking.json");
 }
 
-/** A second copy. Without the state, skills on the shelf would not know where they came from. */
-export function spareStatePath(host: Host): string {
+/** The state has a backup, because without it skills on the shelf would not know where they came from. */
+export function backupStatePath(host: Host): string {
   return `${statePath(host)}.spare`;
 }
 
@@ -40,9 +43,9 @@ export function shelfPath(host: Host): string {
 
 /** Throws for a damaged or newer file, which must then be left as it is. */
 export function readState(context: AgentContext, path = statePath(context.host)): State {
-  const spare = spareStatePath(context.host);
+  const backup = backupStatePath(context.host);
   const advice =
-    path !== spare && existsSync(spare) ? `Delete it to go on from ${spare}.` : "Restore it or move it away.";
+    path !== backup && existsSync(backup) ? `Delete it to go on from ${backup}.` : "Restore it or move it away.";
   const state = readStored(context, path, advice, (stored): State => {
     const { scaffolds, folders } = stored;
     const isFormat1 = stored.format === 1;
@@ -52,7 +55,7 @@ export function readState(context: AgentContext, path = statePath(context.host))
     const predatesSetup = isFormat1 || stored.predatesSetup === true;
     return { patches, scaffolds: scaffolds as State["scaffolds"], folders, predatesSetup };
   });
-  return state ?? (path === spare ? emptyState() : readState(context, spare));
+  return state ?? (path === backup ? emptyState() : readState(context, backup));
 }
 
 export function emptyState(): State {
@@ -101,7 +104,7 @@ export function readUserSetup(host: Host, state: State): { setup: Setup; unwritt
   return { setup, unwritten };
 }
 
-/** The set-up that would ask for these patches. */
+/** Returns the set-up that would ask for these patches. */
 export function setupOf(patches: readonly Patch[]): Setup {
   const setup = new Setup("user");
   for (const patch of patches.filter(({ fromProjectFile }) => !fromProjectFile)) {

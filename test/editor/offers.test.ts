@@ -25,7 +25,9 @@ it("gives a skill's offers in its tooltip", async () => {
 
 it("shows the totals, 30 days and the latest offers, with names as text", async () => {
   await editor.run("Skill Router: Show report");
-  await textOf(editor.webview.locator(".offer-totals")).toMatch(/5 prompts heard.*10 offers.*5 taken.*tokens saved/s);
+  await textOf(editor.webview.locator(".offer-totals")).toMatch(
+    /5 prompts received.*10 offers.*5 taken.*tokens saved/s,
+  );
   await eventually(() => editor.webview.locator(".day").count()).toBe(30);
   await eventually(() => editor.webview.locator(".day .taken").count()).toBe(5);
   await textOf(editor.webview.locator(".offer-list")).toMatch(/<b>ignored.*70.*1 day ago.*ignored/s);

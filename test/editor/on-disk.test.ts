@@ -148,7 +148,7 @@ it("offers no parking while the settings cannot be parsed", async () => {
   await eventually(parkButtons).toBe(1);
   home.write(SETTINGS, "{ oops");
   await eventually(parkButtons).toBe(0);
-  await textOf(() => editor.tooltipOf(editor.treeRow("trips"))).toContain("until you mend ~/.claude/settings.json");
+  await textOf(() => editor.tooltipOf(editor.treeRow("trips"))).toContain("until you fix ~/.claude/settings.json");
   await textOf(editor.webview.getByRole("tabpanel")).toContain("settings file cannot be used");
   expect(await editor.webview.getByRole("button", { name: /^Park / }).count()).toBe(0);
   await editor.screenshot("unparsed-settings");

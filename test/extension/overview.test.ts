@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { HOUR_MS, MINUTE_MS } from "../../src/base/time";
 import { fullOverview, overviewSince } from "../../src/extension/child/overview";
 import { filesStamp, historyStamp } from "../../src/extension/child/worker-calls";
-import { ABILITIES, stateOf } from "../../src/extension/skill-state";
+import { CAN_DO, stateOf } from "../../src/extension/skill-state";
 import { scratch } from "../support/scratch";
 import { claudeLines, jsonLines } from "../support/transcripts";
 
@@ -53,7 +53,7 @@ it("offers no change to the router skill", async () => {
   await home.skrt(["connect", "--yes"]);
   const { skills } = await fullOverview(home.host);
   for (const ability of ["park", "disable", "pin"] as const) {
-    const offered = skills.filter((skill) => ABILITIES[ability]({ skill, state: "full" }));
+    const offered = skills.filter((skill) => CAN_DO[ability]({ skill, state: "full" }));
     expect(offered.map(({ name }) => name)).toEqual(["pdf"]);
   }
 });
@@ -75,5 +75,5 @@ it("offers no parking while the agent's settings cannot be parsed", async () => 
   home.write(".claude/settings.json", "{ oops");
   const skill = (await fullOverview(home.host)).skills.find(({ name }) => name === "pdf");
   expect(skill.inAgents).toMatchObject([{ agent: "claude", blockedBy: expect.stringContaining("settings.json") }]);
-  for (const ability of ["park", "disable"] as const) expect(ABILITIES[ability]({ skill, state: "full" })).toBe(false);
+  for (const ability of ["park", "disable"] as const) expect(CAN_DO[ability]({ skill, state: "full" })).toBe(false);
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { pickText, shortLine, withoutLinks, withoutMarkdown } from "../../src/extension/plain-text";
+import { escapeMarkdown, quickPickText, shortLine, withoutLinks } from "../../src/extension/plain-text";
 
 const pieces = ["$(", "zap", ")", "\\", "[", "]", "(", "command:x", "<b>", "*", "\n", "\u202e", "\u001b", "😀", " "];
 const hostile = fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));
@@ -16,8 +16,8 @@ it("cuts to one line without splitting a character", () => {
 });
 
 it("escapes every icon, and leaves other shell text as it is", () => {
-  holds((text) => expect(pickText(text)).not.toMatch(/(?<!\\)\$\([a-z]+\)/));
-  expect(pickText("cd $(pwd) && $(ls -l)")).toBe("cd \\$(pwd) && $(ls -l)");
+  holds((text) => expect(quickPickText(text)).not.toMatch(/(?<!\\)\$\([a-z]+\)/));
+  expect(quickPickText("cd $(pwd) && $(ls -l)")).toBe("cd \\$(pwd) && $(ls -l)");
 });
 
 it("leaves no link for a notification to find", () => {
@@ -26,7 +26,7 @@ it("leaves no link for a notification to find", () => {
 
 it("escapes all of Markdown's punctuation, and loses no text", () => {
   holds((text) => {
-    expect(withoutMarkdown(text).replace(/\\./g, "")).not.toMatch(/[$()[\]<>*:\\]/);
-    expect(withoutMarkdown(text).replace(/\\(.)/g, "$1")).toBe(shortLine(text));
+    expect(escapeMarkdown(text).replace(/\\./g, "")).not.toMatch(/[$()[\]<>*:\\]/);
+    expect(escapeMarkdown(text).replace(/\\(.)/g, "$1")).toBe(shortLine(text));
   });
 });

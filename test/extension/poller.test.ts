@@ -6,7 +6,7 @@ afterEach(() => vi.useRealTimers());
 
 async function started(readStamp: () => Promise<string>) {
   const onChange = vi.fn(async () => {});
-  const poller = new Poller({ readStamp, onChange, shortestRestMs: () => 1000 });
+  const poller = new Poller({ readStamp, onChange, minWaitMs: () => 1000 });
   const seen = poller.markSeen();
   await vi.advanceTimersByTimeAsync(200);
   await seen;

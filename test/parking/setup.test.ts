@@ -61,7 +61,7 @@ describe("the set-up", () => {
   it.each([
     ['{"agents": {"claude": {"parkd": []}}}', /"agents.claude.parkd" is not known/],
     ['{"agents": {"claude": {"parked": "pdf-forms"}}}', /must be a list of names/],
-    ['{"claude": {}}', /Wishes go under "agents"/],
+    ['{"claude": {}}', /Everything goes under "agents"/],
     ['{"agents": ', /setup\.json is not valid JSON/],
     ['{"format": 2}', /newer skrt/],
   ])("stops plans, but not the hook, when it reads %s", async (text, message) => {

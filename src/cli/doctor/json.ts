@@ -83,7 +83,11 @@ function offersJson(offers: OffersReport) {
     tokens_saved: offers.tokensSaved,
     tokens_added: offers.tokensAdded,
     tokens_saved_net: netSaving(offers),
-    days: offers.days.map((day) => ({ start: isoTime(day.start), prompts: day.prompts, ...countsJson(day) })),
+    days: offers.days.map((day) => ({
+      start: isoTime(day.start),
+      prompts: day.prompts,
+      ...countsJson(day),
+    })),
     most_ignored: offers.skills
       .filter(({ ignored }) => ignored > 0)
       .map((skill) => ({ name: skill.name, real_path: skill.realPath, ...countsJson(skill) })),

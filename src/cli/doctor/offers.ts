@@ -2,12 +2,12 @@ import { count, formatNumber } from "../../base/text";
 import type { OffersReport, SkillRow } from "../../library/display";
 import {
   ago,
-  day,
+  formatDay,
+  formatEstimate,
   netSaving,
   OUTCOME_LABELS,
   offersAndTaken,
   oftenIgnored,
-  roughly,
   savingParts,
 } from "../../library/display";
 import type { Column, Layout } from "./layout";
@@ -25,10 +25,10 @@ export const OFFERS_COLUMN: Column<SkillRow> = {
 /** Writes what the hook has done for one agent. */
 export function writeOffers(out: Layout, offers: OffersReport, now: number): void {
   const net = netSaving(offers);
-  const tokens = `about ${roughly(net)} tokens`;
+  const tokens = `about ${formatEstimate(net)} tokens`;
   out.blank();
   out.paragraph(
-    `Since ${day(offers.since, now)} the hook received ${count(offers.prompts, "prompt")}: ${offersAndTaken(offers)}.`,
+    `Since ${formatDay(offers.since, now)} the hook received ${count(offers.prompts, "prompt")}: ${offersAndTaken(offers)}.`,
   );
   out.paragraph(`${net < 0 ? `That cost ${tokens}` : `Saved ${tokens}`}: ${savingParts(offers)}.`, {
     tone: net > 0 ? "green" : undefined,

@@ -5,7 +5,7 @@ import { count, formatNumber, oneLine, truncatedList } from "../../base/text";
 import type { AgentReport, DoctorReport, SkillRow } from "../../library/display";
 import {
   chooseRows,
-  cutting,
+  describeCuts,
   historyLine,
   hookLine,
   isListed,
@@ -55,7 +55,7 @@ function writeTotals(out: Layout, agent: AgentReport, now: number): void {
   const skills = count(listed.length - builtIns, "skill") + (builtIns > 0 ? ` and ${count(builtIns, "built-in")}` : "");
   const tokens = `${listing.estimated ? "an estimated " : ""}${count(listing.tokens, "token")} a turn`;
   out.paragraph(`${agent.title}: ${skills}, ${tokens}`, { tone: "bold" });
-  const losses = cutting(listing);
+  const losses = describeCuts(listing);
   const cause = listing.changed ? "As last sent, by its transcript." : listing.withheld;
   if (cause && losses)
     out.paragraph(`${cause} Uncut, the listing needs ${count(listing.uncutTokens, "token")}: ${losses}.`, {

@@ -25,7 +25,7 @@ export async function repair(app: App): Promise<void> {
   else await propose(app, { action: "apply" });
 }
 
-/** After an edit there, the status bar offers to apply it. */
+/** Once the user has edited the file, the status bar offers to apply it. */
 export async function openSetup({ library }: App): Promise<void> {
   const file = await library.call("setupFile");
   if (existsSync(file)) await vscode.window.showTextDocument(vscode.Uri.file(file));

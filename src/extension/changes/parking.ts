@@ -7,7 +7,7 @@ import type { SkillInAgent, SkillInfo } from "../child/overview";
 import type { Proposal } from "../child/preview";
 import { pickAgents, requireAgents } from "../choose-agent";
 import { inform } from "../notices";
-import { pickText } from "../plain-text";
+import { quickPickText } from "../plain-text";
 import { keepsName } from "../skill-state";
 import { type Alternatives, makePreview, propose, review } from "./plans";
 import type { Selection } from "./selection";
@@ -20,10 +20,10 @@ export async function park(app: App, selection: Selection<Target>): Promise<void
   const agents = selection.agents ?? (await askAgents(app, selection.skills, "Park"));
   if (!agents) return;
   for (const skills of byProject(selection))
-    await proposeParking(app, { action: "park", agents, ...naming(skills) }, skills);
+    await proposeParking(app, { action: "park", agents, ...asRequestFields(skills) }, skills);
 }
 
-/** For parked skills whose names are still listed. */
+/** Takes the names of parked skills out of the listing too. */
 export async function hide(app: App, selection: Selection<Target>): Promise<void> {
   for (const skills of byProject(selection)) {
     const listing = skills.flatMap(({ inAgents }) => inAgents.filter(keepsName).map(({ agent }) => agent));
@@ -31,7 +31,7 @@ export async function hide(app: App, selection: Selection<Target>): Promise<void
       action: "park",
       hide: true,
       agents: selection.agents ?? [...new Set(listing)],
-      ...naming(skills),
+      ...asRequestFields(skills),
     });
   }
 }
@@ -40,15 +40,15 @@ export async function disable(app: App, selection: Selection<Target>): Promise<v
   const agents = selection.agents ?? (await askAgents(app, selection.skills, "Disable"));
   if (!agents) return;
   for (const skills of byProject(selection)) {
-    const request: SkillsProposal = { action: "disable", agents, ...naming(skills) };
+    const request: SkillsProposal = { action: "disable", agents, ...asRequestFields(skills) };
     await propose(app, request, inThisProject(app, request));
   }
 }
 
-/** Also takes back our own disabling. A skill that was parked with its plugin brings the whole plugin back. */
+/** This also takes back our own disabling. A skill that was parked with its plugin brings the whole plugin back. */
 export async function unpark(app: App, selection: Selection<Target>): Promise<void> {
   for (const skills of byProject(selection)) {
-    const request: SkillsProposal = { action: "unpark", agents: selection.agents, ...naming(skills) };
+    const request: SkillsProposal = { action: "unpark", agents: selection.agents, ...asRequestFields(skills) };
     const preview = await makePreview(app, request);
     const alternatives = inThisProject(app, request);
     // What only this project has parked can be unparked only here.
@@ -60,7 +60,7 @@ export async function unpark(app: App, selection: Selection<Target>): Promise<vo
   }
 }
 
-/** The report names its agent, and has said which period it means. */
+/** The report passes its agent. It has already stated the period, so the user is not asked for one. */
 export async function parkUnused(app: App, agent?: string): Promise<void> {
   requireAgents((await app.model.complete()).agents);
   const usual = await app.library.call("defaultUnusedDays");
@@ -123,20 +123,23 @@ async function pickPlugin(
   const byPlugin = groupBy(skills, (skill) => pluginsOf([{ ...skill, inAgents: skill.inAgents.filter(counts) }]));
   const items = [...byPlugin].map(([id, own]) => ({
     id,
-    label: pickText(id),
+    label: quickPickText(id),
     description: count(own.length, "skill"),
   }));
   if (items.length === 0) inform(whenNone);
   return items.length > 0 ? (await vscode.window.showQuickPick(items, { title }))?.id : undefined;
 }
 
-/** A button that shows the same plan for the open project alone. */
+/** Returns a button that shows the same plan for the open project alone. */
 function inThisProject(app: App, request: SkillsProposal): Alternatives {
   if (!vscode.workspace.workspaceFolders?.length || request.inProject) return {};
   return { "Only in this project…": () => propose(app, { ...request, inProject: true }) };
 }
 
-/** What an agent's own switch cannot park goes with its plugin or to the shelf, and the user sees that plan too. */
+/**
+ * A skill that the agent's own switch cannot park can go with its plugin or to the shelf, so those plans are offered
+ * too.
+ */
 async function proposeParking(app: App, request: Parking, skills: readonly Target[]): Promise<void> {
   const preview = await makePreview(app, request);
   const patches = preview.plan.steps.flatMap(({ op, patch }) => (op === "add" && patch.kind === "parked" ? patch : []));
@@ -150,9 +153,9 @@ async function proposeParking(app: App, request: Parking, skills: readonly Targe
   const alternatives: Alternatives = {};
   const plugins = pluginsOf(left, agents);
   if (plugins.length > 0) alternatives["Park the plugin…"] = () => propose(app, { action: "park", agents, plugins });
-  const loose = left.filter((skill) => pluginsOf([skill], agents).length === 0);
-  if (loose.length > 0) {
-    const move = await makePreview(app, { action: "park", agents, move: true, ...naming(loose) });
+  const outsidePlugins = left.filter((skill) => pluginsOf([skill], agents).length === 0);
+  if (outsidePlugins.length > 0) {
+    const move = await makePreview(app, { action: "park", agents, move: true, ...asRequestFields(outsidePlugins) });
     if (!changesNothing(move.plan)) alternatives["Move to the shelf…"] = () => review(app, move);
   }
   const [only, ...more] = Object.values(alternatives);
@@ -186,7 +189,7 @@ function byProject({ skills }: Selection<Target>): Target[][] {
   return [...groupBy(skills, ({ project = "" }) => [project]).values()];
 }
 
-function naming(skills: readonly Target[]): { names: string[]; project?: string } {
+function asRequestFields(skills: readonly Target[]): { names: string[]; project?: string } {
   return { names: skills.map(({ realPath }) => realPath), project: skills[0]?.project };
 }
 

@@ -16,7 +16,9 @@ export interface Overview {
   skills: SkillInfo[];
   /** The agents found, the most recently used first. */
   agents: AgentInfo[];
-  /** Present while an agent's files differ from the set-up. There is no `repair` if only the user can mend them. */
+  /**
+   * This is present while an agent's files differ from the set-up. There is no `repair` if only the user can fix them.
+   */
   drift?: { reasons: string[]; repair?: Preview };
   /** Every pin, including those whose skill is gone. */
   pins: string[];
@@ -30,11 +32,11 @@ export interface SkillInfo extends Pick<Skill, "name" | "folder" | "description"
   pins: string[];
   /** Why it could not be read. */
   problem?: string;
-  /** Our own router skill, which is never parked, disabled or ranked. */
+  /** Whether it is our own router skill, which is never parked, disabled or ranked. */
   ours?: boolean;
   /** The workspace's folder in which agents must start to find it, if not the active one. */
   project?: string;
-  /** One for each agent that finds it. */
+  /** There is one item for each agent that finds it. */
   inAgents: SkillInAgent[];
 }
 
@@ -43,7 +45,7 @@ export interface SkillInAgent
   extends Visibility,
     Pick<SkillRow, "note" | "parked" | "plugin" | "tokens" | "uses" | "lastUsed" | "offered"> {
   agent: string;
-  /** The settings file that must be mended before the skill can be parked or disabled in this agent. */
+  /** The settings file that must be fixed before the skill can be parked or disabled in this agent. */
   blockedBy?: string;
 }
 
@@ -51,7 +53,7 @@ export interface AgentInfo extends Pick<AgentReport, "agent" | "title" | "histor
   listing: ListingTotals;
 }
 
-/** The skills alone, which are ready long before a first scan of the agents' histories ends. */
+/** Returns the skills alone, which are ready long before a first scan of the agents' histories ends. */
 export async function skillsOverview(host: Host): Promise<Overview> {
   const { skills, problems, warnings } = await listSkills(host);
   const { pinned } = readSettings(host);
@@ -85,7 +87,9 @@ export async function fullOverview(host: Host): Promise<Overview> {
   return { ...overview, agents, drift: await findDrift(host, report) };
 }
 
-/** Returns nothing while `stamp` still holds, because a redraw closes the tooltip that the user is reading. */
+/**
+ * Returns undefined if nothing has changed since `stamp`, because a redraw closes the tooltip that the user is reading.
+ */
 export async function overviewSince(
   host: Host,
   stamp?: string,
@@ -122,7 +126,7 @@ async function findDrift(host: Host, { agents }: DoctorReport): Promise<Overview
     drift.map(({ message }) => (message.includes(title) ? message : `${title}: ${message}`)),
   );
   if (reasons.length === 0) return undefined;
-  // Some causes only the user can mend, such as a hook awaiting approval or a settings file that does not parse.
+  // Only the user can fix some causes, such as a hook awaiting approval or a settings file that does not parse.
   const repair = await previewPlan(host, { action: "apply" }).catch(() => undefined);
   return repair && !changesNothing(repair.plan) ? { reasons, repair } : { reasons };
 }

@@ -16,9 +16,9 @@ export type Proposal = PlanRequest & { project?: string };
 export interface Preview {
   proposal: Proposal;
   plan: Plan;
-  /** As `skrt` prints it, but with no advice on what to type. */
+  /** The plan as `skrt` prints it, but with no advice on what to type. */
   text: string;
-  /** For a dialog, under the plan's title. */
+  /** The text for a dialog, under the plan's title. */
   summary: string;
   /** Whether the summary says all that the text does. */
   isWhole: boolean;

@@ -4,17 +4,17 @@ import type { Host } from "../../base/host";
 import { type Answer, openSession, type Session, type SessionOptions } from "../../library/routing";
 import { type IndexRequest, type Reply, WITHOUT_MODEL } from "./messages";
 
-/** Indexing rests until this long after a keystroke. Much shorter, and it would start between two letters. */
+/** Indexing pauses until this long after a keystroke. With a much shorter pause it would start between two letters. */
 const TYPING_PAUSE_MS = 600;
 const MODEL_STOPPED = "Keywords alone answered, because the model kept stopping. Refresh tries it again.";
 
 const withoutModel = process.argv.includes(WITHOUT_MODEL);
-/** Kept open between keystrokes: one with the model, and one that answers while the model loads. */
+/** Two sessions stay open between keystrokes: one with the model, and one that answers while the model loads. */
 const sessions = new Map<SessionOptions["vectors"], Promise<Session>>();
 let sessionProjects = "";
 let lastKeystroke = 0;
 
-/** Always local, and from the open session, which `refreshSessions` keeps current. */
+/** Keystrokes are always ranked locally, in the open session, which `refreshSessions` keeps current. */
 export async function routeKeystroke(
   host: Host,
   request: string,
@@ -25,7 +25,7 @@ export async function routeKeystroke(
   return withNotice(await session.route(request, { top }));
 }
 
-/** As `skrt query` would, so through the provider where the user has set one up. */
+/** Routes as `skrt query` would, and so through the provider where the user has set one up. */
 export async function route(host: Host, request: string, options: { agent?: string; provider?: "api" }) {
   const session = await openSession(host, { vectors: withoutModel ? "off" : "read", provider: options.provider });
   return withNotice(await session.route(request, { agent: options.agent }));
@@ -42,11 +42,11 @@ export async function refreshSessions(_host: Host): Promise<void> {
 /** Resolves to what the user should know about the index. */
 export async function finishIndex(host: Host, options: IndexRequest): Promise<string[]> {
   if (withoutModel) return [MODEL_STOPPED];
-  // They read from the files that are about to go.
+  // The open sessions read from the files that are about to be deleted.
   if (options.force) sessions.clear();
   const { buildIndex } = await import("../../library/indexing");
   const { notices } = await buildIndex(host, { ...options, onProgress: reportProgressAndYield });
-  // Another process may have made vectors too, so the count of those made here says nothing.
+  // The session is reopened even if no vectors were made here, because another process may have made some.
   sessions.delete("read");
   return notices;
 }

@@ -1,13 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { type Host, processHost } from "../../base/host";
+import { realPathOf } from "../../base/read-file";
 
-/** The host of a window with these folders. */
+/** Returns the host of a window with these folders. */
 export function hostFor(projects: readonly string[]): Host {
-  // As agents and a terminal see them: with links resolved, and on Windows with the drive's letter in capitals.
-  const [cwd = homedir(), ...otherProjects] = projects.map((path) =>
-    existsSync(path) ? realpathSync.native(path) : path,
-  );
+  // Agents and terminals see these paths with links resolved, and on Windows with the drive's letter in capitals.
+  const [cwd = homedir(), ...otherProjects] = projects.map(realPathOf);
   const host = processHost(cwd, __dirname);
   // A window with one folder must look like a terminal in that folder, to share its index.
   return otherProjects.length > 0 ? { ...host, otherProjects } : host;

@@ -25,7 +25,7 @@ export interface ReportActions {
 const MAX_DESCRIPTION = 300;
 
 /** Answers the messages of one report page. The page may act only on what the last report named. */
-export class Conversation {
+export class ReportController {
   private report: DoctorReport | undefined;
   private wantedAgent: string | undefined;
   private reportsAsked = 0;
@@ -37,7 +37,7 @@ export class Conversation {
   ) {}
 
   /** The next report opens on this agent. */
-  turnTo(agent: string | undefined): void {
+  selectAgent(agent: string | undefined): void {
     this.wantedAgent = agent;
   }
 
@@ -102,7 +102,7 @@ export class Conversation {
   }
 }
 
-/** Without the text that the page never shows, which is most of a large report. */
+/** Drops the text that the page never shows, which is most of a large report. */
 function forPage(report: DoctorReport): DoctorReport {
   const shorten = (text: string) => (text.length > MAX_DESCRIPTION ? `${text.slice(0, MAX_DESCRIPTION)}…` : text);
   const agents = report.agents.map((agent) => ({
@@ -113,7 +113,7 @@ function forPage(report: DoctorReport): DoctorReport {
   return { ...report, agents };
 }
 
-/** The page's shell. It holds no skill text, and may load only our script and stylesheet. */
+/** Returns the page's shell. It holds no skill text, and may load only our script and stylesheet. */
 export function pageHtml(cspSource: string, uriOf: (file: string) => string): string {
   return `<!DOCTYPE html>
 <html lang="en">

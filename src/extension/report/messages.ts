@@ -5,7 +5,7 @@ const paths = v.array(v.string());
 
 /** What the page sends. The panel takes nothing else. */
 export const PageMessageSchema = v.variant("type", [
-  /** Sent each time the page loads: the editor drops it while its tab is hidden. */
+  /** The page sends this each time it loads, because the editor discards it while its tab is hidden. */
   v.object({ type: v.literal("load") }),
   v.object({ type: v.literal("saving"), agent: v.string(), paths, requestId: v.number() }),
   v.object({ type: v.picklist(["park", "unpark", "disable"]), agent: v.string(), paths }),
@@ -18,8 +18,10 @@ export type PageMessage = v.InferOutput<typeof PageMessageSchema>;
 
 /** What the panel sends. */
 export type PanelMessage =
-  /** With `agent`, the page turns to that one. */
+  /** With `agent`, the page switches to that agent's tab. */
   | { type: "report"; report: DoctorReport; agent?: string }
   | { type: "failed"; message: string }
-  /** Answers the `saving` message with the same `requestId`. Null when it could not be worked out. */
+  /**
+   * This answers the `saving` message with the same `requestId`. The saving is null when it could not be worked out.
+   */
   | { type: "saving"; requestId: number; saving: Saving | null };

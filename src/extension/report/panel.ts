@@ -5,21 +5,21 @@ import { propose } from "../changes/plans";
 import { showError } from "../notices";
 import { openSkill } from "../skill-actions";
 import { showListing } from "../text-tab";
-import { Conversation, pageHtml, type ReportActions } from "./conversation";
+import { pageHtml, type ReportActions, ReportController } from "./conversation";
 
 const TITLE = "Skill Report";
 
 /** There is at most one report tab. */
-let open: { panel: vscode.WebviewPanel; conversation: Conversation } | undefined;
+let open: { panel: vscode.WebviewPanel; controller: ReportController } | undefined;
 
 /** Opens the report, or brings it forward, on this agent's page. */
 export function showReport(app: App, agent?: unknown): void {
   const existing = open;
   open ??= createPanel(app);
-  open.conversation.turnTo(typeof agent === "string" ? agent : app.model.agent?.agent);
+  open.controller.selectAgent(typeof agent === "string" ? agent : app.model.agent?.agent);
   if (!existing) return;
   // A hidden or new page asks for the report itself once it has loaded.
-  if (existing.panel.visible) void existing.conversation.sendReport();
+  if (existing.panel.visible) void existing.controller.sendReport();
   existing.panel.reveal();
 }
 
@@ -32,14 +32,14 @@ function createPanel(app: App) {
     localResourceRoots: [dist],
   });
   const { webview } = panel;
-  const conversation = new Conversation(reportActions(app), (message) => {
+  const controller = new ReportController(reportActions(app), (message) => {
     // An answer can arrive after the tab has closed, and posting it then would throw.
     if (open?.panel === panel) void webview.postMessage(message);
   });
-  webview.onDidReceiveMessage((message) => conversation.receive(message));
+  webview.onDidReceiveMessage((message) => controller.receive(message));
   const following = model.onChange(() => {
     panel.title = title();
-    if (panel.visible) void conversation.sendReport();
+    if (panel.visible) void controller.sendReport();
   });
   panel.onDidDispose(() => {
     following.dispose();
@@ -49,7 +49,7 @@ function createPanel(app: App) {
   webview.html = pageHtml(webview.cspSource, (file) =>
     webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString(),
   );
-  return { panel, conversation };
+  return { panel, controller };
 }
 
 function reportActions(app: App): ReportActions {

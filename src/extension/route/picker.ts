@@ -70,7 +70,10 @@ class Picker {
     if (this.pick.value === "") await this.timed("skill").catch(() => {});
   }
 
-  /** The skills changed under the rows. A provider is not asked again unless the user says so, so its answer is only redrawn. */
+  /**
+   * The skills have changed while the picker is open. A provider is not asked again unless the user says so, so its
+   * answer is only redrawn.
+   */
   private update(): void {
     if (this.shown?.answer?.provider === "api") this.show(this.shown.value, this.shown.answer);
     else void this.rank();

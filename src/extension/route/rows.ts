@@ -2,12 +2,12 @@ import * as vscode from "vscode";
 import { NO_MATCH_BELOW } from "../../library/display";
 import type { Answer, Match } from "../../library/routing";
 import type { SkillInfo } from "../child/overview";
-import type { Model } from "../model";
-import { pickText } from "../plain-text";
-import { ABILITIES, skillIn, stateOf, usage } from "../skill-state";
+import type { OverviewModel } from "../model";
+import { quickPickText } from "../plain-text";
+import { CAN_DO, skillIn, stateOf, usage } from "../skill-state";
 
 export interface Row extends vscode.QuickPickItem {
-  /** Absent from headings and messages. */
+  /** Headings and messages have no skill. */
   skill?: SkillInfo;
 }
 
@@ -32,7 +32,7 @@ const BUTTONS = {
   unpark: button("unpark", "reply", "Unpark"),
 };
 
-export function answerRows({ matches }: Answer, model: Model): Row[] {
+export function answerRows({ matches }: Answer, model: OverviewModel): Row[] {
   const row = (match: Match) => {
     // The overview can be a moment behind the index.
     const skill = model.skillAt(match.skill.realPath) ?? { ...match.skill, pins: [], inAgents: [] };
@@ -51,8 +51,10 @@ export function answerRows({ matches }: Answer, model: Model): Row[] {
   return [...(good.length > 0 ? good : [message("No skill matches this request")]), ...weak];
 }
 
-/** What an empty input shows. `picked` are the real paths last chosen here, which come before agents' own uses. */
-export function startRows(model: Model, picked: readonly string[]): Row[] {
+/**
+ * Returns what an empty input shows. `picked` are the real paths last chosen here, which come before agents' own uses.
+ */
+export function startRows(model: OverviewModel, picked: readonly string[]): Row[] {
   const { skills, agents } = model.overview;
   const lastUsed = (skill: SkillInfo) => Math.max(0, ...skill.inAgents.map(({ lastUsed }) => lastUsed ?? 0));
   const used = skills.filter((skill) => lastUsed(skill) > 0).sort((a, b) => lastUsed(b) - lastUsed(a));
@@ -78,25 +80,28 @@ export function startRows(model: Model, picked: readonly string[]): Row[] {
 }
 
 export function message(text: string): Row {
-  return { label: pickText(text), iconPath: new vscode.ThemeIcon("info"), alwaysShow: true };
+  return { label: quickPickText(text), iconPath: new vscode.ThemeIcon("info"), alwaysShow: true };
 }
 
-/** For an editor that insists on moving matching labels to the top: a label with no letters matches nothing. */
+/**
+ * Some editors insist on moving matching labels to the top. A label with no letters matches nothing, so it stays in
+ * place.
+ */
 export function withUnmatchableLabel(row: Row): Row {
   if (row.kind === vscode.QuickPickItemKind.Separator) return row;
   return { ...row, label: " ", description: [row.label, row.description].filter(Boolean).join(" · ") };
 }
 
-function skillRow(skill: SkillInfo, model: Model, lead: string | undefined, why?: string): Row {
+function skillRow(skill: SkillInfo, model: OverviewModel, lead: string | undefined, why?: string): Row {
   const state = stateOf(skill, skillIn(skill, model.agent?.agent));
   const pinned = skill.pins.length > 0;
   const facts = [lead, model.stage === "complete" && state, pinned && "pinned", why];
-  const changes = (["pin", "unpin", "park", "unpark"] as const).filter((change) => ABILITIES[change]({ skill, state }));
+  const changes = (["pin", "unpin", "park", "unpark"] as const).filter((change) => CAN_DO[change]({ skill, state }));
   return {
     skill,
-    label: pickText(skill.name),
-    description: pickText(facts.filter(Boolean).join(" · ")),
-    detail: pickText(skill.description),
+    label: quickPickText(skill.name),
+    description: quickPickText(facts.filter(Boolean).join(" · ")),
+    detail: quickPickText(skill.description),
     buttons: [BUTTONS.chat, BUTTONS.copyPath, ...changes.map((change) => BUTTONS[change])],
     alwaysShow: true,
   };

@@ -4,7 +4,7 @@ import { count } from "../../base/text";
 import type { SourceUpdate } from "../../library/sources";
 import type { App } from "../app";
 import { confirm, inform, warn, whileBusy } from "../notices";
-import { pickText } from "../plain-text";
+import { quickPickText } from "../plain-text";
 
 export async function addFolder(app: App): Promise<void> {
   const folder = await askFolder("Add skills folder");
@@ -23,7 +23,7 @@ export async function removeFolder({ library, model }: App): Promise<void> {
   const folders = await library.call("removableFolders");
   const items = folders.map(({ path, label, exists }) => ({
     path,
-    label: pickText(label),
+    label: quickPickText(label),
     description: exists ? "" : "no longer exists",
   }));
   if (items.length === 0) return inform("There is no skills folder to remove.");
@@ -67,7 +67,7 @@ export async function addSource(app: App): Promise<void> {
 
 export async function removeSource({ library }: App): Promise<void> {
   const items = (await library.call("listSources")).map(({ name, path }) => {
-    return { name, label: pickText(name), description: pickText(path) };
+    return { name, label: quickPickText(name), description: quickPickText(path) };
   });
   if (items.length === 0) return inform("There are no git sources.");
   const choice = await vscode.window.showQuickPick(items, { title: "Remove which source? Its files stay." });

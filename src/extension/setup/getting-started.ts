@@ -3,7 +3,10 @@ import * as vscode from "vscode";
 import type { App } from "../app";
 import { setting } from "../settings";
 
-/** The launchers name this version's folder and runtime, which move with each update, so each start rewrites them. */
+/**
+ * The launchers name this version's folder and the editor's executable, which move with each update, so each start
+ * rewrites them.
+ */
 export async function putSkrtOnPath({ context, library }: App): Promise<void> {
   const variables = context.environmentVariableCollection;
   if (!setting("terminalCommand")) return variables.clear();

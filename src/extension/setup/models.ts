@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { confirm, inform, warn, whileBusy } from "../notices";
-import { pickText } from "../plain-text";
+import { quickPickText } from "../plain-text";
 import { askFolder } from "./folders";
 
 export async function chooseModel({ library, model }: App): Promise<void> {
@@ -17,7 +17,7 @@ export async function chooseModel({ library, model }: App): Promise<void> {
   const own = {
     label: "A model folder…",
     detail: "Laid out for Transformers.js",
-    description: embedder in choices ? "" : pickText(embedder),
+    description: embedder in choices ? "" : quickPickText(embedder),
   };
   const choice = await vscode.window.showQuickPick([...items, own], { title: "Choose the local model" });
   const chosen = choice === own ? await askFolder("Use this model") : choice?.label;
@@ -28,7 +28,7 @@ export async function chooseModel({ library, model }: App): Promise<void> {
 
 const TITLE = "Set up a provider";
 
-/** The same steps as `skrt provider setup`, and the same files. */
+/** This takes the same steps as `skrt provider setup`, and writes the same files. */
 export async function setUpProvider({ library, model, indexing }: App): Promise<void> {
   const services = await library.call("providerChoices");
   const inUse = (await model.complete()).provider;

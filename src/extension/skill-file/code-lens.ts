@@ -1,15 +1,15 @@
 import { realpath } from "node:fs/promises";
 import * as vscode from "vscode";
-import type { Model } from "../model";
+import type { OverviewModel } from "../model";
 import { onSettingChange, setting } from "../settings";
 import { agentTitle, cost, stateOf, usage } from "../skill-state";
 import { SKILL_FILES } from "./diagnostics";
 
-/** More would run off the line. The report has the rest. */
+/** More agents would run off the line. The report has the rest. */
 const MAX_AGENTS = 3;
 
-/** Above a `SKILL.md`: what it costs each agent on every turn, and how often each has used it. */
-export function registerCodeLens(model: Model): vscode.Disposable {
+/** Shows above a `SKILL.md` what it costs each agent on every turn, and how often each has used it. */
+export function registerCodeLens(model: OverviewModel): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   return vscode.Disposable.from(
     changed,
@@ -22,7 +22,7 @@ export function registerCodeLens(model: Model): vscode.Disposable {
   );
 }
 
-async function lensesFor(model: Model, path: string): Promise<vscode.CodeLens[]> {
+async function lensesFor(model: OverviewModel, path: string): Promise<vscode.CodeLens[]> {
   const skill = model.skillAt(path) ?? model.skillAt(await realpath(path).catch(() => path));
   const { agents } = model.overview;
   const shown = model.agent?.agent;

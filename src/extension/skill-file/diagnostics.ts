@@ -9,10 +9,10 @@ import { inform, showErrorOnce, whileBusy } from "../notices";
 import { serial } from "../serial";
 
 const BOM = "\uFEFF";
-/** Waits out a burst of typing, so that half a word is not underlined. */
+/** A check waits for a pause in typing, so that half a word is not underlined. */
 const SETTLE_MS = 250;
 
-/** Any case, since a wrong one is among the things that we report. */
+/** The pattern matches any letter case, because a wrong case is among the things that we report. */
 export const SKILL_FILES = { scheme: "file", pattern: "**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]" };
 
 /** The findings of `skrt check` for each open skill file, as it stands in the editor, with their fixes. */
@@ -53,7 +53,7 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
     // A fix's offsets hold only for the text that was checked.
     if (checked?.version !== document.version) return [];
     const inRange = checked.findings.filter(({ line }) => line - 1 >= range.start.line && line - 1 <= range.end.line);
-    // One edit can mend several findings, such as a name that is malformed and also differs from its folder.
+    // One edit can fix several findings, such as a name that is malformed and also differs from its folder.
     return [...groupBy(inRange, ({ fix }) => (fix ? [JSON.stringify(fix)] : [])).values()].flatMap((findings) => {
       const fix = findings[0]?.fix;
       if (!fix) return [];
@@ -74,7 +74,7 @@ export class SkillDiagnostics implements vscode.CodeActionProvider {
     const mark = Buffer.from(BOM);
     if (bytes.subarray(0, mark.length).equals(mark))
       await vscode.workspace.fs.writeFile(uri, bytes.subarray(mark.length));
-    // Or the next save would put it back.
+    // Unless the file is reopened as plain UTF-8, the next save would put the mark back.
     await vscode.workspace.openTextDocument(uri, { encoding: "utf8" });
     await this.checkOpenFiles();
   }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { UserError } from "../../base/errors";
 import type { App } from "../app";
 import type { SkillInfo } from "../child/overview";
-import { pickText } from "../plain-text";
+import { quickPickText } from "../plain-text";
 
 /** Adds a request to a skill's cases through the editor, so that it can be undone and unsaved edits are kept. */
 export async function addCase({ library }: App, skill: SkillInfo, request: string): Promise<void> {
@@ -11,7 +11,7 @@ export async function addCase({ library }: App, skill: SkillInfo, request: strin
       { label: "Should trigger", iconPath: new vscode.ThemeIcon("pass"), shouldTrigger: true },
       { label: "Should not trigger", iconPath: new vscode.ThemeIcon("circle-slash"), shouldTrigger: false },
     ],
-    { title: `Add a trigger case to ${pickText(skill.name)}`, placeHolder: pickText(request) },
+    { title: `Add a trigger case to ${quickPickText(skill.name)}`, placeHolder: quickPickText(request) },
   );
   if (!choice) return;
   const file = await library.call("casesFileOf", skill.path);

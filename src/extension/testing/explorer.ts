@@ -1,14 +1,14 @@
-import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { groupBy } from "../../base/collections";
 import { messageOf } from "../../base/errors";
 import { isInside } from "../../base/host";
+import { realPathOf } from "../../base/read-file";
 import { oneLine } from "../../base/text";
 import type { CaseResult, FileMessage, FolderCases, SkillCase } from "../../library/triggers";
 import type { App } from "../app";
 import { showError, showErrorOnce } from "../notices";
-import { pickText } from "../plain-text";
+import { quickPickText } from "../plain-text";
 import { serial } from "../serial";
 
 /** What a row without children stands for. */
@@ -67,8 +67,8 @@ export class TriggerExplorer implements vscode.Disposable {
       [...groupBy([...cases, ...errors], ({ file }) => [file])].map(([file, sources]) => {
         const uri = vscode.Uri.file(file);
         const skill = sources.find((source) => "skill" in source)?.skill ?? basename(dirname(dirname(file)));
-        const item = this.controller.createTestItem(file, pickText(skill), uri);
-        item.description = pickText(basename(file));
+        const item = this.controller.createTestItem(file, quickPickText(skill), uri);
+        item.description = quickPickText(basename(file));
         const repeats = new Map<string, number>();
         item.children.replace(
           sources.map((source) => {
@@ -77,7 +77,7 @@ export class TriggerExplorer implements vscode.Disposable {
             // An id that holds no line number keeps its last result when lines are added above it.
             repeats.set(label, (repeats.get(label) ?? 0) + 1);
             const id = JSON.stringify([label, repeats.get(label)]);
-            const leaf = this.controller.createTestItem(id, pickText(label), uri);
+            const leaf = this.controller.createTestItem(id, quickPickText(label), uri);
             if (isCase && !source.shouldTrigger) leaf.description = "should not trigger";
             leaf.range = new vscode.Range(source.line - 1, source.column - 1, source.line - 1, source.column - 1);
             this.leaves.set(leaf, { folder, source });
@@ -174,8 +174,4 @@ function leavesOf(item: vscode.TestItem): vscode.TestItem[] {
 
 function childrenOf(collection: vscode.TestItemCollection): vscode.TestItem[] {
   return [...collection].map(([, item]) => item);
-}
-
-function realPathOf(path: string): string {
-  return existsSync(path) ? realpathSync.native(path) : path;
 }

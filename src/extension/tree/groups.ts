@@ -24,7 +24,7 @@ export interface GroupNode {
 
 export interface SkillNode {
   kind: "skill";
-  /** Names repeat, and so does one skill under several agents. */
+  /** Each row needs an id of its own, because names repeat, and so does one skill under several agents. */
   id: string;
   skill: SkillInfo;
   inAgent: SkillInAgent | undefined;
@@ -45,7 +45,7 @@ const ORDERS: Record<Sorting, (a: SkillNode, b: SkillNode) => number> = {
 };
 
 export function arrange({ skills, agents }: Overview, { grouping, sorting, filter, agent }: Arrangement): GroupNode[] {
-  // Made here and not on load, because the first collator of a process takes milliseconds.
+  // The collator is made here and not on load, because the first one of a process takes milliseconds.
   const byName = new Intl.Collator(undefined, { numeric: true }).compare;
   const headings: Record<Grouping, { key: string; title: string; icon: string }[]> = {
     source: sourcesOf(skills, byName).map((key) => ({ key, title: key, icon: "folder-library" })),

@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import { count } from "../../base/text";
 import { offersAndTaken } from "../../library/display";
 import type { AgentInfo, SkillInAgent, SkillInfo } from "../child/overview";
-import { shortLine, withoutMarkdown } from "../plain-text";
-import { ABILITIES, type Ability, agentTitle, cost, lastUseIn, STATES, stateOf, usage } from "../skill-state";
+import { escapeMarkdown, shortLine } from "../plain-text";
+import { agentTitle, CAN_DO, cost, lastUseIn, type SkillAction, STATES, stateOf, usage } from "../skill-state";
 import type { GroupNode, SkillNode, Sorting } from "./groups";
 
 export function groupItem({ id, title, icon, children }: GroupNode, expanded: boolean): vscode.TreeItem {
@@ -14,7 +14,7 @@ export function groupItem({ id, title, icon, children }: GroupNode, expanded: bo
   item.iconPath = new vscode.ThemeIcon(icon);
   item.description = count(children.length, "skill") + (tokens > 0 ? ` · ${count(tokens, "token")}` : "");
   item.tooltip = shortLine(title);
-  item.contextValue = abilities(children, ["park", "hide", "unpark"]);
+  item.contextValue = allowedActions(children, ["park", "hide", "unpark"]);
   return item;
 }
 
@@ -27,7 +27,7 @@ export function skillItem(node: SkillNode, agents: readonly AgentInfo[], sorting
   item.description = [...marks, ...figures].filter(Boolean).join(" · ");
   item.iconPath = new vscode.ThemeIcon(STATES[state].icon, new vscode.ThemeColor(STATES[state].color));
   item.accessibilityInformation = { label: `${item.label}, ${item.description}` };
-  item.contextValue = abilities([node], Object.keys(ABILITIES) as Ability[]);
+  item.contextValue = allowedActions([node], Object.keys(CAN_DO) as SkillAction[]);
   // The editor treats this command as the Explorer's own: a click previews, and a double click or Enter goes there.
   item.command = { title: "Open skill", command: "vscode.open", arguments: [vscode.Uri.file(skill.path)] };
   return item;
@@ -42,15 +42,15 @@ export function skillTooltip(skill: SkillInfo, agents: readonly AgentInfo[]): vs
       usage(inAgent, agents, Date.now()),
       inAgent.offered.offers > 0 && offersAndTaken(inAgent.offered),
       inAgent.note,
-      inAgent.blockedBy && `it cannot be parked until you mend ${inAgent.blockedBy}`,
+      inAgent.blockedBy && `it cannot be parked until you fix ${inAgent.blockedBy}`,
     ];
-    return `- **${agentTitle(inAgent.agent, agents)}**: ${withoutMarkdown(facts.filter(Boolean).join(" · "))}`;
+    return `- **${agentTitle(inAgent.agent, agents)}**: ${escapeMarkdown(facts.filter(Boolean).join(" · "))}`;
   });
   const paragraphs = [
-    `**${withoutMarkdown(skill.name, 100)}**`,
-    withoutMarkdown(skill.problem ?? skill.description, 600),
+    `**${escapeMarkdown(skill.name, 100)}**`,
+    escapeMarkdown(skill.problem ?? skill.description, 600),
     lines.join("\n") || (skill.problem ? "" : "No agent on this machine lists it. It is still routed."),
-    withoutMarkdown(skill.path, 600),
+    escapeMarkdown(skill.path, 600),
   ];
   return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
 }
@@ -63,7 +63,7 @@ function figuresOf(inAgent: SkillInAgent, agents: readonly AgentInfo[], sorting:
     : [tokens, lastUseIn(inAgent, agents, Date.now())];
 }
 
-/** The words that the manifest's menus look for. */
-function abilities(nodes: readonly SkillNode[], wanted: Ability[]): string {
-  return wanted.filter((ability) => nodes.some(ABILITIES[ability])).join(" ");
+/** Returns the words that the manifest's menus look for. */
+function allowedActions(nodes: readonly SkillNode[], wanted: SkillAction[]): string {
+  return wanted.filter((action) => nodes.some(CAN_DO[action])).join(" ");
 }

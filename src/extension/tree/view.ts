@@ -8,7 +8,7 @@ import { groupItem, skillItem, skillTooltip } from "./items";
 
 export class SkillTree implements vscode.TreeDataProvider<TreeNode> {
   private filter = "";
-  /** Worked out only when the view asks, so a hidden tree costs nothing. */
+  /** The groups are worked out only when the view asks, so a hidden tree costs nothing. */
   private groups?: GroupNode[];
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;

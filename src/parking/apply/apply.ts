@@ -10,12 +10,12 @@ import { type Edit, editorFor } from "../../edits/editors";
 import { blockedMove, clearKilledMove, linkTarget, move } from "../../edits/moves";
 import { assertEditable, clearKilledEdit, replaceFile, updateFile, withLock } from "../../edits/update-file";
 import { agentIdsOf, isConnection, isParking, isShelf } from "../../setup/patch";
-import { readState, type State, spareStatePath, statePath, storedText } from "../../setup/state";
+import { backupStatePath, readState, type State, statePath, storedText } from "../../setup/state";
 import { installCopy, needsCopy, removeCopy } from "../install/installed-copy";
 import { changesNothing, type Plan, type Step } from "../plan/plan";
 import { migrationSteps } from "../plan/wishes";
 import { deleteRecord, lastRecord, nextRecordNumber, type PlanRecord, saveRecord } from "./journal";
-import { inverse, keyOf, rehearse } from "./rehearsal";
+import { inverse, keyOf, simulate } from "./rehearsal";
 
 /**
  * One plan runs at a time. A plan that fails is taken back; one that is killed can be run again, or undone. It is
@@ -25,17 +25,17 @@ export async function applyPlan(host: Host, plan: Plan): Promise<"applied" | "ou
   if (changesNothing(plan)) return "applied";
   const context = { host, reader: new Reader(host.env) };
   return withPlanLock(host, async () => {
-    const last = plan.undoes ? lastRecord(context) : lastSoundRecord(context);
+    const last = plan.undoes ? lastRecord(context) : lastReadableRecord(context);
     if (last && !last.finished) await clearKilledPlan(last.steps);
     try {
       if (plan.undoes) {
         if (plan.undoes !== last?.id)
           throw new UserError("Another plan has run since this undo was previewed, so nothing was changed.");
-        await takeBack(context, last);
+        await undoRecord(context, last);
       } else {
         const prepared = await prepare(context, plan.steps);
         if (isOutdated(plan, prepared)) return "outdated";
-        await carryOutAndRecord(context, plan, prepared, last);
+        await applyAndRecord(context, plan, prepared, last);
       }
       for (const folder of plan.deletes) rmSync(folder, { recursive: true, force: true });
       return "applied";
@@ -60,8 +60,8 @@ interface Prepared {
   after: State;
 }
 
-/** A damaged record costs only its own undo, and is left as it is. */
-function lastSoundRecord(context: AgentContext): PlanRecord | undefined {
+/** A damaged record is left as it is, and only its own plan can no longer be undone. */
+function lastReadableRecord(context: AgentContext): PlanRecord | undefined {
   try {
     return lastRecord(context);
   } catch {
@@ -69,7 +69,7 @@ function lastSoundRecord(context: AgentContext): PlanRecord | undefined {
   }
 }
 
-async function carryOutAndRecord(
+async function applyAndRecord(
   context: AgentContext,
   plan: Plan,
   prepared: Prepared,
@@ -79,7 +79,7 @@ async function carryOutAndRecord(
   const resumed =
     last?.finished === false && canonicalJson(last.request) === canonicalJson(plan.request) ? last : undefined;
   const steps = [...(resumed?.steps ?? []), ...prepared.steps.filter(({ permanent }) => !permanent)];
-  if (steps.length === 0) return prepared.steps.length > 0 ? carryOut(context, prepared) : undefined;
+  if (steps.length === 0) return prepared.steps.length > 0 ? applySteps(context, prepared) : undefined;
   const record: PlanRecord = {
     id: plan.id,
     number: resumed?.number ?? nextRecordNumber(context.host),
@@ -90,10 +90,10 @@ async function carryOutAndRecord(
   };
   try {
     saveRecord(context, record);
-    await carryOut(context, prepared);
+    await applySteps(context, prepared);
     saveRecord(context, { ...record, finished: true });
   } catch (error) {
-    const outcome = await takeBack(context, record).then(
+    const outcome = await undoRecord(context, record).then(
       () => "Nothing was changed.",
       () => "Once that is put right, run the command again to finish, or skrt undo to take back what it did.",
     );
@@ -101,11 +101,11 @@ async function carryOutAndRecord(
   }
 }
 
-async function takeBack(context: AgentContext, record: PlanRecord): Promise<void> {
+async function undoRecord(context: AgentContext, record: PlanRecord): Promise<void> {
   const prepared = await prepare(context, inverse(record.steps));
   if (prepared.steps.length > 0) {
     if (record.finished) saveRecord(context, { ...record, finished: false });
-    await carryOut(context, prepared);
+    await applySteps(context, prepared);
   }
   deleteRecord(context.host, record.number);
 }
@@ -114,7 +114,7 @@ async function takeBack(context: AgentContext, record: PlanRecord): Promise<void
 async function prepare(context: AgentContext, wanted: readonly Step[]): Promise<Prepared> {
   const before = readState(context);
   const own = wanted.filter(({ permanent }) => !permanent);
-  const { steps, after } = await rehearse(before, [...migrationSteps(context.host, before), ...own]);
+  const { steps, after } = await simulate(before, [...migrationSteps(context.host, before), ...own]);
   assertAllEditable(steps);
   const routed = new Set(after.patches.filter(({ kind }) => kind === "router").flatMap(agentIdsOf));
   const parked = after.patches.filter((patch) => isParking(patch) && !blockedMove(patch));
@@ -126,7 +126,7 @@ async function prepare(context: AgentContext, wanted: readonly Step[]): Promise<
   return { steps, before, after };
 }
 
-/** Whether a switch would now replace another value than the preview showed, or has been set by someone else. */
+/** Tells whether a switch would now replace another value than the preview showed, or has been set by someone else. */
 function isOutdated(plan: Plan, { steps, before }: Prepared): boolean {
   const replaced = ({ changes: [first] }: Step) => (first?.kind === "key" ? (first.earlier ?? "") : first?.kind);
   const setsSwitch = ({ op, patch, changes }: Step) =>
@@ -142,9 +142,9 @@ function isOutdated(plan: Plan, { steps, before }: Prepared): boolean {
 
 /**
  * A patch is in the state before its first change is made, and until its last is reversed. Reversing what is not there
- * does nothing, so whatever moment a kill picks, the state covers all that we have done.
+ * does nothing, so whenever the process is killed, the state covers all that we have done.
  */
-async function carryOut(context: AgentContext, { steps, before, after }: Prepared): Promise<void> {
+async function applySteps(context: AgentContext, { steps, before, after }: Prepared): Promise<void> {
   saveState(context, union(before, after));
   const files = [...editsByFile(steps)];
   const whole = files.filter(([, edits]) => edits[0]?.edit.kind === "file");
@@ -205,7 +205,7 @@ function union(before: State, after: State): State {
   };
 }
 
-/** Returns those that are still in use. */
+/** Returns the folders that are still in use. */
 function removeEmptyFolders(folders: readonly string[]): string[] {
   return folders
     .toSorted((a, b) => b.length - a.length)
@@ -227,5 +227,5 @@ async function clearKilledPlan(steps: readonly Step[]): Promise<void> {
 function saveState(context: AgentContext, state: State): void {
   const scaffolds = Object.fromEntries(Object.entries(state.scaffolds).filter(([, list]) => list.length > 0));
   const text = storedText(context, { ...state, scaffolds });
-  for (const path of [spareStatePath(context.host), statePath(context.host)]) replaceFile(path, text, { mode: 0o600 });
+  for (const path of [backupStatePath(context.host), statePath(context.host)]) replaceFile(path, text, { mode: 0o600 });
 }

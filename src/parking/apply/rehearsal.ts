@@ -9,10 +9,10 @@ import type { State } from "../../setup/state";
 import type { Step } from "../plan/plan";
 
 /** The files as they are now, with changes made in memory only. Its methods throw if a file does not parse. */
-export class Draft {
+export class InMemoryFiles {
   private readonly editors = new Map<string, Editor<Edit>>();
   private readonly physicalPaths = new Map<string, string>();
-  /** The places on the shelf that this draft has filled (true) or emptied (false). */
+  /** The places on the shelf that these changes have filled (true) or emptied (false). */
   private readonly shelf = new Map<string, boolean>();
 
   constructor(readonly scaffolds: Record<string, Scaffold[]> = {}) {}
@@ -22,7 +22,7 @@ export class Draft {
     return this.shelf.get(change.to) ?? (isTaken(change.to) && !canShelve(change));
   }
 
-  /** Returns the change with what its reversal needs, or nothing if it is made already or cannot be made. */
+  /** Returns the change with what its reversal needs, or undefined if it is made already or cannot be made. */
   async add(change: Change): Promise<Change | undefined> {
     if (await this.has(change)) return undefined;
     if (change.kind !== "move") return (await this.editor(change)).add(change);
@@ -38,7 +38,10 @@ export class Draft {
     return change;
   }
 
-  /** Equal for changes that two patches share, such as one router skill that two agents read, even through a link. */
+  /**
+   * Returns the same key for changes that two patches share, such as one router skill that two agents read, even
+   * through a link.
+   */
   identity(change: Change): string {
     if (change.kind === "move") return change.to;
     const file = this.physical(change.file);
@@ -81,11 +84,11 @@ export function keyOf(patch: Patch): string {
  * Works out what `wanted` really changes in the files as they are now, and the state that follows. Both the preview
  * and the real run come from here. Throws, naming the file, if one does not parse.
  */
-export async function rehearse(before: State, wanted: readonly Step[]): Promise<{ steps: Step[]; after: State }> {
-  const draft = new Draft(structuredClone(before.scaffolds));
+export async function simulate(before: State, wanted: readonly Step[]): Promise<{ steps: Step[]; after: State }> {
+  const inMemory = new InMemoryFiles(structuredClone(before.scaffolds));
   const patches = new Map(before.patches.map((patch) => [keyOf(patch), patch]));
   const byIdentity = (list: readonly Patch[]) =>
-    new Map(list.flatMap(({ changes }) => changes.map((change) => [draft.identity(change), change])));
+    new Map(list.flatMap(({ changes }) => changes.map((change) => [inMemory.identity(change), change])));
   const recorded = byIdentity(before.patches);
   // The shelf holds the only copy of a moved skill, so its patch stays for as long as the skill cannot go back. An undo
   // must not make a project's folder again that has gone.
@@ -95,9 +98,9 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
   const needed = byIdentity(finalPatches(before.patches, possible));
 
   /** A file of ours may be rewritten while it holds the text that we recorded, or when we have no record of it. */
-  function renewable(change: Change, step: Step): Change {
+  function withSupersededText(change: Change, step: Step): Change {
     if (change.kind !== "file" || step.undoes) return change;
-    const known = recorded.get(draft.identity(change));
+    const known = recorded.get(inMemory.identity(change));
     return { ...change, supersedes: known?.kind === "file" ? known.text : readIfPresent(change.file) };
   }
 
@@ -110,10 +113,10 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
     // with it. Beside a switch that we set, a rule that the user had already is not ours to take back later.
     let adopts = isConnection(patch) || patch.kind === "command";
     for (const change of changes) {
-      const done = await draft.add(renewable(change, step));
-      const identity = draft.identity(change);
+      const done = await inMemory.add(withSupersededText(change, step));
+      const identity = inMemory.identity(change);
       if (done) {
-        // Positions hold for this one run, and are no part of the patch.
+        // Positions are valid for this one run, and are not part of the patch.
         made.push("positions" in change ? Object.assign({ positions: change.positions }, done) : done);
         if (!unrecorded) recorded.set(identity, withoutOlderVersion(done, recorded.get(identity)));
       }
@@ -122,7 +125,7 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
     }
     const settled = {
       ...patch,
-      changes: patch.changes.flatMap((change) => kept.get(draft.identity(change)) ?? change),
+      changes: patch.changes.flatMap((change) => kept.get(inMemory.identity(change)) ?? change),
     };
     if (unrecorded) return made.length > 0 ? { ...step, changes: made } : undefined;
     patches.set(keyOf(patch), settled);
@@ -137,8 +140,8 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
     for (const change of (undoes || unrecorded ? step.changes : patch.changes).toReversed()) {
       // Undoing the renewal of a file that another agent still reads only gives it the older text back.
       const staysAnyway = undoes && change.kind === "file" && change.earlier !== undefined;
-      if (!repairs && !staysAnyway && needed.has(draft.identity(change))) continue;
-      const done = await draft.remove(unrecorded ? pruning(renewable(change, step)) : change);
+      if (!repairs && !staysAnyway && needed.has(inMemory.identity(change))) continue;
+      const done = await inMemory.remove(unrecorded ? pruning(withSupersededText(change, step)) : change);
       if (done) reversed.unshift(done);
     }
     if (repairs || unrecorded) return reversed.length > 0 ? { ...step, changes: reversed } : undefined;
@@ -151,16 +154,16 @@ export async function rehearse(before: State, wanted: readonly Step[]): Promise<
     const settled = await (step.op === "add" ? add(step) : remove(step));
     if (settled) steps.push(settled);
   }
-  draft.finish();
+  inMemory.finish();
   const after = {
-    patches: withCurrentTexts([...patches.values()], steps, draft),
-    scaffolds: draft.scaffolds,
-    folders: [...new Set([...before.folders, ...foldersOfOurs(steps)])],
+    patches: withCurrentTexts([...patches.values()], steps, inMemory),
+    scaffolds: inMemory.scaffolds,
+    folders: [...new Set([...before.folders, ...ownedFolders(steps)])],
   };
   return { steps, after };
 }
 
-/** The steps that take `steps` back. */
+/** Returns the steps that take `steps` back. */
 export function inverse(steps: readonly Step[]): Step[] {
   return steps
     .filter(({ permanent }) => !permanent)
@@ -194,18 +197,18 @@ function withoutOlderVersion(change: Change, known: Change | undefined): Change 
 }
 
 /** Several agents may share a file of ours, and each of their patches must know the text that it now has. */
-function withCurrentTexts(patches: Patch[], steps: readonly Step[], draft: Draft): Patch[] {
+function withCurrentTexts(patches: Patch[], steps: readonly Step[], inMemory: InMemoryFiles): Patch[] {
   const texts = new Map<string, string | undefined>();
   for (const { op, changes } of steps)
     for (const change of changes)
-      if (change.kind === "file") texts.set(draft.identity(change), op === "add" ? change.text : change.earlier);
+      if (change.kind === "file") texts.set(inMemory.identity(change), op === "add" ? change.text : change.earlier);
   const renewed = (change: Change) =>
-    change.kind === "file" ? { ...change, text: texts.get(draft.identity(change)) ?? change.text } : change;
+    change.kind === "file" ? { ...change, text: texts.get(inMemory.identity(change)) ?? change.text } : change;
   return patches.map((patch) => ({ ...patch, changes: patch.changes.map(renewed) }));
 }
 
-/** The folders that these steps make, and those of the router skills that they remove. */
-function foldersOfOurs(steps: readonly Step[]): string[] {
+/** Returns the folders that these steps make, and those of the router skills that they remove. */
+function ownedFolders(steps: readonly Step[]): string[] {
   const folders: string[] = [];
   const pathOf = (change: Change) => (change.kind === "move" ? change.to : change.file);
   for (const path of new Set(steps.flatMap(({ op, changes }) => (op === "add" ? changes.map(pathOf) : []))))

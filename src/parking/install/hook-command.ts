@@ -3,8 +3,8 @@ import type { Host } from "../../base/host";
 import { LAUNCHER, WINDOWS_HOOK_LAUNCHER } from "./launcher";
 
 /**
- * The command that an agent runs on each prompt. It names no home folder, because people sync their agents' settings
- * between machines. On a machine without skrt it prints nothing and exits 0.
+ * Returns the command that an agent runs on each prompt. It names no home folder, because people sync their agents'
+ * settings between machines. On a machine without skrt it prints nothing and exits 0.
  *
  * Agents do not simply run the line. Cursor puts a pipe before it or a here-document after it, so it is one simple
  * command. Gemini CLI and Qwen Code paste the value of any `$NAME` into it unquoted, so it has no `$`.

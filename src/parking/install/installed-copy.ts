@@ -33,8 +33,8 @@ import {
 const EXECUTABLES_KEPT = 4;
 
 /** Hooks, router skills and the `skrt` on the PATH all run the copy. */
-export function needsCopy(claims: readonly { kind: string }[]): boolean {
-  return claims.some(({ kind }) => kind === "hook" || kind === "router" || kind === "command");
+export function needsCopy(patches: readonly { kind: string }[]): boolean {
+  return patches.some(({ kind }) => kind === "hook" || kind === "router" || kind === "command");
 }
 
 /** Says what a plan must do to the copy of skrt, given whether anything will run it afterwards. */
@@ -43,10 +43,10 @@ export function copyChange(host: Host, needed: boolean): "install" | "remove" | 
   return existsSync(copyPath(host)) || leftovers(host).length > 0 ? "remove" : undefined;
 }
 
-/** Does nothing if the copy is complete and at least as new as this program. The caller holds the plan lock. */
+/** This does nothing if the copy is complete and at least as new as this program. The caller holds the plan lock. */
 export async function installCopy(host: Host): Promise<void> {
   const earlier = readManifest(host);
-  const runtimes = [...new Set([lastingExecutable(host), ...(earlier?.runtimes ?? [])])]
+  const runtimes = [...new Set([stableExecutable(host), ...(earlier?.runtimes ?? [])])]
     .filter((path) => existsSync(path))
     .slice(0, EXECUTABLES_KEPT)
     // Node starts several times faster than an editor does.
@@ -89,7 +89,7 @@ export function writeLauncherFiles(folder: string, scripts: readonly Launcher[])
 }
 
 /** An AppImage is mounted at a new path each time that it starts, so only the image itself lasts. */
-export function lastingExecutable({ execPath, env }: Host): string {
+export function stableExecutable({ execPath, env }: Host): string {
   return env.APPIMAGE && execPath.includes("/.mount_") ? env.APPIMAGE : execPath;
 }
 

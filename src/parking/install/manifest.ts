@@ -9,7 +9,7 @@ export interface Manifest {
   version: string;
   /** The size of each file, by its path below the copy. */
   files: Record<string, number>;
-  /** The JavaScript runtimes, Node or an editor, that have run skrt. The launcher tries them in this order. */
+  /** The executables, Node or an editor, that have run skrt. The launcher tries them in this order. */
   runtimes: string[];
 }
 

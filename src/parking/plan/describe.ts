@@ -14,8 +14,8 @@ const CHANGES_SHOWN = 6;
 const SUMMARY_ITEMS = 6;
 
 /**
- * The whole preview, as plain text. It holds skills' names, which are untrusted. Sentences wrap only at `columns`, and
- * only a terminal wants the `hints` that name commands and flags.
+ * Returns the whole preview, as plain text. It holds skills' names, which are untrusted. Sentences wrap only at
+ * `columns`, and only a terminal wants the `hints` that name commands and flags.
  */
 export function describePlan(
   host: Host,
@@ -38,7 +38,10 @@ export function describePlan(
   ]);
 }
 
-/** The preview in the same words, cut to fit a dialog: what the plan wins, and then each kind of thing that it does. */
+/**
+ * Words the preview in the same way, cut to fit a dialog: what the plan saves, and then each kind of thing that it
+ * does.
+ */
 export function summarisePlan(host: Host, plan: Plan): string {
   const changes = plan.steps.flatMap(({ changes }) => changes.filter((change) => change.kind !== "move"));
   const files = [...new Set(changes.map(({ file }) => shortPath(host, file)))];
@@ -67,7 +70,7 @@ export function titleOf(action: Plan["action"], steps: readonly Step[]): string 
   if (action === "install-command") return "Install the skrt command";
   const patches = steps.filter(({ permanent }) => !permanent).map(({ patch }) => patch);
   const agents = titles(patches);
-  if (!agents) return steps.length > 0 ? "Write down the set-up" : "Update the copy of skrt that hooks run";
+  if (!agents) return steps.length > 0 ? "Save the set-up to its file" : "Update the copy of skrt that hooks run";
   const onlyRepairs = steps.every(({ repairs, permanent }) => repairs || permanent);
   if (action === "apply") return onlyRepairs ? `Repair ${agents}` : `Apply the set-up to ${agents}`;
   if (action === "disconnect") return `Disconnect ${agents}`;
@@ -103,7 +106,7 @@ const HEADINGS = {
   managed: { add: "Keep routing in", remove: "Stop routing in" },
 };
 
-/** The steps about a skill or a plugin, without the removal of a switch that another one replaces. */
+/** Returns the steps about a skill or a plugin, without the removal of a switch that another one replaces. */
 function namedSteps(steps: readonly Step[]): (Step & { patch: Extract<Patch, { name: string }> })[] {
   const named = steps.flatMap((step) => ("name" in step.patch ? { ...step, patch: step.patch } : []));
   const subject = ({ patch }: (typeof named)[number]) => `${patch.agents} ${patch.name} ${patch.project}`;

@@ -9,7 +9,7 @@ import { type AgentView, routerEntry } from "./router-skill";
 
 const SWITCHED = { on: FULL, "name-only": NAME_ONLY, off: SWITCHED_OFF };
 
-/** The effect on each listing that the steps reach. */
+/** Returns the effect on each listing that the steps change. */
 export async function effectsOf(planner: Planner, steps: readonly Step[]): Promise<Effect[]> {
   // A skill comes back from the shelf as it was listed then, unless we have disabled it since.
   const returning = new Set(
@@ -34,7 +34,7 @@ export async function effectsOf(planner: Planner, steps: readonly Step[]): Promi
   return effects;
 }
 
-/** The steps for other agents that reach this one too, because it obeys their switches. */
+/** Returns the steps for other agents that affect this one too, because it obeys their switches. */
 export function obeyedSteps({ agent, inventory }: AgentView, steps: readonly Step[]): Step[] {
   if (!agent.obeys) return [];
   const names = new Set(inventory.entries.flatMap(({ name, plugin }) => [name, plugin]));
@@ -45,7 +45,7 @@ export function obeyedSteps({ agent, inventory }: AgentView, steps: readonly Ste
   });
 }
 
-/** The listing before minus the listing after, both by the agent's own rules. */
+/** Returns the listing before minus the listing after, both by the agent's own rules. */
 export function effectOf(view: AgentView, render: Renderer, steps: readonly Step[]): Effect {
   const { agent, inventory } = view;
   const before = render(inventory.entries);
@@ -76,11 +76,11 @@ export function listingAfter(view: AgentView, render: Renderer, steps: readonly 
   return render(entriesAfter(view, steps), { budgetSetting });
 }
 
-/** The inventory's entries in their order, as they will be, and then any new ones. */
+/** Returns the inventory's entries in their order, as they will be, and then any new ones. */
 export function entriesAfter(view: AgentView, steps: readonly Step[]): Entry[] {
   const { agent, profile, control, inventory } = view;
   const obeyed = new Set(obeyedSteps(view, steps).map(({ patch }) => patch));
-  /** By name or real path. */
+  /** The keys are names or real paths. */
   const switched = new Map<string, SwitchPosition>();
   const gone = new Set<string>();
   const added: Entry[] = [];
@@ -120,7 +120,7 @@ export function entriesAfter(view: AgentView, steps: readonly Step[]): Entry[] {
   });
 }
 
-/** An entry that goes makes way for one that it shadowed, and one that comes adds nothing beside its namesake. */
+/** A removed entry makes way for one that it shadowed. An added entry is shadowed if its name is taken. */
 function afterMoves(entries: Entry[], gone: ReadonlySet<string>, added: Entry[], listsNamesakes = false): Entry[] {
   const vacant = new Map(
     entries.filter((each) => gone.has(each.path) && isLoaded(each)).map((each) => [each.name, each]),

@@ -11,7 +11,9 @@ export interface FitCriteria extends UnusedCriteria {
   /** The size to reach. Without it, the least that still describes every skill in use. */
   tokens?: number;
   hide?: boolean;
-  /** The set-up limits the listing already, so the limit is worked out again even where it saves nothing more. */
+  /**
+   * Whether the set-up limits the listing already. The limit is then worked out again even where it saves nothing more.
+   */
   hasLimit: boolean;
 }
 
@@ -33,7 +35,10 @@ const LEAST_SAVING = 100;
 /** Limits are multiples of this, which keeps them readable and the search short. */
 const LIMIT_STEP = 20;
 
-/** What `park --fit` does in one agent. Each choice is tried on the agent's own rules, so the size is not a guess. */
+/**
+ * Returns what `park --fit` does in one agent. Each choice is tried on the agent's own rules, so the size is not a
+ * guess.
+ */
 export async function fitListing(host: Host, criteria: FitCriteria): Promise<Fit> {
   const { context, view } = await openView(host, criteria);
   const { render, tokens, project } = criteria;

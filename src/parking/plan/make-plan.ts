@@ -12,13 +12,13 @@ import { agentIdOf, agentIdsOf } from "../../setup/patch";
 import { readConfig } from "../../store/config";
 import { assertAllEditable } from "../apply/apply";
 import { lastRecord } from "../apply/journal";
-import { inverse, rehearse } from "../apply/rehearsal";
+import { inverse, simulate } from "../apply/rehearsal";
 import { copyChange, needsCopy } from "../install/installed-copy";
 import { forwarder } from "../install/launcher";
 import { titleOf } from "./describe";
 import { effectsOf } from "./effects";
 import { planMove } from "./move";
-import { addNotes, blockedMoves, silencedHooks } from "./notes";
+import { addNotes, blockedHooks, blockedMoves } from "./notes";
 import { exceptUsersOwnSwitches, wishToPark } from "./park";
 import type { Plan, PlanRequest, Step } from "./plan";
 import { Planner, type Setups } from "./planner";
@@ -28,7 +28,10 @@ import { rememberUnclaimed, unclaimedNote } from "./unclaimed";
 import { wishToDisconnect, wishToUnpark } from "./unpark";
 import { migrationSteps } from "./wishes";
 
-/** Changes nothing. A command edits the set-up in memory, and one reconciler works out what the files then need. */
+/**
+ * This changes nothing on disk. A command edits the set-up in memory, and `reconcile` works out what the files then
+ * need.
+ */
 export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> {
   const { action } = request;
   const planner = new Planner(host, await openCatalog(host, readConfig(host)));
@@ -39,20 +42,20 @@ export async function makePlan(host: Host, request: PlanRequest): Promise<Plan> 
   await leaveOutSkippedSettings(planner);
 
   const wanted = undone ? inverse(undone.steps) : planner.steps;
-  const outcome = await (undone ? tryOut(planner, wanted) : tryOutByAgent(planner, wanted));
-  const isIdle = outcome.steps.every(({ permanent }) => permanent);
-  const steps = isIdle && action !== "apply" && action !== "connect" ? [] : outcome.steps;
+  const outcome = await (undone ? dryRun(planner, wanted) : dryRunByAgent(planner, wanted));
+  const hasNoEffect = outcome.steps.every(({ permanent }) => permanent);
+  const steps = hasNoEffect && action !== "apply" && action !== "connect" ? [] : outcome.steps;
   const failures = [
     ...[...planner.failures].map(([id, { message }]) => `${agentById(id).title} is left out: ${message}`),
     ...blockedMoves(host, wanted),
     ...planner.shortfalls,
     ...(undone
       ? []
-      : await silencedHooks(planner, action === "connect" || action === "apply" || !isIdle ? wanted : [])),
+      : await blockedHooks(planner, action === "connect" || action === "apply" || !hasNoEffect ? wanted : [])),
   ];
   const effects = await effectsOf(planner, steps);
   await addNotes(planner, steps, effects);
-  if (isIdle && failures.length === 0 && !undone) noteIdle(planner, request);
+  if (hasNoEffect && failures.length === 0 && !undone) noteNothingToDo(planner, request);
   return {
     id: randomUUID(),
     action,
@@ -99,7 +102,7 @@ async function gather(planner: Planner, request: PlanRequest): Promise<void> {
   }
 }
 
-/** An edit reaches the agents that were named, those that share a moved skill with them, and those that follow them. */
+/** An edit affects the agents that were named, those that share a moved skill with them, and those that follow them. */
 async function reconcileEdits(planner: Planner, ids: string[] | undefined): Promise<void> {
   const chosen = await planner.known(ids);
   const edited = new Set(planner.steps.flatMap(({ patch }) => patch.agents));
@@ -121,7 +124,7 @@ async function reconcileAll(planner: Planner, views: readonly AgentView[], exten
       planner.skills.filter(({ realPath }) => files.has(realPath)),
     );
   for (const view of views) await reconcileAgent(planner, view, extent);
-  // A move takes a skill from every agent that read it, and each of them needs the way back.
+  // A move takes a skill from every agent that read it, so each of them needs the hook and the router skill.
   const moved = new Set(planner.steps.flatMap(({ patch }) => patch.agents));
   for (const view of await planner.known())
     if (moved.has(view.profile) && !views.includes(view)) await reconcileAgent(planner, view, "edited");
@@ -133,9 +136,9 @@ async function reconcileAgent(planner: Planner, view: AgentView, extent: Extent)
       planner.noteRefusal(view, name, { refusal: reason });
     const unclaimed = await rememberUnclaimed(planner, view);
     const connects = ({ user }: Setups) => user.connects(view.profile);
-    const isNews = connects(planner.after) && (extent !== "edited" || !connects(planner.before));
+    const isNewlyConnected = connects(planner.after) && (extent !== "edited" || !connects(planner.before));
     const note = unclaimedNote(view, unclaimed);
-    if (unclaimed.length > 0 && isNews) planner.note(note.text, note);
+    if (unclaimed.length > 0 && isNewlyConnected) planner.note(note.text, note);
   });
 }
 
@@ -163,35 +166,35 @@ function planCommand(planner: Planner, typed: string | undefined): void {
   else if (!searched.includes(folder)) planner.note(`Add ${shortPath(host, folder)} to your PATH if it is not there.`);
 }
 
-async function tryOut({ host, state }: Planner, wanted: readonly Step[]): ReturnType<typeof rehearse> {
-  const outcome = await rehearse(state, [...migrationSteps(host, state), ...wanted]);
+async function dryRun({ host, state }: Planner, wanted: readonly Step[]): ReturnType<typeof simulate> {
+  const outcome = await simulate(state, [...migrationSteps(host, state), ...wanted]);
   assertAllEditable(outcome.steps);
   return outcome;
 }
 
 /** One agent's broken file does not hold up the others, unless they share a step with it, as in a move. */
-async function tryOutByAgent(planner: Planner, steps: readonly Step[]): ReturnType<typeof rehearse> {
+async function dryRunByAgent(planner: Planner, steps: readonly Step[]): ReturnType<typeof simulate> {
   const { failures } = planner;
-  const whole = await tryOut(planner, steps).catch(() => undefined);
+  const whole = await dryRun(planner, steps).catch(() => undefined);
   if (whole && failures.size === 0) return whole;
   for (const [id, own] of groupBy(steps, ({ patch }) => agentIdsOf(patch)))
-    await planner.attempt(id, () => tryOut(planner, own));
+    await planner.attempt(id, () => dryRun(planner, own));
   const fails = (id: string) => failures.has(id);
   const left = steps.filter(({ patch }) => !agentIdsOf(patch).some(fails));
   const isShared = steps.some(({ patch }) => agentIdsOf(patch).some(fails) && !agentIdsOf(patch).every(fails));
   const [failure] = failures.values();
   if (failure && (isShared || left.length === 0)) throw failure;
-  return tryOut(planner, left);
+  return dryRun(planner, left);
 }
 
 /** Says why there is nothing to do, where no other note does. */
-function noteIdle(planner: Planner, request: PlanRequest): void {
+function noteNothingToDo(planner: Planner, request: PlanRequest): void {
   if (request.action === "undo") planner.note("There is no plan to undo.");
   if (request.action === "disconnect") planner.note("Nothing is connected.");
   if (request.action === "unpark" && request.all) planner.note("Nothing is parked.");
 }
 
-/** Says which parts of the set-up `apply` passes over, so that a misspelt id does not go unnoticed. */
+/** Says which parts of the set-up `apply` skips, so that a misspelt id does not go unnoticed. */
 function noteUnusedWishes(planner: Planner, views: readonly AgentView[]): void {
   const { user, project } = planner.before;
   const keys = new Set([...user.all(), ...project.all()].map(({ agent }) => agent));
@@ -203,9 +206,7 @@ function noteUnusedWishes(planner: Planner, views: readonly AgentView[]): void {
     const { agent, profile, inventory } = view;
     for (const other of new Set(user.all().map((wish) => wish.agent)))
       if (agentIdOf(other) === agent.id && other !== profile)
-        planner.note(
-          `The set-up of "${other}" is passed over, because ${agent.title}'s profile in use is "${profile}".`,
-        );
+        planner.note(`The set-up of "${other}" is skipped, because ${agent.title}'s profile in use is "${profile}".`);
     const entries = [...inventory.entries, ...planner.shelvedEntries(view).map(({ entry }) => entry)];
     const installed = new Set([...entries.map(({ name }) => name), ...inventory.plugins.map(({ id }) => id)]);
     const names = (["parked", "hidden", "disabled", "plugins"] as const).flatMap((list) => user.list(profile, list));

@@ -29,7 +29,7 @@ export async function planMove(
   chosen: readonly AgentView[],
   skills: readonly Skill[],
 ): Promise<void> {
-  const mover = new Mover(planner, [...new Set([...(await planner.known()), ...chosen])], chosen);
+  const mover = new MovePlanner(planner, [...new Set([...(await planner.known()), ...chosen])], chosen);
   for (const skill of new Set(skills)) {
     const outcome = mover.patchFor(skill);
     if (typeof outcome === "string") planner.note(`${skill.name} is not moved, because ${outcome}.`);
@@ -41,7 +41,7 @@ export async function planMove(
 }
 
 /** Works out how skills leave the folders of the `chosen` agents, and what that means for all of `views`. */
-class Mover {
+class MovePlanner {
   private readonly resolver: NameResolver;
   private readonly links = new Map<string, Link[]>();
   private readonly targets = new Set<string>();
@@ -103,17 +103,17 @@ class Mover {
     }
     const obstacle = this.obstacleTo(skill, placed, places);
     if (obstacle) return obstacle;
-    const { moves, resting } = this.movesOf(places);
-    const path = join(moves.at(-1)?.to ?? resting, SKILL_FILE);
+    const { moves, finalFolder } = this.movesOf(places);
+    const path = join(moves.at(-1)?.to ?? finalFolder, SKILL_FILE);
     return {
       ...about,
       kind: "shelved",
       path,
-      changes: [...this.readRules(agents, resting), ...moves],
+      changes: [...this.readRules(agents, finalFolder), ...moves],
     };
   }
 
-  /** The chosen agents' home-level places, with every home-level link that would break without them. */
+  /** Returns the chosen agents' home-level places, with every home-level link that would break without them. */
   private entriesToMove({ realPath }: Skill): PlacedEntry[] {
     const all = this.views.flatMap((view) =>
       this.resolver
@@ -181,21 +181,21 @@ class Mover {
     return [...files].find((file) => !isInside(skrtPath(host), file) && isNaming(context.reader.text(file) ?? ""));
   }
 
-  /** `resting` is where the skill's own folder is afterwards. */
-  private movesOf(places: ReadonlySet<string>): { moves: MoveChange[]; resting: string } {
+  /** `finalFolder` is where the skill's own folder is afterwards. */
+  private movesOf(places: ReadonlySet<string>): { moves: MoveChange[]; finalFolder: string } {
     const [first = ""] = places;
     const folder = this.planner.context.reader.realPath(first);
     const shelved = new Map([...places].map((place) => [place, this.freeShelfPlace(place)]));
-    const resting = shelved.get(folder) ?? folder;
+    const finalFolder = shelved.get(folder) ?? folder;
     const moves = [...shelved].map(([from, to]): MoveChange => {
       const written = linkTarget(from);
-      return { kind: "move", from, to, ...(written ? { link: { written, shelved: resting } } : {}) };
+      return { kind: "move", from, to, ...(written ? { link: { written, shelved: finalFolder } } : {}) };
     });
     // The folder moves last and comes back first, so that no agent meets a broken link in between.
-    return { moves: moves.sort((a, b) => Number(!a.link) - Number(!b.link)), resting };
+    return { moves: moves.sort((a, b) => Number(!a.link) - Number(!b.link)), finalFolder };
   }
 
-  /** Such as `shelf/claude-skills/pdf`, so that people can tell where it came from. */
+  /** Picks a path such as `shelf/claude-skills/pdf`, so that people can tell where the skill came from. */
   private freeShelfPlace(place: string): string {
     const { host, context } = this.planner;
     const words = relative(context.reader.realPath(host.home), dirname(place)).match(/[\p{L}\p{N}]+/gu) ?? ["skills"];
@@ -222,12 +222,12 @@ class Mover {
     );
   }
 
-  /** `folder` with its parents' links resolved, but not its own. */
+  /** Returns `folder` with its parents' links resolved, but not its own. */
   private physical(folder: string): string {
     return join(this.planner.context.reader.realPath(dirname(folder)), basename(folder));
   }
 
-  /** A skill was read through `place`, so its chain of links ends. */
+  /** The recursion ends, because a skill was read through `place` and so its links form no loop. */
   private leadsThrough(place: string, places: ReadonlySet<string>): boolean {
     const target = linkTarget(place);
     const next = target === undefined ? undefined : this.physical(resolve(dirname(place), target));

@@ -21,7 +21,10 @@ export class NameResolver {
     this.skillsByWord = groupBy(planner.skills, (skill) => groupNames([skill]).map((name) => name.toLowerCase()));
   }
 
-  /** The skill that a NAME means, with its byte-equal copies, or all that a glob matches. Throws if there is none. */
+  /**
+   * Returns the skill that a NAME means, with its byte-equal copies, or all that a glob matches. Throws if there is
+   * none.
+   */
   skills(typed: string): Skill[] {
     const { host, skills } = this.planner;
     const listedAs = (fits: (name: string) => boolean) => {
@@ -51,14 +54,14 @@ export class NameResolver {
     return fitting;
   }
 
-  /** All of an agent's entries for one file. */
+  /** Returns all of an agent's entries for one file. */
   entriesAt(view: AgentView, realPath: string): Entry[] {
     const byFile = this.entriesByFile.get(view) ?? groupBy(view.inventory.entries, (entry) => [entry.realPath]);
     this.entriesByFile.set(view, byFile);
     return byFile.get(realPath) ?? [];
   }
 
-  /** The entries that stand for these skills. A second link to a file is shadowed, and is left out. */
+  /** Returns the entries that stand for these skills. A second link to a file is shadowed, and is left out. */
   entries(view: AgentView, skills: readonly Skill[]): Entry[] {
     const entries = skills.flatMap(({ realPath }) => this.entriesAt(view, realPath));
     const loaded = entries.filter(({ reason }) => reason !== "shadowed");
@@ -66,7 +69,7 @@ export class NameResolver {
   }
 }
 
-/** Whether a plugin's id is what was typed, with or without its marketplace. */
+/** Tells whether a plugin's id is what was typed, with or without its marketplace. */
 export function isPluginCalled(id: string, typed: string): boolean {
   return matchesWildcard(typed, id) || matchesWildcard(typed, id.replace(/@.*/, ""));
 }

@@ -20,13 +20,13 @@ export async function addNotes(planner: Planner, steps: readonly Step[], effects
   }
   noteEditedFiles(planner, steps);
   for (const view of await planner.known()) noteObeyedSwitches(planner, view, steps);
-  // A hook that is in place already has no step left, but may still be held up.
+  // A hook that is in place already has no step left, but may still be blocked.
   for (const id of agentsWithHook(planner.steps, "add")) if (!planner.failures.has(id)) await noteObstacle(planner, id);
   if (effects.length > 0) await noteStart(planner, effects);
 }
 
 /** Names each agent that these steps connect, although its settings keep every hook from running. */
-export async function silencedHooks(planner: Planner, steps: readonly Step[]): Promise<string[]> {
+export async function blockedHooks(planner: Planner, steps: readonly Step[]): Promise<string[]> {
   const reasons = agentsWithHook(steps, "add").map(async (id) => {
     const { agent, control } = await planner.view(agentById(id));
     const reason = await control.hooksOff?.(planner.context);

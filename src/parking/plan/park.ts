@@ -19,7 +19,7 @@ import { isPluginCalled, NameResolver } from "./names";
 import type { RequestTo } from "./plan";
 import type { Planner } from "./planner";
 import { type AgentView, routerIsOff } from "./router-skill";
-import { bystanders, namesakesIn, pluginPatch, switchPatch } from "./switches";
+import { collateralFinder, namesakesIn, pluginPatch, switchPatch } from "./switches";
 import { findUnclaimed, type Unclaimed } from "./unclaimed";
 import { DEFAULT_UNUSED_DAYS, pickUnused, shortHistory, type UnusedCriteria } from "./unused";
 
@@ -119,9 +119,9 @@ class Parker {
   /** `copies` are the files that the user's names stand for, shadowed ones included. Returns the new switches. */
   skills(entries: readonly Entry[], copies: ReadonlySet<string> = new Set()): Map<Entry, SwitchPatch> {
     const { planner, view, setup, key } = this;
-    const bystandersOf = bystanders(view);
+    const alsoSwitched = collateralFinder(view);
     const byName = groupBy(view.inventory.entries, ({ name }) => [name]);
-    const meant = new Set(entries.map(({ realPath }) => realPath));
+    const namedByUser = new Set(entries.map(({ realPath }) => realPath));
     const hasNoWayBack = routerIsOff(planner.context, view);
     const switched = new Map<Entry, SwitchPatch>();
 
@@ -135,9 +135,9 @@ class Parker {
       if (overruled && !this.hasProjectSwitch(entry)) return { refusal: overruled };
       if (hasNoWayBack && patch.kind === "parked" && patch.position === "off")
         return { refusal: "the router skill, its way back, is switched off there" };
-      const isMeant = ({ realPath, scope }: Entry) =>
-        meant.has(realPath) || (scope === entry.scope && copies.has(realPath));
-      const bystander = current ? undefined : bystandersOf(entry, patch).find((other) => !isMeant(other));
+      const isNamedByUser = ({ realPath, scope }: Entry) =>
+        namedByUser.has(realPath) || (scope === entry.scope && copies.has(realPath));
+      const bystander = current ? undefined : alsoSwitched(entry, patch).find((other) => !isNamedByUser(other));
       if (bystander) {
         if (setup.listOf(key, entry)) setup.add(key, "except", entry.name);
         const refusal = `the switch would also hit ${shortPath(planner.host, bystander.path)}`;
@@ -145,7 +145,7 @@ class Parker {
       }
       const staysHidden = this.mode === "park" && (current === "hidden" || this.unclaimed.get(entry.name) === "hidden");
       const list = staysHidden ? "hidden" : this.listFor(patch);
-      const hasNamesake = byName.get(entry.name)?.some((other) => other.scope === entry.scope && !isMeant(other));
+      const hasNamesake = byName.get(entry.name)?.some((other) => other.scope === entry.scope && !isNamedByUser(other));
       const name = patch.byPath && hasNamesake && entry.scope !== "project" ? nameWithFolder(entry) : entry.name;
       this.put(list, entry, patch.project && !this.project ? projectSkillName(entry) : name);
       if (current === list && this.isParked(entry)) return { refusal: "it is parked already" };
@@ -273,7 +273,7 @@ class Parker {
     if (this.unclaimed.size === 0) planner.note(`There is nothing to adopt in ${view.agent.title}.`);
   }
 
-  /** The user named the skill, so it is switched all the same. */
+  /** This is only a note, because the user named the skill and so it is switched all the same. */
   async noteOtherProjects(switched: ReadonlyMap<Entry, SwitchPatch>): Promise<void> {
     const { planner, view } = this;
     if (switched.size === 0 || this.project) return;
@@ -296,7 +296,7 @@ class Parker {
     const { agent, inventory } = view;
     const usage = await readUsage(planner.host, agent, { project });
     const uses = usage.of(inventory.entries);
-    // By path, because a what-if listing holds copies of the entries.
+    // The map is by path, because a what-if listing holds copies of the entries.
     const lastUsed = new Map(inventory.entries.map(({ path }, at) => [path, uses[at]?.lastUsed ?? null]));
     return {
       ...view,
@@ -312,12 +312,12 @@ class Parker {
     };
   }
 
-  /** Says nothing that a glob or a plugin in the set-up says already. */
+  /** Adds the skill to a list, unless a glob or a plugin in the set-up covers it already. */
   private put(list: SkillList, entry: Entry, name: string): void {
     const { setup, key } = this;
-    const isSaid = () => setup.listOf(key, entry) === list && (name === entry.name || setup.has(key, list, name));
-    if (!isSaid()) for (const each of SKILL_LISTS) setup.delete(key, each, name);
-    if (!isSaid()) setup.add(key, list, name);
+    const isCovered = () => setup.listOf(key, entry) === list && (name === entry.name || setup.has(key, list, name));
+    if (!isCovered()) for (const each of SKILL_LISTS) setup.delete(key, each, name);
+    if (!isCovered()) setup.add(key, list, name);
     this.request(entry.name);
   }
 

@@ -30,13 +30,13 @@ export type PlanRequest =
 interface Selection {
   agents?: string[];
   names?: string[];
-  /** For this project alone, through its `.skrt.json`. */
+  /** Whether it is for this project alone, through its `.skrt.json`. */
   inProject?: boolean;
 }
 
 export type RequestTo<Action extends PlanRequest["action"]> = PlanRequest & { action: Action };
 
-/** Plain data: the same object is previewed, applied, and recorded for undo. */
+/** A plan is plain data, because the same object is previewed, applied, and recorded for undo. */
 export interface Plan {
   id: string;
   action: PlanRequest["action"];
@@ -52,7 +52,7 @@ export interface Plan {
   notes: Note[];
   /** What the plan was asked to do and cannot, such as edit a file that does not parse. */
   failures: string[];
-  /** For an undo: the record that it takes back. */
+  /** The id of the record that an undo takes back. */
   undoes?: string;
 }
 

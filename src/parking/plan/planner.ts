@@ -14,19 +14,19 @@ import { Parked } from "../../setup/parked";
 import { agentIdOf, type Patch } from "../../setup/patch";
 import { projectOf, projectSetupPath, readSetup, Setup, setupPath } from "../../setup/setup";
 import { readState, readUserSetup, type State } from "../../setup/state";
-import { Draft, keyOf } from "../apply/rehearsal";
+import { InMemoryFiles, keyOf } from "../apply/rehearsal";
 import { adding, type Note, removing, type Step } from "./plan";
 import type { AgentView } from "./router-skill";
 import { wishSteps } from "./wishes";
 
 export interface Setups {
   user: Setup;
-  /** Empty outside a project, and where its `.skrt.json` is missing or broken. */
+  /** This is empty outside a project, and where its `.skrt.json` is missing or broken. */
   project: Setup;
 }
 
 /** A skill or plugin, in the user's set-up or in the project's. */
-interface RecordedSkill {
+interface SkillOrPlugin {
   name: string;
   fromProjectFile?: boolean;
 }
@@ -40,15 +40,15 @@ export class Planner {
   readonly state: State;
   readonly skills: Skill[];
   readonly project: string | undefined;
-  /** Why the project's `.skrt.json` cannot be read. That holds up only the plans that need it. */
+  /** Why the project's `.skrt.json` cannot be read. That blocks only the plans that need it. */
   readonly projectError: UserError | undefined;
   readonly before: Setups;
   readonly after: Setups;
   /** What is parked before the plan. */
   readonly parked: Parked;
   /** The agents' files as they are now. Nothing is changed in it. */
-  readonly files = new Draft();
-  /** By the id of an agent: why its files cannot be edited. */
+  readonly files = new InMemoryFiles();
+  /** Why an agent's files cannot be edited, by its id. */
   readonly failures = new Map<string, UserError>();
   /** What the plan was asked for and will not reach, although it does what it can. */
   readonly shortfalls: string[] = [];
@@ -109,12 +109,12 @@ export class Planner {
     this.gathered.set(`unrecorded ${keyOf(patch)}`, { ...removing(patch), unrecorded: true });
   }
 
-  /** The patches of one profile in the state. */
+  /** Returns the patches of one profile in the state. */
   recorded(profile: string): Patch[] {
     return this.state.patches.filter(({ agents }) => agents.includes(profile));
   }
 
-  /** The patches of one profile, once the steps gathered so far have run. */
+  /** Returns the patches of one profile, once the steps gathered so far have run. */
   planned(profile: string): Patch[] {
     const added = [...this.gathered.values()].filter(({ op, patch }) => op === "add" && patch.agents.includes(profile));
     const untouched = this.recorded(profile).filter((patch) => !this.gathered.has(keyOf(patch)));
@@ -122,11 +122,11 @@ export class Planner {
   }
 
   /** Marks a skill or plugin as asked for, so that its files are put right even if the set-up said so already. */
-  request({ profile }: AgentView, { name, fromProjectFile = false }: RecordedSkill): void {
+  request({ profile }: AgentView, { name, fromProjectFile = false }: SkillOrPlugin): void {
     this.requested.add(`${profile} ${name} ${fromProjectFile}`);
   }
 
-  isRequested({ profile }: AgentView, { name, fromProjectFile = false }: RecordedSkill): boolean {
+  isRequested({ profile }: AgentView, { name, fromProjectFile = false }: SkillOrPlugin): boolean {
     return this.requested.has(`${profile} ${name} ${fromProjectFile}`);
   }
 
@@ -142,14 +142,14 @@ export class Planner {
     this.noted.set(key, { text: `Nothing changes for ${truncatedList([...names], 20)} in ${key}.`, hint });
   }
 
-  /** The project that a command with `--project` is for. */
+  /** Returns the project that a command with `--project` is for. */
   requireProject(): string {
     if (this.projectError) throw this.projectError;
     if (!this.project) throw new UserError("Your home folder is not a project. Run this in a project's folder.");
     return this.project;
   }
 
-  /** Returns nothing, and records the failure, if `work` meets a file of this agent that must be left alone. */
+  /** Returns undefined, and records the failure, if `work` meets a file of this agent that must be left alone. */
   async attempt<T>(agentId: string, work: () => Promise<T>): Promise<T | undefined> {
     try {
       return await work();
@@ -160,14 +160,14 @@ export class Planner {
     }
   }
 
-  /** The agents named, or else those found. */
+  /** Returns the agents named, or else those found. */
   async chosen(ids: readonly string[] | undefined): Promise<AgentView[]> {
     const views = await Promise.all(chooseAgents(this.context, ids).map((agent) => this.view(agent)));
     if (views.length === 0) throw new UserError("No agent was found in your home folder. Name one with --agent.");
     return views;
   }
 
-  /** The agents named, or else those found and those that we have changed, whose folder may have gone since. */
+  /** Returns the agents named, or else those found and those that we have changed, whose folder may have gone since. */
   async known(ids: readonly string[] = []): Promise<AgentView[]> {
     const changed = ids.length > 0 ? [] : this.state.patches.flatMap(({ agents }) => agents.map(agentIdOf));
     const agents = new Set([...chooseAgents(this.context, ids), ...[...new Set(changed)].map(agentById)]);
@@ -189,7 +189,7 @@ export class Planner {
     return (await agent.listing()).renderer(this.context, inventory, {});
   }
 
-  /** How the agent listed the skills that are now on the shelf. */
+  /** Returns how the agent listed the skills that are now on the shelf. */
   shelvedEntries({ agent, profile }: AgentView): { path: string; entry: Entry }[] {
     return this.recorded(profile).flatMap((patch) =>
       patch.kind === "shelved"

@@ -25,7 +25,7 @@ export async function reconcile(planner: Planner, view: AgentView, extent: Exten
   return unmet;
 }
 
-/** The skills that the set-up wants on the shelf, and that are still in the agent's folders. */
+/** Returns the skills that the set-up wants on the shelf, and that are still in the agent's folders. */
 export function notYetShelved(planner: Planner, { profile, inventory }: AgentView): Entry[] {
   const shelved = new Set(planner.planned(profile).flatMap((patch) => (isShelf(patch) ? patch.name : [])));
   const names = new Set(planner.after.user.list(profile, "shelved").filter((name) => !shelved.has(name)));
@@ -107,7 +107,10 @@ function isSwitchLike(patch: Patch): boolean {
   return isSwitch(patch) || "unlisted" in patch || patch.kind === "budget";
 }
 
-/** Equal for two patches of which one takes the other's place, as when a parked skill is hidden or has moved. */
+/**
+ * Returns the same key for two patches of which one takes the other's place, as when a parked skill is hidden or has
+ * moved.
+ */
 function subjectOf(patch: Patch): string {
   return `${"name" in patch ? patch.name : patch.kind} ${patch.project}`;
 }

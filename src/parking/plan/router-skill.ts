@@ -36,7 +36,7 @@ export function routerPatch(context: AgentContext, view: AgentView): Patch {
   return { kind: "router", agents: [view.profile], changes: [{ kind: "file", file, text }, ...permissions] };
 }
 
-/** Whether the user has turned our router skill off with the agent's own switch. */
+/** Tells whether the user has turned our router skill off with the agent's own switch. */
 export function routerIsOff(context: AgentContext, view: AgentView): boolean {
   const file = ownRouterSkill(context, view.control);
   const name = file ? basename(dirname(file)) : ROUTER_SKILL;
@@ -102,7 +102,7 @@ function routerText(name: string, platform: NodeJS.Platform, [owner, ...others]:
   return `${lines.join("\n")}\n`;
 }
 
-/** The file of our router skill, if the agent has it. */
+/** Returns the file of our router skill, if the agent has it. */
 export function ownRouterSkill(context: AgentContext, control: ControlAdapter): string | undefined {
   return [ROUTER_SKILL, SECOND_ROUTER_SKILL]
     .map((name) => join(control.skillsFolder(context), name, SKILL_FILE))

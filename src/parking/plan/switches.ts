@@ -41,7 +41,7 @@ export function switchPatch(
   return { patch, overruled };
 }
 
-/** Returns the patch that switches a whole plugin, or nothing for an agent that switches a plugin's skills singly. */
+/** Returns the patch that switches a whole plugin, or undefined for an agent that switches a plugin's skills singly. */
 export function pluginPatch(
   context: AgentContext,
   { agent, profile, control, inventory }: AgentView,
@@ -71,7 +71,7 @@ export function pluginPatch(
  * Finds what a switch by name would hit along with `entry`: a project's skill beside the user's, or the reverse.
  * Some agents ignore case.
  */
-export function bystanders({ inventory }: AgentView): (entry: Entry, patch: SwitchPatch) => Entry[] {
+export function collateralFinder({ inventory }: AgentView): (entry: Entry, patch: SwitchPatch) => Entry[] {
   const byName = groupBy(inventory.entries, ({ name }) => [name.toLowerCase()]);
   return ({ name, realPath, scope }, { byPath, fromProjectFile }) =>
     (byName.get(name.toLowerCase()) ?? []).filter(
@@ -104,13 +104,15 @@ export function namesakesIn(
       .find((path) => !byPath && !fromProjectFile && reader.exists(path) && reader.realPath(path) !== entry.realPath);
 }
 
-/** Stands for a skill of the user's that is not installed. */
+/** Makes a stand-in entry for a skill of the user's that is not installed. */
 export function skillEntry(context: AgentContext, { control }: AgentView, name: string): Entry {
   const path = join(control.skillsFolder(context), name, SKILL_FILE);
   return { ...FULL, name, description: "", kind: "skill", scope: "user", path, realPath: path };
 }
 
-/** The agent's own setting that keeps its listing within this many tokens, if it has one that would hold here. */
+/**
+ * Returns the agent's own setting that keeps its listing within this many tokens, if it has one that would hold here.
+ */
 export function budgetPatch(context: AgentContext, { profile, control }: AgentView, tokens: number): Patch | undefined {
   const change = control.limitListing?.(context, tokens);
   return change && { kind: "budget", agents: [profile], changes: [change] };

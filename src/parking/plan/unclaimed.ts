@@ -15,7 +15,9 @@ export interface Unclaimed {
   list: SkillList | "plugins";
 }
 
-/** Whether the agent has our router skill, although neither the set-up nor the state knows that it was connected. */
+/**
+ * Tells whether the agent has our router skill, although neither the set-up nor the state knows that it was connected.
+ */
 export function hasLostRecords({ context, state, before }: Planner, { control, profile }: AgentView): boolean {
   const file = ownRouterSkill(context, control);
   if (!file || before.user.all().some(({ agent }) => agent === profile)) return false;
@@ -49,7 +51,10 @@ export async function findUnclaimed(planner: Planner, view: AgentView): Promise<
   return [...found].map(([name, list]) => ({ name, list })).filter(({ name }) => isLost || remembered.has(name));
 }
 
-/** Keeps the unclaimed skills in sight once the plan has made new records, and returns those that it leaves unclaimed. */
+/**
+ * Records the unclaimed skills, so that they are still reported once the plan has made new records. Returns those that
+ * the plan leaves unclaimed.
+ */
 export async function rememberUnclaimed(planner: Planner, view: AgentView): Promise<string[]> {
   const names = (await findUnclaimed(planner, view)).map(({ name }) => name);
   const left = names.filter((name) => !planner.isRequested(view, { name }));

@@ -82,7 +82,7 @@ export async function wishToUnpark(planner: Planner, request: RequestTo<"unpark"
   for (const typed of plugins) if (!inAnyAgent((unparker) => unparker.plugins(typed))) noteUnchanged(typed, []);
 }
 
-/** An agent's parked skills come back in the same plan, as they would have no way back without it. */
+/** An agent's parked skills come back in the same plan, because nothing could load them once it is disconnected. */
 export async function wishToDisconnect(planner: Planner, ids: string[] = []): Promise<void> {
   const { user } = planner.after;
   const views = await planner.known(ids);
@@ -109,7 +109,7 @@ export async function wishToDisconnect(planner: Planner, ids: string[] = []): Pr
   }
 }
 
-/** Takes one agent's wishes out of the user's set-up or the project's. A result tells whether there were any. */
+/** Takes one agent's wishes out of the user's set-up or the project's. Its methods return whether there were any. */
 class Unparker {
   private readonly setup: Setup;
   private readonly key: string;
@@ -143,12 +143,15 @@ class Unparker {
   async countUnclaimedAsParked(names: readonly string[], plugins: readonly string[]): Promise<void> {
     const { planner, view } = this;
     const unclaimed = await planner.attempt(view.agent.id, () => findUnclaimed(planner, view));
-    const meant = names.flatMap((typed) => [typed, ...this.resolver.entriesAt(view, typed).map(({ name }) => name)]);
+    const namedByUser = names.flatMap((typed) => [
+      typed,
+      ...this.resolver.entriesAt(view, typed).map(({ name }) => name),
+    ]);
     for (const { name, list } of unclaimed ?? []) {
       const isNamed =
         list === "plugins"
           ? plugins.some((typed) => isPluginCalled(name, typed))
-          : meant.some((typed) => matchesWildcard(typed, name));
+          : namedByUser.some((typed) => matchesWildcard(typed, name));
       if (!isNamed) continue;
       for (const { user } of [planner.before, planner.after]) user.add(view.profile, list, name);
       this.request(name);
@@ -222,7 +225,7 @@ class Unparker {
     if (skill.plugin && this.view.control.switchPlugin) return false;
     const isListed = () => lists.some((list) => list === setup.listOf(key, skill));
     const wasListed = isListed();
-    const named = setup.naming(key, skill);
+    const named = setup.listNaming(key, skill);
     if (named?.name === projectSkillName(skill) && wasListed && this.unparkInThisProjectOnly(skill)) return true;
     if (named && wasListed) setup.delete(key, named.list, named.name);
     const needsException = this.project !== undefined && lists === PARKED && this.isParkedForUser(skill);
@@ -245,7 +248,7 @@ class Unparker {
     return parks(this.planner.after.user.listOf(this.view.profile, skill));
   }
 
-  /** Whether the agent can list in one project what the user's settings switch off. If not, a note says so. */
+  /** Tells whether the agent can list in one project what the user's settings switch off. If not, a note says so. */
   private canListInProject(skill: NamedSkill | Entry): boolean {
     const { planner, view } = this;
     if (!("realPath" in skill) || (skill.plugin && view.control.switchPlugin)) return "realPath" in skill;

@@ -11,12 +11,12 @@ import { skillsCalled } from "../../catalog/find-skill";
 import type { Skill } from "../../catalog/skill";
 import type { Patch } from "../../setup/patch";
 import type { Usage } from "../../usage/usage";
-import { Draft } from "../apply/rehearsal";
+import { InMemoryFiles } from "../apply/rehearsal";
 import { effectOf, entriesAfter } from "./effects";
 import { installedAt } from "./installed-at";
 import { adding, type Effect, type Step } from "./plan";
 import { type AgentView, routerPatch } from "./router-skill";
-import { bystanders, namesakesIn, pluginPatch, skillEntry, switchPatch } from "./switches";
+import { collateralFinder, namesakesIn, pluginPatch, skillEntry, switchPatch } from "./switches";
 
 export const DEFAULT_UNUSED_DAYS = 30;
 
@@ -30,7 +30,7 @@ export interface AgentListing {
 }
 
 export interface UnusedCriteria extends AgentListing {
-  /** The catalog's. A skill that we cannot route is never parked. */
+  /** The skills in the catalog. A skill that we cannot route is never parked. */
   skills: readonly Skill[];
   pinned: readonly string[];
   days: number;
@@ -38,7 +38,7 @@ export interface UnusedCriteria extends AgentListing {
   project?: string;
   history: Pick<Usage, "since" | "unbrokenSince" | "gaps" | "projects">;
   lastUsed(entry: Entry): number | null;
-  /** By default, those that are listed in full. */
+  /** By default, the skills that are listed in full may be picked. */
   mayBePicked?(entry: Entry): boolean;
 }
 
@@ -48,12 +48,12 @@ export interface UnusedSkills {
   obstacle?: string;
   /** What to type instead, for a terminal. */
   hint?: string;
-  /** Unused all the same, by the reason for sparing them. */
+  /** The unused skills that are skipped, by the reason. */
   spared: Record<string, string[]>;
   effect: Effect;
 }
 
-/** What `park --unused` parks in one agent, and what that saves. */
+/** Returns what `park --unused` parks in one agent, and what that saves. */
 export async function pickUnused(host: Host, criteria: UnusedCriteria): Promise<UnusedSkills> {
   const { context, view } = await openView(host, criteria);
   const { project, render } = criteria;
@@ -85,14 +85,17 @@ export async function pickUnused(host: Host, criteria: UnusedCriteria): Promise<
   return { entries, spared, effect: effectOf(view, render, stepsFor(context, view, patches)) };
 }
 
-/** The skills that a switch can park, each with any reason to leave it unless it is named. `pinned` holds real paths. */
+/**
+ * Returns the skills that a switch can park, each with any reason to leave it unless it is named. `pinned` holds real
+ * paths.
+ */
 export function switchableSkills(context: AgentContext, view: AgentView, criteria: UnusedCriteria, mode: SwitchMode) {
   const { project, mayBePicked = ({ shown }) => shown === "full" } = criteria;
   const routed = new Set(criteria.skills.map(({ realPath }) => realPath));
   const pinned = new Set(
     criteria.pinned.flatMap((pin) => skillsCalled(context.host, criteria.skills, pin)).map(({ realPath }) => realPath),
   );
-  const bystandersOf = bystanders(view);
+  const alsoSwitched = collateralFinder(view);
   const namesakeOf = namesakesIn(context, criteria.history.projects);
   const skills = view.inventory.entries.flatMap((entry) => {
     if (entry.kind !== "skill" || !routed.has(entry.realPath) || !mayBePicked(entry)) return [];
@@ -100,13 +103,13 @@ export function switchableSkills(context: AgentContext, view: AgentView, criteri
     if ("refusal" in outcome || outcome.overruled) return [];
     const { patch } = outcome;
     if (pinned.has(entry.realPath)) return [{ entry, patch, sparedAs: "pinned" }];
-    const hitsOthers = bystandersOf(entry, patch).length > 0 || namesakeOf(entry, patch);
+    const hitsOthers = alsoSwitched(entry, patch).length > 0 || namesakeOf(entry, patch);
     return [{ entry, patch, sparedAs: hitsOthers ? "named like a project's skill" : undefined }];
   });
   return { pinned, skills };
 }
 
-/** The entries after parking these, with the router skill that connecting adds, and what that saves. */
+/** Returns the entries after parking these, with the router skill that connecting adds, and what that saves. */
 export async function whatIfParked(
   host: Host,
   listing: AgentListing,
@@ -146,7 +149,7 @@ export async function openView(
   return { context, view: { agent, profile: profileOf(context, agent), inventory, control: await agent.control() } };
 }
 
-/** The steps that add these patches, with the router skill that connecting brings. */
+/** Returns the steps that add these patches, with the router skill that connecting brings. */
 export function stepsFor(context: AgentContext, view: AgentView, patches: readonly Patch[]): Step[] {
   return patches.length > 0 ? [routerPatch(context, view), ...patches].map(adding) : [];
 }
@@ -163,7 +166,7 @@ export async function switchProblem(
   if ("refusal" in outcome)
     return { obstacle: `Nothing is parked in ${view.agent.title}, because ${outcome.refusal}.`, hint: outcome.hint };
   try {
-    for (const change of outcome.patch.changes) await new Draft().has(change);
+    for (const change of outcome.patch.changes) await new InMemoryFiles().has(change);
     return undefined;
   } catch (error) {
     return { obstacle: messageOf(error) };

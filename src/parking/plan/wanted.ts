@@ -11,7 +11,7 @@ import { budgetPatch, pluginPatch, skillEntry, switchPatch } from "./switches";
 
 /** What a set-up asks of one agent's switches, given the skills that are installed here now. */
 export interface Wanted {
-  /** By `keyOf`. */
+  /** The keys are those of `keyOf`. */
   patches: Map<string, Patch>;
   /** Wishes that cannot be met, each with a reason that follows "because". */
   unmet: { name: string; reason: string }[];
@@ -42,7 +42,7 @@ export async function wantedSwitches(planner: Planner, view: AgentView, setups: 
   return wanted;
 }
 
-/** Whether a set-up still asks for a recorded patch, whose skill need not be installed or in sight here. */
+/** Tells whether a set-up still asks for a recorded patch, whose skill need not be installed or visible from here. */
 export function isWished(
   planner: Planner,
   { agent, profile }: AgentView,
@@ -57,7 +57,7 @@ export function isWished(
   const usersList = user.listOf(profile, skill);
   if (!patch.fromProjectFile) {
     if (patch.kind === "plugin") return user.has(profile, "plugins", patch.name);
-    return asks(usersList) && (!patch.project || user.naming(profile, skill)?.name === projectSkillName(skill));
+    return asks(usersList) && (!patch.project || user.listNaming(profile, skill)?.name === projectSkillName(skill));
   }
   // A project's switch is stronger than the user's, so it must go in every project once it would undo a `disable`.
   if (isUnparking(patch) ? !parks(usersList) : usersList === "disabled" && patch.kind === "parked") return false;
@@ -134,7 +134,7 @@ class WantedSwitches implements Wanted {
   private async addSwitch(entry: Entry, list: SkillList, setup: Setup): Promise<void> {
     const { planner, view } = this;
     const isUsers = setup.level === "user";
-    const named = setup.naming(isUsers ? view.profile : view.agent.id, entry)?.name;
+    const named = setup.listNaming(isUsers ? view.profile : view.agent.id, entry)?.name;
     // A glob, a plugin or a followed agent takes what it can, but a skill that is named must not fail in silence.
     const fail = (reason: string) => void (named && this.unmet.push({ name: entry.name, reason }));
     const isUnlistedAnyway =

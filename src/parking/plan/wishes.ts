@@ -5,7 +5,10 @@ import { isList, SETUP_FORMAT, Setup, setupPath, type Wish } from "../../setup/s
 import { readUserSetup, type State } from "../../setup/state";
 import type { Step } from "./plan";
 
-/** The steps that edit a set-up file from `before` to `after`. It is edited like any settings file, so its layout stays. */
+/**
+ * Returns the steps that edit a set-up file from `before` to `after`. It is edited like any settings file, so its
+ * layout stays.
+ */
 export function wishSteps(file: string, before: Setup, after: Setup, project?: string): Step[] {
   const steps = (op: Step["op"], from: Setup, other: Setup) => {
     const differing = from.all().filter(({ agent, key, value }) => !other.has(agent, key, value));
@@ -17,7 +20,7 @@ export function wishSteps(file: string, before: Setup, after: Setup, project?: s
   return [...steps("remove", before, after), ...steps("add", after, before)];
 }
 
-/** The steps that write down what is applied but missing from the set-up, as after an update from format 1. */
+/** Returns the steps that write down what is applied but missing from the set-up, as after an update from format 1. */
 export function migrationSteps(host: Host, state: State): Step[] {
   const unwritten = new Setup("user", readUserSetup(host, state).unwritten);
   return wishSteps(setupPath(host), new Setup("user"), unwritten).map((step) => ({ ...step, permanent: true }));

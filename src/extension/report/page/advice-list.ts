@@ -6,7 +6,7 @@ import { choices, choose, send } from "./editor";
 
 const MAX_GAPS = 20;
 
-/** What the figures rest on, and each piece of advice beside the button that acts on it. */
+/** Draws what the figures rest on, and each piece of advice beside the button that acts on it. */
 export function adviceList(agent: AgentReport, now: number): HTMLElement {
   const facts = [modelLine(agent), historyLine(agent, now), hookLine(agent, now)].filter(Boolean).join(" · ");
   const listing = button("link", "Show the listing", () => send({ type: "listing", agent: agent.agent }));

@@ -1,10 +1,10 @@
 import { count, formatNumber } from "../../../base/text";
 import type { AgentReport } from "../../../library/display";
-import { cutting, isListed } from "../../../library/display";
+import { describeCuts, isListed } from "../../../library/display";
 import { box, element, percent, span, styled } from "./dom";
-import { sharesOf } from "./tiles";
+import { categoriesOf } from "./tiles";
 
-/** A card with a budget bar for each agent. They work as tabs. */
+/** Returns a card with a budget bar for each agent. They work as tabs. */
 export function agentTabs(agents: AgentReport[], chosen: AgentReport, onChoose: (agent: string) => void): HTMLElement {
   const tabs = agents.map((agent, index) => {
     const onkeydown = ({ key }: KeyboardEvent) => {
@@ -22,7 +22,7 @@ export function agentTabs(agents: AgentReport[], chosen: AgentReport, onChoose: 
 
 function card(agent: AgentReport): HTMLElement[] {
   const { tokens, uncutTokens, budgetTokens, estimated, changed } = agent.listing;
-  const losses = cutting(agent.listing);
+  const losses = describeCuts(agent.listing);
   const noBudget = changed ? "As last sent" : "No budget";
   const budget = budgetTokens === null ? noBudget : `Budget ${formatNumber(budgetTokens)}`;
   return [
@@ -38,11 +38,11 @@ function card(agent: AgentReport): HTMLElement[] {
   ];
 }
 
-/** What is sent, by share; then, hatched, what the budget cuts off; and a mark at the budget. */
+/** Draws what is sent, by category; then, hatched, what the budget cuts off; and a mark at the budget. */
 function budgetBar(agent: AgentReport): HTMLElement {
   const { tokens, uncutTokens, budgetTokens } = agent.listing;
   const scale = Math.max(tokens, uncutTokens, budgetTokens ?? 0);
-  const segments = sharesOf(agent).map((part) => styled(box(part.share), { flexGrow: String(part.tokens) }));
+  const segments = categoriesOf(agent).map((part) => styled(box(part.category), { flexGrow: String(part.tokens) }));
   return element(
     "div",
     { className: "bar", ariaHidden: "true" },

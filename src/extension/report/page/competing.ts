@@ -6,7 +6,7 @@ import { send } from "./editor";
 /** With more groups than this the list starts folded, so that it does not push the treemap out of sight. */
 const OPEN_UP_TO = 3;
 
-/** Each group of skills that compete for the same requests, with their uses and a way to keep just one. */
+/** Returns each group of skills that compete for the same requests, with their uses and a way to keep just one. */
 export function competingList({ agent, competing, history }: AgentReport): HTMLElement | undefined {
   if (competing.length === 0) return undefined;
   const member = (row: SkillRow, group: SkillRow[]) => {

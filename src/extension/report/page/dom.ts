@@ -1,6 +1,6 @@
 type Child = Node | string | false | null | undefined;
 
-/** The only way that text enters the page: as text nodes, never as markup. */
+/** This is the only way that text enters the page: as text nodes, never as markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]>,

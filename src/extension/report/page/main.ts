@@ -44,7 +44,7 @@ function showReport(report: DoctorReport, wanted: string): void {
   const previous = page?.agent.agent === agent.agent ? page : undefined;
   choose({ agent: agent.agent });
 
-  // A new report arrives whenever a file changes, and must not move the reader.
+  // A new report arrives whenever a file changes, and must not move the focus or the scroll position.
   const focused = document.activeElement?.id ?? "";
   const place = previous?.grid.place();
   const tabs = agentTabs(report.agents, agent, (chosen) => {

@@ -3,12 +3,12 @@ import { count, formatNumber } from "../../../base/text";
 import type { OfferDay, OffersReport } from "../../../library/display";
 import {
   ago,
-  day,
+  formatDay,
+  formatEstimate,
   netSaving,
   OUTCOME_LABELS,
   offersAndTaken,
   oftenIgnored,
-  roughly,
   savingParts,
 } from "../../../library/display";
 import { box, element, percent, span, styled } from "./dom";
@@ -28,9 +28,9 @@ const PARTS: [className: string, label: string, size: (day: OfferDay) => number]
   ],
 ];
 
-/** What the hook has done for one agent: the totals, each of the last 30 days, and the latest offers. */
+/** Returns what the hook has done for one agent: the totals, each of the last 30 days, and the latest offers. */
 export function offersSection(offers: OffersReport, now: number): HTMLElement {
-  const period = span("muted", `Since ${day(offers.since, now)}, in all projects`);
+  const period = span("muted", `Since ${formatDay(offers.since, now)}, in all projects`);
   const details =
     offers.latest.length > 0
       ? box("offer-details", chart(offers, now), latest(offers, now))
@@ -54,12 +54,12 @@ function totals(report: OffersReport): HTMLElement {
     `${Math.round((100 * (taken ?? 0)) / known)}% of ${unknown > 0 ? `the ${formatNumber(known)} with a known outcome` : "offers"}`;
   return box(
     "offer-totals",
-    total(formatNumber(prompts), prompts === 1 ? "prompt heard" : "prompts heard"),
+    total(formatNumber(prompts), prompts === 1 ? "prompt received" : "prompts received"),
     total(formatNumber(offers), offers === 1 ? "offer" : "offers"),
     taken === null
       ? total("?", "taken", "The agent's history cannot tell")
       : total(formatNumber(taken), "taken", share),
-    total(`~${roughly(net)}`, net < 0 ? "tokens more" : "tokens saved", savingParts(report)),
+    total(`~${formatEstimate(net)}`, net < 0 ? "tokens more" : "tokens saved", savingParts(report)),
   );
 }
 
@@ -69,7 +69,7 @@ function chart({ days }: OffersReport, now: number): HTMLElement {
   const bar = (className: string, size: number, whole: number) =>
     size > 0 && styled(box(className), { height: percent(size, whole) });
   const columns = days.map((each) => {
-    const title = `${day(each.start, now)}: ${count(each.prompts, "prompt")}, ${offersAndTaken(each)}`;
+    const title = `${formatDay(each.start, now)}: ${count(each.prompts, "prompt")}, ${offersAndTaken(each)}`;
     return element(
       "div",
       { className: "day", role: "listitem", title, ariaLabel: title },
@@ -89,7 +89,7 @@ function chart({ days }: OffersReport, now: number): HTMLElement {
       "offer-chart",
       element("div", { className: "day-scale muted", ariaHidden: "true" }, scale("offers"), scale("prompts")),
       element("div", { className: "days", role: "list", ariaLabel: "Prompts and offers by day" }, ...columns),
-      box("day-dates spread muted", span("", day(days[0]?.start ?? now, now)), span("", "Today")),
+      box("day-dates spread muted", span("", formatDay(days[0]?.start ?? now, now)), span("", "Today")),
     ),
   );
 }

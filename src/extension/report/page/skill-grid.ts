@@ -1,10 +1,10 @@
 import { formatNumber } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
-import { lastUse, type SortKey, shareOf, shownAs } from "../../../library/display";
+import { categoryOf, lastUse, type SortKey, shownAs } from "../../../library/display";
 import { box, button, element, fill, percent, span, styled } from "./dom";
 import { choices, send } from "./editor";
 
-/** Matches `--row` in the stylesheet. */
+/** This must match `--row` in the stylesheet. */
 const ROW_HEIGHT = 28;
 const SPARE_ROWS = 8;
 
@@ -25,8 +25,7 @@ export interface GridOwner {
   sortBy(key: SortKey): void;
 }
 
-/** Where the reader is. */
-interface Place {
+interface ScrollPosition {
   scrollTop: number;
   active: number;
 }
@@ -112,11 +111,11 @@ export class SkillGrid {
     if (this.rows.includes(row)) this.moveTo(this.rows.indexOf(row));
   }
 
-  place(): Place {
+  place(): ScrollPosition {
     return { scrollTop: this.root.scrollTop, active: this.active };
   }
 
-  returnTo({ scrollTop, active }: Place): void {
+  returnTo({ scrollTop, active }: ScrollPosition): void {
     this.root.scrollTop = scrollTop;
     this.active = Math.max(Math.min(active, this.rows.length - 1), 0);
     this.draw();
@@ -152,7 +151,7 @@ export class SkillGrid {
       open(row);
     };
     const about = row.description ? span("muted", row.description) : span("muted origin", row.source);
-    const gauge = styled(box(shareOf(row, this.agent)), { width: percent(row.tokens, this.mostTokens) });
+    const gauge = styled(box(categoryOf(row, this.agent)), { width: percent(row.tokens, this.mostTokens) });
     const line = element(
       "div",
       { className: "row", role: "row", id: `row-${index}`, ariaRowIndex: String(index + 2) },

@@ -1,6 +1,6 @@
 import { count, formatNumber } from "../../../base/text";
 import type { AgentReport, Saving } from "../../../library/display";
-import { gain } from "../../../library/display";
+import { describeSaving } from "../../../library/display";
 import { box, button, element, fill, span } from "./dom";
 import { send } from "./editor";
 
@@ -62,7 +62,7 @@ export class TickBar {
         "muted",
         ` ${formatNumber(saving.tokensBefore)} → ${formatNumber(saving.tokensAfter)} tokens`,
       );
-      fill(this.summary, parking, element("b", {}, gain(saving, this.agent.listing.estimated)), ".", change);
+      fill(this.summary, parking, element("b", {}, describeSaving(saving, this.agent.listing.estimated)), ".", change);
     }
   }
 

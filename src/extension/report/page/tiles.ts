@@ -1,9 +1,9 @@
 import { hierarchy, treemap, treemapSquarify } from "d3-hierarchy";
-import { type AgentReport, type Share, type SkillRow, shareOf } from "../../../library/display";
+import { type AgentReport, categoryOf, type SkillRow, type TokenCategory } from "../../../library/display";
 
-/** Some rows of one share, and what they cost together. */
+/** Some rows of one category, and what they cost together. */
 export interface RowGroup {
-  share: Share;
+  category: TokenCategory;
   rows: SkillRow[];
   tokens: number;
 }
@@ -16,7 +16,7 @@ export interface Tile extends RowGroup {
   height: number;
 }
 
-export const SHARE_LABELS: Record<Share, string> = {
+export const CATEGORY_LABELS: Record<TokenCategory, string> = {
   used: "Used",
   unused: "Never used",
   unknown: "No history",
@@ -24,34 +24,34 @@ export const SHARE_LABELS: Record<Share, string> = {
   builtin: "Built-in",
 };
 
-/** More tiles in one share would be too small to point at and slow to draw, so the cheapest skills get one together. */
+/** More tiles in one category would be too small to point at and slow to draw, so the cheapest skills share one. */
 const MAX_TILES = 1000;
-const SHARE_GAP = 3;
+const CATEGORY_GAP = 3;
 
-/** Splits the rows that cost tokens by where those tokens go. Empty shares are left out. */
-export function sharesOf(agent: AgentReport): RowGroup[] {
+/** Splits the rows that cost tokens by category. Empty categories are left out. */
+export function categoriesOf(agent: AgentReport): RowGroup[] {
   const costly = agent.skills.filter(({ tokens }) => tokens > 0);
-  return (Object.keys(SHARE_LABELS) as Share[])
-    .map((share) =>
+  return (Object.keys(CATEGORY_LABELS) as TokenCategory[])
+    .map((category) =>
       groupOf(
-        share,
-        costly.filter((row) => shareOf(row, agent) === share),
+        category,
+        costly.filter((row) => categoryOf(row, agent) === category),
       ),
     )
     .filter(({ rows }) => rows.length > 0);
 }
 
-/** Gives each skill an area in proportion to its tokens, and keeps the tiles of a share together. */
-export function layOutTiles(shares: readonly RowGroup[], width: number, height: number): Tile[] {
+/** Gives each skill an area in proportion to its tokens, and keeps the tiles of a category together. */
+export function layOutTiles(categories: readonly RowGroup[], width: number, height: number): Tile[] {
   type Node = { group?: RowGroup; children?: Node[] };
-  const children = shares.map((share) => ({ children: splitShare(share).map((group) => ({ group })) }));
+  const children = categories.map((category) => ({ children: splitCategory(category).map((group) => ({ group })) }));
   const root = hierarchy<Node>({ children })
     .sum(({ group }) => group?.tokens ?? 0)
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   const layOut = treemap<Node>()
     .tile(treemapSquarify.ratio(1))
     .size([width, height])
-    .paddingInner(({ depth }) => (depth === 0 ? SHARE_GAP : 1))
+    .paddingInner(({ depth }) => (depth === 0 ? CATEGORY_GAP : 1))
     .round(true);
   return layOut(root)
     .leaves()
@@ -64,13 +64,13 @@ export function tokensOf(items: readonly { tokens: number }[]): number {
   return items.reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
-function splitShare({ share, rows }: RowGroup): RowGroup[] {
+function splitCategory({ category, rows }: RowGroup): RowGroup[] {
   const sorted = rows.toSorted((a, b) => b.tokens - a.tokens);
   return [...sorted.slice(0, MAX_TILES).map((row) => [row]), sorted.slice(MAX_TILES)]
     .filter((part) => part.length > 0)
-    .map((part) => groupOf(share, part));
+    .map((part) => groupOf(category, part));
 }
 
-function groupOf(share: Share, rows: SkillRow[]): RowGroup {
-  return { share, rows, tokens: tokensOf(rows) };
+function groupOf(category: TokenCategory, rows: SkillRow[]): RowGroup {
+  return { category, rows, tokens: tokensOf(rows) };
 }

@@ -2,14 +2,14 @@ import { count, formatNumber } from "../../../base/text";
 import type { AgentReport, SkillRow } from "../../../library/display";
 import { lastUse, shownAs } from "../../../library/display";
 import { box, element, fill, span, styled } from "./dom";
-import { layOutTiles, type RowGroup, SHARE_LABELS, sharesOf, type Tile, tokensOf } from "./tiles";
+import { CATEGORY_LABELS, categoriesOf, layOutTiles, type RowGroup, type Tile, tokensOf } from "./tiles";
 
 /** Where the tokens go: a tile for each listed skill, with an area to match its cost. The table has the same facts. */
 export class Treemap {
   readonly root: HTMLElement;
   private readonly area = element("div", { className: "treemap", role: "img" });
   private readonly tip = element("div", { className: "tip", hidden: true });
-  private readonly shares: RowGroup[];
+  private readonly categories: RowGroup[];
   private readonly tiles = new Map<HTMLElement, SkillRow[]>();
   private ticked: ReadonlySet<string> = new Set();
 
@@ -18,14 +18,14 @@ export class Treemap {
     private readonly now: number,
     private readonly onPick: (rows: SkillRow[]) => void,
   ) {
-    this.shares = sharesOf(agent);
-    const total = tokensOf(this.shares);
-    const keys = this.shares.map(({ share, rows, tokens }) => {
+    this.categories = categoriesOf(agent);
+    const total = tokensOf(this.categories);
+    const keys = this.categories.map(({ category, rows, tokens }) => {
       const detail = ` ${count(rows.length, "skill")} · ${count(tokens, "token")}`;
       return span(
         "key",
-        span(`swatch ${share}`),
-        element("b", {}, `${SHARE_LABELS[share]} ${Math.round((100 * tokens) / total) || "<1"}%`),
+        span(`swatch ${category}`),
+        element("b", {}, `${CATEGORY_LABELS[category]} ${Math.round((100 * tokens) / total) || "<1"}%`),
         span("muted", detail),
       );
     });
@@ -52,16 +52,16 @@ export class Treemap {
     const { clientWidth: width, clientHeight: height } = this.area;
     if (width * height === 0) return;
     this.tiles.clear();
-    fill(this.area, ...layOutTiles(this.shares, width, height).map((tile) => this.tile(tile)));
+    fill(this.area, ...layOutTiles(this.categories, width, height).map((tile) => this.tile(tile)));
     this.showTicked(this.ticked);
   }
 
-  private tile({ share, rows, tokens, left, top, width, height }: Tile): HTMLElement {
+  private tile({ category, rows, tokens, left, top, width, height }: Tile): HTMLElement {
     const row = rows.length === 1 ? rows[0] : undefined;
     const name = row?.name ?? count(rows.length, "smaller skill");
     const roomy = width > 44 && height > 20;
     const tile = box(
-      `tile ${share}${rows.every(({ reason }) => reason === "budget") ? " cut" : ""}`,
+      `tile ${category}${rows.every(({ reason }) => reason === "budget") ? " cut" : ""}`,
       roomy && box("", name),
       roomy && height > 36 && box("cost", formatNumber(tokens)),
     );
