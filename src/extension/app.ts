@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
 import type { Indexing } from "./indexing";
 import type { LibraryClient } from "./library-client";
-import type { OverviewModel } from "./model";
+import type { OverviewModel } from "./overview-model";
 
 /** What every feature is given. */
 export interface App {

@@ -3,7 +3,7 @@ import { count, formatNumber } from "../base/text";
 import { describeCuts } from "../library/display";
 import type { App } from "./app";
 import type { AgentInfo, Overview } from "./child/overview";
-import type { OverviewModel } from "./model";
+import type { OverviewModel } from "./overview-model";
 import { escapeMarkdown, quickPickText, shortLine } from "./plain-text";
 import { changeSetting } from "./settings";
 

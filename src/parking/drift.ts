@@ -10,7 +10,7 @@ import { type Catalog, freshCatalog } from "../catalog/catalog";
 import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../setup/patch";
 import { shelfPath } from "../setup/state";
 import { readConfig } from "../store/config";
-import { simulate } from "./apply/rehearsal";
+import { simulate } from "./apply/simulate";
 import { hookCommand } from "./install/hook-command";
 import { copyProblem } from "./install/manifest";
 import { blockedMoveText } from "./plan/notes";

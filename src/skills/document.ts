@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { type AuthoredFields, MAX_FIRST_LINE, readAuthoredFields } from "./authored-fields";
 import { type Fields, MAX_FRONT_MATTER, parseLooseYaml, parseYaml, splitFrontMatter } from "./front-matter";
-import { type AuthoredFields, MAX_FIRST_LINE, readAuthoredFields } from "./meant";
 import { isScalar } from "./values";
 
 export { isYes, textField } from "./values";

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { ReportController } from "../../src/extension/report/conversation";
+import { ReportController } from "../../src/extension/report/controller";
 import { layOutTiles } from "../../src/extension/report/page/tiles";
 import { doctorReport } from "../../src/library/doctor";
 import { scratch } from "../support/scratch";

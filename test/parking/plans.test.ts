@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { DAY_MS } from "../../src/base/time";
 import { doctorReport } from "../../src/library/doctor";
 import { applyPlan, connectionStatus, makePlan, type PlanRequest } from "../../src/library/parking";
-import { arrivalOf } from "../../src/parking/plan/installed-at";
+import { arrivalOf } from "../../src/parking/plan/unused";
 import { daysAgo } from "../support/transcripts";
 import { AGENT_HOMES, backdate, claudeHistory, parkingHome, SKILLS } from "./support/parking-home";
 

@@ -5,7 +5,7 @@ import { propose } from "../changes/plans";
 import { showError } from "../notices";
 import { openSkill } from "../skill-actions";
 import { showListing } from "../text-tab";
-import { pageHtml, type ReportActions, ReportController } from "./conversation";
+import { pageHtml, type ReportActions, ReportController } from "./controller";
 
 const TITLE = "Skill Report";
 

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { NO_MATCH_BELOW } from "../../library/display";
 import type { Answer, Match } from "../../library/routing";
 import type { SkillInfo } from "../child/overview";
-import type { OverviewModel } from "../model";
+import type { OverviewModel } from "../overview-model";
 import { quickPickText } from "../plain-text";
 import { CAN_DO, skillIn, stateOf, usage } from "../skill-state";
 

@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import * as vscode from "vscode";
-import type { OverviewModel } from "../model";
+import type { OverviewModel } from "../overview-model";
 import { onSettingChange, setting } from "../settings";
 import { agentTitle, cost, stateOf, usage } from "../skill-state";
 import { SKILL_FILES } from "./diagnostics";

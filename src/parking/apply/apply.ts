@@ -15,7 +15,7 @@ import { installCopy, needsCopy, removeCopy } from "../install/installed-copy";
 import { changesNothing, type Plan, type Step } from "../plan/plan";
 import { migrationSteps } from "../plan/wishes";
 import { deleteRecord, lastRecord, nextRecordNumber, type PlanRecord, saveRecord } from "./journal";
-import { inverse, keyOf, simulate } from "./rehearsal";
+import { inverse, keyOf, simulate } from "./simulate";
 
 /**
  * One plan runs at a time. A plan that fails is taken back; one that is killed can be run again, or undone. It is

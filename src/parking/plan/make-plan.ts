@@ -12,7 +12,7 @@ import { agentIdOf, agentIdsOf } from "../../setup/patch";
 import { readConfig } from "../../store/config";
 import { assertAllEditable } from "../apply/apply";
 import { lastRecord } from "../apply/journal";
-import { inverse, simulate } from "../apply/rehearsal";
+import { inverse, simulate } from "../apply/simulate";
 import { copyChange, needsCopy } from "../install/installed-copy";
 import { forwarder } from "../install/launcher";
 import { titleOf } from "./describe";

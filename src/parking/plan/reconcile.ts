@@ -3,7 +3,7 @@ import type { Entry } from "../../agents/listing";
 import { blockedMove, canShelve, isTaken } from "../../edits/moves";
 import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../../setup/patch";
 import { Setup } from "../../setup/setup";
-import { keyOf } from "../apply/rehearsal";
+import { keyOf } from "../apply/simulate";
 import { hookCommand } from "../install/hook-command";
 import type { Planner } from "./planner";
 import { type AgentView, ownRouterSkill, routerPatch } from "./router-skill";

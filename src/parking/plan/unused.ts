@@ -1,3 +1,5 @@
+import { lstatSync, type Stats } from "node:fs";
+import { dirname } from "node:path";
 import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
 import type { Refusal, SwitchMode } from "../../agents/control";
@@ -5,15 +7,15 @@ import type { Entry, Inventory, Renderer } from "../../agents/listing";
 import { profileOf } from "../../agents/profile";
 import { messageOf } from "../../base/errors";
 import { type Host, shortPath } from "../../base/host";
-import { DAY_MS } from "../../base/time";
+import { DAY_MS, HOUR_MS } from "../../base/time";
 import { Reader } from "../../cache/reader";
+import { statOf } from "../../cache/trail";
 import { skillsCalled } from "../../catalog/find-skill";
 import type { Skill } from "../../catalog/skill";
 import type { Patch } from "../../setup/patch";
 import type { Usage } from "../../usage/usage";
-import { InMemoryFiles } from "../apply/rehearsal";
+import { InMemoryFiles } from "../apply/simulate";
 import { effectOf, entriesAfter } from "./effects";
-import { installedAt } from "./installed-at";
 import { adding, type Effect, type Step } from "./plan";
 import { type AgentView, routerPatch } from "./router-skill";
 import { collateralFinder, namesakesIn, pluginPatch, skillEntry, switchPatch } from "./switches";
@@ -209,4 +211,24 @@ export function shortHistory(
 
 function where(project: string | undefined): string {
   return project ? " in this project" : "";
+}
+
+/** Returns when the skill at `path` was put in its place. Editing or pulling it does not make it new. */
+export function installedAt(reader: Reader, path: string, agentFolder: string): number {
+  const births = [dirname(dirname(path)), agentFolder].flatMap((folder) => reader.stat(folder)?.birthtimeMs || []);
+  const folder = lstatSync(dirname(path), { throwIfNoEntry: false });
+  return arrivalOf(folder, statOf(path)?.mtimeMs ?? 0, Math.min(...births));
+}
+
+/** `written` is the date of the skill's file, and `parentsCreated` that of the folders around it. */
+export function arrivalOf(
+  folder: Pick<Stats, "birthtimeMs" | "ctimeMs" | "mtimeMs"> | undefined,
+  written: number,
+  parentsCreated: number,
+): number {
+  if (!folder?.birthtimeMs) return written;
+  // A move keeps the folder's birth, and so does a copy on macOS. Both leave a ctime that no write inside it explains.
+  const placed = folder.ctimeMs > folder.mtimeMs + HOUR_MS ? folder.ctimeMs : folder.birthtimeMs;
+  // What came with the folders around it, as from a backup, is as old as its files say.
+  return placed > parentsCreated + HOUR_MS ? placed : Math.min(placed, written);
 }

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections";
 import { isRouterSkill } from "../../setup/parked";
 import { isShelf, isSwitch, isUnparking, type Patch, type ShelfPatch, type SwitchPatch } from "../../setup/patch";
 import { isGlob, parks, pluginSkill, projectSkillName, type Setup, type SkillList } from "../../setup/setup";
-import { keyOf } from "../apply/rehearsal";
+import { keyOf } from "../apply/simulate";
 import type { Planner, Setups } from "./planner";
 import type { AgentView } from "./router-skill";
 import { budgetPatch, pluginPatch, skillEntry, switchPatch } from "./switches";
