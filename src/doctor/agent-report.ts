@@ -1,6 +1,7 @@
 import { dirname, relative, sep } from "node:path";
 import type { Agent } from "../agents/agent";
 import { isNewer } from "../agents/common/version";
+import { newContext } from "../agents/context";
 import type { Entry, Inventory, ListingRow, Renderer } from "../agents/listing";
 import { FULL, SWITCHED_OFF } from "../agents/visibility";
 import { type Host, isInside, shortPath } from "../base/host";
@@ -162,7 +163,7 @@ function withNothingParked(entries: readonly Entry[], parked: ReadonlySet<Entry>
 async function versionOf(host: Host, agent: Agent): Promise<AgentReport["version"]> {
   const { release } = await agent.listing();
   if (!release) return null;
-  const inUse = release.inUse({ host, reader: new Reader(host.env) }) ?? null;
+  const inUse = release.inUse(newContext(host)) ?? null;
   return { inUse, checked: release.checked, isNewer: inUse !== null && isNewer(inUse, release.checked) };
 }
 

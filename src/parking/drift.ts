@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { chooseAgents } from "../agents";
 import type { Agent } from "../agents/agent";
+import { newContext } from "../agents/context";
 import { groupBy } from "../base/collections";
 import { messageOf, UserError } from "../base/errors";
 import { type Host, shortPath } from "../base/host";
 import { truncatedList } from "../base/text";
-import { Reader } from "../cache/reader";
 import { type Catalog, freshCatalog } from "../catalog/catalog";
 import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../setup/patch";
 import { shelfPath } from "../setup/state";
@@ -56,7 +56,7 @@ export async function compareWithSetup(
   try {
     planner = new Planner(host, catalog ?? { skills: () => [], settingsFiles: () => [], inventory });
   } catch (error) {
-    const [agent] = chooseAgents({ host, reader: new Reader(host.env) }, ids);
+    const [agent] = chooseAgents(newContext(host), ids);
     return agent ? comparisons.set(agent, { connected: false, parked: 0, drift: [unreadable(error)] }) : comparisons;
   }
   for (const view of await planner.known(ids)) {

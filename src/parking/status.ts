@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { chooseAgents } from "../agents";
 import type { Agent } from "../agents/agent";
-import type { AgentContext } from "../agents/context";
+import { type AgentContext, newContext } from "../agents/context";
 import type { Host } from "../base/host";
-import { Reader } from "../cache/reader";
 import type { Catalog } from "../catalog/catalog";
 import { parkingFiles, readParked } from "../setup/parked";
 import { projectOf, projectSetupPath } from "../setup/setup";
@@ -34,7 +33,7 @@ export async function connectionStatus(
   ids: readonly string[] = [],
   catalog?: Catalog,
 ): Promise<ConnectionStatus[]> {
-  const context = { host, reader: new Reader(host.env) };
+  const context = newContext(host);
   const agents = chooseAgents(context, ids);
   const controls = await Promise.all(agents.map((agent) => agent.control()));
   // The planner is large, and most runs have nothing to compare.
@@ -56,7 +55,7 @@ export async function connectionStatus(
 
 /** Drift can begin when one of these changes, besides the files that the catalog reads. */
 export function filesThatDrift(host: Host): string[] {
-  const context = { host, reader: new Reader(host.env) };
+  const context = newContext(host);
   return [...setupFiles(context), ...readParked(context).hookFiles()];
 }
 

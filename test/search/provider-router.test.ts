@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { setProvider } from "../../src/search/provider/status";
+import { setProvider } from "../../src/library/provider";
 import { openSession } from "../../src/search/session";
 import { type Answer, geminiError, KEY, openaiError, providerServer, vectorOf } from "../support/provider-server";
 import { scratch } from "../support/scratch";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { planSetup, setupProvider } from "../../src/search/provider/status";
+import { planSetup, setupProvider } from "../../src/library/provider";
 import { readConfig } from "../../src/store/config";
 import { KEY, providerServer } from "../support/provider-server";
 import { DIST, scratch } from "../support/scratch";

@@ -46,7 +46,7 @@ function unhurry(box: Scratch): void {
 const programFiles = (box: Scratch) => readdirSync(box.path(".skrt")).filter((name) => name.startsWith("program"));
 
 function editorChild(box: Scratch) {
-  const quiet = { log() {}, onIndexing() {}, onDeath() {} };
+  const quiet = { log() {}, onIndexing() {}, onCrash() {} };
   const library = new LibraryClient({
     script: join(DIST, "child.js"),
     env: box.env,

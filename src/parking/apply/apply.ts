@@ -1,10 +1,9 @@
 import { rmdirSync, rmSync } from "node:fs";
-import type { AgentContext } from "../../agents/context";
+import { type AgentContext, newContext } from "../../agents/context";
 import { groupBy } from "../../base/collections";
 import { codeOf, messageOf, UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { canonicalJson } from "../../base/json";
-import { Reader } from "../../cache/reader";
 import type { Scaffold } from "../../edits/change";
 import { type Edit, editorFor } from "../../edits/editors";
 import { blockedMove, clearKilledMove, linkTarget, move } from "../../edits/moves";
@@ -23,7 +22,7 @@ import { inverse, keyOf, simulate } from "./simulate";
  */
 export async function applyPlan(host: Host, plan: Plan): Promise<"applied" | "outdated"> {
   if (changesNothing(plan)) return "applied";
-  const context = { host, reader: new Reader(host.env) };
+  const context = newContext(host);
   return withPlanLock(host, async () => {
     const last = plan.undoes ? lastRecord(context) : lastReadableRecord(context);
     if (last && !last.finished) await clearKilledPlan(last.steps);

@@ -1,13 +1,12 @@
 import { agentById, chooseAgents } from "../../agents";
 import type { Agent } from "../../agents/agent";
-import type { AgentContext } from "../../agents/context";
+import { type AgentContext, newContext } from "../../agents/context";
 import type { Refusal } from "../../agents/control";
 import type { Entry, Renderer } from "../../agents/listing";
 import { profileOf } from "../../agents/profile";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { truncatedList } from "../../base/text";
-import { Reader } from "../../cache/reader";
 import type { Catalog } from "../../catalog/catalog";
 import type { Skill } from "../../catalog/skill";
 import { Parked } from "../../setup/parked";
@@ -64,7 +63,7 @@ export class Planner {
     readonly host: Host,
     readonly catalog: Pick<Catalog, "skills" | "inventory" | "settingsFiles">,
   ) {
-    this.context = { host, reader: new Reader(host.env) };
+    this.context = newContext(host);
     this.state = readState(this.context);
     this.skills = catalog.skills();
     this.project = projectOf(this.context);

@@ -1,14 +1,14 @@
 import { lstatSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { Agent } from "../../agents/agent";
-import type { AgentContext } from "../../agents/context";
+import { type AgentContext, newContext } from "../../agents/context";
 import type { Refusal, SwitchMode } from "../../agents/control";
 import type { Entry, Inventory, Renderer } from "../../agents/listing";
 import { profileOf } from "../../agents/profile";
 import { messageOf } from "../../base/errors";
 import { type Host, shortPath } from "../../base/host";
 import { DAY_MS, HOUR_MS } from "../../base/time";
-import { Reader } from "../../cache/reader";
+import type { Reader } from "../../cache/reader";
 import { statOf } from "../../cache/trail";
 import { skillsCalled } from "../../catalog/find-skill";
 import type { Skill } from "../../catalog/skill";
@@ -147,7 +147,7 @@ export async function openView(
   host: Host,
   { agent, inventory }: AgentListing,
 ): Promise<{ context: AgentContext; view: AgentView }> {
-  const context = { host, reader: new Reader(host.env) };
+  const context = newContext(host);
   return { context, view: { agent, profile: profileOf(context, agent), inventory, control: await agent.control() } };
 }
 
