@@ -11,6 +11,7 @@ import { assertEditable, clearKilledEdit, replaceFile, updateFile, withLock } fr
 import { agentIdsOf, isConnection, isParking, isShelf } from "../../setup/patch";
 import { backupStatePath, readState, type State, statePath, storedText } from "../../setup/state";
 import { installCopy, needsCopy, removeCopy } from "../install/installed-copy";
+import { readManifest } from "../install/manifest";
 import { changesNothing, type Plan, type Step } from "../plan/plan";
 import { migrationSteps } from "../plan/wishes";
 import { deleteRecord, lastRecord, nextRecordNumber, type PlanRecord, saveRecord } from "./journal";
@@ -44,7 +45,12 @@ export async function applyPlan(host: Host, plan: Plan): Promise<"applied" | "ou
   });
 }
 
-export function withPlanLock<T>(host: Host, work: () => T | Promise<T>): Promise<T> {
+/** Brings the copy that hooks run up to this version, if there is one. It touches only `~/.skrt`. */
+export async function refreshCopy(host: Host): Promise<void> {
+  if (readManifest(host)) await withPlanLock(host, () => readManifest(host) && installCopy(host));
+}
+
+function withPlanLock<T>(host: Host, work: () => T | Promise<T>): Promise<T> {
   return withLock(statePath(host), work, { whileAlive: true });
 }
 

@@ -16,9 +16,9 @@ import { type Host, skrtPath, VERSION } from "../../base/host";
 import { canonicalJson } from "../../base/json";
 import { readIfPresent } from "../../base/read-file";
 import { statOf } from "../../cache/trail";
-import { replaceFile } from "../../edits/update-file";
+import { replaceFile, withLock } from "../../edits/update-file";
 import { servesTarget } from "../../embedding/local/layout";
-import { LAUNCHER_NAMES, LAUNCHER_NOTE, type Launcher } from "./launcher";
+import { LAUNCHER_NAMES, LAUNCHER_NOTE, type Launcher, launchers } from "./launcher";
 import {
   compareVersion,
   copyPath,
@@ -68,9 +68,9 @@ export async function installCopy(host: Host): Promise<void> {
 export function removeCopy(host: Host): void {
   // cmd reads a batch file line by line as it runs, and reports an error if the file has gone.
   const running = host.platform === "win32" && host.installDir === copyPath(host) ? "skrt.cmd" : undefined;
-  const launchers = LAUNCHER_NAMES.filter((name) => name !== running).map((name) => skrtPath(host, "bin", name));
+  const paths = LAUNCHER_NAMES.filter((name) => name !== running).map((name) => skrtPath(host, "bin", name));
   try {
-    for (const path of launchers) if (!isAnotherProgram(path)) rmSync(path, { force: true });
+    for (const path of paths) if (!isAnotherProgram(path)) rmSync(path, { force: true });
     removeProgram(host);
     removeLeftovers(host);
     rmdirSync(skrtPath(host, "bin"));
@@ -79,7 +79,15 @@ export function removeCopy(host: Host): void {
   }
 }
 
-export function writeLauncherFiles(folder: string, scripts: readonly Launcher[]): void {
+/** Writes `skrt`, and on Windows `skrt.cmd`, into `folder`. They run the program in `host.installDir`. */
+export async function writeLaunchers(host: Host, folder: string): Promise<void> {
+  const executables = [...new Set([host.execPath, stableExecutable(host)])];
+  await withLock(join(folder, "skrt"), () =>
+    writeLauncherFiles(folder, launchers(host, join(host.installDir, "skrt.js"), executables)),
+  );
+}
+
+function writeLauncherFiles(folder: string, scripts: readonly Launcher[]): void {
   mkdirSync(folder, { recursive: true });
   for (const { name, text } of scripts) {
     const path = join(folder, name);
@@ -89,7 +97,7 @@ export function writeLauncherFiles(folder: string, scripts: readonly Launcher[])
 }
 
 /** An AppImage is mounted at a new path each time that it starts, so only the image itself lasts. */
-export function stableExecutable({ execPath, env }: Host): string {
+function stableExecutable({ execPath, env }: Host): string {
   return env.APPIMAGE && execPath.includes("/.mount_") ? env.APPIMAGE : execPath;
 }
 
