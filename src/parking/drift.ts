@@ -14,10 +14,10 @@ import { simulate } from "./apply/simulate";
 import { hookCommand } from "./install/hook-command";
 import { copyProblem } from "./install/manifest";
 import { blockedMoveText } from "./plan/notes";
-import type { Step } from "./plan/plan";
+import type { AgentView, Step } from "./plan/plan";
 import { Planner } from "./plan/planner";
 import { notYetShelved, reconcile } from "./plan/reconcile";
-import { type AgentView, routerIsOff } from "./plan/router-skill";
+import { routerIsOff } from "./plan/router-skill";
 import { findUnclaimed, hasLostRecords, unclaimedNote } from "./plan/unclaimed";
 
 /** A difference between the set-up and the files. */

@@ -3,9 +3,9 @@ import { agentById } from "../../agents";
 import type { Entry, Listing, Renderer } from "../../agents/listing";
 import { FULL, isLoaded, NAME_ONLY, PLUGIN_OFF, SHADOWED, SWITCHED_OFF } from "../../agents/visibility";
 import { agentIdOf, agentIdsOf, isShelf, isSwitch, type SwitchPosition } from "../../setup/patch";
-import { adding, type Effect, type Step } from "./plan";
+import { type AgentView, adding, type Effect, type Step } from "./plan";
 import type { Planner } from "./planner";
-import { type AgentView, routerEntry } from "./router-skill";
+import { routerEntry } from "./router-skill";
 
 const SWITCHED = { on: FULL, "name-only": NAME_ONLY, off: SWITCHED_OFF };
 

@@ -6,8 +6,8 @@ import { UserError } from "../../base/errors";
 import { findSkill, skillsCalled } from "../../catalog/find-skill";
 import { groupNames, type Skill } from "../../catalog/skill";
 import { isGlob } from "../../setup/setup";
+import type { AgentView } from "./plan";
 import type { Planner } from "./planner";
-import type { AgentView } from "./router-skill";
 
 /** Turns the NAMEs of a command into skills, and those into each agent's entries. The editor names thousands at once. */
 export class NameResolver {

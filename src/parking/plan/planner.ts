@@ -14,8 +14,8 @@ import { agentIdOf, type Patch } from "../../setup/patch";
 import { projectOf, projectSetupPath, readSetup, Setup, setupPath } from "../../setup/setup";
 import { readState, readUserSetup, type State } from "../../setup/state";
 import { InMemoryFiles, keyOf } from "../apply/simulate";
+import type { AgentView } from "./plan";
 import { adding, type Note, removing, type Step } from "./plan";
-import type { AgentView } from "./router-skill";
 import { wishSteps } from "./wishes";
 
 export interface Setups {

@@ -1,9 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import { AGENTS, agentById } from "../../agents";
-import type { Agent } from "../../agents/agent";
 import type { AgentContext } from "../../agents/context";
 import type { ControlAdapter } from "../../agents/control";
-import type { Entry, Inventory } from "../../agents/listing";
+import type { Entry } from "../../agents/listing";
 import { FULL } from "../../agents/visibility";
 import { UserError } from "../../base/errors";
 import { runsLauncher } from "../../edits/change";
@@ -13,15 +12,7 @@ import { ROUTER_SKILL, SECOND_ROUTER_SKILL } from "../../setup/parked";
 import type { Patch } from "../../setup/patch";
 import { SKILL_FILE } from "../../skills/walk";
 import { CMD_LAUNCHER, LAUNCHER } from "../install/launcher";
-
-/** One agent, with what planning needs to know of it. */
-export interface AgentView {
-  agent: Agent;
-  /** How the set-up names it. */
-  profile: string;
-  control: ControlAdapter;
-  inventory: Inventory;
-}
+import type { AgentView } from "./plan";
 
 /** Every agent sends this with every request, so each word costs. */
 const DESCRIPTION =

@@ -3,9 +3,9 @@ import { physicalPath } from "../../edits/moves";
 import { isRouterSkill } from "../../setup/parked";
 import { isConnection } from "../../setup/patch";
 import type { SkillList } from "../../setup/setup";
-import type { Note } from "./plan";
+import type { AgentView, Note } from "./plan";
 import type { Planner } from "./planner";
-import { type AgentView, ownRouterSkill } from "./router-skill";
+import { ownRouterSkill } from "./router-skill";
 import { pluginPatch } from "./switches";
 
 /** A skill or plugin that is switched off as parking would do it, and that no set-up names. */

@@ -28,10 +28,9 @@ import {
   type SkillList,
 } from "../../setup/setup";
 import { isPluginCalled, NameResolver } from "./names";
-import type { RequestTo } from "./plan";
+import type { AgentView, RequestTo } from "./plan";
 import type { Planner } from "./planner";
 import { disconnect } from "./reconcile";
-import type { AgentView } from "./router-skill";
 import { switchPatch } from "./switches";
 import { findUnclaimed } from "./unclaimed";
 

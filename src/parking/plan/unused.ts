@@ -16,8 +16,8 @@ import type { Patch } from "../../setup/patch";
 import type { Usage } from "../../usage/usage";
 import { InMemoryFiles } from "../apply/simulate";
 import { effectOf, entriesAfter } from "./effects";
-import { adding, type Effect, type Step } from "./plan";
-import { type AgentView, routerPatch } from "./router-skill";
+import { type AgentView, adding, type Effect, type Step } from "./plan";
+import { routerPatch } from "./router-skill";
 import { collateralFinder, namesakesIn, pluginPatch, skillEntry, switchPatch } from "./switches";
 
 export const DEFAULT_UNUSED_DAYS = 30;

@@ -5,8 +5,8 @@ import { isRouterSkill } from "../../setup/parked";
 import { isShelf, isSwitch, isUnparking, type Patch, type ShelfPatch, type SwitchPatch } from "../../setup/patch";
 import { isGlob, parks, pluginSkill, projectSkillName, type Setup, type SkillList } from "../../setup/setup";
 import { keyOf } from "../apply/simulate";
+import type { AgentView } from "./plan";
 import type { Planner, Setups } from "./planner";
-import type { AgentView } from "./router-skill";
 import { budgetPatch, pluginPatch, skillEntry, switchPatch } from "./switches";
 
 /** What a set-up asks of one agent's switches, given the skills that are installed here now. */
