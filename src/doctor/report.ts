@@ -24,7 +24,7 @@ export interface AgentReport {
   unused: (Saving & { paths: string[] }) | null;
   /** Enabled plugins none of whose skills has been used, the costliest first. */
   unusedPlugins: { id: string; skills: number; tokens: number }[];
-  /** Listed skills that are byte-equal, or that share a name. */
+  /** Listed skills that are identical, or that share a name. */
   duplicates: { name: string; paths: string[]; identical: boolean }[];
   /** Listed skills whose descriptions compete for the same requests. */
   competing: CompetingGroup[];

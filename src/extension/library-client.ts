@@ -53,7 +53,7 @@ export class LibraryClient {
     return this.request(name, args, 1);
   }
 
-  /** Gives the model another chance after repeated crashes. */
+  /** Returns the model another chance after repeated crashes. */
   retryModel(): void {
     if (!this.withoutModel) return;
     this.withoutModel = false;

@@ -468,7 +468,7 @@ describe("disconnect", () => {
     await box.run({ action: "connect" });
     const stale = await makePlan(box.host, { action: "disconnect" });
     await box.run({ ...park("pdf-forms"), hide: true });
-    await expect(applyPlan(box.host, stale)).rejects.toThrow(/no way back/);
+    await expect(applyPlan(box.host, stale)).rejects.toThrow(/without the router skill/);
   });
 });
 

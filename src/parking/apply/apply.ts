@@ -125,7 +125,7 @@ async function prepare(context: AgentContext, wanted: readonly Step[]): Promise<
   const parked = after.patches.filter((patch) => isParking(patch) && !blockedMove(patch));
   if (parked.flatMap(agentIdsOf).some((agent) => !routed.has(agent)))
     throw new UserError(
-      "This would leave parked skills with no way back, so nothing was changed. Make the plan again.",
+      "This would leave parked skills without the router skill, so nothing was changed. Make the plan again.",
     );
   if (needsCopy(after.patches)) await installCopy(context.host);
   return { steps, before, after };

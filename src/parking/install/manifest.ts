@@ -9,7 +9,7 @@ export interface Manifest {
   version: string;
   /** The size of each file, by its path below the copy. */
   files: Record<string, number>;
-  /** The executables, Node or an editor, that have run skrt. The launcher tries them in this order. */
+  /** The executables, Node or an editor, that have run skrt. The launcher tries them in this order. The key's name is stored. */
   runtimes: string[];
 }
 

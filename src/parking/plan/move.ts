@@ -71,7 +71,7 @@ class MovePlanner {
   /** Returns the patch that moves a skill, or the reason that it stays, in words that follow "because". */
   patchFor(skill: Skill): ShelfPatch | string {
     const { host } = this.planner;
-    if (isRouterSkill(skill.name)) return "the router skill is the way back to the others";
+    if (isRouterSkill(skill.name)) return "the agent needs the router skill to find the others";
     if (skill.places.every(({ path }) => isInside(shelfPath(host), path))) return "it is on the shelf already";
     const placed = this.entriesToMove(skill);
     const places = new Set(placed.map(({ place }) => place));

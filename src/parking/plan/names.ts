@@ -22,7 +22,7 @@ export class NameResolver {
   }
 
   /**
-   * Returns the skill that a NAME means, with its byte-equal copies, or all that a glob matches. Throws if there is
+   * Returns the skill that a NAME means, with its identical copies, or all that a glob matches. Throws if there is
    * none.
    */
   skills(typed: string): Skill[] {

@@ -54,7 +54,7 @@ async function noteNewHook(planner: Planner, id: string): Promise<void> {
   const { agent, control } = await planner.view(agentById(id));
   if (control.bestEffort)
     planner.note(
-      `The hook is best effort in ${agent.title}, which does not promise to pass it on. The router skill is the dependable way back.`,
+      `The hook is best effort in ${agent.title}, which does not promise to pass it on. The router skill finds parked skills either way.`,
     );
   if (control.hookNote) planner.note(control.hookNote);
 }

@@ -122,7 +122,7 @@ class Parker {
     const alsoSwitched = collateralFinder(view);
     const byName = groupBy(view.inventory.entries, ({ name }) => [name]);
     const namedByUser = new Set(entries.map(({ realPath }) => realPath));
-    const hasNoWayBack = routerIsOff(planner.context, view);
+    const lacksRouter = routerIsOff(planner.context, view);
     const switched = new Map<Entry, SwitchPatch>();
 
     const wishFor = (entry: Entry): Refusal | undefined => {
@@ -133,8 +133,8 @@ class Parker {
       if ("refusal" in outcome) return outcome;
       const { patch, overruled } = outcome;
       if (overruled && !this.hasProjectSwitch(entry)) return { refusal: overruled };
-      if (hasNoWayBack && patch.kind === "parked" && patch.position === "off")
-        return { refusal: "the router skill, its way back, is switched off there" };
+      if (lacksRouter && patch.kind === "parked" && patch.position === "off")
+        return { refusal: "the router skill, which would find it again, is switched off there" };
       const isNamedByUser = ({ realPath, scope }: Entry) =>
         namedByUser.has(realPath) || (scope === entry.scope && copies.has(realPath));
       const bystander = current ? undefined : alsoSwitched(entry, patch).find((other) => !isNamedByUser(other));

@@ -78,8 +78,8 @@ async function reconcileConnection(planner: Planner, view: AgentView, extent: Ex
     const parksMore = planner.steps.some(
       ({ op, patch }) => op === "add" && isParking(patch) && patch.agents.includes(profile),
     );
-    const needsWayBack = parksMore || !before.user.connects(profile);
-    if (extent === "edited" && !needsWayBack) return;
+    const needsConnection = parksMore || !before.user.connects(profile);
+    if (extent === "edited" && !needsConnection) return;
     if (!before.user.connects(profile) || extent === "edited") after.user.add(profile, "connected", true);
     const patches = [routerPatch(context, view), hookPatch(planner, view)];
     // A router skill that is not wanted again has given its place to a skill of the user's.

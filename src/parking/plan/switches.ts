@@ -21,7 +21,7 @@ export function switchPatch(
   mode: SwitchMode,
   project?: string,
 ): { patch: SwitchPatch; overruled?: string } | Refusal {
-  if (isRouterSkill(entry.name)) return { refusal: "the router skill is the way back to the others" };
+  if (isRouterSkill(entry.name)) return { refusal: "the agent needs the router skill to find the others" };
   if (!control.switchSkill)
     return {
       refusal: "that agent has no switch that skrt can edit",

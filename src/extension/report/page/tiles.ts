@@ -41,7 +41,7 @@ export function categoriesOf(agent: AgentReport): RowGroup[] {
     .filter(({ rows }) => rows.length > 0);
 }
 
-/** Gives each skill an area in proportion to its tokens, and keeps the tiles of a category together. */
+/** Returns each skill an area in proportion to its tokens, and keeps the tiles of a category together. */
 export function layOutTiles(categories: readonly RowGroup[], width: number, height: number): Tile[] {
   type Node = { group?: RowGroup; children?: Node[] };
   const children = categories.map((category) => ({ children: splitCategory(category).map((group) => ({ group })) }));
