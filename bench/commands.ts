@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cachePath } from "../src/base/host";
 import { firstSkills, readSkills } from "./support/data";
@@ -9,16 +9,15 @@ import { type Job, measureOnce, timeJobs } from "./support/timing";
 
 const SIZES = [50, 500, 5000];
 const REQUEST = "turn these meeting notes into a slide deck";
-/** These neither read the index nor depend on the number of skills. */
-const SMALL_COMMANDS = ["version", "help", "pin list", "dir list", "source list", "provider status", "update"];
 
-/** Every command, with no cache and with a warm one. */
+/** Every command, with no cache and with a warm one. The model is off, since `speed` measures what it adds. */
 export async function run(benchFolder: string): Promise<void> {
   const skills = readSkills(benchFolder);
   const rows = new Map<string, string[]>();
   for (const size of SIZES) {
     const home = benchHome(firstSkills(skills, size));
     try {
+      home.write(".skrt/config.json", { embedder: "off" });
       for (const [name, cells] of measureHome(home)) rows.set(name, [...(rows.get(name) ?? []), ...cells]);
     } finally {
       await home.remove();
@@ -36,13 +35,13 @@ function measureHome(home: BenchHome): Map<string, string[]> {
   const { host } = home;
   const [file = ""] = home.paths.values();
   const skrt = (line: string, ...rest: string[]) => ({ args: [SKRT, ...line.split(" "), ...rest] });
-  const prompt = () => JSON.stringify({ session_id: randomUUID(), cwd: host.cwd, prompt: REQUEST });
+  const cases = Array.from({ length: 20 }, (_, at) => ({ query: `${REQUEST}, part ${at}`, should_trigger: false }));
+  home.write(join(dirname(file), "evals", "triggers.json"), cases);
   // Moved aside, since a background job may still be writing in it.
   const dropCache = () => {
     if (existsSync(cachePath(host))) renameSync(cachePath(host), join(host.home, randomUUID()));
   };
   const startsCold: Record<string, Job> = {
-    "`query --keywords`": skrt("query --keywords", REQUEST),
     "`list`": skrt("list"),
     "`show`": skrt("show", file),
     "`check`": skrt("check"),
@@ -52,7 +51,8 @@ function measureHome(home: BenchHome): Map<string, string[]> {
     "`park --dry-run`": skrt("park --dry-run", dirname(file)),
     "`disable --dry-run`": skrt("disable --dry-run", dirname(file)),
     "`connect --dry-run`": skrt("connect --dry-run"),
-    "`query`": skrt("query", REQUEST),
+    "`park --fit 2000 --dry-run`": skrt("park --fit 2000 --dry-run"),
+    "`test --installed`, 20 cases": skrt("test --installed", dirname(file)),
     "`index`": skrt("index"),
   };
   const cell = (ms: number, megabytes: number) => `${Math.round(ms).toLocaleString("en")} (${megabytes.toFixed(0)})`;
@@ -65,20 +65,17 @@ function measureHome(home: BenchHome): Map<string, string[]> {
   const rows = new Map<string, string[]>();
   const warm = (name: string, job: Job, before?: Job) => {
     const prepared = before ? { ...job, prepare: () => home.skrt(before.args.slice(1)) } : job;
-    const [timing] = timeJobs(host, [prepared], 5);
+    const [timing] = timeJobs(host, [prepared], 3);
     rows.set(name, [cold.get(name) ?? "", cell(timing?.ms ?? 0, measureOnce(host, prepared).megabytes)]);
   };
   for (const [name, job] of Object.entries(startsCold)) warm(name, job);
-  const text = readFileSync(file, "utf8");
-  warm("`query` after an edit", { ...skrt("query", REQUEST), prepare: () => appendFileSync(file, "\nOne more step.") });
-  writeFileSync(file, text);
   const [park, unpark] = [skrt("park --yes", dirname(file)), skrt("unpark --all --yes")];
   warm("`park`", park, unpark);
-  warm("`hook`", { ...skrt("hook --agent claude"), input: prompt });
+  warm("`apply`, nothing to do", skrt("apply --yes"));
   warm("`unpark`", unpark, park);
   warm("`undo`", skrt("undo --yes"), park);
   warm("`disconnect`", skrt("disconnect --yes"), skrt("connect --yes"));
   warm("`connect`", skrt("connect --yes"), skrt("disconnect --yes"));
-  for (const line of SMALL_COMMANDS) warm(`\`${line}\``, skrt(line));
+  warm("`version`", skrt("version"));
   return rows;
 }

@@ -99,6 +99,12 @@ export function freshCatalog(host: Host, config: Config): Catalog | undefined {
   return pack && isFresh(pack, host) ? new Catalog(host, pack) : undefined;
 }
 
+/** Whether the files are still as `catalog` has them. The editor asks often, so this reads only the trail. */
+export function isCatalogCurrent(host: Host, catalog: Catalog): boolean {
+  const check = (pack: Pack) => pack.json<CatalogSummary>("summary").stamp === catalog.stamp && isFresh(pack, host);
+  return Pack.peek(catalogPath(host), check) === true;
+}
+
 /** What the cache last held, without checking or rebuilding it. */
 export function cachedCatalogSummary(host: Host): CatalogSummary | undefined {
   return Pack.peek(catalogPath(host), (pack) => pack.json<CatalogSummary>("summary"));

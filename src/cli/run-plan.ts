@@ -11,7 +11,7 @@ import {
   type PlanRequest,
 } from "../library/parking";
 import { confirm } from "./ask";
-import { print, printJson, showProgress, warn } from "./terminal";
+import { print, printJson, showProgress, terminalColumns, warn } from "./terminal";
 
 export const PLAN_FLAGS = {
   yes: { type: "boolean", short: "y" },
@@ -40,7 +40,7 @@ export async function runPlan(
   const plan = await makePlan(host, request);
   const proposes = !changesNothing(plan) && !flags["dry-run"];
   const asks = proposes && !flags.yes && process.stdin.isTTY;
-  const preview = () => describePlan(host, plan, { columns: process.stdout.columns || undefined });
+  const preview = () => describePlan(host, plan, { columns: terminalColumns() });
   if (!flags.json) print(preview());
   else if (asks) warn(preview());
   const applied = proposes && (asks ? await confirm("\nApply this plan?") : flags.yes === true);

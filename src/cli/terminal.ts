@@ -34,6 +34,11 @@ export function onTerminal(): boolean {
   return fstatSync(STDOUT).isCharacterDevice() && process.stdout.isTTY;
 }
 
+/** Gives the terminal's width, or nothing if the output goes elsewhere. */
+export function terminalColumns(): number | undefined {
+  return (onTerminal() && process.stdout.columns) || undefined;
+}
+
 export function printJson(value: unknown): void {
   printRaw(`${printableJson(value, 2)}\n`);
 }

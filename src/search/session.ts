@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors";
 import type { Host } from "../base/host";
-import { type Catalog, freshCatalog, openCatalog } from "../catalog/catalog";
+import { type Catalog, isCatalogCurrent, openCatalog } from "../catalog/catalog";
 import { isLoadedBy, type Skill } from "../catalog/skill";
 import { type Config, readConfig } from "../store/config";
 import type { OnProgress } from "./fill-vectors";
@@ -61,9 +61,7 @@ export async function openSession(host: Host, options: SessionOptions): Promise<
     config,
     catalog,
     stamp: catalog.stamp + JSON.stringify(config),
-    isCurrent: () =>
-      JSON.stringify(readConfig(host)) === JSON.stringify(config) &&
-      freshCatalog(host, config)?.stamp === catalog.stamp,
+    isCurrent: () => JSON.stringify(readConfig(host)) === JSON.stringify(config) && isCatalogCurrent(host, catalog),
     async route(request, { top = config.topN, agent } = {}) {
       if (request.trim() === "") throw new UserError("The request is empty.");
       if (request.length > MAX_REQUEST_LENGTH)

@@ -3,7 +3,7 @@ import { FILTERS, SORT_KEYS } from "../../library/display";
 import { doctorReport } from "../../library/doctor";
 import { oneOf, parseFlags } from "../command";
 import { reportJson } from "../doctor/json";
-import { printJson, printRaw } from "../terminal";
+import { onTerminal, printJson, printRaw, terminalColumns } from "../terminal";
 
 const ROWS_ON_A_TERMINAL = 15;
 
@@ -37,9 +37,9 @@ export async function run(args: string[], host: Host): Promise<void> {
   if (flags.json) return printJson(reportJson(report, { sort, only }));
 
   const { reportText } = await import("../doctor/text");
-  const { isTTY, columns } = process.stdout;
+  const isTTY = onTerminal();
   const maxRows = isTTY && !flags.all && !flags.only ? ROWS_ON_A_TERMINAL : Number.POSITIVE_INFINITY;
-  const width = Math.max(Number(host.env.COLUMNS) || columns || 120, 30);
+  const width = Math.max(Number(host.env.COLUMNS) || terminalColumns() || 120, 30);
   const colour = isTTY && !host.env.NO_COLOR && host.env.TERM !== "dumb";
   printRaw(reportText(host, report, { sort, only, maxRows, width, colour }));
 }

@@ -4,7 +4,7 @@ import { count, oneLine } from "../../base/text";
 import { listSkills, type Skill } from "../../library/skills";
 import { parseFlags } from "../command";
 import { padded, shortened } from "../fit-text";
-import { print, printJson, warn } from "../terminal";
+import { print, printJson, terminalColumns, warn } from "../terminal";
 
 export const usage = `Usage: skrt list [--agent ID]... [--json]
 
@@ -21,7 +21,7 @@ export async function run(args: string[], host: Host): Promise<void> {
   for (const warning of warnings) warn(`skrt: ${warning}`);
   if (flags.json) return printJson({ skills: skills.map(listed), problems });
 
-  const room = Math.max((process.stdout.columns ?? 120) - NAME_COLUMNS - 4, 20);
+  const room = Math.max((terminalColumns() ?? 120) - NAME_COLUMNS - 4, 20);
   const lines = [...groupBy(skills, ({ source }) => [source])].flatMap(([source, own]) => [
     oneLine(source),
     ...own.map(

@@ -33,10 +33,16 @@ export function switchPatch(
   const { name, realPath: path, scope, plugin } = entry;
   const isProjectSkill = scope === "project" && setting.byPath;
   const patch: SwitchPatch = {
-    ...setting,
-    ...{ kind: KINDS[mode], agents: [profile], name, path, scope, plugin, positionBefore: "on" },
+    kind: KINDS[mode],
+    agents: [profile],
+    name,
+    path,
+    scope,
+    plugin,
+    positionBefore: "on",
     project: project ?? (isProjectSkill ? (projectOf(context) ?? context.host.cwd) : undefined),
     fromProjectFile: project ? true : undefined,
+    ...setting,
   };
   return { patch, overruled };
 }
