@@ -214,7 +214,7 @@ function where(project: string | undefined): string {
 }
 
 /** Returns when the skill at `path` was put in its place. Editing or pulling it does not make it new. */
-export function installedAt(reader: Reader, path: string, agentFolder: string): number {
+function installedAt(reader: Reader, path: string, agentFolder: string): number {
   const births = [dirname(dirname(path)), agentFolder].flatMap((folder) => reader.stat(folder)?.birthtimeMs || []);
   const folder = lstatSync(dirname(path), { throwIfNoEntry: false });
   return arrivalOf(folder, statOf(path)?.mtimeMs ?? 0, Math.min(...births));
