@@ -6,9 +6,9 @@ import { printTable } from "./support/table";
 import { type Job, timeJobs } from "./support/timing";
 
 const REQUEST = "fill in this PDF form and flatten it";
-const ROUNDS = 21;
+const ROUNDS = 11;
 
-/** The hook beside `skrt query`, and plans that park every skill. */
+/** The hook when it has nothing to rank, and plans that park every skill. The model is off, since none of them needs it. */
 export async function run(benchFolder: string): Promise<void> {
   const skills = readSkills(benchFolder);
   const rows: string[][] = [];
@@ -20,6 +20,7 @@ export async function run(benchFolder: string): Promise<void> {
         rows.push([String(count), names[at] ?? "", ms.toFixed(0), times.toFixed(1)]);
     };
     try {
+      home.write(".skrt/config.json", { embedder: "off" });
       home.skrt(["connect", "--yes"]);
       const budget = { SLASH_COMMAND_TOOL_CHAR_BUDGET: "99000000" };
       const roomy = { ...home.host, env: { ...home.host.env, ...budget } };
@@ -37,14 +38,7 @@ export async function run(benchFolder: string): Promise<void> {
       const park = ["park", ...names, "--hide", "--yes"];
       measure({ "park all, hidden": { args: [SKRT, ...park] }, undo: { args: [SKRT, "undo", "--yes"] } }, 3);
       home.skrt(park);
-      measure(
-        {
-          "hook, ignored prompt": hook(home, "thanks"),
-          "hook, ranking": hook(home, REQUEST),
-          query: { args: [SKRT, "query", REQUEST] },
-        },
-        ROUNDS,
-      );
+      measure({ "hook, ignored prompt": hook(home, "thanks") }, ROUNDS);
     } finally {
       await home.remove();
     }
