@@ -4,6 +4,7 @@ import type { Host } from "../../src/base/host";
 import { openCatalog } from "../../src/catalog/catalog";
 import { setEmbedder } from "../../src/library/settings";
 import { readConfig } from "../../src/store/config";
+import { parkingHome } from "../parking/support/parking-home";
 import { scratch } from "../support/scratch";
 
 const namesIn = async (host: Host) => (await openCatalog(host, readConfig(host))).skills().map(({ name }) => name);
@@ -71,11 +72,15 @@ describe("dir", () => {
   );
 
   it("does not strand a parked skill", async () => {
-    const { skrt, skill, write, host, path } = scratch();
-    const parked = { agent: "claude", name: "pdf", path: skill("pdf", "Merge PDF files") };
-    write(".skrt/state/parking.json", { format: 1, skills: [parked] });
+    const { skrt, skill, run, host, path } = parkingHome();
+    skill("pdf", "Merge PDF files");
+    await run({ action: "park", names: ["pdf"] });
     const { code, stderr } = await skrt(["dir", "remove", path(".claude/skills")]);
-    expect([code, stderr, await namesIn(host)]).toEqual([1, expect.stringContaining("first: pdf."), ["pdf"]]);
+    expect([code, stderr, await namesIn(host)]).toEqual([
+      1,
+      expect.stringContaining("first: pdf."),
+      ["pdf", "skill-router"],
+    ]);
     expect((await skrt(["dir", "remove", path(".agents/skills")])).code).toBe(0);
   });
 
