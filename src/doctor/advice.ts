@@ -67,14 +67,9 @@ function noteVersion({ title, version, listing }: AgentReport): Advice[] {
 }
 
 function parkToFit(report: AgentReport, context: AdviceContext): Advice[] {
-  const { agent, listing, history, hook } = report;
+  const { agent, listing, history } = report;
   const { now, fit } = context;
-  if (
-    history.since === null &&
-    listing.tokens >= LARGE_LISTING &&
-    !hook.connected &&
-    report.skills.some(({ parkable }) => parkable)
-  ) {
+  if (history.since === null && listing.tokens >= LARGE_LISTING && report.skills.some(({ parkable }) => parkable)) {
     const message = `The listing costs ${count(listing.tokens, "token")} a turn. ${fit.obstacle ?? ""} You can still name skills to park, or give park --fit a size.`;
     return [{ kind: "note", message }];
   }
