@@ -24,8 +24,8 @@ interface Shortlist {
 const SET_WEIGHTS: Record<Purpose, Record<string, number>> = {
   search: { sessions: 0.15, requests: 0.5, typed: 1.5, "requests-intl": 0.4, "near-miss": 0.3, search: 0.15 },
   hook: {
-    requests: 2,
-    typed: 3,
+    requests: 3,
+    typed: 4,
     "requests-intl": 0.05,
     "typed-intl": 0.2,
     "near-miss": 0.2,
@@ -44,7 +44,7 @@ const INSTALLATION_WEIGHTS = { whole: 1, "most used": 0.3, random: 0.4 };
 /** An offer that is fine counts for this much of one that is needed. */
 const FINE = 0.3;
 /** The share of real prompts on which the hook may offer a wrong skill. It leaves room for other people's prompts. */
-const WRONG = 0.033;
+const WRONG = 0.03;
 /** The share of prompts that need no skill which a search may score 60 or more. */
 const FALSE_ALARMS = 0.04;
 /** It is beyond any confidence. */

@@ -60,13 +60,19 @@ export function contextFeatures(
   candidate: Candidate,
   { behind, logShare }: { behind: number; logShare: number },
 ): Features {
+  const standalone = model?.intent?.standalone ?? 0;
+  const ifStandalone = Math.min(Math.max(standalone, 0), 1);
   return {
     constant: 1,
     behind,
     logShare,
     cosine: model?.family === "other" ? 0 : candidate.cosine,
     noSkillCosine: model?.noSkillCosine ?? 0,
-    standalone: model?.intent?.standalone ?? 0,
+    standalone,
+    // A full request is often for a narrow skill and in that skill's words, while a remark is for a general one.
+    standaloneGenerality: ifStandalone * candidate.generality,
+    standaloneKeywords: ifStandalone * candidate.keywordScore,
+    standaloneRunnerUp: behind > 0 ? ifStandalone : 0,
     needsSkill: model?.intent?.needsSkill ?? 0,
     length: Math.log(1 + Math.min(lengthInWords(request.terms), LONG_REQUEST)),
     knownShare: request.knownShare,

@@ -1,5 +1,4 @@
 import fitted from "./intent-probes.json";
-import type { ModelFamily } from "./similarity";
 
 /** What kind of text a request is, whichever skills are installed. Each is about 0 for no and 1 for yes. */
 export interface Intent {
@@ -12,8 +11,8 @@ export interface Intent {
 /** Each is a weight for every dimension of a request's vector, and then a constant. */
 export type Probes = Record<keyof Intent, number[]>;
 
-/** `npm run fit` makes them for the bundled models. */
-export const PROBES: Partial<Record<ModelFamily, Probes>> = fitted;
+/** `npm run fit` makes them for the bundled models, by name. */
+export const PROBES: Partial<Record<string, Probes>> = fitted;
 
 export function intentOf(vector: Float32Array, { standalone, needsSkill }: Probes): Intent {
   const read = (probe: number[]) =>
