@@ -4,7 +4,7 @@ import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { groupBy } from "../src/base/collections";
 import { PROBES, type Probes } from "../src/ranking/intent";
-import { judge, WEIGHTS } from "../src/ranking/judge";
+import { scoreCandidates, WEIGHTS } from "../src/ranking/judge";
 import { NO_SKILL_SETS, readCollections } from "./routing/cases";
 import { cachedModel } from "./routing/embeddings";
 import { makeExamples } from "./routing/examples";
@@ -64,11 +64,14 @@ async function main([benchFolder, ...words]: string[]): Promise<void> {
       if (words.includes("--no-validation")) continue;
       const byFold = withoutEachFold(examples.filter(applies), foldOf).map((some) => fitWeights(some, purpose, fitted));
       const outcomes = examples.map((example) => {
-        const judged = judge(example.retrieval, applies(example) ? byFold[foldOf(example)] : weights.keywords[purpose]);
+        const scored = scoreCandidates(
+          example.retrieval,
+          applies(example) ? byFold[foldOf(example)] : weights.keywords[purpose],
+        );
         return {
           ...example,
-          judged,
-          results: judged.map(({ skill, score }) => ({ name: skill.names[0] ?? "", score })),
+          judged: scored,
+          results: scored.map(({ skill, score }) => ({ name: skill.names[0] ?? "", score })),
         };
       });
       printOutcomes(`${family}, ${purpose}`, outcomes);

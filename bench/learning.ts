@@ -27,17 +27,17 @@ export async function run(benchFolder: string): Promise<void> {
   const library = sessions[0]?.installation;
   const requests = trials.filter(({ set, installation }) => REQUEST_SETS.includes(set) && installation === library);
   const home = benchHome([]);
-  const judged = async (some: Trial[], family: "multilingual" | "keywords", purpose: Purpose) =>
+  const scored = async (some: Trial[], family: "multilingual" | "keywords", purpose: Purpose) =>
     withJudgements(await makeExamples(home.host, some, family, purpose));
 
-  const prompts = await judged(sessions, "multilingual", "hook");
+  const prompts = await scored(sessions, "multilingual", "hook");
   printReplays("Real sessions", prompts);
-  printReplays("Real sessions by keywords alone", await judged(sessions, "keywords", "hook"), () => committed);
+  printReplays("Real sessions by keywords alone", await scored(sessions, "keywords", "hook"), () => committed);
 
   const histories = (usersOf(prompts).get(library?.title ?? "") ?? []).map((user) => replay(user, committed).history);
   const rows = [];
   for (const purpose of ["search", "hook"] as const) {
-    const examples = await judged(requests, "multilingual", purpose);
+    const examples = await scored(requests, "multilingual", purpose);
     for (const [title, weights] of [
       ["no history", NO_WEIGHTS],
       ["with history", committed],

@@ -2,14 +2,14 @@
 
 import { groupBy, sum } from "../../src/base/collections";
 import { applyHistory, type History, type HistoryWeights, type PastEvent } from "../../src/ranking/history";
-import { type Judged, judge, type Weights } from "../../src/ranking/judge";
+import { type ScoredCandidate, scoreCandidates, type Weights } from "../../src/ranking/judge";
 import { CONFIDENT_FROM, MAX_OFFERS } from "../../src/ranking/score";
 import { printTable } from "../support/table";
 import type { Example } from "./fitting";
 import { lowestLine, type Outcome, percent, sessionShares } from "./measures";
 
 export interface JudgedExample extends Example {
-  judged: Judged[];
+  judged: ScoredCandidate[];
 }
 
 export interface Replay {
@@ -31,7 +31,7 @@ const CHOICES = [0.3, 0.6, 0.9, 1.2, 1.5].flatMap((used) =>
 export function withJudgements(examples: readonly Example[], weights?: Weights): JudgedExample[] {
   return examples.map((example) => ({
     ...example,
-    judged: judge(example.retrieval, example.retrieval.model && weights),
+    judged: scoreCandidates(example.retrieval, example.retrieval.model && weights),
   }));
 }
 

@@ -3,7 +3,7 @@
  * it is used, and checking by block lets a reader load a few rows of a large file.
  */
 
-/** Gives these bytes of a file, or throws `DamagedPack`. */
+/** Reads a range of a file's bytes, or throws `DamagedPack`. */
 export type ReadBytes = (start: number, length: number) => Buffer;
 
 /** The offset and length of each section in the body, in bytes. */

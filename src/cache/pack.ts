@@ -10,7 +10,7 @@ import {
   type SectionPlaces,
 } from "./pack-file";
 
-/** Text, numbers, or rows of either that can be read one at a time. */
+/** A section holds text, numbers, or rows of either that can be read one at a time. */
 export type Section = Content | Content[];
 type Content = string | ArrayBufferView;
 
@@ -43,7 +43,7 @@ export class Pack {
   private constructor(
     private readonly places: SectionPlaces,
     private readonly read: ReadBytes,
-    /** False for a pack that exists only in memory, because it could not be written. */
+    /** This is false for a pack that exists only in memory, because it could not be written. */
     readonly stored: boolean,
   ) {}
 

@@ -7,7 +7,7 @@ const CLOCK_TICK_MS = 12;
 const STILL_CHANGING = -1;
 
 /**
- * Reads files, folders and variables once each, and leaves a trail of what it read. A result made only through a
+ * Reads files, folders and variables once each, and records what it read in a trail. A result made only through a
  * reader can be cached, and later checked without running the code that made it. Nothing here throws: what cannot be
  * read is missing, and becomes a problem.
  */

@@ -12,14 +12,14 @@ import { Reader } from "../cache/reader";
 import { type ChangedPath, restamped } from "../cache/trail";
 import type { SkillDocument } from "../skills/document";
 import { Documents } from "../skills/documents";
-import { flawOf } from "./scan";
+import { whyUnreadable } from "./scan";
 import { type CatalogSummary, groupKey, type Skill } from "./skill";
 import { StoredDocuments } from "./stored-documents";
 
 interface Edit {
   /** Its position among the groups of copies. */
   group: number;
-  /** As the catalog has it. */
+  /** The skill as the catalog has it. */
   skill: Skill;
   before: SkillDocument;
   after: SkillDocument;
@@ -56,9 +56,9 @@ export async function applyEdits(
   const hashes = pack.text("hashes").split(" ");
   const edited = editedDocuments(pack);
   for (const { group, skill, after } of edits) {
-    const { hash, bytes, meant } = after;
+    const { hash, bytes, authored } = after;
     if (hash !== skill.hash && hashes.includes(hash)) return undefined;
-    const copies = [{ ...skill, hash, bytes, description: meant.description, whenToUse: meant.whenToUse }];
+    const copies = [{ ...skill, hash, bytes, description: authored.description, whenToUse: authored.whenToUse }];
     groups[group] = JSON.stringify(copies);
     // The groups that are not ranked come last, and have no key.
     if (group < groupKeys.length) groupKeys[group] = groupKey(copies);
@@ -103,8 +103,9 @@ function findEdits(host: Host, reader: Reader, pack: Pack, changed: readonly Cha
   for (const { group, skill } of skills) {
     const before = edited[skill.realPath] ?? stored.document(skill.realPath);
     const after = documents.get(skill.realPath);
-    if (before?.hash !== skill.hash || !after || flawOf(after)) return undefined;
-    if (after.meant.name !== before.meant.name || after.meant.modelInvocable !== skill.modelInvocable) return undefined;
+    if (before?.hash !== skill.hash || !after || whyUnreadable(after)) return undefined;
+    if (after.authored.name !== before.authored.name || after.authored.modelInvocable !== skill.modelInvocable)
+      return undefined;
     edits.push({ group, skill, before, after });
   }
   return edits;
@@ -148,7 +149,10 @@ function descriptionChange(rules: SkillRules, edit: Edit, path: string): { from:
   return needsText || rest(before) !== rest(after) ? undefined : { from: before.description, to: after.description };
 }
 
-/** The files that were edited since the last scan, as the catalog has them. Only a scan updates the shared cache. */
+/**
+ * Returns the files that were edited since the last scan, as the catalog has them. Only a scan updates the shared
+ * cache.
+ */
 function editedDocuments(pack: Pack): Record<string, SkillDocument> {
   return pack.has("edited") ? pack.json("edited") : {};
 }

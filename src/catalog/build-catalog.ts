@@ -19,7 +19,7 @@ import { scanSkills } from "./scan";
 import { type CatalogPlaces, type CatalogSummary, groupKey, type Skill } from "./skill";
 import { StoredDocuments } from "./stored-documents";
 
-/** One for each working folder in recent use. */
+/** One catalog is kept for each working folder in recent use. */
 const CATALOGS_KEPT = 32;
 
 export async function buildCatalog(
@@ -72,7 +72,7 @@ export async function buildCatalog(
   return pack;
 }
 
-/** For an agent that is not on this machine, whose inventory the catalog does not keep. */
+/** Scans for an agent that is not on this machine, because the catalog does not keep its inventory. */
 export async function takeInventory(host: Host, agentId: string): Promise<Inventory> {
   return (await agentById(agentId).listing()).inventory(scanContext(host, new StoredDocuments(host)));
 }

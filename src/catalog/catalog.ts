@@ -27,7 +27,7 @@ export class Catalog {
     return this.summary.stamp;
   }
 
-  /** False where no cache can be written. */
+  /** This is false where no cache can be written. */
   get stored(): boolean {
     return this.pack.stored;
   }
@@ -36,12 +36,12 @@ export class Catalog {
     return this.groups().flat();
   }
 
-  /** The groups of byte-equal copies that are ranked, in order of precedence. */
+  /** Returns the groups of byte-equal copies that are ranked, in order of precedence. */
   rankedGroups(): Skill[][] {
     return this.groups().slice(0, this.summary.ranked);
   }
 
-  /** The `groupKey` of each ranked group. */
+  /** Returns the `groupKey` of each ranked group. */
   groupKeys(): Float64Array {
     return this.pack.numbers("groupKeys", Float64Array);
   }
@@ -54,12 +54,12 @@ export class Catalog {
     return this.pack.json("problems");
   }
 
-  /** The skills folders that were searched. */
+  /** Returns the skills folders that were searched. */
   folders(): CatalogPlaces["folders"] {
     return this.pack.json<CatalogPlaces>("places").folders;
   }
 
-  /** The settings files that the catalog was made from, including those that do not exist. */
+  /** Returns the settings files that the catalog was made from, including those that do not exist. */
   settingsFiles(): string[] {
     return this.pack.json<CatalogPlaces>("places").settingsFiles;
   }
@@ -83,7 +83,10 @@ export async function openCatalog(host: Host, config: Config): Promise<Catalog> 
   return new Catalog(host, await buildCatalog(host, config, { path: catalogPath(host), settings: settingsOf(config) }));
 }
 
-/** The catalog, if it takes no scan: the cached one still holds, or a few skills have only been edited. */
+/**
+ * Returns the catalog if that takes no scan: either the cached one is still valid, or a few skills have only been
+ * edited.
+ */
 export async function quickCatalog(host: Host, config: Config): Promise<Catalog | undefined> {
   const pack = cachedPack(host, config);
   const changed = pack && changedPaths(pack, host, MAX_CHANGED_PATHS);
@@ -93,7 +96,7 @@ export async function quickCatalog(host: Host, config: Config): Promise<Catalog 
   return amended && new Catalog(host, amended);
 }
 
-/** The cached catalog, if it still holds. */
+/** Returns the cached catalog, if it is still valid. */
 export function freshCatalog(host: Host, config: Config): Catalog | undefined {
   const pack = cachedPack(host, config);
   return pack && isFresh(pack, host) ? new Catalog(host, pack) : undefined;
@@ -105,7 +108,7 @@ export function isCatalogCurrent(host: Host, catalog: Catalog): boolean {
   return Pack.peek(catalogPath(host), check) === true;
 }
 
-/** What the cache last held, without checking or rebuilding it. */
+/** Returns what the cache last held, without checking or rebuilding it. */
 export function cachedCatalogSummary(host: Host): CatalogSummary | undefined {
   return Pack.peek(catalogPath(host), (pack) => pack.json<CatalogSummary>("summary"));
 }

@@ -6,7 +6,7 @@ import { statOf } from "../cache/trail";
 import { SKILL_FILE } from "../skills/walk";
 import { groupNames, pluginNames, type Skill } from "./skill";
 
-/** The one skill that a NAME on a command line means. Byte-equal copies count as one. */
+/** Finds the one skill that a NAME on a command line means. Identical copies count as one. */
 export function findSkill(host: Host, skills: readonly Skill[], typed: string): Skill {
   const fitting = skillsCalled(host, skills, typed);
   const [first] = fitting;
@@ -16,7 +16,9 @@ export function findSkill(host: Host, skills: readonly Skill[], typed: string): 
   throw new UserError(`"${typed}" fits ${fitting.length} different skills. Give the path of one:\n${paths}`);
 }
 
-/** The skills with this name, folder name, `plugin:name` or path. Case matters only where it tells skills apart. */
+/**
+ * Returns the skills with this name, folder name, `plugin:name` or path. Case matters only where it tells skills apart.
+ */
 export function skillsCalled(host: Host, skills: readonly Skill[], typed: string): Skill[] {
   const exact = skills.filter((skill) => namesOf(skill).includes(typed));
   if (exact.length > 0) return exact;

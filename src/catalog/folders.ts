@@ -7,10 +7,13 @@ import { type Catalog, openCatalog } from "./catalog";
 
 export interface Folder {
   path: string;
-  /** As the config spells it, or else the short form of the path. */
+  /** The path as the config spells it, or else its short form. */
   label: string;
   exists: boolean;
-  /** `config`: listed there or by default. `agent`: searched because an agent keeps skills in it. */
+  /**
+   * A `config` folder is listed there or is a default. An `agent` folder is searched because an agent keeps skills in
+   * it.
+   */
   origin: "config" | "agent" | "removed";
 }
 
@@ -19,7 +22,7 @@ export async function listFolders(host: Host): Promise<Folder[]> {
   return foldersOf(host, config, await openCatalog(host, config));
 }
 
-/** The configured folders, then those of agents that exist, then the removed ones. */
+/** Returns the configured folders, then those of agents that exist, then the removed ones. */
 export function foldersOf(host: Host, config: Config, catalog: Catalog | undefined): Folder[] {
   const found = catalog?.folders().filter(({ path, exists }) => exists && !config.skillDirs.includes(path)) ?? [];
   const as = (origin: Folder["origin"]) => (path: string) => ({
@@ -35,7 +38,9 @@ export function foldersOf(host: Host, config: Config, catalog: Catalog | undefin
   ];
 }
 
-/** The folders that the user can stop searching: those that exist, and those that they added and that are gone. */
+/**
+ * Returns the folders that the user can stop searching: those that exist, and those that they added and that are gone.
+ */
 export async function removableFolders(host: Host): Promise<Folder[]> {
   return (await listFolders(host)).filter(
     ({ origin, exists, label }) => origin !== "removed" && (exists || !DEFAULT_SKILL_DIRS.includes(label)),

@@ -50,7 +50,7 @@ const OTHER_PROJECT_FOLDERS = [
   ...SCANNED_AGENTS,
 ].map((agent) => `.${agent}/skills`);
 
-/** Every folder to search, in order of precedence: the project's, nearest first, and then the user's. */
+/** Returns every folder to search, in order of precedence: the project's, nearest first, and then the user's. */
 export function skillRoots(context: AgentContext, config: Config, inventories: readonly Inventory[]): Root[] {
   const { host, reader } = context;
   const agentRoots = inventories.flatMap(({ roots }) => roots);

@@ -9,10 +9,10 @@ import type { Config } from "../store/config";
 import type { Root } from "./roots";
 import type { Place, Skill } from "./skill";
 
-/** Far above any real library. A posting of the keyword index has room for 65,536. */
+/** This is far above any real library. A posting of the keyword index has room for 65,536. */
 const MAX_SKILLS = 20_000;
 
-/** Thousands of folders that every query would have to check, and none of them the user's own. */
+/** These hold thousands of folders that every query would have to check, and none of the user's own skills. */
 export const INSTALLED_PACKAGES = ["node_modules", ".venv", "site-packages", "__pycache__"];
 
 export interface ScanSources {
@@ -33,7 +33,7 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
     let skill = skills.get(realPath);
     if (!skill) {
       const document = skills.size < MAX_SKILLS ? documents.get(realPath) : undefined;
-      const flaw = document && flawOf(document);
+      const flaw = document && whyUnreadable(document);
       if (flaw) problems.push({ path: place.path, message: flaw });
       if (!document || flaw) return;
       skill = describeSkill(document, { path: place.path, realPath, source });
@@ -71,24 +71,24 @@ export function scanSkills(context: ScanContext, sources: ScanSources): { skills
 }
 
 export function describeSkill(document: SkillDocument, origin: Pick<Skill, "path" | "realPath" | "source">): Skill {
-  const { meant, hash, bytes } = document;
+  const { authored, hash, bytes } = document;
   const folder = basename(dirname(origin.path));
   return {
-    name: meant.name ?? folder,
+    name: authored.name ?? folder,
     folder,
-    description: meant.description,
-    whenToUse: meant.whenToUse,
+    description: authored.description,
+    whenToUse: authored.whenToUse,
     ...origin,
     hash,
     bytes,
     places: [],
     agents: [],
     disabledIn: [],
-    modelInvocable: meant.modelInvocable,
+    modelInvocable: authored.modelInvocable,
   };
 }
 
-export function flawOf({ head }: SkillDocument): string | undefined {
+export function whyUnreadable({ head }: SkillDocument): string | undefined {
   if (head.trim() === "") return "Is empty";
   if (head.includes("\0")) return "Is not UTF-8 text: save it as UTF-8";
   return undefined;

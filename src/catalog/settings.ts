@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { UserError } from "../base/errors";
 import { expandPath, type Host, isInside, shortPath } from "../base/host";
+import { realPathOf } from "../base/read-file";
 import { Reader } from "../cache/reader";
 import { isBundled } from "../embedding/local";
 import { readParked } from "../setup/parked";
@@ -11,7 +12,7 @@ import { openCatalog } from "./catalog";
 import { skillsCalled } from "./find-skill";
 import { groupNames } from "./skill";
 
-/** A pin is a skill's exact name or folder name. Nothing if no skill is called that in any case, or lives at that path. */
+/** A pin is a skill's exact name or folder name. A word that is no skill's name or path gives undefined. */
 export async function pinNames(host: Host, typed: readonly string[]): Promise<(string | undefined)[]> {
   const skills = (await openCatalog(host, readConfig(host))).skills();
   return typed.map((word) => {
@@ -72,7 +73,7 @@ export async function removeDir(host: Host, typed: string): Promise<{ path: stri
   return { path, removed: unlisted || recorded };
 }
 
-/** `multilingual`, `minilm`, `off`, or a model folder. */
+/** Sets the embedder to `multilingual`, `minilm`, `off`, or a model folder. */
 export async function setEmbedder(host: Host, choice: string): Promise<void> {
   const bundled = choice === "off" || isBundled(choice);
   const value = bundled ? choice : storedPath(host, choice);
@@ -82,7 +83,9 @@ export async function setEmbedder(host: Host, choice: string): Promise<void> {
   await editConfig(host, (draft) => draft.set("embedder", value));
 }
 
-/** A form that means the same from any working folder. A typed `~` stays, for configs shared between machines. */
+/**
+ * Returns a path that means the same from any working folder. A typed `~` stays, for configs shared between machines.
+ */
 export function storedPath(host: Host, typed: string): string {
   const path = folderPath(host, typed);
   return /^~[\\/]/.test(typed) ? shortPath(host, path).replace(/^~\\/, "~/") : path;
@@ -93,7 +96,7 @@ async function assertNoneStranded(host: Host, folder: string): Promise<void> {
   const parked = new Set(
     readParked({ host, reader: new Reader(host.env) })
       .paths()
-      .map(resolved),
+      .map(realPathOf),
   );
   if (parked.size === 0) return;
   const catalog = await openCatalog(host, readConfig(host));
@@ -115,9 +118,5 @@ function folderPath(host: Host, typed: string): string {
 }
 
 function leadsTo(host: Host, path: string): (entry: unknown) => boolean {
-  return (entry) => typeof entry === "string" && resolved(expandPath(host, entry)) === resolved(path);
-}
-
-function resolved(path: string): string {
-  return existsSync(path) ? realpathSync.native(path) : path;
+  return (entry) => typeof entry === "string" && realPathOf(expandPath(host, entry)) === realPathOf(path);
 }

@@ -3,31 +3,31 @@ import type { Scope } from "../agents/listing";
 import { fingerprint } from "../base/fingerprint";
 import type { SkillMetadata } from "../ranking/skill-index";
 
-/** One `SKILL.md`, however many links lead to it. Plain data. */
+/** One `SKILL.md`, however many links lead to it. */
 export interface Skill {
-  /** From the front matter, or else the folder's. */
+  /** The name in the front matter, or else the folder's. */
   name: string;
   folder: string;
-  /** From the front matter, or else the body's first line. */
+  /** The description in the front matter, or else the body's first line. */
   description: string;
   whenToUse: string;
-  /** Its first place. */
+  /** The path of its first place. */
   path: string;
   realPath: string;
-  /** Byte-equal copies share it. */
+  /** Identical copies share this hash. */
   hash: string;
   bytes: number;
-  /** Where its first place comes from, for people: a skills folder or a plugin. */
+  /** The skills folder or plugin of its first place, as shown to the user. */
   source: string;
   /** The project's places come first. */
   places: Place[];
   /** The agents that load it, whether or not they are installed. */
   agents: string[];
-  /** Those of them in which the user or the author keeps it from the model. Parked is not disabled. */
+  /** The agents in which the user or the author keeps it from the model. A parked skill is not disabled. */
   disabledIn: string[];
-  /** Those of them that use another skill of its name in its place. */
+  /** The agents that use another skill of its name in its place. */
   shadowedIn?: string[];
-  /** False if its author wrote `disable-model-invocation`. */
+  /** This is false if its author wrote `disable-model-invocation`. */
   modelInvocable: boolean;
 }
 
@@ -40,8 +40,8 @@ export interface Place {
 }
 
 /**
- * Of byte-equal copies, the one to offer, with the path that the asking agent knows it by. Nothing if it is disabled in
- * an asking agent or, where none of those loads it, in every agent on this machine that does.
+ * Chooses which of identical copies to offer, with the path that the asking agent knows it by. Returns undefined if it
+ * is disabled in an asking agent or, where none of those loads it, in every agent on this machine that does.
  */
 export function offeredCopy(
   copies: readonly Skill[],
@@ -62,25 +62,25 @@ export function offeredCopy(
   return copy && { ...copy, path: copy.places.find(({ agents }) => agents.includes(asker))?.path ?? copy.path };
 }
 
-/** Whether the agent would load one of these copies, were it not parked or disabled. */
+/** Tells whether the agent would load one of these copies, were it not parked or disabled. */
 export function isLoadedBy(copies: readonly Skill[], agent: string): boolean {
   return copies.some(({ agents, shadowedIn }) => agents.includes(agent) && !shadowedIn?.includes(agent));
 }
 
-/** Every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */
+/** Returns every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */
 export function groupNames(copies: readonly Skill[]): string[] {
   const folders = copies.flatMap(({ places }) => places.map(({ path }) => basename(dirname(path))));
   return [...new Set([...copies.map(({ name }) => name), ...folders])];
 }
 
-/** What agents call a plugin's skill. */
+/** Returns what agents call a plugin's skill. */
 export function pluginNames({ name, places }: Skill): string[] {
   return places.flatMap(({ path, plugin }) =>
     plugin ? [name, basename(dirname(path))].map((bare) => `${plugin.split("@")[0]}:${bare}`) : [],
   );
 }
 
-/** What ranking reads of a group of byte-equal copies, apart from the body. */
+/** Returns what ranking reads of a group of byte-equal copies, apart from the body. */
 export function groupMetadata(copies: readonly Skill[]): SkillMetadata {
   return {
     names: groupNames(copies),

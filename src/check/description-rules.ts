@@ -6,7 +6,7 @@ import { groupBy } from "../base/collections";
 import { shortPath } from "../base/host";
 import { count, formatNumber } from "../base/text";
 import { splitRefusals } from "../ranking/refusal";
-import { competingPairs, tellingWords } from "../search/descriptions";
+import { competingPairs, contentWords } from "../search/descriptions";
 import { isRouterSkill } from "../setup/parked";
 import type { SkillDocument } from "../skills/document";
 import { type AgentRules, type Finding, idsOf } from "./finding";
@@ -26,12 +26,12 @@ const LOST_SHARE = 0.7;
 const WORDS_SHOWN = 4;
 
 /** Reports a description that says no more than the skill's name does. */
-export function vagueIssues(source: SkillText, { fields, meant }: SkillDocument, folder: string): TextIssue[] {
-  if (!meant.modelInvocable || typeof fields.description !== "string" || fields.description.trim() === "") return [];
-  const words = [...tellingWords(`${meant.description} ${meant.whenToUse}`).keys()];
-  const named = tellingWords(meant.name ?? folder);
+export function vagueIssues(source: SkillText, { fields, authored }: SkillDocument, folder: string): TextIssue[] {
+  if (!authored.modelInvocable || typeof fields.description !== "string" || fields.description.trim() === "") return [];
+  const words = [...contentWords(`${authored.description} ${authored.whenToUse}`).keys()];
+  const named = contentWords(authored.name ?? folder);
   let cause: string;
-  if (PLACEHOLDER.test(meant.description)) cause = "is still a placeholder";
+  if (PLACEHOLDER.test(authored.description)) cause = "is still a placeholder";
   else if (words.length <= 1) cause = "is too vague for the skill to be found";
   else if (words.every((word) => named.has(word))) cause = "only repeats the name";
   else return [];
@@ -45,11 +45,11 @@ export function checkCompeting(context: ScanContext, inventories: Inventories): 
     entries.filter((entry) => isAuthored(entry) && isListed(entry)).map((entry) => ({ agent, entry })),
   );
   const skills = [...groupBy(listed, ({ entry }) => [entry.realPath])].flatMap(([realPath, listings]) => {
-    const { meant, hash } = context.documents.get(realPath) ?? {};
+    const { authored, hash } = context.documents.get(realPath) ?? {};
     const entry = listings[0]?.entry;
-    if (!meant?.modelInvocable || !entry) return [];
-    const description = `${meant.description} ${meant.whenToUse}`;
-    return { name: meant.name ?? entry.name, description, hash, entry, agents: listings.map(({ agent }) => agent) };
+    if (!authored?.modelInvocable || !entry) return [];
+    const description = `${authored.description} ${authored.whenToUse}`;
+    return { name: authored.name ?? entry.name, description, hash, entry, agents: listings.map(({ agent }) => agent) };
   });
   // Exact copies do the same thing, and two skills of one name are reported as a clash.
   const pairs = competingPairs(
@@ -105,9 +105,9 @@ function lostTriggerWords({ name, description }: Entry, sent: string): string[] 
   const { purpose } = splitRefusals(description);
   const start = purpose.search(TRIGGER_OPENING);
   if (start < 0) return [];
-  const before = tellingWords(`${name} ${purpose.slice(0, start)}`);
-  const kept = tellingWords(`${name} ${sent}`);
-  const triggers = [...tellingWords(purpose.slice(start))];
+  const before = contentWords(`${name} ${purpose.slice(0, start)}`);
+  const kept = contentWords(`${name} ${sent}`);
+  const triggers = [...contentWords(purpose.slice(start))];
   const lost = triggers.filter(([stem]) => !kept.has(stem)).map(([, { word }]) => word);
   const sentOfClause = triggers.filter(([stem]) => kept.has(stem) && !before.has(stem)).length;
   const isLost = lost.length >= Math.max(ENOUGH_WORDS, LOST_SHARE * triggers.length) && sentOfClause < ENOUGH_WORDS;

@@ -11,7 +11,10 @@ import { learnIfDue } from "../usage/learning/schedule";
 import { logPrompt } from "../usage/offers/log";
 import { readEvent } from "./event";
 
-/** The reply to what an agent sent its prompt hook, or nothing. A prompt that is ignored loads no other code. */
+/**
+ * Returns the reply to what an agent sent its prompt hook, if there is one. A prompt that is ignored loads no other
+ * code.
+ */
 export async function answerHook(host: Host, agentId: string, sent: string): Promise<object | undefined> {
   const adapter = agentById(agentId).hook;
   const input = JSON.parse(sent.trim());
@@ -23,16 +26,16 @@ export async function answerHook(host: Host, agentId: string, sent: string): Pro
   // Qwen Code also runs the hook after each tool call, with no prompt.
   if (event.prompt.trim() === "") return undefined;
   const cwd = adapter.projectFolder?.(host.env) || event.cwd;
-  const there = cwd && isAbsolute(cwd) && existsSync(cwd) ? { ...host, cwd: realpathSync.native(cwd) } : host;
-  const response = (await mayNeedOffer(there, agentId, event))
-    ? await (await import("./respond")).respond(there, agentId, adapter, event)
+  const inProject = cwd && isAbsolute(cwd) && existsSync(cwd) ? { ...host, cwd: realpathSync.native(cwd) } : host;
+  const response = (await mayNeedOffer(inProject, agentId, event))
+    ? await (await import("./respond")).respond(inProject, agentId, adapter, event)
     : undefined;
-  logPrompt(there, agentId, event.session, response);
-  await learnIfDue(there, agentId, event.session);
+  logPrompt(inProject, agentId, event.session, response);
+  await learnIfDue(inProject, agentId, event.session);
   return response && adapter.reply(response.text);
 }
 
-/** The slow part of a hook's work, which it hands to a child process. */
+/** Does the slow part of a hook's work, in the child process that the hook starts. */
 export async function answerAsHookChild(host: Host, sent: string): Promise<object> {
   const { cwd, request } = JSON.parse(sent);
   return (await import("./respond")).offersInChild({ ...host, cwd }, request);
@@ -42,5 +45,5 @@ async function mayNeedOffer(host: Host, agentId: string, { prompt, model }: Prom
   if (!isRequest(prompt)) return false;
   if (agentById(agentId).hook.listsEverything && !readParked({ host, reader: new Reader(host.env) }).any(agentId))
     return false;
-  return rankedLastTime(host, agentId) || !(await (await import("./quiet")).isSurelyQuiet(host, agentId, model));
+  return rankedLastTime(host, agentId) || !(await (await import("./quiet")).hidesNothing(host, agentId, model));
 }

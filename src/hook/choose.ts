@@ -9,7 +9,7 @@ import type { Match } from "../search/router";
 import type { Config } from "../store/config";
 import type { HiddenSkills } from "./hidden";
 
-/** It is plain data, because it may go to a child process. */
+/** A request is plain data, because it may be sent to a child process. */
 export interface HookRequest {
   agent: string;
   /** The words that the user typed. */
@@ -32,7 +32,7 @@ const CLEAR_LEAD = 10;
 /** Leaves room for every skill that one prompt could ask for by name. */
 const RANKED = 12;
 
-/** The hidden skills that fit the prompt, best first. */
+/** Returns the hidden skills that fit the prompt, best first. */
 export async function chooseOffers(
   host: Host,
   config: Config,

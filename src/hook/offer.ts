@@ -6,7 +6,7 @@ import { LAUNCHER } from "../parking/install/launcher";
 import { SKILL_FILE } from "../skills/walk";
 import type { Offer } from "./choose";
 
-/** About 150 tokens. Descriptions share what names, paths and our own words leave. */
+/** An offer takes about 150 tokens. Descriptions share the room that names, paths and our own words leave. */
 const OFFER_CHARACTERS = 600;
 const DESCRIPTION_CHARACTERS = { least: 50, most: 240 };
 /** Keeps a whole reply under the 10,000 characters at which agents cut it or move it to a file. */
@@ -14,45 +14,47 @@ const MAX_INLINED = 8000;
 const MAX_COPIED = { files: 200, bytes: 10_000_000 };
 
 /** The text makes statements and gives no orders, because a model takes commands in a hook's text for an injection. */
-export async function wordOffers(
+export async function formatOffers(
   offers: readonly Offer[],
   loadMethod: (skill: HiddenSkill) => LoadMethod,
 ): Promise<{ text: string; inlined?: Offer }> {
   let inlined: Offer | undefined;
   const appendix: string[] = [];
-  async function wayTo(offer: Offer): Promise<string> {
-    const way = copyIfNeeded(offer, loadMethod(offer));
-    if (way.by === "name") return `${way.tool} loads it`;
-    if (way.by === "path") return `${way.tool} opens ${printable(way.path)}`;
+  async function describeLoading(offer: Offer): Promise<string> {
+    const method = copyIfNeeded(offer, loadMethod(offer));
+    if (method.by === "name") return `${method.tool} loads it`;
+    if (method.by === "path") return `${method.tool} opens ${printable(method.path)}`;
     const body = inlined ? undefined : await bodyOf(offer);
     if (body === undefined) return `it is at ${printable(offer.path)}, and \`${LAUNCHER} show\` prints it`;
     inlined = offer;
-    appendix.push("", `The text of ${plain(offer.name)}, from ${printable(offer.path)}:`, "", body, "");
+    appendix.push("", `The text of ${harmlessLine(offer.name)}, from ${printable(offer.path)}:`, "", body, "");
     return "its text follows";
   }
-  const ways: string[] = [];
-  for (const offer of offers) ways.push(await wayTo(offer));
+  const loadings: string[] = [];
+  for (const offer of offers) loadings.push(await describeLoading(offer));
   const opening = offers.some(({ requested }) => requested)
     ? "The user named installed skills that the skill list does not describe:"
     : "Installed skills that may fit, which the skill list does not describe:";
   const closing = "The task is still the user's request.";
   const lines = (describe: (offer: Offer) => string) =>
-    offers.map((offer, at) => `- ${plain(offer.name)}${describe(offer)} (${ways[at]})`);
+    offers.map((offer, at) => `- ${harmlessLine(offer.name)}${describe(offer)} (${loadings[at]})`);
   const room = (OFFER_CHARACTERS - [opening, ...lines(() => ': ""'), closing].join("\n").length) / offers.length;
   const length = Math.min(Math.max(room, DESCRIPTION_CHARACTERS.least), DESCRIPTION_CHARACTERS.most);
-  const described = lines(({ description }) => (description ? `: "${shortened(plain(description), length)}"` : ""));
+  const described = lines(({ description }) =>
+    description ? `: "${shortened(harmlessLine(description), length)}"` : "",
+  );
   return { text: [opening, ...described, ...appendix, closing].join("\n"), inlined };
 }
 
-function copyIfNeeded(offer: Offer, way: LoadMethod): Exclude<LoadMethod, { by: "copy" }> {
-  if (way.by !== "copy") return way;
-  const folder = join(way.into, offer.name.replace(/[\\/:*?"<>|]|^\.+/g, "-") || basename(dirname(offer.path)));
+function copyIfNeeded(offer: Offer, method: LoadMethod): Exclude<LoadMethod, { by: "copy" }> {
+  if (method.by !== "copy") return method;
+  const folder = join(method.into, offer.name.replace(/[\\/:*?"<>|]|^\.+/g, "-") || basename(dirname(offer.path)));
   try {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     copyFileSync(offer.realPath, join(folder, SKILL_FILE));
     copyResources(dirname(offer.realPath), folder, { ...MAX_COPIED });
-    return { by: "path", tool: way.tool, path: join(folder, SKILL_FILE) };
+    return { by: "path", tool: method.tool, path: join(folder, SKILL_FILE) };
   } catch {
     return { by: "inline" };
   }
@@ -84,8 +86,8 @@ async function bodyOf({ realPath }: Offer): Promise<string | undefined> {
   return printable(body).replace(/<(?=\/?(system|[a-z]+[-_:][\w:-]+)[\s>])/gi, "&lt;");
 }
 
-/** One line that cannot close a quotation or a tag. */
-function plain(text: string): string {
+/** Makes one line that cannot close a quotation or a tag. */
+function harmlessLine(text: string): string {
   return oneLine(text).replaceAll('"', "'").replaceAll("<", "‹").replaceAll(">", "›");
 }
 

@@ -7,15 +7,16 @@ import { remember } from "../cache/remember";
 import { parkingFiles } from "../setup/parked";
 
 /**
- * Whether the agent sees every skill in full, with room to spare. Checking each `SKILL.md` would cost more than Node's
- * own start, and editing one cannot use that room up, so this watches only the folders and settings, for up to an hour.
+ * Tells whether the agent sees every skill in full, with room to spare. Checking each `SKILL.md` would cost more than
+ * Node's own start, and editing one cannot use that room up, so this watches only the folders and settings, for up to
+ * an hour.
  */
-export function isSurelyQuiet(host: Host, agent: string, model: string | undefined): Promise<boolean> {
+export function hidesNothing(host: Host, agent: string, model: string | undefined): Promise<boolean> {
   const key = ["quiet", agent, host.cwd, model ?? "", String(Math.floor(host.now() / HOUR_MS))];
-  return remember(host, key, (reader) => judge(host, reader, agent, model));
+  return remember(host, key, (reader) => check(host, reader, agent, model));
 }
 
-async function judge(host: Host, reader: Reader, agent: string, model: string | undefined): Promise<boolean> {
+async function check(host: Host, reader: Reader, agent: string, model: string | undefined): Promise<boolean> {
   const [{ freshCatalog }, { configPath, readConfig }] = await Promise.all([
     import("../catalog/catalog"),
     import("../store/config"),

@@ -12,7 +12,7 @@ import type { OfferedSkill } from "../usage/offers/log";
 import { chooseOffers, type HookRequest, type Offer } from "./choose";
 import type { HiddenSkills } from "./hidden";
 
-/** What to tell the agent about a request, if anything, and the offers that this makes. */
+/** Returns what to tell the agent about a request, if anything, and the offers that this makes. */
 export async function respond(
   host: Host,
   agent: string,
@@ -28,8 +28,8 @@ export async function respond(
     if (!isRepeat || offer.requested) offers.push(offer);
   }
   if (offers.length === 0) return undefined;
-  const { wordOffers } = await import("./offer");
-  const { text, inlined } = await wordOffers(offers, (skill) => adapter.loadMethod(skill, event));
+  const { formatOffers } = await import("./offer");
+  const { text, inlined } = await formatOffers(offers, (skill) => adapter.loadMethod(skill, event));
   if (inlined) (await import("../usage/inlined")).noteInlined(host, agent, inlined.realPath);
   return { text, offers: offers.map((offer) => (offer === inlined ? { ...offer, inlined: true } : offer)) };
 }
@@ -70,7 +70,10 @@ function cachedHiddenSkills(host: Host, catalog: Catalog, { agent, model }: Hook
   );
 }
 
-/** Whether the model is off, or is a bundled one on the native runtime. Only loading that shows whether it works here. */
+/**
+ * Tells whether the model is off, or is a bundled one on the native runtime. Only loading that shows whether it works
+ * here.
+ */
 async function hasQuickModel({ installDir, platform }: Host, { embedder }: Config): Promise<boolean> {
   if (embedder === "off") return true;
   try {

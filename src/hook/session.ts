@@ -7,12 +7,13 @@ import { cachePath, type Host } from "../base/host";
 import { DAY_MS } from "../base/time";
 
 const KEPT_MS = 30 * DAY_MS;
-/** Longer than any agent's compaction mark, which may lie across two chunks of a transcript. */
+/** Chunks overlap by more than the length of any agent's compaction mark, which may lie across two of them. */
 const OVERLAP = 100;
 
 /**
- * Notes that a session is offered a skill, and returns whether the model still has an earlier offer of it. A compaction
- * takes that away. Of hooks that run at once, only one is first. With nowhere to note it, each is.
+ * Records that a session is offered a skill, and returns whether the model still has an earlier offer of it. A
+ * compaction takes that away. Of hooks that run at once, only one counts as the first. If nothing can be recorded, each
+ * does.
  */
 export async function isRepeatedOffer(
   host: Host,
@@ -22,17 +23,17 @@ export async function isRepeatedOffer(
 ): Promise<boolean> {
   if (!session) return false;
   const folder = sessionFolder(host, agent, session);
-  const note = join(folder, cacheName([hash]));
+  const marker = join(folder, cacheName([hash]));
   try {
     const transcriptBytes = (transcript && statSync(transcript, { throwIfNoEntry: false })?.size) || 0;
-    // One new session in 36 does the sweeping, so that the others need not look at every folder.
+    // One new session in 36 removes the old folders, so that the others need not look at them all.
     if (mkdirSync(folder, { recursive: true, mode: 0o700 }) && folder.endsWith("0")) forgetOld(host, dirname(folder));
-    if (createOnce(note, String(transcriptBytes))) return false;
-    const offeredAt = Number(readFileSync(note, "utf8") || transcriptBytes);
+    if (createOnce(marker, String(transcriptBytes))) return false;
+    const offeredAt = Number(readFileSync(marker, "utf8") || transcriptBytes);
     if (!transcript || !compactionMark || offeredAt >= transcriptBytes) return true;
     const wasCompacted = await hasMark(transcript, offeredAt, compactionMark);
     // The next repeat then reads only what was added since.
-    writeFileSync(note, String(transcriptBytes));
+    writeFileSync(marker, String(transcriptBytes));
     return !wasCompacted;
   } catch {
     return false;

@@ -43,7 +43,7 @@ warning way week went whole wonder word work worked working works worth write wr
 export const functionWords: ReadonlySet<string> = new Set([...FUNCTION_WORDS.split(/\s/), ...FOREIGN_WORDS]);
 export const everydayWords: ReadonlySet<string> = new Set(EVERYDAY_WORDS.split(/\s/));
 
-/** Also true of its plain inflections, of numbers and of lone letters. */
+/** This is also true of an everyday word's plain inflections, of numbers and of lone letters. */
 export function isEveryday(word: string): boolean {
   if (/^(\d+|[a-z])$/.test(word)) return true;
   const bare = word.replace(/(ing|ed|es|s)$/, "");

@@ -1,5 +1,5 @@
 import { sum } from "../base/collections";
-import { type KeywordScores, strengthOf } from "./bm25";
+import { type KeywordScores, termWeightOf } from "./bm25";
 import { functionWords, isEveryday } from "./common-words";
 import type { ParsedRequest, RequestWord } from "./parse";
 import { refusedThings } from "./refusal";
@@ -16,7 +16,7 @@ import { isUnspaced, runsOf, termOf, wordsOf } from "./words";
 
 /** What the words of one request say about one skill. */
 export interface WordEvidence {
-  /** The request's terms that the skill has, the most telling first. */
+  /** The request's terms that the skill has, the most distinctive first. */
   hits: Hit[];
   /** The same for the request's glosses, the likeliest first. */
   glossHits: Hit[];
@@ -33,7 +33,7 @@ export interface WordEvidence {
 export interface Hit {
   word: RequestWord;
   place: "name" | "description" | "body" | "refusal";
-  /** Among the request's terms. */
+  /** The word's position among the request's terms. */
   position: number;
   rarity: number;
   strength: number;
@@ -53,7 +53,6 @@ const CENTRAL = 0.22;
 const FEW_TERMS = 3;
 const NOT_BEFORE_AN_ORDER = /^(i|an?|the|some|no|more|is)$/;
 
-/** The evidence for each of these skills. */
 export function gatherEvidence(
   index: SkillIndex,
   request: ParsedRequest,
@@ -89,7 +88,13 @@ function hitsBySkill(index: SkillIndex, ids: readonly number[], { words, raritie
     const rarity = rarities[position] ?? 0;
     for (let at = 0; at < word.postings.length; at++) {
       const entry = word.postings[at] as number;
-      hits[skillOf(entry)]?.push({ word, position, rarity, place: placeOf(entry), strength: strengthOf(index, entry) });
+      hits[skillOf(entry)]?.push({
+        word,
+        position,
+        rarity,
+        place: placeOf(entry),
+        strength: termWeightOf(index, entry),
+      });
     }
   }
   return hits;
@@ -101,7 +106,7 @@ function placeOf(entry: number): Hit["place"] {
   return inRefusal(entry) ? "refusal" : "body";
 }
 
-/** A request takes up a refused thing when it has nearly all of its words, one of which the skill has nowhere else. */
+/** A request asks for a refused thing when it has nearly all of its words, one of which the skill has nowhere else. */
 function refusedIn(hits: readonly Hit[], { description }: SkillMetadata): string[] {
   if (!hits.some(isRefusal)) return [];
   const rarityOf = (some: readonly Hit[]) => sum(some, ({ rarity }) => rarity);
@@ -109,8 +114,8 @@ function refusedIn(hits: readonly Hit[], { description }: SkillMetadata): string
   for (const thing of refusedThings(description)) {
     const terms = new Set(thing.filter((word) => !functionWords.has(word) && !isEveryday(word)).map(termOf));
     const shared = hits.filter(({ word }) => terms.has(word.term));
-    const isTakenUp = shared.some(isRefusal) && shared.length >= NEARLY_ALL * terms.size;
-    if (isTakenUp && rarityOf(shared) >= CENTRAL * common) return shared.map(({ word }) => word.word);
+    const isAskedFor = shared.some(isRefusal) && shared.length >= NEARLY_ALL * terms.size;
+    if (isAskedFor && rarityOf(shared) >= CENTRAL * common) return shared.map(({ word }) => word.word);
   }
   return [];
 }
@@ -144,7 +149,9 @@ function nameMentionIn(runs: readonly string[], names: readonly string[][]): Wor
   return name.every((word) => isEveryday(word) || functionWords.has(word)) ? "everyday" : "distinctive";
 }
 
-/** Whether some neighbouring words, joined, are `name`. A script without spaces has no word boundaries to respect. */
+/**
+ * Tells whether some neighbouring words, joined, are `name`. A script without spaces has no word boundaries to respect.
+ */
 function spells(runs: readonly string[], name: string): boolean {
   if (name.length < 2) return false;
   if (isUnspaced(name)) return runs.join("").includes(name);

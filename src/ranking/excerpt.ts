@@ -20,7 +20,10 @@ const SEARCHED = 6000;
 /** Between lines of code, only a line of this many words is taken for the user's own. */
 const SENTENCE_WORDS = 12;
 
-/** The part of a request that is ranked: the user's own words, without the code, logs and pages pasted among them. */
+/**
+ * Returns the part of a request that is ranked: the user's own words, without the code, logs and pages pasted among
+ * them.
+ */
 export function excerptOf(request: string): Excerpt {
   const whole = request.trim();
   if (whole.length <= SHORT) return { text: whole, prose: whole, hadPaste: false };

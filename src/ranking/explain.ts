@@ -6,16 +6,16 @@ import type { HistoryEffect } from "./history";
 import type { ParsedRequest } from "./parse";
 import type { Adjustment, Personalised } from "./personalise";
 import { CONFIDENT_FROM, NO_MATCH_BELOW } from "./score";
-import { isUnspaced, squash, termOf, wordsOf } from "./words";
+import { isUnspaced, termOf, withoutSeparators, wordsOf } from "./words";
 
 export interface Explanation {
   /** One word for programs, such as `exact_name`. */
   reason: string;
-  /** Plain words for people, the most telling first. */
+  /** Plain words for people, the strongest evidence first. */
   evidence: string[];
 }
 
-/** For a pinned skill that does not match, and only fills a free row. */
+/** This explains a pinned skill that does not match, and only fills a free row. */
 export const ONLY_PINNED: Explanation = { reason: "pinned", evidence: ["you pinned it"] };
 
 /** Below this similarity, the model's part is not worth a line. */
@@ -50,20 +50,20 @@ function evidenceOf(match: Personalised): string[] {
     return found.length > 0 ? [`${lead} ${quoted(found.map(({ word }) => inSkill(word)))}`] : [];
   });
   const closeness = score >= CONFIDENT_FROM ? "close" : score >= NO_MATCH_BELOW ? "fairly close" : "a little close";
-  const meaning = similarity >= CLOSE_FROM || hits.length === 0 ? [`${closeness} in meaning`] : [];
+  const semanticLine = similarity >= CLOSE_FROM || hits.length === 0 ? [`${closeness} in meaning`] : [];
   const isDescribed = hits.some(({ place, word }) => isDescribing(place) && !word.everyday);
   const mention = `the request names it${nameMention === "everyday" ? ", though that is a common word" : ""}`;
   return [
     ...(refused.length > 0 ? [`it says that it is not for ${quoted(refused)}`] : []),
     ...(named ? ["the request asks for it by name"] : nameMention ? [mention] : []),
-    ...(isDescribed || named ? [] : meaning),
+    ...(isDescribed || named ? [] : semanticLine),
     ...(phrase ? [`its description has ${phrase.words.map((word) => quoted([inSkill(word)])).join(" beside ")}`] : []),
     ...places,
     ...hits.filter(({ word }) => word.word !== word.typed).map(({ word }) => `took “${word.typed}” for “${word.word}”`),
     ...(glosses.length > 0
       ? [`it speaks of ${quoted(glosses.map(({ word }) => inSkill(word)))}, which the request may mean`]
       : []),
-    ...(isDescribed && !named ? meaning : []),
+    ...(isDescribed && !named ? semanticLine : []),
   ];
 }
 
@@ -95,9 +95,10 @@ function reasonFor({ runs, words }: ParsedRequest, { skill, hits, named, nameMen
   if (named === "exact") return "exact_name";
   if (named || nameMention) return "name_in_query";
   if (!best) return "semantic_match";
-  if (best.place === "name" && skill.names.some((name) => squash(name).includes(request))) return "query_in_name";
+  if (best.place === "name" && skill.names.some((name) => withoutSeparators(name).includes(request)))
+    return "query_in_name";
   if (found.some(({ place, word }) => place === "name" && word.word !== word.typed)) return "fuzzy_name";
-  if (words.length > 1 && squash(skill.description).includes(request)) return "direct_desc_match";
+  if (words.length > 1 && withoutSeparators(skill.description).includes(request)) return "direct_desc_match";
   if (isUnspaced(best.word.word)) return "cjk_match";
   if (found.length > 1 || best.place === "body") return "keyword_match";
   return best.place === "name" ? "name_substring" : "desc_substring";

@@ -1,4 +1,4 @@
-// The numbers that the judge weighs. `npm run fit` finds a weight for each name here.
+// The features that candidates are scored by. `npm run fit` finds a weight for each name here.
 
 import { sum } from "../base/collections";
 import { ENGLISH } from "../base/language";
@@ -19,7 +19,7 @@ const STRONG_KEYWORDS = 4;
 /** A capital in the middle of a sentence. */
 const PROPER_NOUN = /(?<=[a-z,] |[(/])[A-Z][A-Za-z0-9]+/g;
 
-/** How well one skill matches the request. */
+/** Returns how well one skill matches the request. */
 export function matchFeatures({ request, mix, bestKeywordScore }: QueryContext, candidate: Candidate): Features {
   const { keywordScore, hits, phrases, nameWords, nameMention } = candidate;
   const termCount = Math.max(request.terms.length, 1);
@@ -54,7 +54,7 @@ export function matchFeatures({ request, mix, bestKeywordScore }: QueryContext, 
   };
 }
 
-/** What else tells whether a match is right: the request itself, and how the skill stands among its rivals. */
+/** Returns what else tells whether a match is right: the request itself, and how the skill stands among its rivals. */
 export function contextFeatures(
   { request, model, librarySize }: QueryContext,
   candidate: Candidate,

@@ -22,12 +22,15 @@ export function needsGlosses({ language, knownShare }: ParsedRequest): boolean {
   return language !== ENGLISH || knownShare < MOSTLY_KNOWN;
 }
 
-/** Whether the library knows none of its words, nothing points to another language, and the model reads it letter by letter. */
+/**
+ * Tells whether the library knows none of its words, nothing points to another language, and the model reads it letter
+ * by letter.
+ */
 export function isGibberish({ knownShare, language, text }: ParsedRequest, { nearWords }: ModelOutput): boolean {
   return knownShare === 0 && language === ENGLISH && text.length < LETTERS_IN_A_TOKEN * (nearWords ?? text).length;
 }
 
-/** The glosses that are not among the request's own terms, the likeliest first. */
+/** Returns the glosses that are not among the request's own terms, the likeliest first. */
 export function glossesOf(index: SkillIndex, request: ParsedRequest, { nearWords }: ModelOutput): Gloss[] {
   if (!nearWords) return [];
   const taken = new Set(request.terms.map(({ term }) => term));

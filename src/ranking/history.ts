@@ -2,7 +2,7 @@
 
 import { sum } from "../base/collections";
 import fitted from "./history-weights.json";
-import { type Judged, scoreOf } from "./judge";
+import { type ScoredCandidate, scoreOf } from "./judge";
 import type { QueryContext } from "./retrieve";
 import { CONFIDENT_FROM, NO_MATCH_BELOW } from "./score";
 import type { SkillMetadata } from "./skill-index";
@@ -34,7 +34,7 @@ export interface HistoryEffect {
   ignored: number;
 }
 
-export type WithHistory<Skill extends SkillMetadata> = Judged<Skill> & { effect?: HistoryEffect };
+export type WithHistory<Skill extends SkillMetadata> = ScoredCandidate<Skill> & { effect?: HistoryEffect };
 
 /** An event counts half as much after this long. */
 const HALF_LIFE_DAYS = 30;
@@ -52,7 +52,7 @@ const NEAR_TIE = 0.5;
  * one that fits clearly better, so a habit cannot keep a new skill from its first use.
  */
 export function applyHistory<Skill extends SkillMetadata>(
-  judged: readonly Judged<Skill>[],
+  scored: readonly ScoredCandidate<Skill>[],
   { request, librarySize }: Pick<QueryContext, "request" | "librarySize">,
   history: History,
   weights: HistoryWeights = fitted,
@@ -60,7 +60,7 @@ export function applyHistory<Skill extends SkillMetadata>(
   // The hook offers only confident matches, while a search shows every match.
   const goodFrom = request.purpose === "hook" ? CONFIDENT_FROM : NO_MATCH_BELOW;
   const moved: WithHistory<Skill>[] = [];
-  for (const match of judged) {
+  for (const match of scored) {
     const past = match.skill.names.flatMap((name) => history.get(name) ?? []);
     if (past.length === 0 || match.named || (request.purpose === "search" && match.score < NO_MATCH_BELOW)) {
       moved.push(match);
@@ -85,7 +85,7 @@ export function applyHistory<Skill extends SkillMetadata>(
   return moved.sort((a, b) => b.score - a.score);
 }
 
-function isClearlyBetter(leader: Judged, other: Judged): boolean {
+function isClearlyBetter(leader: ScoredCandidate, other: ScoredCandidate): boolean {
   if (leader.named || (leader.nameMention === "distinctive" && !other.nameMention)) return true;
   return leader.confidence - other.confidence > NEAR_TIE;
 }

@@ -2,7 +2,7 @@
 
 import { slashCommand } from "./prompt";
 import { NAME_MARK, type SkillIndex } from "./skill-index";
-import { isUnspaced, runsOf, squash } from "./words";
+import { isUnspaced, runsOf, withoutSeparators } from "./words";
 
 /** Names of skills, each squashed, or as typed if it is a command or has a plugin's prefix. */
 export interface NamedSkills {
@@ -36,7 +36,9 @@ const NEGATION_AFTER =
 const SUBJECT_BEFORE =
   /(?:^| )(?:an?|new|(?:in|of|about|edit|update|fix|improve|rename|delete|remove|create|write|install|uninstall)(?: the| my| our| this)?)$/;
 
-/** The request without its orders to leave something undone, whose words would match the very skills to avoid. */
+/**
+ * Returns the request without its orders to leave something undone, whose words would match the very skills to avoid.
+ */
 export function withoutProhibitions(text: string): string {
   return text
     .split(CLAUSE_END)
@@ -75,13 +77,13 @@ export function findNamedSkills(index: SkillIndex, text: string): NamedSkills {
     for (const match of clause.matchAll(NAME_AFTER_VERB)) {
       const name = match[1] ?? match[2] ?? "";
       const { before, after } = around(match);
-      if (isName(squash(name.split(":").at(-1) ?? ""))) add(name, before, after);
+      if (isName(withoutSeparators(name.split(":").at(-1) ?? ""))) add(name, before, after);
     }
   }
   return named;
 }
 
-/** The names that these words end in, as in "pdf" or "pdf and slides", and the words that lead up to them. */
+/** Returns the names that these words end in, as in "pdf" or "pdf and slides", and the words that lead up to them. */
 function namesEnding(words: readonly string[], isName: (name: string) => boolean): { names: string[]; lead: string[] } {
   for (let at = Math.max(words.length - MAX_NAME_WORDS, 0); at < words.length; at++) {
     const [word = "", ...rest] = words.slice(at);

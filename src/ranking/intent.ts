@@ -1,6 +1,6 @@
 import fitted from "./intent-probes.json";
 
-/** What kind of text a request is, whichever skills are installed. Each is about 0 for no and 1 for yes. */
+/** What kind of text a request is, whichever skills are installed. Each value is about 0 for no and 1 for yes. */
 export interface Intent {
   /** It sets a task of its own, as opposed to a remark in the middle of other work. */
   standalone: number;

@@ -9,12 +9,12 @@ import { CONFIDENT_FROM, EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import type { ModelFamily } from "./similarity";
 import type { SkillMetadata } from "./skill-index";
 import fitted from "./weights.json";
-import { squash } from "./words";
+import { withoutSeparators } from "./words";
 
 /** Two linear models: `order` says which candidate is best, and `confidence` how likely a candidate is to be right. */
 export type Weights = Record<"order" | "confidence", Features>;
 
-/** `npm run fit` makes them. */
+/** `npm run fit` makes these weights. */
 export const WEIGHTS: Record<ModelFamily | "keywords", Record<Purpose, Weights>> = fitted;
 
 export interface Ordered<Skill extends SkillMetadata = SkillMetadata> {
@@ -23,8 +23,8 @@ export interface Ordered<Skill extends SkillMetadata = SkillMetadata> {
   rankScore: number;
 }
 
-export interface Judged<Skill extends SkillMetadata = SkillMetadata> extends Candidate<Skill> {
-  /** The log-odds that it is right, shifted so that the hook speaks from 0. */
+export interface ScoredCandidate<Skill extends SkillMetadata = SkillMetadata> extends Candidate<Skill> {
+  /** The log-odds that it is right, shifted so that the hook offers a skill from 0. */
   confidence: number;
   score: number;
 }
@@ -52,23 +52,23 @@ const SCALE = [
 ] as const;
 
 /** Returns one candidate for each name, best first. */
-export function judge<Skill extends SkillMetadata>(
+export function scoreCandidates<Skill extends SkillMetadata>(
   retrieval: Retrieval<Skill>,
   weights = WEIGHTS[retrieval.model?.family ?? "keywords"][retrieval.request.purpose],
-): Judged<Skill>[] {
+): ScoredCandidate<Skill>[] {
   const { request } = retrieval;
   const ordered = sortByRankScore(retrieval, weights.order);
   let confidence = Number.POSITIVE_INFINITY;
-  const judged = confidenceFeatures(retrieval, ordered).map((features, at) => {
+  const scored = confidenceFeatures(retrieval, ordered).map((features, at) => {
     const { candidate } = ordered[at] as Ordered<Skill>;
-    // A runner-up is never surer than the skill above it.
+    // A runner-up never gets more confidence than the skill above it.
     confidence = Math.min(confidence, weigh(features, weights.confidence));
     return { ...candidate, confidence, score: scoreOf(confidence, candidate, request) };
   });
   // A skill with the request's name comes before one whose folder has it.
   const hasOwnName = ({ skill, named }: Candidate) =>
-    Number(named === "exact" && squash(skill.names[0] ?? "") === request.runs.join(""));
-  return judged.sort((a, b) => b.score - a.score || hasOwnName(b) - hasOwnName(a));
+    Number(named === "exact" && withoutSeparators(skill.names[0] ?? "") === request.runs.join(""));
+  return scored.sort((a, b) => b.score - a.score || hasOwnName(b) - hasOwnName(a));
 }
 
 /** Returns one candidate for each name, best first. */
@@ -87,7 +87,7 @@ export function sortByRankScore<Skill extends SkillMetadata>(
     .sort((a, b) => b.rankScore - a.rankScore || a.candidate.id - b.candidate.id);
 }
 
-/** The features that confidence is weighed from, for the first `count` candidates. */
+/** Returns the features that confidence is weighed from, for the first `count` candidates. */
 export function confidenceFeatures(context: QueryContext, ordered: readonly Ordered[], count?: number): Features[] {
   const best = ordered[0]?.rankScore ?? 0;
   const logTotal = Math.log(sum(ordered, ({ rankScore }) => Math.exp(rankScore - best)));

@@ -1,23 +1,23 @@
 // Stage 4: moves the scores by what is known of this user.
 
 import { applyHistory, type History, type HistoryEffect, type WithHistory } from "./history";
-import type { Judged } from "./judge";
+import type { ScoredCandidate } from "./judge";
 import type { QueryContext } from "./retrieve";
 import { EXACT_NAME, NO_MATCH_BELOW } from "./score";
 import type { SkillMetadata } from "./skill-index";
 
-/** The user's own say in the ranking. All of it goes by a skill's name or its folder's. */
+/** The user's own preferences for the ranking. All of them go by a skill's name or its folder's. */
 export interface Preferences {
   pinned: readonly string[];
   weights: Readonly<Record<string, number>>;
-  /** Absent when learning is off. */
+  /** This is absent when learning is off. */
   history?: History;
 }
 
 /** Why a score was moved. */
 export type Adjustment = { kind: "pin" } | { kind: "weight"; points: number } | ({ kind: "history" } & HistoryEffect);
 
-export interface Personalised<Skill extends SkillMetadata = SkillMetadata> extends Judged<Skill> {
+export interface Personalised<Skill extends SkillMetadata = SkillMetadata> extends ScoredCandidate<Skill> {
   adjustments: Adjustment[];
 }
 
@@ -26,12 +26,12 @@ const PIN_CEILING = 89;
 
 /** Lifts or lowers real matches, and returns them best first. Nothing is lifted past a skill that the request names. */
 export function personalise<Skill extends SkillMetadata>(
-  judged: readonly Judged<Skill>[],
+  scored: readonly ScoredCandidate<Skill>[],
   context: QueryContext,
   preferences: Preferences,
 ): Personalised<Skill>[] {
   let ceiling = EXACT_NAME - 1;
-  return (preferences.history?.size ? applyHistory(judged, context, preferences.history) : judged)
+  return (preferences.history?.size ? applyHistory(scored, context, preferences.history) : scored)
     .map((match) => {
       const adjusted = adjust(match, preferences, Math.max(ceiling, match.score));
       if (match.named || match.nameMention) ceiling = Math.min(ceiling, adjusted.score - 1);

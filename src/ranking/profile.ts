@@ -14,14 +14,14 @@ import {
   type SkillMetadata,
   termCode,
 } from "./skill-index";
-import { squash, termOf, wordsOf } from "./words";
+import { termOf, withoutSeparators, wordsOf } from "./words";
 
 export interface SkillText extends SkillMetadata {
   body: string;
 }
 
 /** All that the index keeps of one skill. */
-export interface Profile {
+export interface AnalysedSkill {
   /** The ids of its terms, and the packed counts of each. */
   terms: Uint32Array;
   counts: Uint16Array;
@@ -38,8 +38,10 @@ export interface Profile {
 /** A body is indexed up to this many characters, several times what the specification advises. */
 const BODY_CHARACTERS = 64_000;
 
-/** Profiles the skills of one index. It stems each word once and numbers the terms, so that counting needs no strings. */
-export class Profiler {
+/**
+ * Analyses the skills of one index. It stems each word once and numbers the terms, so that counting needs no strings.
+ */
+export class SkillAnalyser {
   /** The terms by their ids. */
   readonly terms: string[] = [];
   private readonly codes: number[] = [];
@@ -49,13 +51,13 @@ export class Profiler {
   private readonly idsByWord = new Map<string, number>();
   private readonly pieces = new PieceCache((piece) => this.idsOf(wordsOf(piece)));
 
-  profile(text: SkillText): Profile {
+  profile(text: SkillText): AnalysedSkill {
     const { purpose, refusals } = splitRefusals(text.description);
     const nameWords = wordsOf(text.names.join(" "));
     const purposeWords = wordsOf(purpose);
     const described = this.idsOf(purposeWords);
     const body = this.pieces.idsIn(text.body.slice(0, BODY_CHARACTERS));
-    const found = [...new Set(text.names.map((name) => this.idOfTerm(NAME_MARK + squash(name))))];
+    const found = [...new Set(text.names.map((name) => this.idOfTerm(NAME_MARK + withoutSeparators(name))))];
 
     const count = (ids: readonly number[], add: (counts: number) => number) => {
       for (const id of ids) {

@@ -28,13 +28,13 @@ const REQUEST_HEADING = /^#+ My request(?: for \w+)?:/m;
 const APPENDED_FILES = /^--- Content from referenced files ---/m;
 const PLACEHOLDER = /\[(?:Image|Pasted|Request interrupted)[^\]\n]{0,80}\]/g;
 
-/** The words that the person typed, without what an agent or an editor put around them. */
+/** Returns the words that the person typed, without what an agent or an editor put around them. */
 export function typedText(prompt: string): string {
   const unwrapped = withoutWrappers(prompt).split(REQUEST_HEADING).at(-1) ?? "";
   return (unwrapped.split(APPENDED_FILES, 1)[0] ?? "").replace(PLACEHOLDER, "").trim();
 }
 
-/** Whether a person asked for something. */
+/** Tells whether a person asked for something. */
 export function isRequest(prompt: string): boolean {
   const text = typedText(prompt);
   const isUnclosedWrapper = WRAPPER_TAG.test(/^<([\w:-]+)>\s*\n/.exec(text)?.[1] ?? "");
@@ -48,12 +48,12 @@ export function isRequest(prompt: string): boolean {
   return words.some((word) => word !== "" && !ACKNOWLEDGEMENTS.has(word));
 }
 
-/** Whether it is the command that compacts a session, or the summary that a compaction leaves. */
+/** Tells whether it is the command that compacts a session, or the summary that a compaction leaves. */
 export function isCompaction(prompt: string): boolean {
   return /^(\/(compact|compress|summarize)(\s|$)|this session is being continued)/i.test(prompt);
 }
 
-/** The name in a text that starts with `/name`. A path such as `/tmp/a.pdf` is no command. */
+/** Returns the name in a text that starts with `/name`. A path such as `/tmp/a.pdf` is no command. */
 export function slashCommand(text: string): string | undefined {
   return /^\/([\w:.-]+)(?:\s|$)/.exec(text)?.[1];
 }

@@ -1,10 +1,10 @@
 // The pipeline. A request that `parse.ts` has read goes through four more stages, each in the file of its name.
 
 import { type Explanation, explain, ONLY_PINNED } from "./explain";
-import { judge } from "./judge";
+import { scoreCandidates } from "./judge";
 import type { ParsedRequest } from "./parse";
 import { type Preferences, personalise } from "./personalise";
-import { type Mix, retrieve } from "./retrieve";
+import { retrieve, type SignalWeights } from "./retrieve";
 import { NO_MATCH_BELOW } from "./score";
 import type { ModelOutput } from "./similarity";
 import { type Library, type SkillMetadata, skillsNamed } from "./skill-index";
@@ -15,7 +15,7 @@ export interface Query {
   model?: ModelOutput;
   /** The request as typed, if `request` is its translation. Each skill keeps the better of its two scores. */
   original?: ParsedRequest;
-  mix?: Mix;
+  mix?: SignalWeights;
   preferences: Preferences;
   top: number;
   minScore: number;
@@ -28,14 +28,14 @@ export interface Result<Skill> extends Explanation {
   requested: boolean;
 }
 
-/** The skills that fit a request, best first, one for each name. */
+/** Returns the skills that fit a request, best first, one for each name. */
 export function rank<Skill extends SkillMetadata>(library: Library<Skill>, query: Query): Result<Skill>[] {
   const { request, model, original, mix, preferences, top, minScore } = query;
 
   function resultsFor(request: ParsedRequest, model?: ModelOutput): Result<Skill>[] {
     const retrieval = retrieve(library, request, { model, mix, top });
-    const judged = judge(retrieval);
-    const matches = personalise(judged, retrieval, preferences).filter(({ score }) => score >= minScore);
+    const scored = scoreCandidates(retrieval);
+    const matches = personalise(scored, retrieval, preferences).filter(({ score }) => score >= minScore);
     return matches.slice(0, top).map((match) => ({
       skill: match.skill,
       score: match.score,

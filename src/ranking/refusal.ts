@@ -1,6 +1,6 @@
 import { wordsOf } from "./words";
 
-/** Four times what the specification allows. */
+/** This is four times what the specification allows. */
 const DESCRIPTION_CHARACTERS = 4000;
 const VERB = "(?:use|trigger|invoke|activate|load|appl|fire)\\w*";
 const OPENINGS = [
@@ -12,7 +12,7 @@ const OPENINGS = [
 ];
 /** A refusal runs to the end of its sentence. A dot inside a word, as in a file name, does not end one. */
 const REST = "(?:[^.。\\n]|\\.(?=\\S))*";
-/** "For X, see another-skill." */
+/** This matches a sentence such as "For X, see another-skill." */
 const REFERRAL = "(?<=[.;] )(?:For|If) [^.]{1,200}?, (?:see|use) [\\w`/-]+(?: instead)?(?=\\.|$)";
 const REFUSAL = new RegExp(`(?:${OPENINGS.join("|")})${REST}|${REFERRAL}`, "gi");
 
@@ -27,7 +27,7 @@ export function splitRefusals(description: string): { purpose: string; refusals:
   return { purpose, refusals: refusals.join("; ") };
 }
 
-/** The things that a description says the skill is not for, each as its words. */
+/** Returns the things that a description says the skill is not for, each as its words. */
 export function refusedThings(description: string): string[][] {
   const { refusals } = splitRefusals(description);
   // The opening words, and any advice on what to use instead, name nothing that is refused.

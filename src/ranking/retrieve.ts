@@ -13,7 +13,7 @@ export interface Candidate<Skill extends SkillMetadata = SkillMetadata> extends 
   /** Its position in the index. A lower one has precedence. */
   id: number;
   skill: Skill;
-  /** `exact`: the request is its name. `requested`: the request asks for it by name. */
+  /** `exact` means that the request is its name, and `requested` that the request asks for it by name. */
   named?: "exact" | "requested";
   keywordScore: number;
   glossScore: number;
@@ -36,7 +36,7 @@ export interface QueryContext {
   /** The sum of the rarities of the request's terms. */
   totalRarity: number;
   bestKeywordScore: number;
-  mix: Mix;
+  mix: SignalWeights;
 }
 
 export interface Retrieval<Skill extends SkillMetadata = SkillMetadata> extends QueryContext {
@@ -44,12 +44,12 @@ export interface Retrieval<Skill extends SkillMetadata = SkillMetadata> extends 
 }
 
 /** How much keywords and the model count: 1 as fitted, and 0 not at all. */
-export interface Mix {
+export interface SignalWeights {
   keywords: number;
   model: number;
 }
 
-/** More costs time, and a skill further down seldom climbs to the first five. */
+/** More candidates cost time, and a skill further down seldom climbs to the first five. */
 const CANDIDATES = 30;
 /** What glosses count for in choosing the candidates, beside 1 for the keywords and 1 for the vector. */
 const GLOSS_WEIGHT = 0.7;
@@ -59,10 +59,10 @@ const CLEAR_MARGIN = 0.05;
 export function retrieve<Skill extends SkillMetadata>(
   library: Library<Skill>,
   request: ParsedRequest,
-  options: { model?: ModelOutput; mix?: Mix; top?: number },
+  options: { model?: ModelOutput; mix?: SignalWeights; top?: number },
 ): Retrieval<Skill> {
   const { index } = library;
-  // Some skill is always nearest, which is not worth saying of random keys.
+  // Some skill is always nearest, even to random keys, so the model is ignored for gibberish.
   const model =
     options.mix?.model === 0 || !options.model || isGibberish(request, options.model) ? undefined : options.model;
   const mix = model ? (options.mix ?? { keywords: 1, model: 1 }) : { keywords: 1, model: 0 };
@@ -111,7 +111,10 @@ export function retrieve<Skill extends SkillMetadata>(
   return { request, model, mix, librarySize: index.size, totalRarity, bestKeywordScore: max(typed.scores), candidates };
 }
 
-/** The skills for which anything speaks, best first by the sum of their scores, each as a share of the best of its kind. */
+/**
+ * Returns the skills with any positive signal, best first by the sum of their scores, each as a share of the best of
+ * its kind.
+ */
 function sortByRetrievalScore(signals: readonly { scores: Float32Array; weight: number }[]): number[] {
   const totals = new Float32Array(signals[0]?.scores.length ?? 0);
   for (const { scores, weight } of signals) {

@@ -25,8 +25,8 @@ const SCATTERS_TO_A_MATCH = 10;
 const TYPICAL_COSINE: Record<ModelFamily, number> = { multilingual: 0.55, minilm: 0.03, other: 0.5 };
 
 /**
- * Each skill's cosine, and its similarity: 0 for a typical skill, and 1 for the same text. Each model crowds its cosines
- * into a range of its own, and the similarity makes them comparable.
+ * Returns each skill's cosine, and its similarity: 0 for a typical skill, and 1 for the same text. Each model crowds
+ * its cosines into a range of its own, and the similarity makes them comparable.
  */
 export function similarities(
   { family, cosines: stored }: ModelOutput,

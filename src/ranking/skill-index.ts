@@ -1,5 +1,5 @@
 import { fingerprint } from "../base/fingerprint";
-import { squash } from "./words";
+import { withoutSeparators } from "./words";
 
 /** What ranking reads of a skill once it is a candidate. */
 export interface SkillMetadata {
@@ -25,17 +25,17 @@ export interface SkillIndex {
   bodyLengths: Uint16Array;
   /** For each skill, the language that its description is written in. */
   languages: Uint8Array;
-  /** One packed number for each skill that holds the term: see the functions below. */
+  /** Returns one packed number for each skill that holds the term: see the functions below. */
   postings(term: string): Uint32Array;
-  /** The codes of a skill's terms in the order written, description first, in which phrases are looked for. */
+  /** Returns the codes of a skill's terms in the order written, description first, in which phrases are looked for. */
   sequence(skill: number): Uint16Array;
-  /** The words of names and descriptions that start with this letter, the most widely used first. */
+  /** Returns the words of names and descriptions that start with this letter, the most widely used first. */
   spellings(letter: string): readonly string[];
 }
 
 /** A posting's low half counts the term in each part of the skill. Add these up, to at most each part's limit. */
 export const IN_NAME = 1 << 15;
-/** In what the description says that the skill is not for. */
+/** This bit marks a term in what the description says that the skill is not for. */
 export const IN_REFUSAL = 1 << 14;
 export const IN_DESCRIPTION = 1 << 10;
 export const MAX_IN_DESCRIPTION = 15;
@@ -56,15 +56,21 @@ export function termCode(term: string): number {
   return fingerprint(term) % 0x10000;
 }
 
-/** The positions of the skills that go by this name or `plugin:name`, however it is spaced or cased, in order of precedence. */
+/**
+ * Returns the positions of the skills that go by this name or `plugin:name`, however it is spaced or cased, in order of
+ * precedence.
+ */
 export function skillsNamed({ index, skillAt }: Library, name: string): number[] {
   const idsOf = (typed: string) => [
     ...index
-      .postings(NAME_MARK + squash(typed))
+      .postings(NAME_MARK + withoutSeparators(typed))
       .map(skillOf)
       .sort(),
   ];
   const bareName = /^[^\s:]+:(\S+)$/.exec(name)?.[1];
-  const isInPlugin = (id: number) => skillAt(id)?.pluginNames?.some((listed) => squash(listed) === squash(name));
-  return squash(name) === "" ? [] : [...idsOf(name), ...(bareName ? idsOf(bareName).filter(isInPlugin) : [])];
+  const isInPlugin = (id: number) =>
+    skillAt(id)?.pluginNames?.some((listed) => withoutSeparators(listed) === withoutSeparators(name));
+  return withoutSeparators(name) === ""
+    ? []
+    : [...idsOf(name), ...(bareName ? idsOf(bareName).filter(isInPlugin) : [])];
 }

@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 /** Two slips are forgiven in a word of this length. */
 const LONG_WORD = 11;
 
-/** The first of `known` that `typed` is a slip of the fingers for. */
+/** Returns the first of `known` that `typed` is a slip of the fingers for. */
 export function respell(typed: string, known: Iterable<string>): string | undefined {
   let twoSlips: string | undefined;
   for (const word of known) {

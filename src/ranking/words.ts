@@ -33,12 +33,12 @@ export function runsOf(text: string): string[] {
   return text.normalize("NFKC").toLowerCase().match(RUN) ?? [];
 }
 
-/** A name however it is spaced or cased. */
-export function squash(text: string): string {
+/** Returns the same text for a name however it is spaced or cased. */
+export function withoutSeparators(text: string): string {
   return runsOf(text).join("");
 }
 
-/** The form under which a word is indexed. */
+/** Returns the form under which a word is indexed. */
 export function termOf(word: string): string {
   if (isUnspaced(word)) return word;
   const plain = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");

@@ -7,7 +7,7 @@ import { indexPath, newestCaches, pruneCaches } from "../cache/files";
 import { Pack, type Section } from "../cache/pack";
 import type { Catalog } from "../catalog/catalog";
 import { groupMetadata, type Skill } from "../catalog/skill";
-import { type Profile, Profiler } from "../ranking/profile";
+import { type AnalysedSkill, SkillAnalyser } from "../ranking/profile";
 import { posting } from "../ranking/skill-index";
 import { hashOf } from "../skills/document";
 import { splitFrontMatter } from "../skills/front-matter";
@@ -15,7 +15,7 @@ import { bucketOf, type Keywords, LETTERS, PackedKeywords } from "./keyword-inde
 import { GONE, PatchedKeywords } from "./patched-keywords";
 import type { SkillSet } from "./skill-set";
 
-/** One for each different set of skills in recent use. */
+/** One index is kept for each different set of skills in recent use. */
 const KEPT = { keywords: 8, "keyword-patches": 32 };
 const TERMS_PER_BUCKET = 16;
 /**
@@ -90,13 +90,13 @@ function placesOf(values: Uint8Array | Int32Array, value: number): number[] {
 }
 
 function indexGroups(groups: readonly Skill[][]) {
-  const profiler = new Profiler();
+  const analyser = new SkillAnalyser();
   const spellingCounts: SpellingCounts = new Map();
   let allUnchanged = true;
   const profiles = groups.map((copies) => {
     const body = readBody(copies[0]);
     allUnchanged &&= body.unchanged;
-    const profile = profiler.profile({ ...groupMetadata(copies), body: body.text });
+    const profile = analyser.profile({ ...groupMetadata(copies), body: body.text });
     countSpellings(spellingCounts, profile.spellings, 1);
     return profile;
   });
@@ -113,7 +113,7 @@ function indexGroups(groups: readonly Skill[][]) {
     // Only a later patch reads these two.
     spellingCounts: spellings.map((words) => words.map((word) => spellingCounts.get(word)).join(" ")),
     skillSpellings: profiles.map((profile) => profile.spellings),
-    ...termSections(profiler.terms, profiles),
+    ...termSections(analyser.terms, profiles),
   };
   return { sections, allUnchanged, spellingCounts };
 }
@@ -128,7 +128,7 @@ function readBody(skill: Skill | undefined): { text: string; unchanged: boolean 
 }
 
 /** Lays the postings out term by term, with a counting sort. */
-function termSections(terms: readonly string[], profiles: readonly Profile[]): Record<string, Section> {
+function termSections(terms: readonly string[], profiles: readonly AnalysedSkill[]): Record<string, Section> {
   const lengths = new Uint32Array(terms.length);
   for (const profile of profiles) for (const id of profile.terms) (lengths[id] as number)++;
   const buckets = Array.from({ length: Math.ceil((terms.length + 1) / TERMS_PER_BUCKET) }, (): string[] => []);

@@ -1,12 +1,12 @@
 import type { Pack } from "../cache/pack";
 
-/** One byte a dimension, which moves a cosine by about 0.001 and quarters what a query reads. */
+/** A vector with one byte a dimension, which moves a cosine by about 0.001 and quarters what a query reads. */
 export interface ByteVector {
   values: Int8Array;
   scale: number;
 }
 
-/** Many of them, row after row. */
+/** Many such vectors, row after row. */
 export type ByteRows = { values: Int8Array; scales: Float32Array };
 
 export function toBytes(vector: Float32Array): ByteVector {

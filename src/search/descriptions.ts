@@ -5,7 +5,7 @@ import { functionWords } from "../ranking/common-words";
 import { splitRefusals } from "../ranking/refusal";
 import { termOf, wordsOf } from "../ranking/words";
 
-export interface Described {
+export interface DescribedSkill {
   name: string;
   description: string;
 }
@@ -15,7 +15,7 @@ export interface CompetingPair<Skill> {
   skills: [Skill, Skill];
   /** The cosine of their weighted words, from 0 to 1. */
   similarity: number;
-  /** The words that they share, the most telling first. */
+  /** The words that they share, the most distinctive first. */
   words: string[];
 }
 
@@ -28,7 +28,10 @@ const FILLER_WORDS = new Set(
   various work working`.split(/\s+/),
 );
 
-/** The similarity from which two descriptions compete. Lower bars find more, but soon mostly neighbours in one field. */
+/**
+ * The similarity from which two descriptions compete. Lower thresholds find more, but soon mostly neighbours in one
+ * field.
+ */
 const COMPETE_FROM = {
   usually: 0.55,
   /** Each name has a word that the other skill lacks, which helps an agent a little. */
@@ -47,8 +50,8 @@ const UNSEEN_SKILLS = 30;
 const COMPARED_PER_WORD = 100;
 const WORDS_SHOWN = 5;
 
-/** The words that say something about a skill's job, by their stems. */
-export function tellingWords(
+/** Returns the words that say something about a skill's job, by their stems. */
+export function contentWords(
   text: string,
   stems = new Map<string, string>(),
 ): Map<string, { word: string; count: number }> {
@@ -65,19 +68,19 @@ export function tellingWords(
 }
 
 /** Finds the skills whose descriptions compete, among those pairs that `canMeet` in one listing. */
-export function competingPairs<Skill extends Described>(
+export function competingPairs<Skill extends DescribedSkill>(
   skills: readonly Skill[],
   canMeet: (a: Skill, b: Skill) => boolean,
 ): CompetingPair<Skill>[] {
   const vectors = weighWords(skills);
-  const holders = new Map<string, { at: number; weight: number }[]>();
+  const skillsWithWord = new Map<string, { at: number; weight: number }[]>();
   const overlaps = new Float64Array(vectors.length);
   const pairs: CompetingPair<Skill>[] = [];
   for (const [at, vector] of vectors.entries()) {
     const met: number[] = [];
     for (const [stem, { weight }] of vector.words) {
-      const earlier = holders.get(stem) ?? [];
-      holders.set(stem, earlier);
+      const earlier = skillsWithWord.get(stem) ?? [];
+      skillsWithWord.set(stem, earlier);
       for (const holder of earlier) {
         if (overlaps[holder.at] === 0) met.push(holder.at);
         overlaps[holder.at] = (overlaps[holder.at] ?? 0) + weight * holder.weight;
@@ -101,18 +104,19 @@ interface WordVector<Skill> {
   words: Map<string, { word: string; weight: number }>;
 }
 
-function weighWords<Skill extends Described>(skills: readonly Skill[]): WordVector<Skill>[] {
+function weighWords<Skill extends DescribedSkill>(skills: readonly Skill[]): WordVector<Skill>[] {
   const stems = new Map<string, string>();
   const counted = skills.map((skill) => ({
     skill,
-    words: tellingWords(splitRefusals(skill.description).purpose, stems),
+    words: contentWords(splitRefusals(skill.description).purpose, stems),
   }));
-  const holders = new Map<string, number>();
-  for (const { words } of counted) for (const stem of words.keys()) holders.set(stem, (holders.get(stem) ?? 0) + 1);
+  const skillsWithWord = new Map<string, number>();
+  for (const { words } of counted)
+    for (const stem of words.keys()) skillsWithWord.set(stem, (skillsWithWord.get(stem) ?? 0) + 1);
   return counted.map(({ skill, words }) => {
     const weighted = [...words].map(([stem, { word, count }]) => {
       // A word that only a pair shares counts as much as one that is unique.
-      const rarity = Math.log((skills.length + UNSEEN_SKILLS) / Math.max(holders.get(stem) ?? 0, 2));
+      const rarity = Math.log((skills.length + UNSEEN_SKILLS) / Math.max(skillsWithWord.get(stem) ?? 0, 2));
       return { stem, word, weight: (1 + Math.log(count)) * rarity };
     });
     const length = Math.sqrt(sum(weighted, ({ weight }) => weight * weight));
@@ -123,7 +127,7 @@ function weighWords<Skill extends Described>(skills: readonly Skill[]): WordVect
   });
 }
 
-function compare<Skill extends Described>(
+function compare<Skill extends DescribedSkill>(
   a: WordVector<Skill>,
   b: WordVector<Skill>,
 ): CompetingPair<Skill> | undefined {
@@ -132,13 +136,13 @@ function compare<Skill extends Described>(
     return other ? { word, product: weight * other.weight } : [];
   });
   const similarity = sum(shared, ({ product }) => product);
-  if (similarity < COMPETE_FROM.usually || similarity < barFor(a.skill, b.skill, shared.length)) return undefined;
+  if (similarity < COMPETE_FROM.usually || similarity < thresholdFor(a.skill, b.skill, shared.length)) return undefined;
   const words = shared.sort((x, y) => y.product - x.product).slice(0, WORDS_SHOWN);
   return { skills: [a.skill, b.skill], similarity, words: words.map(({ word }) => word) };
 }
 
 /** The better that an agent can tell two skills apart, the more alike their descriptions may be. */
-function barFor(a: Described, b: Described, sharedWords: number): number {
+function thresholdFor(a: DescribedSkill, b: DescribedSkill, sharedWords: number): number {
   const names = [ownNameWords(a, b), ownNameWords(b, a)];
   const subjects = names.filter(({ isStated }) => isStated).length;
   // Descriptions from one template, such as those of `docs-java` and `docs-python`, each state a subject of their own.
@@ -149,20 +153,20 @@ function barFor(a: Described, b: Described, sharedWords: number): number {
   return names.every(({ exist }) => exist) ? COMPETE_FROM.withDifferentNames : COMPETE_FROM.usually;
 }
 
-/** Whether a skill's name has words that the other skill hardly uses, and whether its description states one. */
-function ownNameWords(skill: Described, other: Described): { exist: boolean; isStated: boolean } {
+/** Tells whether a skill's name has words that the other skill hardly uses, and whether its description states one. */
+function ownNameWords(skill: DescribedSkill, other: DescribedSkill): { exist: boolean; isStated: boolean } {
   const stemsOf = (text: string) => wordsOf(text).map(termOf);
   const [own, others] = [skill, other].map(({ description }) => stemsOf(splitRefusals(description).purpose));
   const uses = (stems: string[] | undefined, stem: string) => stems?.filter((one) => one === stem).length ?? 0;
   const otherName = stemsOf(other.name);
   const unshared = stemsOf(skill.name).filter((stem) => !otherName.includes(stem));
   const isStated = unshared.some((stem) => uses(own, stem) > 2 * uses(others, stem));
-  const telling = tellingWords(skill.name);
-  return { isStated, exist: isStated || unshared.some((stem) => telling.has(stem) && uses(others, stem) === 0) };
+  const nameWords = contentWords(skill.name);
+  return { isStated, exist: isStated || unshared.some((stem) => nameWords.has(stem) && uses(others, stem) === 0) };
 }
 
-/** Whether a description sends some requests to the other skill, as in "For scans, use pdf-ocr". */
-function pointsTo({ description }: Described, { name }: Described): boolean {
+/** Tells whether a description sends some requests to the other skill, as in "For scans, use pdf-ocr". */
+function pointsTo({ description }: DescribedSkill, { name }: DescribedSkill): boolean {
   const isName = (word: string) => word.replace(/.*:/, "") === name;
   if (name.includes("-")) return description.split(/[^\w:-]+/).some(isName);
   return [...description.matchAll(/\b(?:use|see) (?:the )?[`/]?([\w:-]+)/gi)].some(([, word = ""]) => isName(word));

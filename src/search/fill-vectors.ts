@@ -11,7 +11,7 @@ import type { Vectors } from "./vectors";
 
 export type OnProgress = (done: number, total: number) => unknown;
 
-export interface Filling {
+export interface EmbeddingJob {
   vectors: Vectors;
   keywords: Keywords;
   embedder: Embedder;
@@ -25,8 +25,8 @@ const POLL_MS = 150;
 const LOCK = { realpath: false, stale: 5000 };
 
 /** Embeds the skills that have no vector, until `deadline` on the clock of `performance.now`. */
-export async function fillVectors(filling: Filling, deadline = Number.POSITIVE_INFINITY): Promise<void> {
-  const { vectors, keywords, embedder, onProgress } = filling;
+export async function fillVectors(job: EmbeddingJob, deadline = Number.POSITIVE_INFINITY): Promise<void> {
+  const { vectors, keywords, embedder, onProgress } = job;
   const missing = vectors.missing();
   const hadFolder = existsSync(dirname(vectors.path));
   let savedAt = performance.now();
@@ -53,14 +53,14 @@ export async function fillVectors(filling: Filling, deadline = Number.POSITIVE_I
   await onProgress?.(keywords.size - vectors.missing().length, keywords.size);
 }
 
-/** Makes every missing vector under the lock. While another process holds it, follows that one or gives up. */
-export async function finishVectors(filling: Filling, whenBusy: "follow" | "leave"): Promise<void> {
-  const { vectors, keywords, onProgress } = filling;
+/** Makes every missing vector under the lock. While another process holds it, this waits for that one or gives up. */
+export async function finishVectors(job: EmbeddingJob, whenBusy: "follow" | "leave"): Promise<void> {
+  const { vectors, keywords, onProgress } = job;
   while (vectors.missing().length > 0) {
     const release = await tryLock(vectors.path);
     if (release) {
       vectors.reload();
-      return fillVectors(filling).finally(release);
+      return fillVectors(job).finally(release);
     }
     if (whenBusy === "leave") return;
     await onProgress?.(keywords.size - vectors.missing().length, keywords.size);
@@ -82,7 +82,10 @@ export function startBackgroundJob(host: Host): void {
   spawnSkrt(host, ["index", "--background"], { cwd: host.cwd, stdio: "ignore" }).unref();
 }
 
-/** Nothing while another process holds the lock. Where no lock can be made nothing is stored, so none is needed. */
+/**
+ * Returns undefined while another process holds the lock. Where no lock can be made nothing is stored, so none is
+ * needed.
+ */
 async function tryLock(path: string): Promise<(() => Promise<void>) | undefined> {
   try {
     mkdirSync(dirname(path), { recursive: true });

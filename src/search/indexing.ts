@@ -17,7 +17,7 @@ export interface IndexOptions {
   provider?: boolean;
   /** Leaves the work to another process that is already doing it. */
   background?: boolean;
-  /** Is awaited between batches, so a caller can hold the work up. */
+  /** This is awaited between batches, so a caller can pause the work. */
   onProgress?: OnProgress;
   /** Says why the provider's part has paused, and for how long. */
   onWait?(message: string): void;
@@ -28,7 +28,7 @@ export interface IndexResult {
   folders: number;
   /** How many vectors were missing at the start. */
   embedded: number;
-  /** False if some part of the index could not be written. A notice says so. */
+  /** This is false if some part of the index could not be written. A notice says so. */
   stored: boolean;
   cache: string;
   problems: Problem[];

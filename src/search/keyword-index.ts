@@ -8,9 +8,9 @@ const NO_POSTINGS = new Uint32Array();
 /** The inverted index of a catalog's ranked skills. */
 export interface Keywords extends SkillIndex {
   readonly pack: Pack;
-  /** What a model reads of this skill. */
+  /** Returns what a model reads of this skill. */
   passage(skill: number): string;
-  /** The fingerprint of each skill's passage, under which its vector is stored. */
+  /** Returns the fingerprint of each skill's passage, under which its vector is stored. */
   passageKeys(): Float64Array;
 }
 

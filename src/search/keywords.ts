@@ -6,7 +6,10 @@ import type { Catalog } from "../catalog/catalog";
 import { type Keywords, PackedKeywords } from "./keyword-index";
 import { PatchedKeywords } from "./patched-keywords";
 
-/** Whether opening them will be quick. If they differ little from a stored index, this makes it so. */
+/**
+ * Tells whether opening the keyword index will be quick. If a stored index differs little, this patches it so that it
+ * is.
+ */
 export async function hasQuickKeywords(host: Host, catalog: Catalog): Promise<boolean> {
   return existsSync(indexPath(host, "keywords", catalog.summary.keywords)) || Boolean(await openQuickly(host, catalog));
 }

@@ -14,7 +14,7 @@ const MAX_THREADS = 4;
 /** A loaded model is never freed, so every router of a process shares one. */
 let current: LocalSource | undefined;
 
-/** The configured local model, or nothing when it is off. */
+/** Returns the configured local model, or undefined when it is off. */
 export function localSource(host: Host, config: Config): LocalSource | undefined {
   const model = localModel(host, config.embedder);
   if (!model) return undefined;
@@ -23,7 +23,7 @@ export function localSource(host: Host, config: Config): LocalSource | undefined
     let loading: Promise<LocalEmbedder> | undefined;
     return () => {
       loading ??= model.load({ threads });
-      // The next router tries afresh, since the user may have mended the model.
+      // The next router tries again, since the user may have fixed the model.
       loading.catch(() => {
         current = undefined;
       });

@@ -14,7 +14,7 @@ import type { OnProgress } from "./fill-vectors";
 import type { Keywords } from "./keyword-index";
 import { openKeywords } from "./keywords";
 import type { SemanticSearch, VectorEffort } from "./semantic";
-import { type Audience, libraryFor, type SkillSet } from "./skill-set";
+import { type Askers, libraryFor, type SkillSet } from "./skill-set";
 
 export interface RouterOptions {
   /** `off` ranks by keywords alone. */
@@ -26,7 +26,7 @@ export interface RouterOptions {
   onProgress?: OnProgress;
 }
 
-export interface RouteOptions extends Pick<Audience, "accepts"> {
+export interface RouteOptions extends Pick<Askers, "accepts"> {
   top: number;
   /** The default is `search`. */
   purpose?: Purpose;
@@ -56,7 +56,7 @@ const FITTED_FUSION = { keywordWeight: 0.6, aiWeight: 0.4 };
 const OTHER_LANGUAGE_HINT =
   'Keywords match only skills written in the same language. The model "multilingual", the default embedder, matches across languages.';
 
-/** A router over every skill of the catalog. */
+/** Returns a router over every skill of the catalog. */
 export async function openRouter(
   host: Host,
   config: Config,
@@ -68,7 +68,7 @@ export async function openRouter(
   return routerFor(host, config, skills, options);
 }
 
-/** The one way in which anything ranks: the CLI, the hook and the editor. */
+/** This is the one way in which anything ranks: the CLI, the hook and the editor. */
 export async function routerFor(host: Host, config: Config, skills: SkillSet, options: RouterOptions): Promise<Router> {
   const { keywords } = skills;
   const { search, notice } = await openModel(host, config, keywords, options);
@@ -96,8 +96,8 @@ export async function routerFor(host: Host, config: Config, skills: SkillSet, op
       const preferences = { ...config, history: config.learn ? readHistory(host, agents) : undefined };
       const results = rank(library, { request, original, model, mix, preferences, top, minScore });
       const matches = results.map((result) => ({ ...result, skill: result.skill.copy }));
-      const isLost = !semantic && request.language !== ENGLISH && (matches[0]?.score ?? 0) < NO_MATCH_BELOW;
-      return { semantic, notice: notice ?? (isLost ? OTHER_LANGUAGE_HINT : undefined), matches };
+      const missedByLanguage = !semantic && request.language !== ENGLISH && (matches[0]?.score ?? 0) < NO_MATCH_BELOW;
+      return { semantic, notice: notice ?? (missedByLanguage ? OTHER_LANGUAGE_HINT : undefined), matches };
     },
   };
 }

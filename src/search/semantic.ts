@@ -43,12 +43,12 @@ export async function openSemanticSearch(
   if (missing > 0 && effort !== "read") {
     const deadline = performance.now() + BRIEF_MS;
     const { fillVectors, finishVectors, isBeingFilled, startBackgroundJob } = await import("./fill-vectors");
-    const filling = async () => ({ vectors, keywords, onProgress, embedder: await source.loadForIndexing() });
+    const job = async () => ({ vectors, keywords, onProgress, embedder: await source.loadForIndexing() });
     const busy = options.backgroundJob && isBeingFilled(vectors);
-    if (effort === "finish") await finishVectors(await filling(), "follow");
-    else if (effort === "brief" && !busy) await fillVectors(await filling(), deadline);
+    if (effort === "finish") await finishVectors(await job(), "follow");
+    else if (effort === "brief" && !busy) await fillVectors(await job(), deadline);
     missing = vectors.missing().length;
-    // A model that does not load here would not load there.
+    // A model that does not load here would not load in the background job either.
     if (missing > 0 && options.backgroundJob && !busy && (await source.load())) startBackgroundJob(host);
   }
   if (keywords.size - missing < NEARLY_ALL * keywords.size) {

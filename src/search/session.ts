@@ -19,7 +19,7 @@ export interface SessionOptions {
 }
 
 export interface Answer {
-  /** Whichever really answered. */
+  /** The provider that really answered. */
   provider: "local" | "api";
   semantic: boolean;
   translation?: string;
@@ -69,8 +69,8 @@ export async function openSession(host: Host, options: SessionOptions): Promise<
       const asked = await provider?.route(request, { top, agent });
       const { translation, notices = [], spareMs = Number.POSITIVE_INFINITY } = asked ?? {};
       if (asked?.routed) return { provider: "api", ...asked.routed, translation, notices };
-      const hurried = vectors === "brief" && spareMs < BRIEF_QUERY_MS;
-      local ??= openRouter(host, config, catalog, { vectors: hurried ? "stored" : vectors, onProgress });
+      const isShortOfTime = vectors === "brief" && spareMs < BRIEF_QUERY_MS;
+      local ??= openRouter(host, config, catalog, { vectors: isShortOfTime ? "stored" : vectors, onProgress });
       // An agent's hook ranks only the skills that the agent has.
       const askers = purpose === "hook" ? [agent ?? []].flat() : [];
       const accepts = (copies: readonly Skill[]) => askers.every((asker) => isLoadedBy(copies, asker));

@@ -1,18 +1,18 @@
 import { groupMetadata, isLoadedBy, offeredCopy, type Skill } from "../catalog/skill";
 import { type Library, NAME_MARK, type SkillMetadata, skillOf } from "../ranking/skill-index";
-import { squash } from "../ranking/words";
+import { withoutSeparators } from "../ranking/words";
 import type { Keywords } from "./keyword-index";
 
 /** The skills that a router ranks. */
 export interface SkillSet {
   keywords: Keywords;
-  /** The byte-equal copies at this position of the index. */
+  /** Returns the byte-equal copies at this position of the index. */
   group(id: number): Skill[];
   foundAgents: readonly string[];
 }
 
-/** Who asks, which decides the skills that may be offered and the copy of each. */
-export interface Audience {
+/** The agents that ask decide which skills may be offered, and which copy of each. */
+export interface Askers {
   agents?: readonly string[];
   /** Leaves out every group of copies that fails it. */
   accepts?(copies: readonly Skill[]): boolean;
@@ -22,21 +22,21 @@ export interface OfferedSkill extends SkillMetadata {
   copy: Skill;
 }
 
-/** The skills as ranking sees them for these agents. */
+/** Returns the skills as ranking sees them for these agents. */
 export function libraryFor(
   { keywords, group, foundAgents }: SkillSet,
-  { agents = [], accepts }: Audience = {},
+  { agents = [], accepts }: Askers = {},
 ): Library<OfferedSkill> {
   /** An agent that has a skill of this name gets its own or none, however little the copies differ. */
   function yieldsToNamesake(id: number, copies: readonly Skill[]): boolean {
-    const strangers = agents.filter((agent) => !isLoadedBy(copies, agent));
+    const notLoading = agents.filter((agent) => !isLoadedBy(copies, agent));
     const name = copies[0]?.name ?? "";
-    if (strangers.length === 0) return false;
-    return [...keywords.postings(NAME_MARK + squash(name))]
+    if (notLoading.length === 0) return false;
+    return [...keywords.postings(NAME_MARK + withoutSeparators(name))]
       .map(skillOf)
       .filter((other) => other !== id)
       .map(group)
-      .some((other) => other[0]?.name === name && strangers.some((agent) => isLoadedBy(other, agent)));
+      .some((other) => other[0]?.name === name && notLoading.some((agent) => isLoadedBy(other, agent)));
   }
 
   return {

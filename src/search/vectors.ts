@@ -27,7 +27,7 @@ export class Vectors {
     this.reload();
   }
 
-  /** The skills that have no vector yet. */
+  /** Returns the skills that have no vector yet. */
   missing(): number[] {
     const skills: number[] = [];
     for (let skill = 0; skill < this.keys.length; skill++) {
@@ -36,7 +36,7 @@ export class Vectors {
     return skills;
   }
 
-  /** Each skill's cosine to a unit vector, or NaN for a skill that has no vector. */
+  /** Returns each skill's cosine to a unit vector, or NaN for a skill that has no vector. */
   cosines(request: Float32Array): Float32Array {
     const { rows, stored, dimensions } = this;
     if (dimensions > 0 && request.length !== dimensions) {
@@ -50,7 +50,7 @@ export class Vectors {
     return cosines;
   }
 
-  /** It counts from the next `save`. */
+  /** The vector is used only after the next `save`. */
   add(skill: number, vector: Float32Array): void {
     this.unsaved.set(this.keys[skill] ?? 0, toBytes(vector));
   }

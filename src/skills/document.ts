@@ -23,7 +23,7 @@ export interface SkillDocument {
   fields: Fields;
   /** The body's first non-blank line, without leading `#`s. */
   firstLine: string;
-  meant: AuthoredFields;
+  authored: AuthoredFields;
 }
 
 /** Throws, with a message for the user, only for text that cannot be a skill at all. */
@@ -42,7 +42,7 @@ export function parseDocument(text: string): { document: SkillDocument; body: st
     form,
     fields,
     firstLine: firstLine.replace(/^#+/, "").trim(),
-    meant: readAuthoredFields(text, fields),
+    authored: readAuthoredFields(text, fields),
   };
   // A slice of a string keeps all of it alive, so without a copy a scan would hold the text of every skill.
   return { document: structuredClone(document), body };

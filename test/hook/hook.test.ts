@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import type { Skill } from "../../src/catalog/skill";
 import { worthOffering } from "../../src/hook/choose";
-import { wordOffers } from "../../src/hook/offer";
+import { formatOffers } from "../../src/hook/offer";
 import { isRequest } from "../../src/ranking/prompt";
 import { AGENT_HOMES, filesIn, parkingHome, SKILLS } from "../parking/support/parking-home";
 import { DIST, scratch, UNHURRIED } from "../support/scratch";
@@ -72,7 +72,7 @@ it("words three offers in about 150 tokens, keeps their text inert, and ends wit
     reason: "budget" as const,
     requested: false,
   }));
-  const { text } = await wordOffers(offers, () => ({ by: "name", tool: "the Skill tool" }));
+  const { text } = await formatOffers(offers, () => ({ by: "name", tool: "the Skill tool" }));
   expect(text.length).toBeLessThan(620);
   expect(text.split("\n")).toHaveLength(5);
   expect(text).not.toMatch(/[<>]|\p{Cc}\[/u);
@@ -204,7 +204,7 @@ describe("skrt hook", () => {
         };
       },
     );
-    const { text } = await wordOffers(offers, () => ({ by: "inline" }));
+    const { text } = await formatOffers(offers, () => ({ by: "inline" }));
     expect(text).toContain("First body.");
     expect(text).not.toMatch(/xxxxxxxx|Second body|description:/);
   });

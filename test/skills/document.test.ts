@@ -4,7 +4,7 @@ import { parseDocument } from "../../src/skills/document";
 import { MAX_FRONT_MATTER } from "../../src/skills/front-matter";
 
 const framed = (yaml: string, body = "First line.\n") => `---\n${yaml}\n---\n${body}`;
-const meant = (text: string) => parseDocument(text).document.meant;
+const authored = (text: string) => parseDocument(text).document.authored;
 const SEEDED = { seed: 1, numRuns: 500 };
 
 describe("a description", () => {
@@ -24,17 +24,17 @@ describe("a description", () => {
     ["!!js/function 'function(){}'", "!!js/function 'function(){}'"],
     ["", "First line."],
   ])("written as %j", (written, description) => {
-    expect(meant(framed(`name: pdf\ndescription: ${written}`))).toMatchObject({ name: "pdf", description });
+    expect(authored(framed(`name: pdf\ndescription: ${written}`))).toMatchObject({ name: "pdf", description });
   });
 
   it("is the body's first words where there is none", () => {
-    expect(meant("\n---\n\n## Merging files\nSteps.").description).toBe("Merging files");
+    expect(authored("\n---\n\n## Merging files\nSteps.").description).toBe("Merging files");
   });
 });
 
 describe("a name", () => {
   it.each(["2048", "007", "1.10", "0x1F", "12:30", "True", "2024-01-02"])("stays %s, as it is written", (name) => {
-    expect(meant(framed(`name: ${name} # a remark\ndescription: x`)).name).toBe(name);
+    expect(authored(framed(`name: ${name} # a remark\ndescription: x`)).name).toBe(name);
   });
 
   it.each([
@@ -45,7 +45,7 @@ describe("a name", () => {
     "# Title\n---\nname: other\n---\n",
     "---js\n{\nname: 'other'\n}\n---\n",
   ])("is not taken from %j", (text) => {
-    expect(meant(text).name).toBeUndefined();
+    expect(authored(text).name).toBeUndefined();
   });
 });
 
@@ -66,11 +66,11 @@ describe("front matter", () => {
     ["a broken key among quoted ones", clean.replace("name", 'x: [a] [b]\n"name"')],
     ["a field past byte 4096", clean.replace("name", `notes: ${"word ".repeat(2000)}\nname`)],
   ])("reads the same with %s", (_, text) => {
-    expect(meant(text)).toEqual({ name: "pdf", description: "Merge files", whenToUse: "", modelInvocable: false });
+    expect(authored(text)).toEqual({ name: "pdf", description: "Merge files", whenToUse: "", modelInvocable: false });
   });
 
   it("is never run as code", () => {
-    expect(meant("---js\n{ name: (globalThis.skillRan = 'ran') }\n---\nBody").description).toBe("Body");
+    expect(authored("---js\n{ name: (globalThis.skillRan = 'ran') }\n---\nBody").description).toBe("Body");
     expect(globalThis).not.toHaveProperty("skillRan");
   });
 
@@ -104,7 +104,7 @@ describe("any file", () => {
     fc.assert(
       fc.property(text, (stored) => {
         const { document, body } = parseDocument(stored);
-        expect(JSON.parse(JSON.stringify(document)).meant).toEqual(document.meant);
+        expect(JSON.parse(JSON.stringify(document)).authored).toEqual(document.authored);
         expect(stored.startsWith(document.head) && stored.endsWith(body)).toBe(true);
       }),
       SEEDED,
@@ -117,7 +117,7 @@ describe("any file", () => {
     fc.assert(
       fc.property(line, words, fc.constantFrom("\n", "\r\n"), (other, description, lineEnd) => {
         const text = framed(`name: pdf\nother: ${other}\ndescription: ${description}`).replaceAll("\n", lineEnd);
-        expect(meant(text)).toMatchObject({ name: "pdf", description });
+        expect(authored(text)).toMatchObject({ name: "pdf", description });
       }),
       SEEDED,
     );

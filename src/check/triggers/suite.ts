@@ -5,7 +5,7 @@ import { expandPath, type Host, isInside } from "../../base/host";
 import { withForwardSlashes } from "../../base/text";
 import { Reader } from "../../cache/reader";
 import { openCatalog } from "../../catalog/catalog";
-import { describeSkill, flawOf, INSTALLED_PACKAGES } from "../../catalog/scan";
+import { describeSkill, INSTALLED_PACKAGES, whyUnreadable } from "../../catalog/scan";
 import type { Skill } from "../../catalog/skill";
 import { Documents } from "../../skills/documents";
 import { MAX_DEPTH, SKILL_FILE, walkSkills } from "../../skills/walk";
@@ -60,7 +60,7 @@ export function findSuite(host: Host, paths: readonly string[]): TriggerSuite {
   for (const [realPath, { path, files }] of inOrder) {
     const read = [...files].map((file) => readCases(reader, dirname(path), file));
     const document = documents.get(realPath);
-    const flaw = document ? flawOf(document) : documents.problems.at(-1)?.message;
+    const flaw = document ? whyUnreadable(document) : documents.problems.at(-1)?.message;
     suite.errors = suite.errors.concat(read.flatMap(({ errors }) => errors));
     suite.notes = suite.notes.concat(read.flatMap(({ notes }) => notes));
     if (!document || flaw) {

@@ -1,7 +1,7 @@
 import type { InferenceSession } from "onnxruntime-node";
 import type { Model } from "./model";
 
-/** A loaded ONNX graph, on either runtime. */
+/** A loaded ONNX graph, on either the native or the WASM build of ONNX Runtime. */
 export interface Graph {
   inputs: readonly string[];
   outputs: readonly string[];
@@ -20,7 +20,6 @@ export const LOG_FATAL_ONLY = 4;
 /** Threads that spin for long as they wait double the CPU time on a busy machine, and gain nothing on an idle one. */
 const BRIEF_SPINNING = { force_spinning_stop: "1", intra_op: { spin_duration_us: "50" } };
 
-/** For either runtime. */
 export function sessionOptions(model: Model): InferenceSession.SessionOptions {
   const bundled = model.family !== "other";
   return {

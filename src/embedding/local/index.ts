@@ -62,7 +62,8 @@ async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedde
     import("./tokenizer").then(({ openTokenizer }) => openTokenizer(model)),
   ]).catch((error) => Promise.reject(loadError(model.name, error)));
 
-  // One text at a time: with padding, or activations quantised together, a vector would depend on its neighbours.
+  // Texts are embedded one at a time. In a batch, padding and shared quantisation would make a vector depend on its
+  // neighbours.
   async function embed(text: string, prefix = "") {
     try {
       const { states, tokens } = await encode(session.graph, tokenize(prefix + text));

@@ -9,7 +9,7 @@ import type { Pooling } from "./vector";
 
 /** A model's files and how to read its output. Finding one loads nothing. */
 export interface Model extends Pick<Embedder, "key" | "family" | "noSkill"> {
-  /** For messages. */
+  /** The name that messages use. */
   name: string;
   folder: string;
   graph: string;

@@ -19,7 +19,7 @@ export interface Binding {
   };
 }
 
-/** By real path: starting one addon twice aborts the process. */
+/** Bindings are kept by real path, because starting one addon twice aborts the process. */
 const bindings = new Map<string, Binding>();
 
 export function loadBinding(folder: string): Binding {
