@@ -47,7 +47,7 @@ export class Pack {
     readonly stored: boolean,
   ) {}
 
-  /** Loads and checks the whole file, and closes it. Returns nothing if it is missing or damaged. */
+  /** Loads and checks the whole file, and closes it. Returns undefined if it is missing or damaged. */
   static open(path: string): Pack | undefined {
     return withFile(path, (readFile) => {
       const { places, bodyBytes, readBody } = decodeFile(readFile);
@@ -90,7 +90,7 @@ export class Pack {
     }
   }
 
-  /** Takes a little from a pack, without loading the rest. Returns nothing if that part is missing or damaged. */
+  /** Takes a little from a pack, without loading the rest. Returns undefined if that part is missing or damaged. */
   static peek<T>(path: string, take: (pack: Pack) => T): T | undefined {
     return withFile(path, (readFile) => {
       const { places, readBody } = decodeFile(readFile);
@@ -136,7 +136,7 @@ export class Pack {
     return this.rawRows(name).map((row) => row.toString());
   }
 
-  /** Gives the rows undecoded, to be carried into another pack. */
+  /** Returns the rows undecoded, to be carried into another pack. */
   rawRows(name: string): Buffer[] {
     const ends = this.numbers(`${name}.ends`, Uint32Array);
     const bytes = this.bytes(name);

@@ -48,7 +48,7 @@ export class Reader {
     });
   }
 
-  /** Gives the text as stored, BOM included. */
+  /** Returns the text as stored, BOM included. */
   text(path: string): string | undefined {
     if (!this.exists(path) || !this.stat(path)?.isFile()) return undefined;
     return this.attempt(path, () => readFileSync(path, "utf8"));

@@ -30,12 +30,12 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-/** Gives one number that changes with any write, rename or replacement. Tools can reset mtime, but not ctime. */
+/** Returns one number that changes with any write, rename or replacement. Tools can reset mtime, but not ctime. */
 export function stampOf(stats: Stats | undefined): number {
   return stats ? stats.ctimeMs + (stats.mtimeMs % 1e9) + stats.size * 1009 + (stats.ino % 1e9) * 31 : 0;
 }
 
-/** Gives the sections that tie a pack to the files that it was made from. */
+/** Returns the sections that tie a pack to the files that it was made from. */
 export function trailSections({ paths, stamps, ...rest }: Trail): Record<string, Section> {
   return { trail: JSON.stringify(rest), paths: paths.join("\0"), stamps: Float64Array.from(stamps) };
 }
@@ -45,7 +45,10 @@ export function isFresh(pack: Pack, host: Host): boolean {
   return changedPaths(pack, host, 0) !== undefined;
 }
 
-/** Lists the changed paths of the pack's trail. Returns nothing if there are more than `limit`, or if more has changed. */
+/**
+ * Lists the changed paths of the pack's trail. Returns undefined if there are more than `limit`, or if more has
+ * changed.
+ */
 export function changedPaths(pack: Pack, host: Host, limit: number): ChangedPath[] | undefined {
   if (!pack.has("trail")) return undefined;
   const { variables, present, absent } = pack.json<Trail>("trail");
@@ -61,7 +64,9 @@ export function changedPaths(pack: Pack, host: Host, limit: number): ChangedPath
   return changed;
 }
 
-/** Gives the section that brings the pack's trail up to date, once the changed paths have been read through `reader`. */
+/**
+ * Returns the section that brings the pack's trail up to date, once the changed paths have been read through `reader`.
+ */
 export function restamped(
   pack: Pack,
   changed: readonly ChangedPath[],

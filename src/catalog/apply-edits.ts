@@ -25,7 +25,7 @@ interface Edit {
   after: SkillDocument;
 }
 
-/** Gives the sections by which `applyEdits` later finds an edited skill without decoding the others. */
+/** Returns the sections by which `applyEdits` later finds an edited skill without decoding the others. */
 export function lookupSections(reader: Reader, groups: readonly Skill[][]): Record<string, Section> {
   return {
     // An edit to one of several copies splits their group, so those are never found.
@@ -40,7 +40,7 @@ export function keywordsName(groupKeys: Float64Array): string {
   return cacheName([VERSION, Buffer.from(groupKeys.slice().buffer).toString("latin1")]);
 }
 
-/** Stores and returns the catalog that a scan would now give, or returns nothing if the changes need a scan. */
+/** Stores and returns the catalog that a scan would now give, or returns undefined if the changes need a scan. */
 export async function applyEdits(
   host: Host,
   { path, pack }: { path: string; pack: Pack },
@@ -83,7 +83,7 @@ export async function applyEdits(
   });
 }
 
-/** Returns nothing unless each changed path is the file or the folder of a skill that keeps its name. */
+/** Returns undefined unless each changed path is the file or the folder of a skill that keeps its name. */
 function findEdits(host: Host, reader: Reader, pack: Pack, changed: readonly ChangedPath[]): Edit[] | undefined {
   const realPaths = pack.text("realPaths").split("\0");
   const groups = changed.map(({ path }) => realPaths.indexOf(path)).filter((group) => group >= 0);
@@ -111,7 +111,9 @@ function findEdits(host: Host, reader: Reader, pack: Pack, changed: readonly Cha
   return edits;
 }
 
-/** Gives the inventories in which a description changes, or nothing if some agent sees more of a change than that. */
+/**
+ * Returns the inventories in which a description changes, or undefined if some agent sees more of a change than that.
+ */
 async function editedInventories(pack: Pack, edits: readonly Edit[]): Promise<Record<string, Section> | undefined> {
   const sections: Record<string, Section> = {};
   for (const agent of AGENTS) {
@@ -135,7 +137,7 @@ async function editedInventories(pack: Pack, edits: readonly Edit[]): Promise<Re
   return sections;
 }
 
-/** Returns nothing if an agent with these rules sees any other difference in the file at this path. */
+/** Returns undefined if an agent with these rules sees any other difference in the file at this path. */
 function descriptionChange(rules: SkillRules, edit: Edit, path: string): { from: string; to: string } | undefined {
   // The earlier text is lost, so a file that the agent reads beyond its document cannot be compared.
   let needsText = false;

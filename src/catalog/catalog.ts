@@ -36,7 +36,7 @@ export class Catalog {
     return this.groups().flat();
   }
 
-  /** Returns the groups of byte-equal copies that are ranked, in order of precedence. */
+  /** Returns the groups of identical copies that are ranked, in order of precedence. */
   rankedGroups(): Skill[][] {
     return this.groups().slice(0, this.summary.ranked);
   }

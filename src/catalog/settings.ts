@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
+import { newContext } from "../agents/context";
 import { UserError } from "../base/errors";
 import { expandPath, type Host, isInside, shortPath } from "../base/host";
 import { realPathOf } from "../base/read-file";
-import { Reader } from "../cache/reader";
 import { isBundled } from "../embedding/local";
 import { readParked } from "../setup/parked";
 import { shelfPath } from "../setup/state";
@@ -93,11 +93,7 @@ export function storedPath(host: Host, typed: string): string {
 
 /** No agent lists a parked skill in full, so it must stay where routing finds it. */
 async function assertNoneStranded(host: Host, folder: string): Promise<void> {
-  const parked = new Set(
-    readParked({ host, reader: new Reader(host.env) })
-      .paths()
-      .map(realPathOf),
-  );
+  const parked = new Set(readParked(newContext(host)).paths().map(realPathOf));
   if (parked.size === 0) return;
   const catalog = await openCatalog(host, readConfig(host));
   const roots = catalog.folders().map(({ path }) => path);

@@ -67,7 +67,7 @@ export function isLoadedBy(copies: readonly Skill[], agent: string): boolean {
   return copies.some(({ agents, shadowedIn }) => agents.includes(agent) && !shadowedIn?.includes(agent));
 }
 
-/** Returns every name that a group of byte-equal copies goes by: the skill's own first, then its folders'. */
+/** Returns every name that a group of identical copies goes by: the skill's own first, then its folders'. */
 export function groupNames(copies: readonly Skill[]): string[] {
   const folders = copies.flatMap(({ places }) => places.map(({ path }) => basename(dirname(path))));
   return [...new Set([...copies.map(({ name }) => name), ...folders])];
@@ -80,7 +80,7 @@ export function pluginNames({ name, places }: Skill): string[] {
   );
 }
 
-/** Returns what ranking reads of a group of byte-equal copies, apart from the body. */
+/** Returns what ranking reads of a group of identical copies, apart from the body. */
 export function groupMetadata(copies: readonly Skill[]): SkillMetadata {
   return {
     names: groupNames(copies),
@@ -100,7 +100,7 @@ export interface CatalogSummary {
   settings: string;
   stamp: string;
   skills: number;
-  /** How many groups of byte-equal copies are ranked. They come first among the groups. */
+  /** How many groups of identical copies are ranked. They come first among the groups. */
   ranked: number;
   foundAgents: string[];
   /** Names the keyword index of those groups, which projects with the same skills share. */

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { agentById } from "../agents";
+import { newContext } from "../agents/context";
 import type { PromptEvent } from "../agents/hook";
 import type { Host } from "../base/host";
-import { Reader } from "../cache/reader";
 import { isCompaction, isRequest } from "../ranking/prompt";
 import { readParked } from "../setup/parked";
 import { noteHookRun, rankedLastTime } from "../usage/hook-runs";
@@ -43,7 +43,6 @@ export async function answerAsHookChild(host: Host, sent: string): Promise<objec
 
 async function mayNeedOffer(host: Host, agentId: string, { prompt, model }: PromptEvent): Promise<boolean> {
   if (!isRequest(prompt)) return false;
-  if (agentById(agentId).hook.listsEverything && !readParked({ host, reader: new Reader(host.env) }).any(agentId))
-    return false;
+  if (agentById(agentId).hook.listsEverything && !readParked(newContext(host)).any(agentId)) return false;
   return rankedLastTime(host, agentId) || !(await (await import("./quiet")).hidesNothing(host, agentId, model));
 }

@@ -76,7 +76,7 @@ function copyResources(source: string, target: string, room: typeof MAX_COPIED):
   }
 }
 
-/** Returns nothing for a body over the cap, because half of a skill's instructions could mislead. */
+/** Returns undefined for a body over the cap, because half of a skill's instructions could mislead. */
 async function bodyOf({ realPath }: Offer): Promise<string | undefined> {
   const { splitFrontMatter } = await import("../skills/front-matter");
   const text = readFileSync(realPath, "utf8");

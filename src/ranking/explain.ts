@@ -67,7 +67,9 @@ function evidenceOf(match: Personalised): string[] {
   ];
 }
 
-/** Gives a word of the request in the form that the skill's name or description has, such as "merges" for "merging". */
+/**
+ * Returns a word of the request in the form that the skill's name or description has, such as "merges" for "merging".
+ */
 function skillsOwnWord({ skill }: Personalised): (word: Hit["word"]) => string {
   const own = wordsOf(`${skill.names.join(" ")} ${skill.description}`);
   return ({ word, term }) => own.find((other) => other[0] === word[0] && termOf(other) === term) ?? word;

@@ -13,7 +13,7 @@ const FOLDED = Uint8Array.from({ length: 128 }, (_, code) => {
 });
 
 /**
- * Gives the ids of a long text's words. Making a string of each word would be most of the work of indexing, so the
+ * Returns the ids of a long text's words. Making a string of each word would be most of the work of indexing, so the
  * text is cut at ASCII spaces and punctuation, and a piece that was seen before is known by a 64-bit hash alone.
  */
 export class PieceCache {

@@ -13,7 +13,7 @@ export interface SkillMetadata {
 
 export interface Library<Skill extends SkillMetadata = SkillMetadata> {
   index: SkillIndex;
-  /** Returns the skill at this position of the index, or nothing if it may not be offered. */
+  /** Returns the skill at this position of the index, or undefined if it may not be offered. */
   skillAt(id: number): Skill | undefined;
 }
 

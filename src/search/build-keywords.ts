@@ -33,7 +33,7 @@ export function buildKeywords(host: Host, catalog: Catalog): Keywords {
   return new PackedKeywords(store(host, "keywords", allUnchanged && catalog.summary.keywords, whole));
 }
 
-/** Indexes only the skills that the most similar stored index lacks. Returns nothing if none is similar enough. */
+/** Indexes only the skills that the most similar stored index lacks. Returns undefined if none is similar enough. */
 export function patchKeywords(host: Host, catalog: Catalog): Keywords | undefined {
   const nearest = nearestIndex(host, catalog.groupKeys());
   const base = nearest && Pack.openLarge(nearest.path);

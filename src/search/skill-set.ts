@@ -6,7 +6,7 @@ import type { Keywords } from "./keyword-index";
 /** The skills that a router ranks. */
 export interface SkillSet {
   keywords: Keywords;
-  /** Returns the byte-equal copies at this position of the index. */
+  /** Returns the identical copies at this position of the index. */
   group(id: number): Skill[];
   foundAgents: readonly string[];
 }
