@@ -9,7 +9,6 @@ import { readParked } from "../setup/parked";
 import { noteHookRun, rankedLastTime } from "../usage/hook-runs";
 import { learnIfDue } from "../usage/learning/schedule";
 import { logPrompt } from "../usage/offers/log";
-import { readEvent } from "./event";
 
 /**
  * Returns the reply to what an agent sent its prompt hook, if there is one. A prompt that is ignored loads no other
@@ -45,4 +44,18 @@ async function mayNeedOffer(host: Host, agentId: string, { prompt, model }: Prom
   if (!isRequest(prompt)) return false;
   if (agentById(agentId).hook.listsEverything && !readParked(newContext(host)).any(agentId)) return false;
   return rankedLastTime(host, agentId) || !(await (await import("./quiet")).hidesNothing(host, agentId, model));
+}
+
+/** All eight agents use these names, or leave them out. */
+export function readEvent(input: Record<string, unknown>): PromptEvent {
+  const text = (...keys: string[]) =>
+    keys.map((key) => input[key]).find((value): value is string => typeof value === "string" && value !== "");
+  const [root] = Array.isArray(input.workspace_roots) ? input.workspace_roots : [];
+  return {
+    prompt: text("prompt")?.trim() ?? "",
+    session: text("session_id", "sessionId", "conversation_id"),
+    cwd: text("cwd") ?? (typeof root === "string" ? root.replace(/^\/(?=\w:)/, "") : undefined),
+    transcript: text("transcript_path"),
+    model: text("model"),
+  };
 }
