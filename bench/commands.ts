@@ -10,7 +10,7 @@ import { type Job, measureOnce, timeJobs } from "./support/timing";
 const SIZES = [50, 500, 5000];
 const REQUEST = "turn these meeting notes into a slide deck";
 
-/** Every command, with no cache and with a warm one. The model is off, since `speed` measures what it adds. */
+/** Every command, with no cache and with a warm one. Only `test` uses the model, since `speed` measures what it adds. */
 export async function run(benchFolder: string): Promise<void> {
   const skills = readSkills(benchFolder);
   const rows = new Map<string, string[]>();
@@ -51,8 +51,8 @@ function measureHome(home: BenchHome): Map<string, string[]> {
     "`park --dry-run`": skrt("park --dry-run", dirname(file)),
     "`disable --dry-run`": skrt("disable --dry-run", dirname(file)),
     "`connect --dry-run`": skrt("connect --dry-run"),
-    "`park --fit 2000 --dry-run`": skrt("park --fit 2000 --dry-run"),
-    "`test --installed`, 20 cases": skrt("test --installed", dirname(file)),
+    "`park --fit 3000 --hide --dry-run`": skrt("park --fit 3000 --hide --dry-run"),
+    "`test`, one skill with 20 cases": skrt("test", dirname(file)),
     "`index`": skrt("index"),
   };
   const cell = (ms: number, megabytes: number) => `${Math.round(ms).toLocaleString("en")} (${megabytes.toFixed(0)})`;

@@ -5,9 +5,9 @@ import { type BenchSkill, readQueries, readSkills } from "./support/data";
 import { type BenchHome, benchHome, SKRT } from "./support/home";
 import { stockTransformers } from "./support/stock-transformers";
 import { printTable } from "./support/table";
-import { type Job, peakMegabytes, timeJobs } from "./support/timing";
+import { BUSY_MACHINE, type Job, peakMegabytes, timeJobs } from "./support/timing";
 
-const ROUNDS = { warm: 15, changed: 7, cold: 3 };
+const ROUNDS = { warm: 9, changed: 5, cold: 3 };
 /** The home folders of the agents besides Claude Code. */
 const OTHER_AGENTS = [".codex", ".gemini", ".config/opencode", ".copilot", ".qwen", ".cursor", ".config/Code/User"];
 
@@ -25,6 +25,8 @@ export async function run(benchFolder: string): Promise<void> {
   for (const installed of [skills.filter((skill) => skill.library), skills]) {
     const home = benchHome(installed);
     try {
+      // Embedding the pool takes minutes of CPU time.
+      if (BUSY_MACHINE && installed === skills) home.write(".skrt/config.json", { embedder: "off" });
       for (const [name, cells] of measureHome(home, requests, stock))
         rows.set(name, [...(rows.get(name) ?? []), ...cells]);
     } finally {

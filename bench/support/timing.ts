@@ -2,6 +2,10 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import type { Host } from "../../src/base/host";
 
+/** Where other work makes the wall clock useless, times are the CPU time of all of a process's threads. */
+export const BUSY_MACHINE = process.env.BENCH_BUSY === "1";
+const REPORT_USAGE = ["--require", join(import.meta.dirname, "report-usage.cjs")];
+
 /** One run of Node. */
 export interface Job {
   args: string[];
@@ -18,7 +22,7 @@ export interface Timing {
   times: number;
 }
 
-/** Median wall time of whole processes. The jobs take turns with `node -e 0`, so a busy moment hits them all. */
+/** Median time of whole processes. The jobs take turns with `node -e 0`, so a busy moment hits them all. */
 export function timeJobs(host: Host, jobs: readonly Job[], rounds: number): Timing[] {
   const all = [{ args: ["-e", "0"] }, ...jobs];
   const samples = all.map((): number[] => []);
@@ -32,8 +36,7 @@ export function timeJobs(host: Host, jobs: readonly Job[], rounds: number): Timi
 
 /** One run, with its peak memory. */
 export function measureOnce(host: Host, job: Job): { ms: number; megabytes: number } {
-  const report = ["--require", join(import.meta.dirname, "report-memory.cjs")];
-  const { ms, stderr } = runJob(host, { ...job, args: [...report, ...job.args] });
+  const { ms, stderr } = runJob(host, job, true);
   return { ms, megabytes: Number(/peak-kilobytes (\d+)/.exec(stderr)?.[1]) / 1024 };
 }
 
@@ -45,12 +48,12 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-function runJob(host: Host, job: Job): { ms: number; stderr: string } {
+function runJob(host: Host, job: Job, reportsUsage = BUSY_MACHINE): { ms: number; stderr: string } {
   const { cwd, env, execPath } = job.host ?? host;
   job.prepare?.();
   const input = typeof job.input === "function" ? job.input() : (job.input ?? "");
   const timer = join(import.meta.dirname, "run-timed.cjs");
-  const report = execFileSync(execPath, [timer, ...job.args], {
+  const report = execFileSync(execPath, [timer, ...(reportsUsage ? REPORT_USAGE : []), ...job.args], {
     cwd,
     env,
     input,
@@ -60,5 +63,5 @@ function runJob(host: Host, job: Job): { ms: number; stderr: string } {
   const { ms, status, stderr } = JSON.parse(report) as { ms: number; status: number | null; stderr: string };
   // `check` exits 1 when it finds errors, and says nothing on stderr.
   if (status !== 0 && /^skrt: |Error/m.test(stderr)) throw new Error(`${job.args.join(" ").slice(0, 200)}: ${stderr}`);
-  return { ms, stderr };
+  return { ms: BUSY_MACHINE ? Number(/cpu-microseconds (\d+)/.exec(stderr)?.[1]) / 1000 : ms, stderr };
 }

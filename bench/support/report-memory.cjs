@@ -1,1 +1,0 @@
-process.on("exit", () => require("node:fs").writeSync(2, `\npeak-kilobytes ${process.resourceUsage().maxRSS}\n`));
