@@ -47,7 +47,7 @@ async function mayNeedOffer(host: Host, agentId: string, { prompt, model }: Prom
 }
 
 /** All eight agents use these names, or leave them out. */
-export function readEvent(input: Record<string, unknown>): PromptEvent {
+function readEvent(input: Record<string, unknown>): PromptEvent {
   const text = (...keys: string[]) =>
     keys.map((key) => input[key]).find((value): value is string => typeof value === "string" && value !== "");
   const [root] = Array.isArray(input.workspace_roots) ? input.workspace_roots : [];
