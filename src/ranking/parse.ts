@@ -49,7 +49,7 @@ export function parseRequest(index: SkillIndex, input: string, purpose: Purpose)
   const { text: excerpt, prose, hadPaste } = excerptOf(ownWords);
   const wanted = withoutProhibitions(excerpt);
   // A command already says which skill is to run, so the hook does not rank its arguments.
-  const text = purpose === "search" ? wanted || excerpt : slashCommand(ownWords) ? "" : wanted;
+  const text = purpose === "search" ? wanted || excerpt : slashCommand(ownWords) ? "" : plainWording(wanted);
 
   const typed = wordsOf(text);
   const isShortSearch = purpose === "search" && typed.length <= SHORT_SEARCH;
@@ -79,6 +79,15 @@ export function parseRequest(index: SkillIndex, input: string, purpose: Purpose)
 export function lookUp(index: SkillIndex, word: string): RequestWord {
   const term = termOf(word);
   return { typed: word, word, term, everyday: isEveryday(word), postings: index.postings(term) };
+}
+
+/** Evens out wordings that ask for the same. The model's vector moves with each, enough to flip a close decision. */
+function plainWording(text: string): string {
+  return text
+    .replace(/^(?:(?:ok|okay|please|pls)\b[,.!]? +)+/i, "")
+    .replace(/[.!?,]{0,9}(?: (?:please|pls)[.!?]{0,9})?$/i, "")
+    .replace(/(?<=^|\s)(?:my|our)(?= )/gi, "the")
+    .replace(/^[A-Z](?=[a-z]*\b)/, (letter) => letter.toLowerCase());
 }
 
 function isKnown({ everyday, postings }: RequestWord): boolean {

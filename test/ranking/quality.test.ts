@@ -81,6 +81,6 @@ describe.each(Object.entries(FLOORS))("with the embedder %s", (embedder, floors)
         if (before >= 60 !== after >= 60) flips.push(`${reworded}: from ${before} to ${after}`);
       }
     }
-    expect(flips.length, flips.join("\n")).toBeLessThanOrEqual(embedder === "multilingual" ? 4 : 0);
+    expect(flips).toEqual([]);
   });
 });
