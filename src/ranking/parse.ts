@@ -9,7 +9,7 @@ import type { SkillIndex } from "./skill-index";
 import { respell } from "./spelling";
 import { isLatin, runsOf, termOf, wordsOf } from "./words";
 
-/** Someone who searches wants a skill, while most prompts that the hook overhears need none. */
+/** Someone who searches wants a skill, while most prompts that the hook receives need none. */
 export type Purpose = "search" | "hook";
 
 export interface ParsedRequest extends NamedSkills {
@@ -20,7 +20,7 @@ export interface ParsedRequest extends NamedSkills {
   runs: string[];
   /** The words that carry its subject, in order. */
   words: RequestWord[];
-  /** The same, each term once. */
+  /** The same words, with each term only once. */
   terms: RequestWord[];
   /** The share of `terms` that are everyday words or that the library knows. It is low for another language. */
   knownShare: number;
@@ -57,8 +57,8 @@ export function parseRequest(index: SkillIndex, input: string, purpose: Purpose)
   const unknown = [...found.values()].filter((word) => !functionWords.has(word.typed) && !isKnown(word));
   const corrections = correct(index, typed, unknown, isShortSearch);
   const words = typed.flatMap((word) => {
-    const meant = corrections.get(word) ?? word;
-    return functionWords.has(meant) ? [] : [{ ...(found.get(meant) ?? lookUp(index, meant)), typed: word }];
+    const corrected = corrections.get(word) ?? word;
+    return functionWords.has(corrected) ? [] : [{ ...(found.get(corrected) ?? lookUp(index, corrected)), typed: word }];
   });
   const terms = [...new Map(words.map((word) => [word.term, word])).values()];
   return {
@@ -109,10 +109,10 @@ function correct(
     const spellings = index.spellings(word.charAt(0));
     // A word without vowels is an abbreviation, such as a file format's older extension.
     const isUnfinished = (mayBeUnfinished && word === typed.at(-1)) || !/[aeiouy]/.test(word);
-    const meant =
+    const corrected =
       (isUnfinished ? spellings.find((spelling) => spelling.startsWith(word)) : undefined) ??
       (word.length > 3 ? respell(word, [...spellings, ...everydayWords, ...functionWords]) : undefined);
-    if (meant) corrections.set(word, meant);
+    if (corrected) corrections.set(word, corrected);
   }
   // Other languages have words that are one letter from English, so a text with many unknown words is left alone.
   return latin.length - corrections.size > Math.max(1, typed.length / 3) ? new Map<string, string>() : corrections;
