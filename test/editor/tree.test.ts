@@ -107,7 +107,7 @@ describe("the tree", () => {
     await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “nothing like it”");
     await filter.fill("absent");
     await textOf(editor.page.locator(".part.sidebar")).toContain("No skills with “absent”");
-    await filter.fill("full database");
+    await filter.fill("cut database");
     await filter.press("Enter");
     await eventually(editor.treeLabels).toEqual(["~/.codex/skills", "for-codex"]);
     await editor.run("Skill Router: Clear filter");
