@@ -1,6 +1,7 @@
 // Runs the benchmarks and prints their tables.
 const SUITES: Record<string, () => Promise<{ run(benchFolder: string): Promise<void> }>> = {
   quality: () => import("./quality"),
+  pool: async () => ({ run: (await import("./quality")).runOnPool }),
   triggers: () => import("./triggers"),
   learning: () => import("./learning"),
   speed: () => import("./speed"),
