@@ -168,7 +168,7 @@ describe("changes", () => {
   it("moves a skill to the shelf for an agent that has no switch, and back", async () => {
     await editor.menu("for-cursor", "Park…");
     await textOf(editor.dialog).toContain("move the folder");
-    await editor.apply("Park 1 skill");
+    await editor.apply("Move 1 skill to the shelf");
     await textOf(editor.treeRow("for-cursor")).toContain("parked");
     expect(existsSync(home.path(".cursor/skills/for-cursor"))).toBe(false);
     await editor.menu("for-cursor", "Unpark…");
