@@ -79,7 +79,7 @@ function parkToFit(report: AgentReport, context: AdviceContext): Advice[] {
     ...(fit.limits ? ["sets the agent's own budget to match"] : []),
   ];
   const since = formatDay(Math.max(history.since, now - DEFAULT_UNUSED_DAYS * DAY_MS), now);
-  const message = `Fitting the listing to the skills used since ${since} ${describeSaving(fit.saving, listing.estimated)}. It ${andList(steps)}, and the hook offers the rest when a prompt needs one.`;
+  const message = `Fitting the listing to the skills used since ${since} ${describeSaving(fit.saving, listing.estimated)}. It ${andList(steps)}, and the hook offers any of them when a prompt needs it.`;
   return [{ kind: "park-fit", message, command: `skrt park --fit --agent ${agent}` }];
 }
 

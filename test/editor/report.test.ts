@@ -120,7 +120,7 @@ it("unparks ticked skills and a ticked plugin's together", async () => {
 });
 
 it("parks the unused with one button", async () => {
-  await editor.webview.getByRole("button", { name: "Park 299 unused skills…" }).click();
+  await editor.webview.getByRole("button", { name: "Fit the listing…" }).click();
   await editor.apply("Park 299 skills");
   await textOf(editor.webview.getByRole("tab", { selected: true })).toContain("Nothing is cut");
   expect(Object.keys(jsonIn(home, SETTINGS).skillOverrides)).toHaveLength(300);
@@ -134,7 +134,7 @@ it("turns to another agent with the arrow keys, and calls nothing unused without
 it("connects an agent whose budget cuts skills", async () => {
   for (let index = 0; index < 60; index++)
     home.skill(`long-${index}`, "Goes on. ".repeat(100), { root: ".codex/skills" });
-  await textOf(editor.webview.getByRole("tab", { selected: true })).toMatch(/6\d descriptions cut/);
+  await textOf(editor.webview.getByRole("tab", { selected: true })).toMatch(/6\d descriptions not sent/);
   await editor.webview.getByRole("button", { name: "Connect…" }).click();
   await editor.apply("Connect Codex");
   await textOf(editor.statusItem("repair")).toContain("Check skill set-up");

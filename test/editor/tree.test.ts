@@ -183,6 +183,8 @@ describe("changes", () => {
     await editor.run("Skill Router: Park…");
     await editor.pick("from-plugin");
     await editor.quickInput.getByRole("button", { name: "OK" }).click();
+    // Cursor loads Claude Code's plugins too.
+    await editor.pick("Claude Code");
     await editor.apply("Park 1 plugin");
     await textOf(editor.treeRow("from-plugin")).toContain("parked");
     expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": false });
