@@ -1,8 +1,15 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { applyPlan, connectionStatus, makePlan } from "../../src/library/parking";
+import {
+  AGENT_HOMES,
+  backdate,
+  claudeHistory,
+  type ParkingHome,
+  parkingHome,
+  SKILLS,
+} from "../parking/support/parking-home";
 import { claudeLines, daysAgo, jsonLines } from "../support/transcripts";
-import { AGENT_HOMES, backdate, claudeHistory, type ParkingHome, parkingHome, SKILLS } from "./support/parking-home";
 
 const park = (...names: string[]) => ({ action: "park", names }) as const;
 const unpark = (...names: string[]) => ({ action: "unpark", names }) as const;

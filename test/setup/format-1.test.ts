@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { parkingHome } from "./support/parking-home";
+import { parkingHome } from "../parking/support/parking-home";
 
 type Files = Record<string, string | { link: string } | null | false>;
 

@@ -1,5 +1,5 @@
 // Writes format-1.json: the files that the first release left in a home, after each of a run of plans.
-// Usage: tsx test/parking/support/make-format-1.ts PATH/TO/skrt.js, built at commit 9534eef.
+// Usage: tsx test/setup/support/make-format-1.ts PATH/TO/skrt.js, built at commit 9534eef.
 import { execFileSync } from "node:child_process";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
