@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import torch
 from torch import Tensor
@@ -14,24 +14,28 @@ from tune.bench import Skill
 from tune.examples import Example, TrainingSet
 from tune.jobs import Topic
 
-# What one step takes. Together they make about 6,000 tokens.
-POOL_GROUPS = 4
+# What one step takes. Together they make about 7,500 tokens.
+POOL_GROUPS = 3
 POOL_GROUP_SIZE = 3
 POOL_PROMPTS = 3
-JOBS = 10
-JOB_SKILLS = 2
+JOBS = 12
+JOB_SKILLS = 1
 JOB_PROMPTS = 4
-PLATFORM_TOPICS = 2
+PLATFORM_TOPICS = 1
 REAL_PROMPTS_WITH_NEED = 3
-REAL_PROMPTS_WITHOUT = 7
-NO_SKILL_PROMPTS = 10
+REAL_PROMPTS_WITHOUT = 5
+TURNS_WITH_NEED = 14
+TURNS_WITHOUT = 16
+NO_SKILL_PROMPTS = 5
+# A skill costs twice the tokens of a prompt, so turns that need the same job share this many.
+SKILLS_FOR_A_TURN = 3
 
 # Above this cosine of centred, untuned vectors, two skills may do the same job, and neither is a negative of the other.
 SAME_JOB_COSINE = 0.5
 # A job's skills come round often. Each has this many wordings, so that the model does not learn one by heart.
 WORDINGS = 4
 # Real prompts are longer than most of ours, and say other things besides. So this share of ours is joined to a remark.
-WITH_REMARK = 0.3
+WITH_REMARK = 0.15
 MAX_REMARK_CHARACTERS = 160
 
 
@@ -61,8 +65,15 @@ class Batches:
         job_prompts = [self.endless(job.prompts) for job in self.data.jobs]
         jobs = self.endless([at for at, job in enumerate(self.data.jobs) for _ in job.prompts[::JOB_PROMPTS]])
         platform_topics = self.endless(self.data.platforms.topics)
-        with_need = self.endless([example for example in self.data.real_prompts if example.needs])
-        without_need = self.endless([example for example in self.data.real_prompts if not example.needs])
+        turns = [
+            (self.endless([example for example in examples if bool(example.needs) == has_need]), count)
+            for examples, has_need, count in (
+                (self.data.real_prompts, True, REAL_PROMPTS_WITH_NEED),
+                (self.data.real_prompts, False, REAL_PROMPTS_WITHOUT),
+                (self.data.written_turns, True, TURNS_WITH_NEED),
+                (self.data.written_turns, False, TURNS_WITHOUT),
+            )
+        ]
         no_skill_prompts = self.endless(self.data.no_skill_prompts)
         while True:
             batch = Batch([], {})
@@ -77,10 +88,10 @@ class Batches:
             for topic in islice(platform_topics, PLATFORM_TOPICS):
                 self.add_topic(batch, topic, self.some(topic.prompts, 1))
                 batch.skills |= {skill: self.data.skills[skill].text for skill in topic.skills}
-            for example in islice(with_need, REAL_PROMPTS_WITH_NEED):
+            for example in chain.from_iterable(islice(examples, count) for examples, count in turns):
                 batch.examples.append(example)
-                self.add_skills(batch, self.some(example.needs, 1))
-            batch.examples += islice(without_need, REAL_PROMPTS_WITHOUT)
+                if len(batch.skills.keys() & example.needs) < SKILLS_FOR_A_TURN:
+                    self.add_skills(batch, self.some(example.needs, 1))
             for example in islice(no_skill_prompts, NO_SKILL_PROMPTS):
                 batch.examples.append(Example(self.with_remark(example.prompt)))
             yield batch

@@ -113,4 +113,8 @@ def read_toml(path: Path) -> Row:
 
 
 def lines_of(text: str) -> list[str]:
-    return [shorten(line.replace(LINE_BREAK, "\n")) for line in text.splitlines() if line.strip()]
+    return [prompt_of(line) for line in text.splitlines() if line.strip()]
+
+
+def prompt_of(line: str) -> str:
+    return shorten(line.replace(LINE_BREAK, "\n"))
