@@ -14,12 +14,12 @@ from tune.bench import Skill
 from tune.examples import Example, TrainingSet
 from tune.jobs import Topic
 
-# What one step takes. Together they make about 7,500 tokens.
+# What one step takes. Together they make about 8,000 tokens.
 POOL_GROUPS = 3
 POOL_GROUP_SIZE = 3
 POOL_PROMPTS = 3
 JOBS = 12
-JOB_SKILLS = 1
+JOB_SKILLS = 2
 JOB_PROMPTS = 4
 PLATFORM_TOPICS = 1
 REAL_PROMPTS_WITH_NEED = 3

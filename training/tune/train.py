@@ -17,7 +17,7 @@ from tune.update import Update
 ROUNDS = (220, 460)
 # At this rank the update takes 3 MB.
 RANK = 32
-LEARNING_RATE = 2e-3
+LEARNING_RATE = 1.5e-3
 WARM_UP_STEPS = 10
 # Logits are this many times the cosine.
 SCALE = 40
