@@ -42,8 +42,7 @@ function bundleLazily(folder: string, name: string, source: string): void {
   });
   const names = outputFiles.map(({ path }) => `./${basename(path)}`);
   const chunks = outputFiles.map(({ text }) =>
-    Buffer.from(`(function(module,require,__dirname,__filename){"use strict";${asCommonJs(text)}});\n`),
-  );
+    Buffer.from(asFunction(text)));
   let end = 0;
   const ends = chunks.map(({ length }) => {
     end += length;
@@ -66,9 +65,21 @@ function bundleLazily(folder: string, name: string, source: string): void {
   writeFileSync(join(folder, `${name}.js`), `#!/usr/bin/env node\n${loader?.text}`, { mode: 0o755 });
 }
 
-function asCommonJs(code: string): string {
-  const options = { format: "cjs", target: common.target, supported: { "dynamic-import": false } } as const;
-  // js-yaml would look on the user's disk for a JavaScript parser, which only unsafe YAML needs.
-  const safe = code.replace(/_require\d*\("esprima"\)/, "undefined");
-  return transformSync(safe, { ...options, minifyWhitespace: true, minifySyntax: true }).code;
+/**
+ * Turns a chunk into a function that returns its exports. esbuild's own CommonJS form would put a getter behind every
+ * use of an import, and setting those up was a tenth of a keyword query. Imports here are copied once, so no module may
+ * export a variable that it later reassigns.
+ */
+function asFunction(chunk: string): string {
+  const body = chunk
+    .replace(/^import ("[^"]+");$/gm, "require($1);")
+    .replace(/^import (?:\* as )?(\w+|\{[^}]*\}) from ("[^"]+");$/gm, (_, names: string, from: string) => {
+      return `var ${names.replaceAll(" as ", ": ")} = require(${from});`;
+    })
+    .replace(/\bimport\(("[^"]+")\)/g, "Promise.resolve($1).then(require)")
+    .replace(/^export (\{[^}]*\});$/m, (_, names: string) => `return ${names.replace(/(\S+) as ([\w$]+)/g, "$2: $1")};`)
+    // js-yaml would look on the user's disk for a JavaScript parser, which only unsafe YAML needs.
+    .replace(/_require\d*\("esprima"\)/, "undefined");
+  const { code } = transformSync(body, { target: common.target, minifyWhitespace: true, minifySyntax: true });
+  return `(function(require,__dirname,__filename){"use strict";${code}});\n`;
 }

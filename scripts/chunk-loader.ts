@@ -10,19 +10,16 @@ declare const CACHES_CODE: boolean;
 
 const descriptor = openSync(`${__dirname}/${PROGRAM.file}`, "r");
 const codeCache = CACHES_CODE ? openCodeCache(PROGRAM.file, PROGRAM.names.length) : undefined;
-const loaded = new Map<string, { exports: unknown }>();
+const loaded = new Map<string, unknown>();
 const scripts = new Map<number, Script>();
 let allWereCached = true;
 
 function load(name: string): unknown {
-  let chunk = loaded.get(name);
-  if (!chunk) {
+  if (!loaded.has(name)) {
     const at = PROGRAM.names.indexOf(name);
-    chunk = { exports: at < 0 ? require(name) : {} };
-    loaded.set(name, chunk);
-    if (at >= 0) compile(name, at).runInThisContext()(chunk, load, __dirname, __filename);
+    loaded.set(name, at < 0 ? require(name) : compile(name, at).runInThisContext()(load, __dirname, __filename));
   }
-  return chunk.exports;
+  return loaded.get(name);
 }
 
 function compile(filename: string, at: number): Script {

@@ -1,19 +1,21 @@
 // Part of the command's loader: it keeps the bytecode of the chunks between runs.
 
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, fstatSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Script } from "node:vm";
 import { cacheName } from "../src/base/fingerprint";
 import { cachePath, processHost } from "../src/base/host";
-import { pruneCaches } from "../src/cache/files";
-import { Pack } from "../src/cache/pack";
+import { openWithoutWaiting } from "../src/base/read-file";
+import { pruneCaches, writeCache } from "../src/cache/files";
 
 /** One for each build of ours, and each Node or editor that runs it, in recent use. */
 const FILES_KEPT = 4;
+const NO_CODE = Buffer.alloc(0);
 
 /**
- * V8 hardly checks the bytecode that it is given, so the file is named after all that the bytecode depends on, and is a
- * pack, with checksums. Whatever goes wrong, a chunk is compiled from its source.
+ * V8 hardly checks the bytecode that it is given, so the file is named after all that the bytecode depends on. After a
+ * table of offsets, it holds each chunk's bytecode twice: comparing the copies finds damage as a checksum would, and
+ * needs no loop in JavaScript, which is slow this early. Whatever goes wrong, a chunk is compiled from its source.
  */
 export function openCodeCache(program: string, chunks: number) {
   const { execPath, execArgv, arch, version, versions, env } = process;
@@ -21,18 +23,15 @@ export function openCodeCache(program: string, chunks: number) {
   if (!folder) return undefined;
   const name = cacheName([program, execPath, arch, version, versions.v8, ...execArgv, env.NODE_OPTIONS ?? ""]);
   const path = join(folder, name);
-  let pack = Pack.openForLife(path);
-  let ends: Uint32Array | undefined;
+  const offsets = new Uint32Array(chunks + 1);
+  const file = openAndFill(path, offsets);
 
-  function get(chunk: number): Uint8Array | undefined {
-    try {
-      ends ??= pack?.numbers("code.ends", Uint32Array);
-      const [start = 0, end = 0] = ends?.subarray(chunk, chunk + 2) ?? [];
-      return end > start ? pack?.numbers("code", Uint8Array, start, end - start) : undefined;
-    } catch {
-      pack = undefined;
-      return undefined;
-    }
+  function get(chunk: number): Buffer | undefined {
+    const [start = 0, end = 0] = offsets.subarray(chunk, chunk + 2);
+    if (!file || end <= start || end > file.size) return undefined;
+    const copies = Buffer.allocUnsafe(end - start);
+    const code = copies.subarray(0, readSync(file.descriptor, copies, 0, copies.length, start) / 2);
+    return code.equals(copies.subarray(code.length)) ? code : undefined;
   }
 
   /** After a run, a script's bytecode includes the functions that were called. */
@@ -43,15 +42,28 @@ export function openCodeCache(program: string, chunks: number) {
     } catch {
       return;
     }
-    const code = Array.from(
-      { length: chunks },
-      (_, chunk) => scripts.get(chunk)?.createCachedData() ?? get(chunk) ?? "",
-    );
-    Pack.write(path, { code });
+    const codes = Array.from({ length: chunks }, (_, at) => scripts.get(at)?.createCachedData() ?? get(at) ?? NO_CODE);
+    let end = offsets.byteLength;
+    const table = Uint32Array.from([NO_CODE, ...codes], ({ length }) => {
+      end += 2 * length;
+      return end;
+    });
+    writeCache(path, Buffer.concat([Buffer.from(table.buffer), ...codes.flatMap((code) => [code, code])]));
     pruneCaches(folder, FILES_KEPT);
   };
 
   return { get, save };
+}
+
+/** The file stays open, so another process cannot replace it between two reads. */
+function openAndFill(path: string, offsets: Uint32Array): { descriptor: number; size: number } | undefined {
+  try {
+    const descriptor = openWithoutWaiting(path);
+    readSync(descriptor, offsets, 0, offsets.byteLength, 0);
+    return { descriptor, size: fstatSync(descriptor).size };
+  } catch {
+    return undefined;
+  }
 }
 
 function codeFolder(): string | undefined {

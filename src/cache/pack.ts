@@ -80,16 +80,6 @@ export class Pack {
     }
   }
 
-  /** Keeps the file open until the process ends. A read throws `DamagedPack` if its part of the file is damaged. */
-  static openForLife(path: string): Pack | undefined {
-    try {
-      const { places, readBody } = decodeFile(fileReader(openWithoutWaiting(path)));
-      return new Pack(places, readBody, true);
-    } catch {
-      return undefined;
-    }
-  }
-
   /** Takes a little from a pack, without loading the rest. Returns undefined if that part is missing or damaged. */
   static peek<T>(path: string, take: (pack: Pack) => T): T | undefined {
     return withFile(path, (readFile) => {

@@ -60,6 +60,9 @@ function workingFolder(): string {
   }
 }
 
+// Once nothing is left to do, exiting outright spares the time that Node would take to free its heap and the model.
+process.on("beforeExit", () => process.exit());
+
 main(process.argv.slice(2)).then(
   (code) => {
     process.exitCode = code;

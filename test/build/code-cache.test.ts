@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { Pack } from "../../src/cache/pack";
 import { homeWith } from "../ranking/library";
 
 async function usedHome() {
@@ -22,14 +21,18 @@ it("is written once, and apart for other options of Node", async () => {
 
 it.each([
   ["damaged", (path) => writeFileSync(path, readFileSync(path).fill(7, 20_000))],
-  ["refused by V8", (path) => Pack.write(path, { code: Pack.open(path).rows("code").fill("bytecode".repeat(20)) })],
+  ["cut short", (path) => writeFileSync(path, readFileSync(path).subarray(0, 20_000))],
+  ["without its table", (path) => writeFileSync(path, readFileSync(path).fill("damage", 0, 2000))],
+  ["wrong in a few bytes", (path) => writeFileSync(path, readFileSync(path).fill(7, 20_000, 20_016))],
 ])("is replaced when it is %s", async (_, spoil) => {
   const { ask, files } = await usedHome();
   const [path] = files();
   spoil(path);
   const spoilt = readFileSync(path);
   expect(await ask()).toBe("pdf");
-  expect([readFileSync(path).equals(spoilt), Pack.open(path)?.has("code")]).toEqual([false, true]);
+  const healed = readFileSync(path);
+  expect(await ask()).toBe("pdf");
+  expect([healed.equals(spoilt), healed.equals(readFileSync(path))]).toEqual([false, true]);
 });
 
 it("is not started by a command that needs no cache", async () => {

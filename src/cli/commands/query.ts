@@ -74,7 +74,7 @@ export async function run(args: string[], host: Host): Promise<number> {
   }
   const started = now();
   const answered = await withLazyReads(async () => answer(await open(), request, started));
-  if (format === "text") (await import("../query-result")).printAnswer(host, answered.answer, flags.explain);
+  if (format === "text") (await import("../query-text")).printAnswer(host, answered.answer, flags.explain);
   else printJson(answered.result);
   return 0;
 }
