@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { Script } from "node:vm";
 import { type BuildOptions, buildSync, transformSync } from "esbuild";
 import { sha256 } from "./cache";
 
@@ -41,8 +42,7 @@ function bundleLazily(folder: string, name: string, source: string): void {
     write: false,
   });
   const names = outputFiles.map(({ path }) => `./${basename(path)}`);
-  const chunks = outputFiles.map(({ text }) =>
-    Buffer.from(asFunction(text)));
+  const chunks = outputFiles.map(({ text }) => Buffer.from(asFunction(text)));
   let end = 0;
   const ends = chunks.map(({ length }) => {
     end += length;
@@ -81,5 +81,8 @@ function asFunction(chunk: string): string {
     // js-yaml would look on the user's disk for a JavaScript parser, which only unsafe YAML needs.
     .replace(/_require\d*\("esprima"\)/, "undefined");
   const { code } = transformSync(body, { target: common.target, minifyWhitespace: true, minifySyntax: true });
-  return `(function(require,__dirname,__filename){"use strict";${code}});\n`;
+  const wrapped = `(function(require,__dirname,__filename){"use strict";${code}});\n`;
+  // This fails the build on any form of import or export that was not rewritten.
+  new Script(wrapped);
+  return wrapped;
 }

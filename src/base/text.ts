@@ -16,8 +16,15 @@ export function oneLine(text: string): string {
 
 /** Returns JSON that parses to the same value, and is safe to show. */
 export function printableJson(value: unknown, indent?: number): string {
-  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value, null, indent).replace(UNSAFE, (unsafe) => unsafe.split("").map(escaped).join(""));
+  return JSON.stringify(value, null, indent).replace(UNSAFE, (unsafe) => unsafe.split("").map(jsonEscape).join(""));
+}
+
+export function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[^ -~]/g, jsonEscape);
+}
+
+function jsonEscape(codeUnit: string): string {
+  return `\\u${codeUnit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 export function withForwardSlashes(path: string): string {

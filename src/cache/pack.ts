@@ -90,12 +90,10 @@ export class Pack {
 
   /** With no path, or one that cannot be written, the pack lives in memory. */
   static write(path: string | undefined, sections: Record<string, Section>): Pack {
-    const { file, places, body } = Pack.encode(sections);
+    const { file, places, body } = encodeFile(
+      Object.entries(sections).flatMap(([name, section]) => encode(name, section)),
+    );
     return new Pack(places, memoryReader(body), path !== undefined && writeCache(path, file));
-  }
-
-  static encode(sections: Record<string, Section>): ReturnType<typeof encodeFile> {
-    return encodeFile(Object.entries(sections).flatMap(([name, section]) => encode(name, section)));
   }
 
   has(name: string): boolean {
@@ -122,21 +120,11 @@ export class Pack {
     return this.bytes(name, start, end - start).toString();
   }
 
-  rows(name: string): string[] {
-    return this.rawRows(name).map((row) => row.toString());
-  }
-
-  /** Returns the rows undecoded, to be carried into another pack. */
-  rawRows(name: string): Buffer[] {
+  /** Returns the rows undecoded, so that a caller need not hold the text of all of them at once. */
+  rows(name: string): Buffer[] {
     const ends = this.numbers(`${name}.ends`, Uint32Array);
     const bytes = this.bytes(name);
     return Array.from({ length: ends.length - 1 }, (_, at) => bytes.subarray(ends[at], ends[at + 1]));
-  }
-
-  /** Writes a copy in which these sections are replaced or added. */
-  rewrite(path: string, changed: Record<string, Section>): Pack {
-    const kept = Object.keys(this.places).filter((name) => !(name.replace(/\.ends$/, "") in changed));
-    return Pack.write(path, { ...Object.fromEntries(kept.map((name) => [name, this.bytes(name)])), ...changed });
   }
 
   private bytes(name: string, start = 0, length?: number): Buffer {

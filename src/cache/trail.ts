@@ -15,8 +15,8 @@ export interface Trail {
 
 export interface ChangedPath {
   path: string;
-  /** Its position in the trail. */
-  at: number;
+  /** The stamp that it has now. */
+  stamp: number;
 }
 
 const NO_THROW = { throwIfNoEntry: false };
@@ -42,14 +42,18 @@ export function trailSections({ paths, stamps, ...rest }: Trail): Record<string,
 
 /** Checks that nothing which the pack was made from has changed. */
 export function isFresh(pack: Pack, host: Host): boolean {
-  return changedPaths(pack, host, 0) !== undefined;
+  return changedPaths(pack, host, () => false) !== undefined;
 }
 
 /**
- * Lists the changed paths of the pack's trail. Returns undefined if there are more than `limit`, or if more has
- * changed.
+ * Lists the changed paths of the pack's trail. Returns undefined as soon as `tolerates` refuses one, or if anything but
+ * a stamp has changed.
  */
-export function changedPaths(pack: Pack, host: Host, limit: number): ChangedPath[] | undefined {
+export function changedPaths(
+  pack: Pack,
+  host: Host,
+  tolerates: (path: string, changedSoFar: number) => boolean,
+): ChangedPath[] | undefined {
   if (!pack.has("trail")) return undefined;
   const { variables, present, absent } = pack.json<Trail>("trail");
   if (Object.entries(variables).some(([name, value]) => (host.env[name] ?? null) !== value)) return undefined;
@@ -59,20 +63,8 @@ export function changedPaths(pack: Pack, host: Host, limit: number): ChangedPath
   const changed: ChangedPath[] = [];
   for (let at = 0; at < stamps.length; at++) {
     const path = paths[at] as string;
-    if (stampOf(statOf(path)) !== stamps[at] && changed.push({ path, at }) > limit) return undefined;
+    const stamp = stampOf(statOf(path));
+    if (stamp !== stamps[at] && !tolerates(path, changed.push({ path, stamp }))) return undefined;
   }
   return changed;
-}
-
-/**
- * Returns the section that brings the pack's trail up to date, once the changed paths have been read through `reader`.
- */
-export function restamped(
-  pack: Pack,
-  changed: readonly ChangedPath[],
-  reader: { stamp(path: string): number | undefined },
-): Record<string, Section> {
-  const stamps = pack.numbers("stamps", Float64Array).slice();
-  for (const { path, at } of changed) stamps[at] = reader.stamp(path) ?? Number.NaN;
-  return { stamps };
 }

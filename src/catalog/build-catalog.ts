@@ -5,6 +5,7 @@ import { groupBy } from "../base/collections";
 import type { Problem } from "../base/errors";
 import { cacheName } from "../base/fingerprint";
 import type { Host } from "../base/host";
+import { asciiJson } from "../base/text";
 import { pruneCaches } from "../cache/files";
 import { Pack } from "../cache/pack";
 import { Reader } from "../cache/reader";
@@ -43,9 +44,11 @@ export async function buildCatalog(
   const trail = reader.trail();
   const settingsFiles = [...trail.paths, ...trail.absent].filter((path) => /\.(jsonc?|toml)$/.test(path));
   const places: CatalogPlaces = { folders, settingsFiles };
+  const stamp = cacheName([target.settings, JSON.stringify(trail), ...scan.skills.map(({ hash }) => hash)]);
   const summary: CatalogSummary = {
     settings: target.settings,
-    stamp: cacheName([target.settings, JSON.stringify(trail), ...scan.skills.map(({ hash }) => hash)]),
+    stamp,
+    listingStamp: stamp,
     skills: scan.skills.length,
     ranked: ranked.length,
     foundAgents,
@@ -65,7 +68,8 @@ export async function buildCatalog(
       onePerPath([...scan.problems, ...documents.problems, ...reader.problems, ...settingsProblems]),
     ),
     places: JSON.stringify(places),
-    ...Object.fromEntries(foundAgents.map((id) => [`inventory.${id}`, JSON.stringify(inventories.get(id))])),
+    // One letter outside ASCII would have V8 decode all of an inventory slowly, and into twice the memory.
+    ...Object.fromEntries(foundAgents.map((id) => [`inventory.${id}`, asciiJson(inventories.get(id))])),
   });
   pruneCaches(dirname(target.path), CATALOGS_KEPT);
   earlier.save(documents.known);

@@ -1,11 +1,15 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Inventory } from "../agents/listing";
 import type { Problem } from "../base/errors";
 import { cacheName } from "../base/fingerprint";
 import { type Host, VERSION } from "../base/host";
 import { indexPath } from "../cache/files";
 import { Pack } from "../cache/pack";
-import { changedPaths, isFresh } from "../cache/trail";
+import { type ChangedPath, changedPaths } from "../cache/trail";
+import { SKILL_FILE } from "../skills/walk";
 import type { Config } from "../store/config";
+import { type Amendment, amendedKeys, amendInventory, readAmendment } from "./amendment";
 import type { CatalogPlaces, CatalogSummary, Skill } from "./skill";
 
 /** Amending the catalog for more files and folders than this is no longer sure to be quick. */
@@ -18,8 +22,9 @@ export class Catalog {
   constructor(
     private readonly host: Host,
     private readonly pack: Pack,
+    private readonly amendment?: Amendment,
   ) {
-    this.summary = pack.json("summary");
+    this.summary = amendment?.summary ?? pack.json("summary");
   }
 
   /** Changes whenever anything in the catalog does. */
@@ -43,11 +48,25 @@ export class Catalog {
 
   /** Returns the `groupKey` of each ranked group. */
   groupKeys(): Float64Array {
-    return this.pack.numbers("groupKeys", Float64Array);
+    return amendedKeys(this.pack, this.amendment?.skills ?? {});
+  }
+
+  /** Returns the position of each skill's group by its real path, without decoding any skill. */
+  positions(): Map<string, number> {
+    const positions = this.pack.numbers("positions", Uint32Array);
+    const byPath = new Map<string, number>();
+    for (const [at, path] of this.pack.text("realPaths").split("\0").entries()) byPath.set(path, positions[at] ?? 0);
+    return byPath;
+  }
+
+  /** Has a 1 for each group that its author lets the model invoke. */
+  modelInvocable(): Uint8Array {
+    return this.pack.numbers("modelInvocable", Uint8Array);
   }
 
   group(at: number): Skill[] {
-    return JSON.parse(this.pack.row("groups", at));
+    const edited = this.amendment?.skills[at];
+    return edited ? [edited] : JSON.parse(this.pack.row("groups", at));
   }
 
   problems(): Problem[] {
@@ -66,12 +85,14 @@ export class Catalog {
 
   async inventory(agentId: string): Promise<Inventory> {
     const section = `inventory.${agentId}`;
-    if (this.pack.has(section)) return this.pack.json(section);
-    return (await import("./build-catalog")).takeInventory(this.host, agentId);
+    const changes = this.amendment?.descriptions.filter(({ agent }) => agent === agentId) ?? [];
+    const stored = this.pack.has(section) ? amendInventory(this.pack.json(section), changes) : undefined;
+    return stored ?? (await import("./build-catalog")).takeInventory(this.host, agentId);
   }
 
   private groups(): Skill[][] {
-    return this.pack.rows("groups").map((row) => JSON.parse(row));
+    const edited = this.amendment?.skills ?? {};
+    return this.pack.rows("groups").map((row, at) => (edited[at] ? [edited[at]] : JSON.parse(row.toString())));
   }
 }
 
@@ -89,33 +110,48 @@ export async function openCatalog(host: Host, config: Config): Promise<Catalog> 
  */
 export async function quickCatalog(host: Host, config: Config): Promise<Catalog | undefined> {
   const pack = cachedPack(host, config);
-  const changed = pack && changedPaths(pack, host, MAX_CHANGED_PATHS);
+  const changed = pack && possibleEdits(host, pack);
   if (!pack || !changed) return undefined;
-  if (changed.length === 0) return new Catalog(host, pack);
-  const amended = await (await import("./apply-edits")).applyEdits(host, { path: catalogPath(host), pack }, changed);
-  return amended && new Catalog(host, amended);
+  const stored = storedCatalog(host, pack, changed);
+  if (stored) return stored;
+  const amendment = await (await import("./apply-edits")).applyEdits(host, pack, changed, amendmentPath(host));
+  return amendment && new Catalog(host, pack, amendment);
 }
 
 /** Returns the cached catalog, if it is still valid. */
 export function freshCatalog(host: Host, config: Config): Catalog | undefined {
   const pack = cachedPack(host, config);
-  return pack && isFresh(pack, host) ? new Catalog(host, pack) : undefined;
+  return pack && storedCatalog(host, pack, possibleEdits(host, pack));
 }
 
 /** Whether the files are still as `catalog` has them. The editor asks often, so this reads only the trail. */
 export function isCatalogCurrent(host: Host, catalog: Catalog): boolean {
-  const check = (pack: Pack) => pack.json<CatalogSummary>("summary").stamp === catalog.stamp && isFresh(pack, host);
-  return Pack.peek(catalogPath(host), check) === true;
+  const stampOf = (pack: Pack) => storedCatalog(host, pack, possibleEdits(host, pack))?.stamp;
+  return Pack.peek(catalogPath(host), stampOf) === catalog.stamp;
 }
 
-/** Returns what the cache last held, without checking or rebuilding it. */
+/** Returns what the last scan found, without checking or rebuilding it. */
 export function cachedCatalogSummary(host: Host): CatalogSummary | undefined {
   return Pack.peek(catalogPath(host), (pack) => pack.json<CatalogSummary>("summary"));
 }
 
+/** Returns the paths that have changed since the scan, unless one of them shows at once that another scan is needed. */
+function possibleEdits(host: Host, pack: Pack): ChangedPath[] | undefined {
+  const isSkill = (path: string) => existsSync(basename(path) === SKILL_FILE ? path : join(path, SKILL_FILE));
+  return changedPaths(pack, host, (path, count) => count <= MAX_CHANGED_PATHS && isSkill(path));
+}
+
+/** Returns the catalog if nothing has changed since the scan, or if the stored amendment covers all that has. */
+function storedCatalog(host: Host, pack: Pack, changed: readonly ChangedPath[] | undefined): Catalog | undefined {
+  if (!changed) return undefined;
+  if (changed.length === 0) return new Catalog(host, pack);
+  const amendment = readAmendment(amendmentPath(host), pack, changed);
+  return amendment && new Catalog(host, pack, amendment);
+}
+
 function cachedPack(host: Host, config: Config): Pack | undefined {
   const pack = Pack.openLarge(catalogPath(host));
-  return pack?.has("groupKeys") && pack.json<CatalogSummary>("summary").settings === settingsOf(config)
+  return pack?.has("positions") && pack.json<CatalogSummary>("summary").settings === settingsOf(config)
     ? pack
     : undefined;
 }
@@ -126,4 +162,8 @@ function settingsOf(config: Config): string {
 
 function catalogPath(host: Host): string {
   return indexPath(host, "catalogs", cacheName([VERSION, host.home, host.cwd, ...(host.otherProjects ?? [])]));
+}
+
+function amendmentPath(host: Host): string {
+  return `${catalogPath(host)}-edits`;
 }

@@ -99,6 +99,8 @@ export interface CatalogSummary {
   /** The settings that decided where to look. */
   settings: string;
   stamp: string;
+  /** Changes with the groups and the inventories, and so not with an edit to a body. */
+  listingStamp: string;
   skills: number;
   /** How many groups of identical copies are ranked. They come first among the groups. */
   ranked: number;

@@ -38,7 +38,7 @@ export class StoredDocuments implements EarlierDocuments {
     const changed = read.filter(({ path, stamp }) => this.stamp(path) !== stamp);
     if (changed.length === 0) return;
     const hasRoom = this.rows.size <= read.length + SPARE_DOCUMENTS;
-    const rows = this.pack?.rawRows("documents") ?? [];
+    const rows = this.pack?.rows("documents") ?? [];
     const all = new Map<string, { stamp: number; json: string | Buffer }>();
     for (const [path, row] of this.rows) {
       if (hasRoom || known[path]) all.set(path, { stamp: this.stamps[row] ?? Number.NaN, json: rows[row] ?? "" });

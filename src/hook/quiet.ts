@@ -38,5 +38,5 @@ async function check(host: Host, reader: Reader, agent: string, model: string | 
     agent,
     model,
   );
-  return hasSpareBudget && Object.keys(hidden).length === 0;
+  return hasSpareBudget && hidden.size === 0;
 }

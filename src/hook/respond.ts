@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import type { HookAdapter, PromptEvent } from "../agents/hook";
 import type { Host } from "../base/host";
-import { remember } from "../cache/remember";
-import { type Catalog, openCatalog, quickCatalog } from "../catalog/catalog";
+import { openCatalog, quickCatalog } from "../catalog/catalog";
 import { modelFolder, runtimeFolder } from "../embedding/local/layout";
 import { slashCommand, typedText } from "../ranking/prompt";
 import { hasQuickKeywords } from "../search/keywords";
@@ -10,7 +9,7 @@ import { type Config, readConfig } from "../store/config";
 import { noteRanking, rankedLastTime } from "../usage/hook-runs";
 import type { OfferedSkill } from "../usage/offers/log";
 import { chooseOffers, type HookRequest, type Offer } from "./choose";
-import type { HiddenSkills } from "./hidden";
+import { readVisibility } from "./visibility";
 
 /** Returns what to tell the agent about a request, if anything, and the offers that this makes. */
 export async function respond(
@@ -38,7 +37,7 @@ export async function respond(
 export async function offersInChild(host: Host, request: HookRequest): Promise<Offer[]> {
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
-  return chooseOffers(host, config, catalog, await cachedHiddenSkills(host, catalog, request), request);
+  return chooseOffers(host, config, catalog, await readVisibility(host, catalog, request), request);
 }
 
 /**
@@ -54,20 +53,14 @@ async function offersInTime(host: Host, request: HookRequest): Promise<Offer[]> 
     (await import("../search/local-source")).localSource(host, config)?.load();
   const catalog = await quickCatalog(host, config);
   if (catalog?.summary.foundAgents.includes(request.agent)) {
-    const listing = await cachedHiddenSkills(host, catalog, request);
-    const ranks = Object.keys(listing.hidden).length > 0;
+    const visibility = await readVisibility(host, catalog, request);
+    const ranks = visibility.hidesAny;
     if (ranks !== expectsRanking) noteRanking(host, request.agent, ranks);
     if (!ranks) return [];
     if ((await hasQuickKeywords(host, catalog)) && (!needsModel || (await hasQuickModel(host, config))))
-      return chooseOffers(host, config, catalog, listing, request);
+      return chooseOffers(host, config, catalog, visibility, request);
   }
   return (await import("./ask-child")).askChild(host, request);
-}
-
-function cachedHiddenSkills(host: Host, catalog: Catalog, { agent, model }: HookRequest): Promise<HiddenSkills> {
-  return remember(host, ["hook", agent, host.cwd, catalog.stamp, model ?? ""], async (reader) =>
-    (await import("./hidden")).findHiddenSkills(host, reader, catalog, agent, model),
-  );
 }
 
 /**

@@ -4,10 +4,11 @@ import { cachePath, type Host } from "../base/host";
 import { dropIndex } from "../cache/files";
 import { openCatalog } from "../catalog/catalog";
 import { readConfig } from "../store/config";
-import { finishVectors, type OnProgress } from "./fill-vectors";
+import type { OnProgress } from "./fill-vectors";
 import { openKeywords } from "./keywords";
 import { localSource } from "./local-source";
 import { usesProvider } from "./provider/consent";
+import { finishVectors } from "./vector-lock";
 import { Vectors } from "./vectors";
 
 export interface IndexOptions {

@@ -37,7 +37,10 @@ export interface RouteOptions extends Pick<Askers, "accepts"> {
   minScore?: number;
 }
 
-export type Match = Result<Skill>;
+export interface Match extends Result<Skill> {
+  /** Its position among the ranked skills. */
+  position: number;
+}
 
 export interface Routed {
   /** Whether a model took part. */
@@ -95,7 +98,11 @@ export async function routerFor(host: Host, config: Config, skills: SkillSet, op
       const library = libraryFor(skills, { agents, accepts });
       const preferences = { ...config, history: config.learn ? readHistory(host, agents) : undefined };
       const results = rank(library, { request, original, model, mix, preferences, top, minScore });
-      const matches = results.map((result) => ({ ...result, skill: result.skill.copy }));
+      const matches = results.map((result) => ({
+        ...result,
+        skill: result.skill.copy,
+        position: result.skill.position,
+      }));
       const missedByLanguage = !semantic && request.language !== ENGLISH && (matches[0]?.score ?? 0) < NO_MATCH_BELOW;
       return { semantic, notice: notice ?? (missedByLanguage ? OTHER_LANGUAGE_HINT : undefined), matches };
     },

@@ -25,6 +25,14 @@ export type SemanticSearch =
   | { kind: "ready"; family: ModelFamily; compare(request: ParsedRequest): Promise<ModelOutput> }
   | { kind: "unfinished"; notice: string };
 
+interface SemanticOptions {
+  effort: VectorEffort;
+  backgroundJob: boolean;
+  onProgress?: OnProgress;
+}
+
+/** Up to this many vectors, as after an edit, are made sooner than the lock and a session with more threads would load. */
+const FEW_VECTORS = 4;
 /** Leaves room within two seconds for the last batch and for storing it. */
 const BRIEF_MS = 1700;
 /** The share of skills that must have a vector before the model takes part. */
@@ -35,28 +43,40 @@ export async function openSemanticSearch(
   host: Host,
   keywords: Keywords,
   source: EmbedderSource,
-  options: { effort: VectorEffort; backgroundJob: boolean; onProgress?: OnProgress },
+  options: SemanticOptions,
 ): Promise<SemanticSearch> {
-  const { effort, onProgress } = options;
   const vectors = new Vectors(host, source.key, keywords);
-  let missing = vectors.missing().length;
-  if (missing > 0 && effort !== "read") {
-    const deadline = performance.now() + BRIEF_MS;
-    const { fillVectors, finishVectors, isBeingFilled, startBackgroundJob } = await import("./fill-vectors");
-    const job = async () => ({ vectors, keywords, onProgress, embedder: await source.loadForIndexing() });
-    const busy = options.backgroundJob && isBeingFilled(vectors);
-    if (effort === "finish") await finishVectors(await job(), "follow");
-    else if (effort === "brief" && !busy) await fillVectors(await job(), deadline);
-    missing = vectors.missing().length;
-    // A model that does not load here would not load in the background job either.
-    if (missing > 0 && options.backgroundJob && !busy && (await source.load())) startBackgroundJob(host);
-  }
+  if (vectors.missing().length > 0 && options.effort !== "read")
+    await makeMissingVectors(host, { vectors, keywords, source }, options);
+  const missing = vectors.missing().length;
   if (keywords.size - missing < NEARLY_ALL * keywords.size) {
     const notice = `Keywords alone answered: ${missing} of ${keywords.size} skills are not embedded yet.`;
     return { kind: "unfinished", notice };
   }
   const embedder = await source.load();
   return { kind: "ready", family: source.family, compare: comparer(embedder, (vector) => vectors.cosines(vector)) };
+}
+
+async function makeMissingVectors(
+  host: Host,
+  { vectors, keywords, source }: { vectors: Vectors; keywords: Keywords; source: EmbedderSource },
+  { effort, backgroundJob, onProgress }: SemanticOptions,
+): Promise<void> {
+  const deadline = performance.now() + BRIEF_MS;
+  const { fillVectors, startBackgroundJob } = await import("./fill-vectors");
+  const isFew = vectors.missing().length <= FEW_VECTORS;
+  const lock = () => import("./vector-lock");
+  const job = async () => ({
+    vectors,
+    keywords,
+    onProgress,
+    embedder: await (isFew ? source.load() : source.loadForIndexing()),
+  });
+  const busy = backgroundJob && !isFew && (await lock()).isBeingFilled(vectors);
+  if (effort === "finish") await (await lock()).finishVectors(await job(), "follow");
+  else if (effort === "brief" && !busy) await fillVectors(await job(), deadline);
+  // A model that does not load here would not load in the background job either.
+  if (vectors.missing().length > 0 && backgroundJob && !busy && (await source.load())) await startBackgroundJob(host);
 }
 
 /** Returns a function that embeds a request, with its glosses where they would help, and compares it with the skills. */

@@ -5,7 +5,7 @@ import { isLoadedBy, type Skill } from "../catalog/skill";
 import { type Config, readConfig } from "../store/config";
 import type { OnProgress } from "./fill-vectors";
 import { usesProvider } from "./provider/consent";
-import { type Match, openRouter, type RouteOptions, type Router, type RouterOptions } from "./router";
+import type { Match, RouteOptions, Router, RouterOptions } from "./router";
 
 export type { Match, OnProgress };
 
@@ -48,9 +48,10 @@ export async function openSession(host: Host, options: SessionOptions): Promise<
   const config = readConfig(host);
   const { vectors, purpose, onProgress } = options;
   const remote = vectors !== "off" && purpose !== "hook" && usesProvider(host, config, options.provider);
-  // The model loads on another thread while the files are checked.
+  // The model loads on another thread while the files are checked and the ranking code loads.
   if (vectors !== "off" && !remote) (await import("./local-source")).localSource(host, config)?.load();
   const catalog = await openCatalog(host, config);
+  const { openRouter } = await import("./router");
   const provider =
     remote && catalog.summary.ranked > 0
       ? new (await import("./provider/router")).ProviderRouter(host, config, catalog, { vectors, onProgress })

@@ -15,11 +15,12 @@ export interface SkillSet {
 export interface Askers {
   agents?: readonly string[];
   /** Leaves out every group of copies that fails it. */
-  accepts?(copies: readonly Skill[]): boolean;
+  accepts?(copies: readonly Skill[], position: number): boolean;
 }
 
 export interface OfferedSkill extends SkillMetadata {
   copy: Skill;
+  position: number;
 }
 
 /** Returns the skills as ranking sees them for these agents. */
@@ -43,9 +44,9 @@ export function libraryFor(
     index: keywords,
     skillAt(id) {
       const copies = group(id);
-      if (accepts?.(copies) === false || yieldsToNamesake(id, copies)) return undefined;
+      if (accepts?.(copies, id) === false || yieldsToNamesake(id, copies)) return undefined;
       const copy = offeredCopy(copies, foundAgents, agents);
-      return copy && { copy, ...groupMetadata(copies) };
+      return copy && { copy, position: id, ...groupMetadata(copies) };
     },
   };
 }

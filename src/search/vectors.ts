@@ -2,8 +2,17 @@ import { cacheName } from "../base/fingerprint";
 import type { Host } from "../base/host";
 import { indexPath } from "../cache/files";
 import { Pack } from "../cache/pack";
-import { type ByteRows, type ByteVector, dotRow, rowsIn, toBytes, toRows } from "./byte-vector";
 import type { Keywords } from "./keyword-index";
+import {
+  dimensionsOf,
+  dotRow,
+  EMPTY_TABLE,
+  joinTables,
+  rowOf,
+  tableIn,
+  tableOf,
+  type VectorTable,
+} from "./vector-table";
 
 /** Vectors of other projects' skills, and of earlier wordings, that the file keeps. The oldest go first. */
 const SPARE_VECTORS = 3000;
@@ -14,12 +23,10 @@ export class Vectors {
   /** Some of the vectors are only in memory, because the file could not be written. */
   saveFailed = false;
   private readonly keys: Float64Array;
-  private dimensions = 0;
-  private storedKeys: Float64Array = new Float64Array();
-  private stored: ByteRows = toRows([]);
-  /** For each skill, its row in the arrays above, or -1. */
+  private stored = EMPTY_TABLE;
+  /** For each skill, its row in `stored`, or -1. */
   private rows = new Int32Array();
-  private readonly unsaved = new Map<number, ByteVector>();
+  private readonly unsaved = new Map<number, VectorTable>();
 
   constructor(host: Host, embedderKey: string, keywords: Keywords) {
     this.path = indexPath(host, "vectors", cacheName([embedderKey]));
@@ -38,7 +45,8 @@ export class Vectors {
 
   /** Returns each skill's cosine to a unit vector, or NaN for a skill that has no vector. */
   cosines(request: Float32Array): Float32Array {
-    const { rows, stored, dimensions } = this;
+    const { rows, stored } = this;
+    const dimensions = dimensionsOf(stored);
     if (dimensions > 0 && request.length !== dimensions) {
       throw new Error(`the model now gives ${request.length} dimensions, not ${dimensions}: run skrt index --force`);
     }
@@ -52,48 +60,50 @@ export class Vectors {
 
   /** The vector is used only after the next `save`. */
   add(skill: number, vector: Float32Array): void {
-    this.unsaved.set(this.keys[skill] ?? 0, toBytes(vector));
+    const key = this.keys[skill] ?? 0;
+    this.unsaved.set(key, tableOf(key, vector));
   }
 
   /** Joins the new vectors to the file as it is now, since another process may have added its own. */
   save(): void {
     const [fresh] = this.unsaved.values();
     if (!fresh) return;
-    const dimensions = fresh.values.length;
-    const all = new Map<number, ByteVector>();
-    const keep = () => {
-      if (this.dimensions !== dimensions) return;
-      for (const [row, key] of this.storedKeys.entries()) {
-        all.set(key, {
-          scale: this.stored.scales[row] ?? 0,
-          values: this.stored.values.subarray(row * dimensions, (row + 1) * dimensions),
-        });
-      }
-    };
-    keep();
+    const { stored: earlier, rows: earlierRows } = this;
     this.reload();
-    keep();
-    for (const [key, vector] of this.unsaved) if (vector.values.length === dimensions) all.set(key, vector);
+    const fits = (table: VectorTable) => dimensionsOf(table) === dimensionsOf(fresh);
+    if (!fits(this.stored)) this.use(EMPTY_TABLE);
+    const added = new Map<number, VectorTable>();
+    for (let skill = this.rows.indexOf(-1); skill >= 0; skill = this.rows.indexOf(-1, skill + 1)) {
+      const key = this.keys[skill] ?? 0;
+      const row = earlierRows[skill] ?? -1;
+      // The file lacks an earlier vector if it could not be written, or if another process has replaced the file.
+      const vector = this.unsaved.get(key) ?? (row >= 0 ? rowOf(earlier, row) : undefined);
+      if (vector && fits(vector)) added.set(key, vector);
+    }
     this.unsaved.clear();
-    const needed = new Set(this.keys);
-    for (const key of [...all.keys()].filter((key) => !needed.has(key)).slice(0, -SPARE_VECTORS)) all.delete(key);
-
-    const pack = Pack.write(this.path, { keys: Float64Array.from(all.keys()), ...toRows([...all.values()]) });
-    this.load(pack);
+    const pack = Pack.write(this.path, joinTables([...this.withoutOldestSpares(), ...added.values()]));
+    this.use(tableIn(pack));
     this.saveFailed = !pack.stored;
   }
 
   reload(): void {
-    this.load(Pack.open(this.path));
+    const pack = Pack.open(this.path);
+    this.use(pack ? tableIn(pack) : this.stored);
   }
 
-  private load(pack: Pack | undefined): void {
-    if (pack) {
-      this.storedKeys = pack.numbers("keys", Float64Array);
-      this.stored = rowsIn(pack);
-      this.dimensions = this.stored.values.length / this.storedKeys.length;
-    }
-    this.rows = rowsOf(this.keys, this.storedKeys);
+  private use(table: VectorTable): void {
+    this.stored = table;
+    this.rows = rowsOf(this.keys, table.keys);
+  }
+
+  /** A full file drops a tenth more than it must, so that most saves copy it in one piece. */
+  private withoutOldestSpares(): VectorTable[] {
+    const { stored } = this;
+    if (stored.keys.length <= this.keys.length + SPARE_VECTORS) return [stored];
+    const needed = new Set(this.rows);
+    const rows = [...stored.keys.keys()];
+    const dropped = new Set(rows.filter((row) => !needed.has(row)).slice(0, -0.9 * SPARE_VECTORS));
+    return rows.filter((row) => !dropped.has(row)).map((row) => rowOf(stored, row));
   }
 }
 

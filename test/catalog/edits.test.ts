@@ -1,7 +1,7 @@
-import { appendFileSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { openCatalog, quickCatalog } from "../../src/catalog/catalog";
+import { freshCatalog, isCatalogCurrent, openCatalog, quickCatalog } from "../../src/catalog/catalog";
 import { termOf, wordsOf } from "../../src/ranking/words";
 import { LETTERS } from "../../src/search/keyword-index";
 import { openKeywords } from "../../src/search/keywords";
@@ -16,7 +16,7 @@ const TERMS = [...wordsOf(`${Object.values(SKILLS)} zebra quartz steps`).map(ter
 async function contents({ host }) {
   const catalog = await openCatalog(host, readConfig(host));
   const index = await openKeywords(host, catalog);
-  const { stamp, writtenAt, ...summary } = catalog.summary;
+  const { stamp, listingStamp, writtenAt, ...summary } = catalog.summary;
   return {
     summary,
     skills: catalog.skills(),
@@ -101,6 +101,12 @@ describe("the catalog and its keywords equal fresh ones", () => {
     await expectSameAsFresh(home);
   });
 
+  it("after two edits that make copies of each other", async () => {
+    const home = await indexedHome();
+    for (const name of ["pdf", "ads"]) home.write(`.claude/skills/${name}/SKILL.md`, "---\ndescription: Zebra.\n---\n");
+    await expectSameAsFresh(home);
+  });
+
   it("after the index that a patch amends has gone", async () => {
     const home = await indexedHome();
     home.skill("pdf", "Feed the zebra.");
@@ -108,5 +114,41 @@ describe("the catalog and its keywords equal fresh ones", () => {
     expect(existsSync(home.path(".skrt/cache/keyword-patches"))).toBe(true);
     rmSync(home.path(".skrt/cache/keywords"), { recursive: true });
     await expectSameAsFresh(home);
+  });
+});
+
+describe("an edit", () => {
+  const open = ({ host }) => openCatalog(host, readConfig(host));
+  async function edited(home, change) {
+    change();
+    await settle();
+    return open(home);
+  }
+
+  it("is stored beside the catalog, which is then current until the next one", async () => {
+    const home = await indexedHome();
+    const [scanned] = readdirSync(home.path(".skrt/cache/catalogs"));
+    const writtenAt = () => statSync(home.path(".skrt/cache/catalogs", scanned)).ctimeMs;
+    const before = writtenAt();
+    const catalog = await edited(home, () => home.skill("pdf", "Feed the zebra."));
+    const state = () => [isCatalogCurrent(home.host, catalog), freshCatalog(home.host, readConfig(home.host))?.stamp];
+    expect([writtenAt(), ...state()]).toEqual([before, true, catalog.stamp]);
+    home.skill("pdf", "Feed the hyena.");
+    expect(state()).toEqual([false, undefined]);
+  });
+
+  it("changes the stamp of the listings only if it is to a description", async () => {
+    const home = await indexedHome();
+    const catalogs = [
+      await open(home),
+      await edited(home, () => appendFileSync(home.path(PDF), "Feed the zebra.")),
+      await edited(home, () => home.skill("pdf", "Feed the zebra.")),
+    ];
+    const [scanned] = catalogs;
+    expect(catalogs.map(({ summary }) => summary.listingStamp === scanned.summary.listingStamp)).toEqual([
+      true,
+      true,
+      false,
+    ]);
   });
 });

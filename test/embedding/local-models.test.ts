@@ -69,7 +69,9 @@ describe.each([MULTILINGUAL, MINILM])("$name", (source) => {
       fc.string({ unit: "grapheme", maxLength: 3 }),
       fc.string({ maxLength: 8 }),
     );
-    const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(""));
+    const mixed = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(""));
+    // Text that is all ASCII is split by a narrower pattern.
+    const text = fc.oneof(mixed, fc.string({ unit: "binary-ascii", maxLength: 40, size: "max" }));
     fc.assert(
       fc.property(text, (sample) => void expect(tokenize(sample)).toEqual(whole.encode(sample).ids)),
       { seed: 1, numRuns: 500 },

@@ -42,14 +42,17 @@ describe("which prompts count", () => {
 });
 
 describe("when to speak", () => {
-  const hidden = {
-    parked: { name: "parked", path: "/p", realPath: "/p", shown: "absent" as const, reason: "parked" as const },
-  };
-  const offered = (scores: Record<string, number>) =>
-    worthOffering(
-      Object.entries(scores).map(([hash, score]) => ({ skill: { hash } as Skill, score })),
-      { hidden, inFull: ["listed"] },
+  const parked = { name: "parked", path: "/p", realPath: "/p", shown: "absent" as const, reason: "parked" as const };
+  const offered = (scores: Record<string, number>) => {
+    const names = Object.keys(scores);
+    return worthOffering(
+      names.map((hash, position) => ({ skill: { hash } as Skill, position, score: scores[hash] })),
+      {
+        hiddenAt: (at) => (names[at] === "parked" ? parked : undefined),
+        isListedInFull: (at) => names[at] === "listed",
+      },
     ).map(({ name }) => name);
+  };
 
   it("needs a score of 60", () => expect([offered({ parked: 60 }), offered({ parked: 59 })]).toEqual([["parked"], []]));
 

@@ -1,5 +1,6 @@
 import { messageOf } from "../../base/errors";
 import type { Host } from "../../base/host";
+import { asciiJson } from "../../base/text";
 import { answerAsHookChild, answerHook, withLazyReads } from "../../library/hook";
 import { printRaw } from "../terminal";
 
@@ -28,18 +29,13 @@ export async function run(args: string[], host: Host): Promise<void> {
     const reply = await (isChild
       ? answerAsHookChild(host, sent)
       : withLazyReads(() => answerHook(host, agent ?? "", sent)));
+    // On Windows the reply passes through PowerShell, which may read it in the console's code page.
     if (reply) printRaw(`${asciiJson(reply)}\n`);
   } catch (error) {
     await fail(error);
   }
   // Unloading the model takes time, and the user's prompt is waiting for this process to end.
   process.exit(0);
-}
-
-/** On Windows the reply passes through PowerShell, which may read it in the console's code page. */
-function asciiJson(value: object): string {
-  const escaped = (letter: string) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value).replace(/[^ -~]/g, escaped);
 }
 
 /** Stdin is read as a stream, because the deadline could not interrupt a blocking read. */

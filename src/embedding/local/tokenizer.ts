@@ -7,10 +7,45 @@ import { openVocabulary } from "./vocabulary";
 /** Only the start of a long text is tokenised. Chinese fills the limit within the first length, English the second. */
 const LENGTHS = [MAX_TOKENS * 2, MAX_TOKENS * 8];
 
+/** The ASCII members of each Unicode class in the multilingual model's pattern. */
+const ASCII_CLASSES: Record<string, string> = {
+  L: "A-Za-z",
+  Lu: "A-Z",
+  Ll: "a-z",
+  N: "0-9",
+  Lt: "",
+  Lm: "",
+  Lo: "",
+  M: "",
+};
+
+type Tokenize = (text: string) => number[];
+
 /** Returns a function from a text to its first token ids, within the model's own opening and closing marks. */
-export function openTokenizer({ folder, family }: Model): (text: string) => number[] {
+export function openTokenizer(model: Model): Tokenize {
+  const definition = readModelJson<object>(model.folder, "tokenizer.json");
+  if (model.family !== "multilingual") return tokenizerFor(model, definition);
+  // Compiling the Unicode classes of this model's pattern takes a tenth of a query, and most requests need none of them.
+  const forAscii = tokenizerFor(model, withAsciiClasses(definition));
+  let forAny: Tokenize | undefined;
+  return (text) => {
+    if (!/[^\0-\x7f]/.test(text)) return forAscii(text);
+    forAny ??= tokenizerFor(model, definition);
+    return forAny(text);
+  };
+}
+
+function withAsciiClasses(definition: object): object {
+  const narrowed = (pattern: string) =>
+    pattern
+      .replace(/\\p\{\w+\}(?=\{)/g, "[$&]")
+      .replace(/\\p\{(\w+)\}/g, (whole, name: string) => ASCII_CLASSES[name] ?? whole);
+  return JSON.parse(JSON.stringify(definition, (key, value) => (key === "Regex" ? narrowed(value) : value)));
+}
+
+function tokenizerFor({ folder, family }: Model, definition: object): Tokenize {
   const config = readModelJson<{ model_max_length?: number }>(folder, "tokenizer_config.json", {});
-  const tokenizer = new Tokenizer(readModelJson<object>(folder, "tokenizer.json"), config);
+  const tokenizer = new Tokenizer(definition, config);
   if (family !== "other") attachVocabulary(tokenizer, join(folder, BUNDLED_FILES.vocabulary));
   const limit = Math.min(MAX_TOKENS, config.model_max_length ?? MAX_TOKENS);
   const marked = tokenizer.encode("a").ids;

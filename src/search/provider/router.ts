@@ -11,11 +11,12 @@ import { remoteEmbedder } from "../../embedding/remote/remote-embedder";
 import { translate } from "../../embedding/remote/translate";
 import { type Config, readConfig } from "../../store/config";
 import { findKey } from "../../store/credentials";
-import { finishVectors, type OnProgress } from "../fill-vectors";
+import type { OnProgress } from "../fill-vectors";
 import type { Keywords } from "../keyword-index";
 import { openKeywords } from "../keywords";
 import { openRouter, type Routed, type RouteOptions, type Router } from "../router";
 import type { VectorEffort } from "../semantic";
+import { finishVectors } from "../vector-lock";
 import { Vectors } from "../vectors";
 import { isProviderChosen } from "./consent";
 

@@ -52,9 +52,7 @@ export function parkingHome(homeName?: string) {
       async offers(agent: string) {
         const catalog = await openCatalog(there, readConfig(there));
         const { hidden } = await findHiddenSkills(there, new Reader(there.env), catalog, agent, undefined);
-        return Object.values(hidden)
-          .flatMap(({ name, reason }) => (reason === "parked" ? name : []))
-          .sort();
+        return [...hidden.values()].flatMap(({ name, reason }) => (reason === "parked" ? name : [])).sort();
       },
     };
   }
