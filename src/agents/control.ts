@@ -114,8 +114,7 @@ export function shellWord(text: string): string {
 export function oncePerPlan<T>(read: (context: AgentContext) => T): (context: AgentContext) => T {
   const known = new WeakMap<AgentContext["reader"], T>();
   return (context) => {
-    const value = known.get(context.reader) ?? read(context);
-    known.set(context.reader, value);
-    return value;
+    if (!known.has(context.reader)) known.set(context.reader, read(context));
+    return known.get(context.reader) as T;
   };
 }

@@ -4,7 +4,7 @@ import type { Host } from "../base/host";
 import { readIfPresent } from "../base/read-file";
 import { readConfig } from "../store/config";
 import { openCatalog } from "./catalog";
-import { findSkill } from "./find-skill";
+import { onlySkill, SkillLookup } from "./find-skill";
 import type { Skill } from "./skill";
 
 /** Returns every skill, or those that one of `agents` loads. */
@@ -27,7 +27,7 @@ export function checkAgents(ids: readonly string[]): void {
 }
 
 export async function showSkill(host: Host, name: string): Promise<{ skill: Skill; text: string }> {
-  const skill = findSkill(host, (await listSkills(host)).skills, name);
+  const skill = onlySkill(new SkillLookup(host, (await listSkills(host)).skills).called(name), name);
   return { skill, text: readIfPresent(skill.realPath) ?? "" };
 }
 

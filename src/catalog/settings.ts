@@ -9,14 +9,14 @@ import { shelfPath } from "../setup/state";
 import { DEFAULT_SKILL_DIRS, readConfig } from "../store/config";
 import { editConfig } from "../store/config-write";
 import { openCatalog } from "./catalog";
-import { skillsCalled } from "./find-skill";
+import { SkillLookup } from "./find-skill";
 import { groupNames } from "./skill";
 
 /** A pin is a skill's exact name or folder name. A word that is no skill's name or path gives undefined. */
 export async function pinNames(host: Host, typed: readonly string[]): Promise<(string | undefined)[]> {
-  const skills = (await openCatalog(host, readConfig(host))).skills();
+  const skills = new SkillLookup(host, (await openCatalog(host, readConfig(host))).skills());
   return typed.map((word) => {
-    const names = groupNames(skillsCalled(host, skills, word));
+    const names = groupNames(skills.called(word));
     return names.includes(word) ? word : names[0];
   });
 }

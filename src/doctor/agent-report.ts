@@ -2,23 +2,25 @@ import { dirname, relative, sep } from "node:path";
 import type { Agent } from "../agents/agent";
 import { isNewer } from "../agents/common/version";
 import { newContext } from "../agents/context";
-import type { Entry, Inventory, ListingRow, Renderer } from "../agents/listing";
+import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../agents/listing";
 import { FULL, SWITCHED_OFF } from "../agents/visibility";
 import { type Host, isInside, shortPath } from "../base/host";
 import { DAY_MS } from "../base/time";
-import { Reader } from "../cache/reader";
 import type { Catalog } from "../catalog/catalog";
-import { skillsCalled } from "../catalog/find-skill";
+import type { SkillLookup } from "../catalog/find-skill";
 import type { Skill } from "../catalog/skill";
 import { fitListing } from "../parking/plan/fit";
+import { findParkable, lastUseOf, type Parkable } from "../parking/plan/parkable";
 import type { Effect } from "../parking/plan/plan";
-import { DEFAULT_UNUSED_DAYS, parkableIn, pickUnused, whatIfParked } from "../parking/plan/unused";
+import { ParkingTrial } from "../parking/plan/trial";
+import { DEFAULT_UNUSED_DAYS, pickUnused, type UnusedSkills } from "../parking/plan/unused";
+import { openView } from "../parking/plan/view";
 import type { ConnectionStatus } from "../parking/status";
 import { isRouterSkill, type Parked } from "../setup/parked";
 import { saveCounts } from "../usage/learning/update-counts";
 import { reviewOffers } from "../usage/offers/review";
 import { readUsage, type SkillUsage } from "../usage/usage";
-import { adviseOn } from "./advice";
+import { type AdviceContext, adviseOn } from "./advice";
 import { type CompetingPairByHash, groupCompeting } from "./competing";
 import { findDuplicates, findUnusedPlugins } from "./findings";
 import { reportOffers } from "./offers";
@@ -29,6 +31,7 @@ export interface ReportInputs {
   host: Host;
   catalog: Catalog;
   skills: Skill[];
+  lookup: SkillLookup;
   parked: Parked;
   pinned: readonly string[];
   learn: boolean;
@@ -42,50 +45,52 @@ const PLUGINS_ADVISED = 3;
 
 /** Joins one agent's listing with its history. */
 export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise<AgentReport> {
-  const { host, catalog, skills: known, pinned, model } = inputs;
-  const { listing, problems } = await openListing(host, catalog, agent, model);
-  const { inventory, render } = listing;
+  const { host, catalog, lookup, pinned, model } = inputs;
+  const { trial, render, problems } = await openListing(host, catalog, agent, model);
+  const { inventory, control } = trial.view;
   const { rows: listed, ...totals } = render(inventory.entries);
   const shelved = shelvedRows(inputs, agent);
   const rows = [...listed, ...shelved];
+  const entries = rows.map(({ entry }) => entry);
 
   const { of: usageOf, projects, recorded, ...history } = await readUsage(host, agent);
-  const tallies = usageOf(rows.map(({ entry }) => entry));
-  const usage = new Map(rows.map(({ entry }, index) => [entry.path, tallies[index]]));
-  const lastUsed = ({ path }: Entry) => usage.get(path)?.lastUsed ?? null;
+  const tallies = usageOf(entries);
+  const parkable = await findParkable({
+    trial,
+    routed: lookup,
+    pinned,
+    mode: "park",
+    days: DEFAULT_UNUSED_DAYS,
+    history: { ...history, projects },
+    lastUsed: lastUseOf(entries, tallies),
+  });
+  const switchable = new Set(parkable.skills.map(({ entry }) => entry));
   const isParked = inputs.parked.in(agent.id);
-  const isParkable = (await agent.control()).switchSkill ? await parkableIn(host, listing) : isMovable;
-  const entries = rows.map(({ entry }) => entry);
-  const parkedEntries = new Set(entries.filter((entry, at) => shelved[at - listed.length]?.parked ?? isParked(entry)));
-  const measureSaving = () => render(withNothingParked(entries, parkedEntries)).tokens - totals.tokens;
+  const parked = new Set([
+    ...listed.map(({ entry }) => entry).filter(isParked),
+    ...shelved.filter((row) => row.parked).map(({ entry }) => entry),
+  ]);
+  const measureSaving = () => render(withNothingParked(entries, parked)).tokens - totals.tokens;
   // The listing for another model is not the one that the agent is sent.
   const review = await reviewOffers(host, agent.id, recorded, model ? undefined : measureSaving);
   if (inputs.learn) saveCounts(host, agent.id, recorded, review.recent);
   const offers = reportOffers(host, review, entries);
+  const sourceOf = sourceFinder(host, inventory);
   const skills = rows.map((row, index) => {
     const { entry } = row;
     return skillRow(
       row,
       {
-        parked: parkedEntries.has(entry),
-        parkable: isParkable(entry),
-        source: sourceOf(host, inventory, entry),
+        parked: parked.has(entry),
+        parkable: control.switchSkill ? switchable.has(entry) : isMovable(entry),
+        source: sourceOf(entry),
         offered: offers.of(entry),
       },
       tallies[index],
     );
   });
 
-  const criteria = {
-    ...listing,
-    skills: known,
-    pinned,
-    days: DEFAULT_UNUSED_DAYS,
-    history: { ...history, projects },
-    lastUsed,
-  };
-  const unused = await pickUnused(host, criteria);
-  const fit = await fitListing(host, { ...criteria, hasLimit: false });
+  const unused = pickUnused(parkable);
   const paths = unused.entries.map((entry) => entry.realPath);
   const connection = inputs.connections.find((each) => each.agent === agent.id);
   const overBudget = listed.filter((row) => row.reason === "budget");
@@ -97,38 +102,46 @@ export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise
     listing: { ...totals, descriptionsCut: overBudget.length - leftOut, leftOut },
     skills: withoutSecondLinks(skills),
     history: { ...history, gaps: [...history.gaps, ...(review.problem ? [review.problem] : [])] },
-    unused: paths.length > 0 ? { ...savingOf(unused.effect), paths } : null,
+    unused: paths.length > 0 ? { ...savingOf(trial.effectOf(unused.patches)), paths } : null,
     unusedPlugins: history.since === null ? [] : findUnusedPlugins(skills),
-    duplicates: findDuplicates(skills, known),
-    competing: groupCompeting(skills, known, inputs.pairs),
+    duplicates: findDuplicates(skills, lookup),
+    competing: groupCompeting(skills, lookup, inputs.pairs),
     hook: { connected: connection?.connected ?? false, lastRan: connection?.lastRun ?? null },
     offers: offers.report,
     problems,
     drift: (connection?.drift ?? []).map(({ message, command }) => ({ kind: "repair", message, command })),
     advice: [],
   };
+  return { ...report, advice: adviseOn(report, adviceContext(report, parkable, unused)) };
+}
 
+/** Works out what each thing that could be advised would save. */
+function adviceContext(
+  { history, unusedPlugins }: AgentReport,
+  parkable: Parkable,
+  unused: UnusedSkills,
+): AdviceContext {
+  const { trial, routed, lastUsed } = parkable;
+  const now = trial.context.host.now();
+  const fit = fitListing(parkable, { hasLimit: false });
   // A few days without a use do not yet show that a plugin is unused.
-  const knownLongEnough = (history.since ?? host.now()) <= host.now() - DEFAULT_UNUSED_DAYS * DAY_MS;
-  const plugins = report.unusedPlugins.slice(0, knownLongEnough ? PLUGINS_ADVISED : 0).map(async (plugin) => {
-    const { effect } = await whatIfParked(host, listing, { plugins: [plugin.id] });
-    return { ...plugin, saving: savingOf(effect) };
-  });
-  const advice = adviseOn(report, {
-    now: host.now(),
+  const knownLongEnough = (history.since ?? now) <= now - DEFAULT_UNUSED_DAYS * DAY_MS;
+  return {
+    now,
     unusedSince: unused.entries.reduce((latest, entry) => Math.max(latest, lastUsed(entry) ?? 0), history.since ?? 0),
     fit: {
       parks: fit.entries.length,
       limits: fit.limit !== undefined,
-      saving: savingOf(fit.effect),
-      obstacle: fit.obstacle,
+      saving: savingOf(trial.effectOf(fit.patches)),
+      obstacle: fit.obstacle?.text,
     },
-    obstacle: unused.obstacle,
+    obstacle: unused.obstacle?.text,
     spared: unused.spared,
-    plugins: await Promise.all(plugins),
-    nameOf: ({ name, path }) => (!name.startsWith("-") && skillsCalled(host, known, name).length === 1 ? name : path),
-  });
-  return { ...report, advice };
+    plugins: unusedPlugins
+      .slice(0, knownLongEnough ? PLUGINS_ADVISED : 0)
+      .map((plugin) => ({ ...plugin, saving: savingOf(trial.effectOfParkingPlugin(plugin.id)) })),
+    nameOf: ({ name, path }) => (!name.startsWith("-") && routed.called(name).length === 1 ? name : path),
+  };
 }
 
 /** Returns what parking these skills, given by real path, would save. */
@@ -138,20 +151,21 @@ export async function savingFrom(
   agent: Agent,
   paths: readonly string[],
 ): Promise<Saving> {
-  const { listing } = await openListing(host, catalog, agent, undefined);
+  const { trial } = await openListing(host, catalog, agent, undefined);
   const chosen = new Set(paths);
-  const entries = listing.inventory.entries.filter((entry) => entry.shown === "full" && chosen.has(entry.realPath));
-  return savingOf((await whatIfParked(host, listing, { entries })).effect);
+  const entries = trial.view.inventory.entries.filter((entry) => entry.shown === "full" && chosen.has(entry.realPath));
+  return savingOf(trial.effectOfParking(entries));
 }
 
 async function openListing(host: Host, catalog: Catalog, agent: Agent, model: string | undefined) {
-  const inventory = await catalog.inventory(agent.id);
-  const reader = new Reader(host.env);
-  const renderAny = (await agent.listing()).renderer({ host, reader }, inventory, { model });
+  const context = newContext(host);
+  const view = await openView(context, agent, catalog);
+  const { inventory } = view;
+  const renderAny = (await agent.listing()).renderer(context, inventory, { model });
   // Every what-if listing is compared with the present one, so that is rendered only once.
   const present = renderAny(inventory.entries);
   const render: Renderer = (entries, whatIf) => (entries === inventory.entries ? present : renderAny(entries, whatIf));
-  return { listing: { agent, inventory, render }, problems: reader.problems };
+  return { trial: new ParkingTrial(context, view, render), render, problems: [...context.reader.problems] };
 }
 
 function withNothingParked(entries: readonly Entry[], parked: ReadonlySet<Entry>): Entry[] {
@@ -239,10 +253,15 @@ function shelvedRows({ skills, parked }: ReportInputs, agent: Agent): (ListingRo
   });
 }
 
-function sourceOf(host: Host, { roots }: Inventory, { path, plugin, scope }: Entry): string {
-  if (plugin) return plugin;
-  if (scope === "builtin") return "built-in";
-  const root =
-    roots.find((each) => path.startsWith(each.path + sep))?.path ?? dirname(path.replace(/[\\/]SKILL\.md$/, ""));
-  return scope === "project" && isInside(host.cwd, root) ? relative(host.cwd, root) : shortPath(host, root);
+/** Makes a function that says where an entry comes from, for people. */
+function sourceFinder(host: Host, { roots }: Inventory): (entry: Entry) => string {
+  const nameOf = (folder: string, scope: Scope) =>
+    scope === "project" && isInside(host.cwd, folder) ? relative(host.cwd, folder) : shortPath(host, folder);
+  const named = roots.map(({ path, scope }) => ({ prefix: path + sep, name: nameOf(path, scope) }));
+  return ({ path, plugin, scope }) => {
+    if (plugin) return plugin;
+    if (scope === "builtin") return "built-in";
+    const root = named.find(({ prefix }) => path.startsWith(prefix));
+    return root?.name ?? nameOf(dirname(path.replace(/[\\/]SKILL\.md$/, "")), scope);
+  };
 }

@@ -5,6 +5,7 @@ import type { Host } from "../base/host";
 import { count, truncatedList } from "../base/text";
 import { remember } from "../cache/remember";
 import type { Catalog } from "../catalog/catalog";
+import type { SkillLookup } from "../catalog/find-skill";
 import type { Advice, AgentReport, CompetingGroup, SkillRow } from "./report";
 
 /** Two skills whose descriptions compete, each by the hash of its text. */
@@ -32,12 +33,15 @@ export function findCompeting(host: Host, catalog: Catalog): Promise<CompetingPa
 /** Joins the rivals that one agent lists into groups, the closest first. */
 export function groupCompeting(
   rows: readonly SkillRow[],
-  skills: readonly { realPath: string; hash: string }[],
+  skills: SkillLookup,
   pairs: readonly CompetingPairByHash[],
 ): CompetingGroup[] {
-  const hashes = new Map(skills.map(({ realPath, hash }) => [realPath, hash]));
+  const competing = new Set(pairs.flatMap((pair) => pair.hashes));
   const listed = rows.filter((row) => isListed(row) && !row.parked && row.scope !== "builtin");
-  const byHash = groupBy(listed, ({ realPath }) => [hashes.get(realPath) ?? ""]);
+  const byHash = groupBy(listed, ({ realPath }) => {
+    const hash = skills.at(realPath)?.hash ?? "";
+    return competing.has(hash) ? [hash] : [];
+  });
   const present = pairs.filter((pair) => pair.hashes.every((hash) => byHash.has(hash)));
   const pairsOf = groupBy(present, (pair) => pair.hashes);
   const grouped = new Set<string>();

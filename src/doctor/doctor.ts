@@ -3,6 +3,7 @@ import { newContext } from "../agents/context";
 import { UserError } from "../base/errors";
 import type { Host } from "../base/host";
 import { openCatalog } from "../catalog/catalog";
+import { SkillLookup } from "../catalog/find-skill";
 import { connectionStatus } from "../parking/status";
 import { readParked } from "../setup/parked";
 import { readConfig } from "../store/config";
@@ -27,6 +28,7 @@ export async function doctorReport(
     host,
     catalog,
     skills,
+    lookup: new SkillLookup(host, skills),
     parked: readParked(newContext(host)),
     pinned: config.pinned,
     learn: config.learn,

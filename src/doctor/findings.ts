@@ -1,7 +1,7 @@
 import { bareName } from "../agents/common/rows";
 import { isListed } from "../agents/visibility";
 import { groupBy, sum } from "../base/collections";
-import type { Skill } from "../catalog/skill";
+import type { SkillLookup } from "../catalog/find-skill";
 import type { AgentReport, SkillRow } from "./report";
 
 export function findUnusedPlugins(rows: SkillRow[]): AgentReport["unusedPlugins"] {
@@ -16,13 +16,12 @@ export function findUnusedPlugins(rows: SkillRow[]): AgentReport["unusedPlugins"
 }
 
 /** Finds the skills that the agent pays for twice: the same bytes under any name, or one name for different bytes. */
-export function findDuplicates(rows: SkillRow[], skills: readonly Skill[]): AgentReport["duplicates"] {
-  const hashes = new Map(skills.map(({ realPath, hash }) => [realPath, hash]));
+export function findDuplicates(rows: SkillRow[], skills: SkillLookup): AgentReport["duplicates"] {
   const listed = rows.filter((row) => isListed(row) && row.realPath !== "" && !row.ours);
-  const contentOf = (row: SkillRow) => hashes.get(row.realPath) ?? row.realPath;
+  const contentOf = (row: SkillRow) => skills.at(row.realPath)?.hash ?? row.realPath;
   const copies = [...groupBy(listed, (row) => [contentOf(row)]).values()].filter((group) => group.length > 1);
   const namesakes = [...groupBy(listed, (row) => [bareName(row)]).values()].filter(
-    (group) => new Set(group.map(contentOf)).size > 1,
+    (group) => group.length > 1 && new Set(group.map(contentOf)).size > 1,
   );
   return [...copies, ...namesakes].map((group, index) => ({
     name: [...new Set(group.map((row) => row.name))].join(" and "),

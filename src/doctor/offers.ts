@@ -8,6 +8,7 @@ import type { OfferCounts, OfferDay, OffersReport } from "./offers-report";
 
 const DAYS_SHOWN = 30;
 const OFFERS_SHOWN = 20;
+const NO_OFFERS: OfferCounts = { offers: 0, taken: 0, ignored: 0, unknown: 0 };
 
 /** Returns what the hook has done for one agent, in all and for each of its entries. */
 export function reportOffers(
@@ -15,7 +16,7 @@ export function reportOffers(
   { totals, recent }: OfferReview,
   entries: readonly Entry[],
 ): { report: OffersReport | null; of(entry: Entry): OfferCounts } {
-  if (!totals || totals.since === null) return { report: null, of: () => addUp([]) };
+  if (!totals || totals.since === null) return { report: null, of: () => NO_OFFERS };
   const entryFor = entryMatcher(host, totals.skills.length > 0 ? entries : []);
   const byEntry = (skills: Totals["skills"]) => {
     const groups = new Map<Entry | undefined, Totals["skills"]>();
@@ -53,8 +54,8 @@ export function reportOffers(
         };
       }),
   };
-  const allTime = byEntry(totals.skills);
-  return { report, of: (entry) => addUp(allTime.get(entry) ?? []) };
+  const allTime = new Map([...byEntry(totals.skills)].map(([entry, members]) => [entry, addUp(members)]));
+  return { report, of: (entry) => allTime.get(entry) ?? NO_OFFERS };
 }
 
 function addUp(skills: Totals["skills"]): OfferCounts {

@@ -14,11 +14,12 @@ import { simulate } from "./apply/simulate";
 import { hookCommand } from "./install/hook-command";
 import { copyProblem } from "./install/manifest";
 import { blockedMoveText } from "./plan/notes";
-import type { AgentView, Step } from "./plan/plan";
+import type { Step } from "./plan/plan";
 import { Planner } from "./plan/planner";
 import { notYetShelved, reconcile } from "./plan/reconcile";
 import { routerIsOff } from "./plan/router-skill";
 import { findUnclaimed, hasLostRecords, unclaimedNote } from "./plan/unclaimed";
+import type { AgentView } from "./plan/view";
 
 /** A difference between the set-up and the files. */
 export interface Drift {

@@ -56,5 +56,5 @@ export function tally(host: Host, state: UsageState, entries: readonly Entry[], 
     usage.lastUsed = Math.max(counter.lastUsed, usage.lastUsed ?? 0) || null;
     if (counter.lastUsed >= now - RECENT_DAYS * DAY_MS) usage.recentUses ||= 1;
   }
-  return entries.flatMap((entry) => tallies.get(entry) ?? []);
+  return [...tallies.values()];
 }

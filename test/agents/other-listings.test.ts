@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { AGENTS } from "../../src/agents";
 import { fitToBudget, lineTokens } from "../../src/agents/codex/fit";
-import { byLocale } from "../../src/agents/common/rows";
+import { sortedByLocale } from "../../src/agents/common/rows";
 import { matchesWildcard } from "../../src/agents/common/wildcard";
 import { displayWidth } from "../../src/base/width";
 import { listingOf } from "../support/listing";
@@ -147,8 +147,10 @@ it.each([
 ])("the width of %j is %i", (text, width) => expect(displayWidth(text)).toBe(width));
 
 it("sorts names as the collator would", () => {
-  const name = fc.string({ unit: fc.constantFrom(..."aAbB09-_."), maxLength: 4 });
-  const property = fc.property(name, name, (a, b) => void expect(byLocale(a, b)).toBe(a.localeCompare(b, "en")));
+  const names = fc.array(fc.string({ unit: fc.constantFrom(..."aAbB09-_./ :+é"), maxLength: 4 }));
+  const property = fc.property(names, (all) => {
+    expect(sortedByLocale(all, (name) => name)).toEqual(all.toSorted((a, b) => a.localeCompare(b, "en")));
+  });
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { foldersUpward } from "../../skills/walk";
 import { demote, InventoryBuilder, shadowLater } from "../common/inventory-builder";
-import { byLocale } from "../common/rows";
+import { sortedByName } from "../common/rows";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { PLUGIN_OFF } from "../visibility";
 import { claudeHome } from "./agent";
@@ -19,9 +19,8 @@ export function inventory(context: ScanContext): Inventory {
   const builder = new InventoryBuilder(context, rules);
   const settings = readClaudeSettings(context);
   const homes = configFolders(context);
-  const byName = (a: Entry, b: Entry) => byLocale(a.name, b.name);
 
-  for (const { folder, scope } of homes) builder.add(builder.root(join(folder, "skills"), scope).sort(byName));
+  for (const { folder, scope } of homes) builder.add(sortedByName(builder.root(join(folder, "skills"), scope)));
   const commands = homes.flatMap(({ folder, scope }) =>
     findCommands(context.reader, join(folder, "commands")).map(
       (file): Entry => ({
@@ -32,7 +31,7 @@ export function inventory(context: ScanContext): Inventory {
       }),
     ),
   );
-  builder.add(commands.sort(byName));
+  builder.add(sortedByName(commands));
 
   const { entries } = builder.inventory;
   const overrides = mergedTable(settings, "skillOverrides");

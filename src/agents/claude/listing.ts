@@ -3,7 +3,7 @@ import { WEEK_MS } from "../../base/time";
 import { displayWidth } from "../../base/width";
 import { demote } from "../common/inventory-builder";
 import { reconcileWithTranscript } from "../common/reconcile-transcript";
-import { inDiscoveryOrder, rowsFor } from "../common/rows";
+import { discoveryOrder, rowsFor } from "../common/rows";
 import { lastValueAt, positive, readSettings, type Settings, tableAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { Entry, Inventory, ListingRow, Renderer } from "../listing";
@@ -36,6 +36,7 @@ interface Line {
 
 type DescriptionText = Pick<Line, "capped"> & { text: string; width: number };
 
+const NO_DESCRIPTION: DescriptionText = { text: "", width: 0 };
 const DEFAULT_CAP = 1536;
 /** These stay when `disableBundledSkills` is set. */
 const ALWAYS_BUNDLED = ["plugin-authoring"];
@@ -58,38 +59,46 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
   const unseen = new Set(bundled.filter(({ seen }) => !seen).map(({ entry }) => entry));
   const scoreOf = usageScores(context);
 
+  const inDiscoveryOrder = discoveryOrder(inventory);
+
+  /** Works out all that does not depend on the budget. */
+  function measure(entries: readonly Entry[]) {
+    const own = inDiscoveryOrder(entries).filter(takesItsName);
+    const names = new Set(own.map((entry) => entry.name));
+    const added = bundled.filter(({ entry }) => !names.has(entry.name));
+    const lines = toLines(own, names, added, describe);
+    const shortWidth = sum(lines, (line) => displayWidth(line.short) + 1) - 1;
+    return {
+      entries,
+      withBuiltIns: [...entries, ...added.map(({ entry }) => entry)],
+      lines,
+      leastWidth: shortWidth + sum(lines, (line) => (line.keepsDescription ? line.extra : 0)),
+      fullWidth: shortWidth + sum(lines, (line) => line.extra),
+    };
+  }
+  // `park --fit` tries one budget after another on the same entries.
+  let measured: ReturnType<typeof measure> | undefined;
+
   const byRules: Renderer = (entries, whatIf) => {
     const characters = whatIf ? budget.charactersWith(whatIf.budgetSetting) : budget.characters;
-    const loaded = new Set(entries.filter(takesItsName).map((entry) => entry.name));
-    const added = bundled.filter(({ entry }) => !loaded.has(entry.name));
-    const lines = toLines(inDiscoveryOrder(entries, inventory), added, describe);
-    const shortWidth = sum(lines, (line) => displayWidth(line.short) + 1) - 1;
-    const fullWidth = shortWidth + sum(lines, (line) => line.extra);
-
-    const cut = new Set<Line>();
-    if (fullWidth > characters) {
-      const scores = new Map(lines.map((line) => [line, scoreOf(line.entry.name)]));
-      let room = characters - shortWidth - sum(lines, (line) => (line.keepsDescription ? line.extra : 0));
-      for (const line of lines.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0))) {
-        if (line.keepsDescription) continue;
-        if (line.extra <= room) room -= line.extra;
-        else cut.add(line);
-      }
-    }
-
-    const sent = (line: Line) => (cut.has(line) ? line.short : line.full);
-    const rows = lines.map(
-      (line): ListingRow => ({
-        entry: line.entry,
-        shown: sent(line) === line.short || line.entry.misread ? "name" : "full",
+    if (measured?.entries !== entries) measured = measure(entries);
+    const { withBuiltIns, lines, leastWidth, fullWidth } = measured;
+    const cut = fullWidth > characters ? linesToCut(lines, characters - leastWidth, scoreOf) : new Set<Line>();
+    const rows = lines.map((line): ListingRow => {
+      const { entry, short } = line;
+      const isCut = cut.has(line);
+      const sent = isCut ? short : line.full;
+      return {
+        entry,
+        shown: sent === short || entry.misread ? "name" : "full",
         // More room would not bring back a description that the agent cannot read.
-        reason: line.entry.misread && !line.entry.reason ? "unreadable" : cut.has(line) ? "budget" : line.entry.reason,
-        text: unseen.has(line.entry) && sent(line) !== line.short ? undefined : sent(line),
-        sentDescription: cut.has(line) ? undefined : line.capped,
-        tokens: tokensOf(sent(line)),
-      }),
-    );
-    const known = rows.flatMap(({ text }) => text ?? []);
+        reason: entry.misread && !entry.reason ? "unreadable" : isCut ? "budget" : entry.reason,
+        text: sent !== short && unseen.has(entry) ? undefined : sent,
+        sentDescription: isCut ? undefined : line.capped,
+        tokens: tokensOf(sent),
+      };
+    });
+    const known = rows.map(({ text }) => text).filter((text) => text !== undefined);
     const unknown = lines.length - known.length;
     return {
       text: known.join("\n"),
@@ -101,7 +110,7 @@ function renderer(context: AgentContext, inventory: Inventory, options: { model?
       budgetAdvice: cut.size > 0 ? budget.advice(fullWidth) : undefined,
       estimated: false,
       model: budget.model,
-      rows: rowsFor([...entries, ...added.map(({ entry }) => entry)], rows),
+      rows: rowsFor(withBuiltIns, rows),
     };
   };
 
@@ -129,20 +138,49 @@ function takesItsName(entry: Entry): boolean {
   return isLoaded(entry) && entry.reason !== "dormant" && entry.disabledBy !== "plugin";
 }
 
-function toLines(own: readonly Entry[], bundled: readonly BuiltIn[], describe: ReturnType<typeof describer>): Line[] {
+/** `names` are those of the agent's `own` entries. An alias is listed unless something else has that name. */
+function toLines(
+  own: readonly Entry[],
+  names: ReadonlySet<string>,
+  bundled: readonly BuiltIn[],
+  describe: ReturnType<typeof describer>,
+): Line[] {
   const keepsDescription = new Set(bundled.filter((builtIn) => builtIn.keepsDescription).map(({ entry }) => entry));
-  const loaded = [...own.filter(takesItsName), ...bundled.map(({ entry }) => entry)];
-  const taken = new Set([...CLIENT_COMMANDS, ...loaded.map((entry) => entry.name)]);
-  return loaded.flatMap((entry): Line[] => {
-    const alias = entry.alias && !taken.has(entry.alias) ? entry.alias : undefined;
+  const builtIns = bundled.map(({ entry }) => entry);
+  const taken = new Set([...CLIENT_COMMANDS, ...builtIns.map(({ name }) => name)]);
+  const lines: Line[] = [];
+  for (const entry of [...own, ...builtIns]) {
+    const alias = entry.alias && !names.has(entry.alias) && !taken.has(entry.alias) ? entry.alias : undefined;
     if (alias) taken.add(alias);
-    if (!isListed(entry)) return [];
-    if (entry.shown === "name")
-      return [{ entry, short: `- ${entry.name}`, full: `- ${entry.name}`, extra: 0, keepsDescription: true }];
-    const short = alias ? `- ${entry.name} (${alias})` : `- ${entry.name}`;
-    const { text, width, capped } = describe(entry);
-    return [{ entry, short, full: short + text, extra: width, keepsDescription: keepsDescription.has(entry), capped }];
-  });
+    if (!isListed(entry)) continue;
+    const isNameOnly = entry.shown === "name";
+    const short = alias && !isNameOnly ? `- ${entry.name} (${alias})` : `- ${entry.name}`;
+    const { text, width, capped } = isNameOnly ? NO_DESCRIPTION : describe(entry);
+    lines.push({
+      entry,
+      short,
+      full: short + text,
+      extra: width,
+      keepsDescription: isNameOnly || keepsDescription.has(entry),
+      capped,
+    });
+  }
+  return lines;
+}
+
+/** Gives the spare width to descriptions in order of their skills' scores, and returns the lines that get none. */
+function linesToCut(lines: readonly Line[], spare: number, scoreOf: (name: string) => number): Set<Line> {
+  const ranked = lines
+    .filter((line) => !line.keepsDescription)
+    .map((line) => ({ line, score: scoreOf(line.entry.name) }))
+    .sort((a, b) => b.score - a.score);
+  const cut = new Set<Line>();
+  let room = spare;
+  for (const { line } of ranked) {
+    if (line.extra <= room) room -= line.extra;
+    else cut.add(line);
+  }
+  return cut;
 }
 
 /**
@@ -173,7 +211,8 @@ function usageScores(context: AgentContext): (name: string) => number {
     // The file changes with every turn, so a listing that does not need it must not depend on it.
     usage ??= tableAt(readSettings(context, claudeStateFile(context), JSON.parse), "skillUsage");
     const count = positive(valueAt(usage, name, "usageCount"));
+    if (!count) return 0;
     const age = context.host.now() - (positive(valueAt(usage, name, "lastUsedAt")) ?? 0);
-    return count ? count * Math.max(0.5 ** (age / WEEK_MS), 0.1) : 0;
+    return count * Math.max(0.5 ** (age / WEEK_MS), 0.1);
   };
 }

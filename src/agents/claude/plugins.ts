@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { SKILL_FILE } from "../../skills/walk";
 import type { InventoryBuilder } from "../common/inventory-builder";
 import type { ParsedSkill, SkillFile } from "../common/parsed-skill";
-import { byLocale } from "../common/rows";
+import { sortedByName } from "../common/rows";
 import { listAt, readSettings, type Settings, stringAt, stringsAt, tableAt, valueAt } from "../common/settings";
 import type { AgentContext } from "../context";
 import type { Entry, Plugin } from "../listing";
@@ -74,9 +74,7 @@ export function pluginEntries(builder: InventoryBuilder, plugin: InstalledPlugin
   if (!folders.some((folder) => reader.exists(folder)) && reader.exists(join(plugin.path, SKILL_FILE)))
     folders.push(plugin.path);
   const found = folders.flatMap((folder) =>
-    builder
-      .pluginRoot(folder, plugin, { depth: 1, nested: false, rootIsSkill: true }, readPluginFile)
-      .sort((a, b) => byLocale(a.name, b.name)),
+    sortedByName(builder.pluginRoot(folder, plugin, { depth: 1, nested: false, rootIsSkill: true }, readPluginFile)),
   );
   const skills = [...new Map(found.map((entry) => [entry.path, entry])).values()];
 

@@ -58,14 +58,10 @@ export function elementListing(entries: readonly Entry[], elements: Element[], o
  * Makes a stand-in of the given description length for each built-in that no loaded skill of the same name replaces.
  */
 export function unreplacedBuiltIns(lengths: Record<string, number>, entries: readonly Entry[]): Entry[] {
-  const replaced = new Set(
-    entries
-      .filter((entry) => entry.reason !== "unreadable" && entry.disabledBy !== "plugin")
-      .map((entry) => entry.name),
-  );
-  return Object.entries(lengths).flatMap(([name, length]) =>
-    replaced.has(name) ? [] : builtInEntry(name, standIn(length)),
-  );
+  const unreplaced = new Map(Object.entries(lengths));
+  for (const { name, reason, disabledBy } of entries)
+    if (reason !== "unreadable" && disabledBy !== "plugin") unreplaced.delete(name);
+  return [...unreplaced].map(([name, length]) => builtInEntry(name, standIn(length)));
 }
 
 /** Builds the elements of Gemini CLI and OpenCode, which have the same form. Neither escapes a name or description. */
@@ -112,6 +108,6 @@ export function escapeXml(text: string): string {
 
 /** Estimates tokens for an agent that charges more for a character outside ASCII. */
 export function estimateTokens(text: string, perAscii: number, perOther: number): number {
-  const other = text.replace(/[\0-\x7f]+/g, "").length;
+  const other = text.match(/[^\0-\x7f]/g)?.length ?? 0;
   return (text.length - other) * perAscii + other * perOther;
 }

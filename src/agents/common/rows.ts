@@ -6,7 +6,8 @@ import { FULL } from "../visibility";
  * Returns a row for each entry, in the order given. An entry that has none in `listed` is absent for its own reason.
  */
 export function rowsFor(entries: readonly Entry[], listed: readonly ListingRow[]): ListingRow[] {
-  const rows = new Map(listed.map((row) => [row.entry, row]));
+  const rows = new Map<Entry, ListingRow>();
+  for (const row of listed) rows.set(row.entry, row);
   return entries.map((entry) => rows.get(entry) ?? { entry, shown: "absent", reason: entry.reason, tokens: 0 });
 }
 
@@ -25,29 +26,57 @@ export function bareName({ name, plugin }: Pick<Entry, "name" | "plugin">): stri
   return plugin ? name.slice(name.indexOf(":") + 1) : name;
 }
 
-const PLAIN_NAME = /^[a-zA-Z0-9-]*$/;
+const PLAIN_TEXT = /^[\w ./-]*$/;
 
-/**
- * Compares in dictionary order. Ordinary skill names sort the same by lower-case code unit, which spares loading the
- * collator.
- */
-export function byLocale(a: string, b: string): number {
-  const arePlain = PLAIN_NAME.test(a) && PLAIN_NAME.test(b);
-  return (arePlain && byCodeUnits(a.toLowerCase(), b.toLowerCase())) || (a === b ? 0 : a.localeCompare(b, "en"));
+export function sortedByName(entries: readonly Entry[]): Entry[] {
+  return sortedByLocale(entries, ({ name }) => name);
+}
+
+/** Sorts a copy into dictionary order, as `localeCompare` does in English. */
+export function sortedByLocale<Item>(items: readonly Item[], textOf: (item: Item) => string): Item[] {
+  return items
+    .map((item) => ({ item, key: sortKey(textOf(item)) }))
+    .sort((a, b) => compareKeys(a.key, b.key))
+    .map(({ item }) => item);
 }
 
 /**
- * Moves each entry that a what-if listing adds to where the agent would find it, for agents that list in that order.
+ * Ordinary names and paths sort by lower-case code unit, which spares loading the collator. The collator puts `_` just
+ * before `-`, where `+` is.
  */
-export function inDiscoveryOrder(entries: readonly Entry[], inventory: Inventory): Entry[] {
-  const known = new Set(inventory.entries.map((entry) => entry.path));
-  const ordered = entries.filter((entry) => known.has(entry.path));
-  const rootOf = (entry: Entry) => inventory.roots.findIndex((root) => entry.path.startsWith(root.path));
-  for (const added of entries.filter((entry) => !known.has(entry.path))) {
-    const comesLater = (entry: Entry) =>
-      rootOf(entry) < 0 || (rootOf(entry) - rootOf(added) || byLocale(entry.name, added.name)) > 0;
-    const at = ordered.findIndex(comesLater);
-    ordered.splice(at < 0 ? ordered.length : at, 0, added);
-  }
-  return ordered;
+function sortKey(text: string): { text: string; plain: string | undefined } {
+  return { text, plain: PLAIN_TEXT.test(text) ? text.toLowerCase().replaceAll("_", "+") : undefined };
+}
+
+function compareKeys(a: ReturnType<typeof sortKey>, b: ReturnType<typeof sortKey>): number {
+  const order = a.plain !== undefined && b.plain !== undefined && byCodeUnits(a.plain, b.plain);
+  return order || (a.text === b.text ? 0 : a.text.localeCompare(b.text, "en"));
+}
+
+/**
+ * Makes a function that moves each entry that a what-if listing adds to where the agent would find it, for agents that
+ * list in that order.
+ */
+export function discoveryOrder(inventory: Inventory): (entries: readonly Entry[]) => readonly Entry[] {
+  const placeOf = ({ name, path }: Entry) => ({
+    root: inventory.roots.findIndex((root) => path.startsWith(root.path)),
+    name: sortKey(name),
+  });
+  let places: Map<string, ReturnType<typeof placeOf>> | undefined;
+  return (entries) => {
+    if (entries === inventory.entries) return entries;
+    places ??= new Map(inventory.entries.map((entry) => [entry.path, placeOf(entry)]));
+    const ordered: Entry[] = [];
+    const added: Entry[] = [];
+    for (const entry of entries) (places.has(entry.path) ? ordered : added).push(entry);
+    for (const entry of added) {
+      const own = placeOf(entry);
+      const at = ordered.findIndex((other) => {
+        const { root, name } = places?.get(other.path) ?? placeOf(other);
+        return root < 0 || (root - own.root || compareKeys(name, own.name)) > 0;
+      });
+      ordered.splice(at < 0 ? ordered.length : at, 0, entry);
+    }
+    return ordered;
+  };
 }

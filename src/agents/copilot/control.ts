@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import type { Change } from "../../edits/change";
-import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, listAsDisabled, NO_PROJECT_SWITCH } from "../control";
+import { type ControlAdapter, HOOK_TIMEOUT_SECONDS, listAsDisabled, NO_PROJECT_SWITCH, oncePerPlan } from "../control";
 import { copilotHome } from "./agent";
 import { copilotSettingsFile } from "./settings";
+
+const userFile = oncePerPlan(copilotSettingsFile);
 
 export const control: ControlAdapter = {
   switchSkill(context, entry, mode, project) {
     if (project) return NO_PROJECT_SWITCH;
-    return listAsDisabled({ file: copilotSettingsFile(context), syntax: "jsonc", at: ["disabledSkills"] }, entry, mode);
+    return listAsDisabled({ file: userFile(context), syntax: "jsonc", at: ["disabledSkills"] }, entry, mode);
   },
   skillsFolder: (context) => join(copilotHome(context), "skills"),
   skillsFolderReaders: ["copilot", "vscode"],

@@ -8,7 +8,7 @@ import {
   unreplacedBuiltIns,
 } from "../common/element-listing";
 import { findInTranscripts, newestTranscripts } from "../common/recent-transcripts";
-import { inDiscoveryOrder } from "../common/rows";
+import { discoveryOrder } from "../common/rows";
 import { positive, stringAt } from "../common/settings";
 import { installedVersion, parseVersion } from "../common/version";
 import type { AgentContext } from "../context";
@@ -63,11 +63,12 @@ export function copilotRenderer(context: AgentContext, inventory: Inventory, opt
       "</skill>",
     ].join("\n"),
   });
+  const inDiscoveryOrder = discoveryOrder(inventory);
 
   return (entries) => {
     const builtIns = unreplacedBuiltIns({ ...options.builtIns, ...BUILT_INS }, entries);
     applySwitch(settings, builtIns);
-    const ordered = [...inDiscoveryOrder(entries, inventory), ...builtIns].filter(isListed);
+    const ordered = [...inDiscoveryOrder(entries), ...builtIns].filter(isListed);
     const elements = ["skill", "command"].flatMap((kind) => ordered.filter((one) => one.kind === kind)).map(toElement);
     const advice = options.advice(sum(elements, ({ text }) => text.length + 1));
     return elementListing([...entries, ...builtIns], elements, {

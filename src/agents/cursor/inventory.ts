@@ -5,7 +5,7 @@ import type { WalkRules } from "../../skills/walk";
 import { extractFrontMatter, GRAY_MATTER } from "../common/agent-yaml";
 import { demote, InventoryBuilder, isHidden, shadowLater } from "../common/inventory-builder";
 import { faultsAmong, type ParsedSkill, type SkillFile, stringField } from "../common/parsed-skill";
-import { byLocale } from "../common/rows";
+import { sortedByLocale } from "../common/rows";
 import type { Entry, Inventory, ScanContext, Scope, SkillRules } from "../listing";
 import { isLoaded, SHADOWED, UNREADABLE } from "../visibility";
 import { cursorHome } from "./agent";
@@ -28,7 +28,7 @@ export function inventory(context: ScanContext): Inventory {
   const { home, cwd, otherProjects = [] } = context.host;
   const builder = new InventoryBuilder(context, rules);
   const addRoot = (path: string, scope: Scope) => {
-    const entries = builder.root(path, scope).sort((a, b) => byLocale(a.path, b.path));
+    const entries = sortedByLocale(builder.root(path, scope), (entry) => entry.path);
     for (const entry of path.endsWith(join(".codex", "skills")) ? entries : [])
       if (CODEX_BUILT_INS.includes(entry.name)) demote(entry, UNREADABLE, "Cursor takes it for a built-in of Codex");
     builder.add(entries);

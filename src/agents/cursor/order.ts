@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { withForwardSlashes } from "../../base/text";
-import { byLocale } from "../common/rows";
+import { sortedByLocale } from "../common/rows";
 import type { Entry, Inventory, Scope } from "../listing";
 
 /** The agents' folders that Cursor searches. Of equal paths below these, the first wins. */
@@ -16,13 +16,11 @@ export function copyKey({ path }: Entry): string {
 
 /** Sorts into the order of the listing, whose end is left out first. Plugins' skills keep the order that they have. */
 export function inListingOrder(entries: readonly Entry[], { roots }: Pick<Inventory, "roots">): Entry[] {
-  const ranked = entries.map((entry) => ({
+  const prefixes = roots.map(({ path }) => path + sep);
+  const ranked = sortedByLocale(entries, ({ plugin, path }) => (plugin ? "" : path)).map((entry) => ({
     entry,
     scope: SCOPE_ORDER.indexOf(entry.scope),
-    root: roots.findIndex(({ path }) => entry.path.startsWith(path + sep)),
+    root: entry.plugin ? 0 : prefixes.findIndex((prefix) => entry.path.startsWith(prefix)),
   }));
-  ranked.sort(
-    (a, b) => a.scope - b.scope || (a.entry.plugin ? 0 : a.root - b.root || byLocale(a.entry.path, b.entry.path)),
-  );
-  return ranked.map(({ entry }) => entry);
+  return ranked.sort((a, b) => a.scope - b.scope || a.root - b.root).map(({ entry }) => entry);
 }

@@ -18,7 +18,7 @@ export const control: ControlAdapter = {
       };
     const overruled = !project && strongerRules(context).some(allows);
     const at = ["permission", "skill", name];
-    const file = configFile(context, project ?? opencodeHome(context));
+    const file = project ? configFile(context, project) : userFile(context);
     // OpenCode adds `$schema` to a file without one, and then undo could not remove a file that we made.
     const seed = { $schema: "https://opencode.ai/config.json" };
     const value = mode === "unpark" ? "allow" : "deny";
@@ -33,6 +33,8 @@ export const control: ControlAdapter = {
     { kind: "file", file: join(opencodeHome(context), "plugins", "skrt.js"), text: plugin(argv) },
   ],
 };
+
+const userFile = oncePerPlan((context) => configFile(context, opencodeHome(context)));
 
 const keysAfterSkill = oncePerPlan((context) => {
   const keys = skillRules(readOpencodeSettings(context));

@@ -1,5 +1,5 @@
 import { elementListing, elementsWithLocation, escapeXml, unreplacedBuiltIns } from "../common/element-listing";
-import { byLocale } from "../common/rows";
+import { sortedByName } from "../common/rows";
 import { installedVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Renderer } from "../listing";
@@ -20,7 +20,7 @@ function renderer(context: AgentContext): Renderer {
     const builtIns = unreplacedBuiltIns(BUILT_INS, given);
     applyPermissions(settings, builtIns);
     const entries = [...given, ...builtIns];
-    const sorted = entries.toSorted((a, b) => byLocale(a.name, b.name));
+    const sorted = sortedByName(entries);
     return elementListing(
       entries,
       elementsWithLocation(sorted, (entry) => escapeXml(entry.path || "<built-in>")),

@@ -1,6 +1,6 @@
 import { sum } from "../../base/collections";
 import { type Element, elementListing, escapeXml, estimateTokens, unreplacedBuiltIns } from "../common/element-listing";
-import { byLocale } from "../common/rows";
+import { sortedByName } from "../common/rows";
 import { installedVersion } from "../common/version";
 import type { AgentContext } from "../context";
 import type { Entry, Renderer } from "../listing";
@@ -39,13 +39,10 @@ function renderer(context: AgentContext): Renderer {
     const builtIns = unreplacedBuiltIns(BUILT_INS, given);
     applySwitches(settings, builtIns);
     const entries = [...given, ...builtIns];
-    const elements = entries
-      .filter(isListed)
-      .sort((a, b) => byLocale(a.name, b.name))
-      .map((entry): Element => {
-        const whole = entry.whenToUse ? `${entry.description} \u2014 ${entry.whenToUse}` : entry.description;
-        return { entry, text: elementText(entry, whole) };
-      });
+    const elements = sortedByName(entries.filter(isListed)).map((entry): Element => {
+      const whole = entry.whenToUse ? `${entry.description} \u2014 ${entry.whenToUse}` : entry.description;
+      return { entry, text: elementText(entry, whole) };
+    });
     if (sum(elements, ({ text }) => text.length + 1) - 1 > TRIMMED_FROM) elements.forEach(trim);
     return elementListing(entries, elements, { tokensOf: (text) => Math.ceil(estimateTokens(text, 0.25, 1.5)) });
   };
@@ -62,7 +59,7 @@ function trim(element: Element): void {
 }
 
 function elementText({ name, scope }: Entry, description: string): string {
-  const values = { name, description: `${description} (${LEVELS[scope]})`, location: LEVELS[scope] };
-  const tags = Object.entries(values).map(([tag, value]) => `<${tag}>\n${escapeXml(value)}\n</${tag}>`);
-  return ["<skill>", ...tags, "</skill>"].join("\n");
+  const level = LEVELS[scope];
+  const described = `<description>\n${escapeXml(description)} (${level})\n</description>`;
+  return `<skill>\n<name>\n${escapeXml(name)}\n</name>\n${described}\n<location>\n${level}\n</location>\n</skill>`;
 }

@@ -39,10 +39,14 @@ export class Layout {
   paragraph(text: string, { lead = "", tone }: { lead?: string; tone?: Tone } = {}): void {
     const room = this.width - lead.length;
     const wrapped: string[] = [];
+    let used = 0;
     for (const word of oneLine(text).split(" ")) {
-      const longer = `${wrapped.at(-1)} ${word}`;
-      if (wrapped.length > 0 && displayWidth(longer) <= room) wrapped[wrapped.length - 1] = longer;
-      else wrapped.push(...splitToWidth(word, room));
+      used += " ".length + displayWidth(word);
+      if (wrapped.length > 0 && used <= room) wrapped[wrapped.length - 1] += ` ${word}`;
+      else {
+        wrapped.push(...splitToWidth(word, room));
+        used = displayWidth(wrapped.at(-1) ?? "");
+      }
     }
     const indent = " ".repeat(lead.length);
     this.lines.push(...wrapped.map((line, index) => (index === 0 ? lead : indent) + this.paint(line, tone)));
@@ -50,26 +54,24 @@ export class Layout {
 
   table<Row>(allColumns: Column<Row>[], rows: Row[]): void {
     const measured = allColumns.map((column) => {
-      const texts = [column.title, ...rows.map(column.text)];
       // Most cells repeat, so each distinct one is cleaned, measured and padded once.
-      const distinct = [...new Set(texts)].map((text) => ({ text, clean: oneLine(text) }));
-      const width = distinct.reduce((most, { clean }) => Math.max(most, displayWidth(clean)), 0);
-      return { ...column, texts, distinct, width };
-    });
-    const columns = fitted(measured, this.width).map(({ texts, distinct, width, right, tone }) => {
-      const cells = new Map(distinct.map(({ text, clean }) => [text, padded(shortened(clean, width), width, right)]));
-      return texts.map((text, index) => {
-        const row = rows[index - 1];
-        return this.paint(cells.get(text) ?? "", row === undefined ? "dim" : tone?.(row));
+      const distinct = new Map<string, { text: string }>();
+      const cells = [column.title, ...rows.map(column.text)].map((text) => {
+        const known = distinct.get(text);
+        if (known) return known;
+        const cell = { text: oneLine(text) };
+        distinct.set(text, cell);
+        return cell;
       });
+      const width = [...distinct.values()].reduce((most, { text }) => Math.max(most, displayWidth(text)), 0);
+      return { ...column, cells, distinct, width };
     });
-    for (let index = 0; index <= rows.length; index++) {
-      this.lines.push(
-        columns
-          .map((cells) => cells[index])
-          .join(GUTTER)
-          .trimEnd(),
-      );
+    const columns = fitted(measured, this.width);
+    for (const { distinct, width, right } of columns)
+      for (const cell of distinct.values()) cell.text = padded(shortened(cell.text, width), width, right);
+    for (const [at, row] of [undefined, ...rows].entries()) {
+      const texts = columns.map(({ cells, tone }) => this.paint(cells[at]?.text ?? "", row ? tone?.(row) : "dim"));
+      this.lines.push(texts.join(GUTTER).trimEnd());
     }
   }
 }

@@ -1,11 +1,12 @@
 import { basename, dirname } from "node:path";
 import { agentById } from "../../agents";
-import type { Entry, Listing, Renderer } from "../../agents/listing";
+import type { Entry, Listing, ListingRow, Renderer, WhatIf } from "../../agents/listing";
 import { FULL, isLoaded, NAME_ONLY, PLUGIN_OFF, SHADOWED, SWITCHED_OFF } from "../../agents/visibility";
 import { agentIdOf, agentIdsOf, isShelf, isSwitch, type SwitchPosition } from "../../setup/patch";
-import { type AgentView, adding, type Effect, type Step } from "./plan";
+import { adding, type Effect, type Step } from "./plan";
 import type { Planner } from "./planner";
 import { routerEntry } from "./router-skill";
+import type { AgentView } from "./view";
 
 const SWITCHED = { on: FULL, "name-only": NAME_ONLY, off: SWITCHED_OFF };
 
@@ -49,31 +50,37 @@ export function obeyedSteps({ agent, inventory }: AgentView, steps: readonly Ste
 export function effectOf(view: AgentView, render: Renderer, steps: readonly Step[]): Effect {
   const { agent, inventory } = view;
   const before = render(inventory.entries);
-  const after = listingAfter(view, render, steps);
-  const identity = ({ entry }: { entry: Entry }) => `${entry.name}\n${entry.path}`;
-  const wasCut = new Set(before.rows.filter((row) => row.reason === "budget").map(identity));
-  const wasFull = new Set(before.rows.filter((row) => row.shown === "full").map(identity));
-  const won = after.rows.filter((row) => row.shown === "full" && wasCut.has(identity(row)));
-  const lost = after.rows.filter((row) => row.reason === "budget" && wasFull.has(identity(row)));
+  const after = steps.length > 0 ? listingAfter(view, render, steps) : before;
   return {
     agent: agent.id,
     title: agent.title,
     tokensBefore: before.tokens,
     tokensAfter: after.tokens,
-    descriptionsWonBack: won.length - lost.length,
+    descriptionsWonBack: after === before ? 0 : cutOnlyIn(before, after) - cutOnlyIn(after, before),
     estimated: before.estimated,
   };
 }
 
+/** Counts the descriptions that the budget cuts in `listing`, and that `other` shows in full. */
+function cutOnlyIn(listing: Listing, other: Listing): number {
+  // A built-in may have no file.
+  const identity = ({ entry }: ListingRow) => entry.path || entry.name;
+  const cut = new Set(listing.rows.filter((row) => row.reason === "budget").map(identity));
+  return other.rows.filter((row) => row.shown === "full" && cut.has(identity(row))).length;
+}
+
 export function listingAfter(view: AgentView, render: Renderer, steps: readonly Step[]): Listing {
-  if (steps.length === 0) return render(view.inventory.entries);
+  return render(steps.length > 0 ? entriesAfter(view, steps) : view.inventory.entries, budgetAfter(view, steps));
+}
+
+/** Returns the agent's budget setting after these steps, if they change it. */
+export function budgetAfter({ profile }: AgentView, steps: readonly Step[]): WhatIf | undefined {
   const last = steps.findLast(
-    ({ patch, changes }) => patch.kind === "budget" && patch.agents.includes(view.profile) && changes.length > 0,
+    ({ patch, changes }) => patch.kind === "budget" && patch.agents.includes(profile) && changes.length > 0,
   );
   const change = last?.changes[0];
-  if (change?.kind !== "key") return render(entriesAfter(view, steps));
-  const budgetSetting = last?.op === "add" ? change.value : JSON.parse(change.earlier ?? "null");
-  return render(entriesAfter(view, steps), { budgetSetting });
+  if (change?.kind !== "key") return undefined;
+  return { budgetSetting: last?.op === "add" ? change.value : JSON.parse(change.earlier ?? "null") };
 }
 
 /** Returns the inventory's entries in their order, as they will be, and then any new ones. */
@@ -116,7 +123,9 @@ export function entriesAfter(view: AgentView, steps: readonly Step[]): Entry[] {
     if (gone.has(entry.path)) return entry;
     const position = switched.get(entry.realPath) ?? switched.get(entry.name);
     const followsSwitch = entry.shown === "full" || entry.disabledBy === "switch";
-    return position && followsSwitch ? { ...entry, ...SWITCHED[position] } : entry;
+    if (!position || !followsSwitch) return entry;
+    const { shown, reason, disabledBy } = SWITCHED[position];
+    return { ...entry, shown, reason, disabledBy };
   });
 }
 

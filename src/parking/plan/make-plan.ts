@@ -20,11 +20,12 @@ import { effectsOf } from "./effects";
 import { planMove } from "./move";
 import { addNotes, blockedHooks, blockedMoves } from "./notes";
 import { exceptUsersOwnSwitches, wishToPark } from "./park";
-import type { AgentView, Plan, PlanRequest, Step } from "./plan";
+import type { Plan, PlanRequest, Step } from "./plan";
 import { Planner, type Setups } from "./planner";
 import { type Extent, notYetShelved, reconcile } from "./reconcile";
 import { rememberUnclaimed, unclaimedNote } from "./unclaimed";
 import { wishToDisconnect, wishToUnpark } from "./unpark";
+import type { AgentView } from "./view";
 import { migrationSteps } from "./wishes";
 
 /**

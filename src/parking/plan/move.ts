@@ -13,8 +13,8 @@ import { shelfPath } from "../../setup/state";
 import { SKILL_FILE } from "../../skills/walk";
 import { hookCommand } from "../install/hook-command";
 import { NameResolver } from "./names";
-import type { AgentView } from "./plan";
 import type { Planner } from "./planner";
+import type { AgentView } from "./view";
 
 /** An agent's entry for a skill, and the folder or link behind it once linked parents are resolved. */
 interface PlacedEntry {

@@ -3,30 +3,27 @@ import { matchesWildcard } from "../../agents/common/wildcard";
 import type { Entry } from "../../agents/listing";
 import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
-import { findSkill, skillsCalled } from "../../catalog/find-skill";
-import { groupNames, type Skill } from "../../catalog/skill";
+import { onlySkill } from "../../catalog/find-skill";
+import type { Skill } from "../../catalog/skill";
 import { isGlob } from "../../setup/setup";
-import type { AgentView } from "./plan";
 import type { Planner } from "./planner";
+import type { AgentView } from "./view";
 
 /** Turns the NAMEs of a command into skills, and those into each agent's entries. The editor names thousands at once. */
 export class NameResolver {
-  private readonly skillsByWord: Map<string, Skill[]>;
   private readonly entriesByFile = new Map<AgentView, Map<string, Entry[]>>();
 
   constructor(
     private readonly planner: Planner,
     private readonly views: readonly AgentView[],
-  ) {
-    this.skillsByWord = groupBy(planner.skills, (skill) => groupNames([skill]).map((name) => name.toLowerCase()));
-  }
+  ) {}
 
   /**
    * Returns the skill that a NAME means, with its identical copies, or all that a glob matches. Throws if there is
    * none.
    */
   skills(typed: string): Skill[] {
-    const { host, skills } = this.planner;
+    const { lookup, skills } = this.planner;
     const listedAs = (fits: (name: string) => boolean) => {
       const entries = this.views.flatMap(({ inventory }) => inventory.entries.filter(({ name }) => fits(name)));
       const files = new Set(entries.map(({ realPath }) => realPath));
@@ -41,16 +38,13 @@ export class NameResolver {
       if (matched.size === 0) throw new UserError(`No skill matches "${typed}". Run skrt list to see them all.`);
       return [...matched];
     }
-    const words = [typed, ...typed.split(/[:\\/]/).slice(-3)].map((word) => word.toLowerCase());
-    const likely = new Set(words.flatMap((word) => this.skillsByWord.get(word) ?? []));
-    let called = skillsCalled(host, [...likely], typed);
-    if (called.length === 0) called = skillsCalled(host, skills, typed);
+    const called = lookup.called(typed);
     const listed = called.length === 0 ? listedAs((name) => name === typed) : [];
     if (listed.length > 0) return listed;
     // Skills that only other agents load do not compete for the name.
     const loaded = called.filter(({ agents }) => this.views.some(({ agent }) => agents.includes(agent.id)));
     const fitting = loaded.length > 0 ? loaded : called;
-    findSkill(host, fitting, typed);
+    onlySkill(fitting, typed);
     return fitting;
   }
 

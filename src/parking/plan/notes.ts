@@ -5,8 +5,9 @@ import { blockedMove } from "../../edits/moves";
 import { agentIdsOf, type Patch } from "../../setup/patch";
 import { hookCommand } from "../install/hook-command";
 import { obeyedSteps } from "./effects";
-import type { AgentView, Effect, Step } from "./plan";
+import type { Effect, Step } from "./plan";
 import type { Planner } from "./planner";
+import type { AgentView } from "./view";
 
 /** Adds what the user should know about a plan, beyond what it changes. */
 export async function addNotes(planner: Planner, steps: readonly Step[], effects: readonly Effect[]): Promise<void> {

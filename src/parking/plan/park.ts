@@ -8,7 +8,6 @@ import { groupBy } from "../../base/collections";
 import { UserError } from "../../base/errors";
 import { isInside, shortPath } from "../../base/host";
 import { count, formatNumber, truncatedList } from "../../base/text";
-import { DAY_MS } from "../../base/time";
 import type { SwitchPatch } from "../../setup/patch";
 import { isGlob, nameWithFolder, parks, projectSkillName, SKILL_LISTS, type SkillList } from "../../setup/setup";
 import { readConfig } from "../../store/config";
@@ -16,12 +15,15 @@ import { readUsage } from "../../usage/usage";
 import { fitListing } from "./fit";
 import { planMove } from "./move";
 import { isPluginCalled, NameResolver } from "./names";
-import type { AgentView, RequestTo } from "./plan";
+import { findParkable, lastUseOf, type Parkable } from "./parkable";
+import type { RequestTo } from "./plan";
 import type { Planner } from "./planner";
 import { routerIsOff } from "./router-skill";
 import { collateralFinder, namesakesIn, pluginPatch, switchPatch } from "./switches";
+import { ParkingTrial } from "./trial";
 import { findUnclaimed, type Unclaimed } from "./unclaimed";
-import { DEFAULT_UNUSED_DAYS, pickUnused, shortHistory, type UnusedCriteria } from "./unused";
+import { DEFAULT_UNUSED_DAYS, pickUnused, shortHistory } from "./unused";
+import type { AgentView } from "./view";
 
 type Mode = "park" | "hide" | "disable";
 
@@ -208,10 +210,9 @@ class Parker {
   async fit({ tokens, days = DEFAULT_UNUSED_DAYS }: { tokens?: number; days?: number }): Promise<void> {
     const { planner, view, setup, key } = this;
     const { title } = view.agent;
-    const criteria = await this.criteria(days);
-    const hasLimit = setup.get(key, "listing_tokens") !== undefined;
-    const fit = await fitListing(planner.host, { ...criteria, tokens, hide: this.mode === "hide", hasLimit });
-    if (fit.obstacle) return planner.note(fit.obstacle, { hint: fit.hint });
+    const parkable = await this.parkable(days);
+    const fit = fitListing(parkable, { tokens, hasLimit: setup.get(key, "listing_tokens") !== undefined });
+    if (fit.obstacle) return planner.note(fit.obstacle.text, { hint: fit.obstacle.hint });
     this.skills(fit.entries);
     if (fit.limit !== undefined) {
       setup.add(key, "listing_tokens", fit.limit);
@@ -219,27 +220,30 @@ class Parker {
         `${title}'s own budget now holds its listing to ${count(fit.limit, "token")}. It describes the most used skills first and lists the rest by name, and the hook offers those.`,
       );
     }
-    const short = shortHistory(view, criteria, planner.host.now() - days * DAY_MS);
+    const short = shortHistory(parkable);
     if (short && fit.entries.length > 0)
-      planner.note(`${short.obstacle} A skill with no use in that time counts as unused.`);
+      planner.note(`${short.text} A skill with no use in that time counts as unused.`);
     if (fit.floor !== undefined)
       planner.shortfalls.push(
         `${title}'s listing cannot get down to ${count(tokens ?? 0, "token")}. With all parked that can be, it would still cost ${formatNumber(fit.floor)}.`,
       );
-    else if (fit.effect.tokensAfter === fit.effect.tokensBefore && fit.entries.length === 0)
-      planner.note(`${title}'s listing fits already, at ${count(fit.effect.tokensBefore, "token")}.`);
+    else if (fit.entries.length === 0) {
+      const { tokensBefore, tokensAfter } = parkable.trial.effectOf(fit.patches);
+      if (tokensAfter === tokensBefore)
+        planner.note(`${title}'s listing fits already, at ${count(tokensBefore, "token")}.`);
+    }
   }
 
   async unused(days: number): Promise<void> {
     const { planner, view } = this;
     const { agent } = view;
-    const criteria = await this.criteria(days);
-    const { entries, obstacle, hint, spared } = await pickUnused(planner.host, criteria);
-    if (obstacle || entries.length === 0)
-      planner.note(obstacle ?? `No more unused skills to park in ${agent.title}.`, { hint });
+    const parkable = await this.parkable(days);
+    const { entries, obstacle, spared } = pickUnused(parkable);
+    if (obstacle) planner.note(obstacle.text, { hint: obstacle.hint });
+    else if (entries.length === 0) planner.note(`No more unused skills to park in ${agent.title}.`);
     for (const [reason, names] of Object.entries(spared))
       planner.note(`Spared in ${agent.title}, as ${reason}: ${truncatedList(names, 8)}.`);
-    for (const { path, message } of criteria.history.gaps
+    for (const { path, message } of parkable.history.gaps
       .filter(({ wholeFile }) => wholeFile && !obstacle)
       .slice(0, GAPS_SHOWN))
       planner.note(`Uses may be missing. ${shortPath(planner.host, path)}: ${message}.`);
@@ -291,25 +295,22 @@ class Parker {
     if (refusal) this.planner.noteRefusal(this.view, name, refusal);
   }
 
-  private async criteria(days: number): Promise<UnusedCriteria> {
+  private async parkable(days: number): Promise<Parkable> {
     const { planner, view, project } = this;
     const { agent, inventory } = view;
     const usage = await readUsage(planner.host, agent, { project });
-    const uses = usage.of(inventory.entries);
-    // The map is by path, because a what-if listing holds copies of the entries.
-    const lastUsed = new Map(inventory.entries.map(({ path }, at) => [path, uses[at]?.lastUsed ?? null]));
-    return {
-      ...view,
-      render: await planner.renderer(view),
-      skills: planner.skills,
+    return findParkable({
+      trial: new ParkingTrial(planner.context, view, await planner.renderer(view)),
+      routed: planner.lookup,
+      mode: this.mode,
       pinned: readConfig(planner.host).pinned,
       days,
       project,
       history: usage,
-      lastUsed: ({ path }) => lastUsed.get(path) ?? null,
+      lastUsed: lastUseOf(inventory.entries, usage.of(inventory.entries)),
       mayBePicked: (entry) =>
         entry.shown === "full" || (this.mode === "hide" && entry.shown === "name" && this.isParked(entry)),
-    };
+    });
   }
 
   /** Adds the skill to a list, unless a glob or a plugin in the set-up covers it already. */

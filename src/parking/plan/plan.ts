@@ -1,8 +1,5 @@
 // The extension host loads this file, so it reads no file and imports nothing that does.
 
-import type { Agent } from "../../agents/agent";
-import type { ControlAdapter } from "../../agents/control";
-import type { Inventory } from "../../agents/listing";
 import type { Change } from "../../edits/change";
 import type { Patch } from "../../setup/patch";
 
@@ -114,13 +111,4 @@ export function removing(patch: Patch): Step {
 /** The hook never makes vectors, so whoever applies a plan that connects an agent finishes the index too. */
 export function needsIndex({ action }: Plan): boolean {
   return action === "park" || action === "connect" || action === "apply";
-}
-
-/** One agent, with what planning needs to know of it. */
-export interface AgentView {
-  agent: Agent;
-  /** How the set-up names it. */
-  profile: string;
-  control: ControlAdapter;
-  inventory: Inventory;
 }

@@ -3,19 +3,20 @@ import type { Agent } from "../../agents/agent";
 import { type AgentContext, newContext } from "../../agents/context";
 import type { Refusal } from "../../agents/control";
 import type { Entry, Renderer } from "../../agents/listing";
-import { profileOf } from "../../agents/profile";
 import { UserError } from "../../base/errors";
 import type { Host } from "../../base/host";
 import { truncatedList } from "../../base/text";
 import type { Catalog } from "../../catalog/catalog";
+import { SkillLookup } from "../../catalog/find-skill";
 import type { Skill } from "../../catalog/skill";
 import { Parked } from "../../setup/parked";
 import { agentIdOf, type Patch } from "../../setup/patch";
 import { projectOf, projectSetupPath, readSetup, Setup, setupPath } from "../../setup/setup";
 import { readState, readUserSetup, type State } from "../../setup/state";
 import { InMemoryFiles, keyOf } from "../apply/simulate";
-import type { AgentView } from "./plan";
 import { adding, type Note, removing, type Step } from "./plan";
+import type { AgentView } from "./view";
+import { openView } from "./view";
 import { wishSteps } from "./wishes";
 
 export interface Setups {
@@ -38,6 +39,7 @@ export class Planner {
   readonly context: AgentContext;
   readonly state: State;
   readonly skills: Skill[];
+  readonly lookup: SkillLookup;
   readonly project: string | undefined;
   /** Why the project's `.skrt.json` cannot be read. That blocks only the plans that need it. */
   readonly projectError: UserError | undefined;
@@ -66,6 +68,7 @@ export class Planner {
     this.context = newContext(host);
     this.state = readState(this.context);
     this.skills = catalog.skills();
+    this.lookup = new SkillLookup(host, this.skills);
     this.project = projectOf(this.context);
     let project: Setup | undefined;
     try {
@@ -174,12 +177,7 @@ export class Planner {
   }
 
   async view(agent: Agent): Promise<AgentView> {
-    const view = this.views.get(agent.id) ?? {
-      agent,
-      profile: profileOf(this.context, agent),
-      control: await agent.control(),
-      inventory: await this.catalog.inventory(agent.id),
-    };
+    const view = this.views.get(agent.id) ?? (await openView(this.context, agent, this.catalog));
     this.views.set(agent.id, view);
     return view;
   }

@@ -5,9 +5,9 @@ import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../../se
 import { Setup } from "../../setup/setup";
 import { keyOf } from "../apply/simulate";
 import { hookCommand } from "../install/hook-command";
-import type { AgentView } from "./plan";
 import type { Planner } from "./planner";
 import { ownRouterSkill, routerPatch } from "./router-skill";
+import type { AgentView } from "./view";
 import { isWished, type Wanted, wantedSwitches, wishesShelved } from "./wanted";
 
 /**

@@ -12,7 +12,7 @@ import { ROUTER_SKILL, SECOND_ROUTER_SKILL } from "../../setup/parked";
 import type { Patch } from "../../setup/patch";
 import { SKILL_FILE } from "../../skills/walk";
 import { CMD_LAUNCHER, LAUNCHER } from "../install/launcher";
-import type { AgentView } from "./plan";
+import type { AgentView } from "./view";
 
 /** Every agent sends this with every request, so each word costs. */
 const DESCRIPTION =

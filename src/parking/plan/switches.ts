@@ -9,7 +9,7 @@ import { isRouterSkill } from "../../setup/parked";
 import type { Patch, PluginPatch, SwitchPatch } from "../../setup/patch";
 import { projectOf } from "../../setup/setup";
 import { foldersUpward, SKILL_FILE } from "../../skills/walk";
-import type { AgentView } from "./plan";
+import type { AgentView } from "./view";
 
 const KINDS = { park: "parked", hide: "parked", disable: "disabled", unpark: "unparked" } as const;
 

@@ -3,10 +3,11 @@ import { physicalPath } from "../../edits/moves";
 import { isRouterSkill } from "../../setup/parked";
 import { isConnection } from "../../setup/patch";
 import type { SkillList } from "../../setup/setup";
-import type { AgentView, Note } from "./plan";
+import type { Note } from "./plan";
 import type { Planner } from "./planner";
 import { ownRouterSkill } from "./router-skill";
 import { pluginPatch } from "./switches";
+import type { AgentView } from "./view";
 
 /** A skill or plugin that is switched off as parking would do it, and that no set-up names. */
 export interface Unclaimed {

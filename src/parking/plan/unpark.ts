@@ -28,11 +28,12 @@ import {
   type SkillList,
 } from "../../setup/setup";
 import { isPluginCalled, NameResolver } from "./names";
-import type { AgentView, RequestTo } from "./plan";
+import type { RequestTo } from "./plan";
 import type { Planner } from "./planner";
 import { disconnect } from "./reconcile";
 import { switchPatch } from "./switches";
 import { findUnclaimed } from "./unclaimed";
+import type { AgentView } from "./view";
 
 const PARKED: readonly SkillList[] = ["parked", "hidden"];
 const DISABLED: readonly SkillList[] = ["disabled"];

@@ -5,9 +5,9 @@ import { isRouterSkill } from "../../setup/parked";
 import { isShelf, isSwitch, isUnparking, type Patch, type ShelfPatch, type SwitchPatch } from "../../setup/patch";
 import { isGlob, parks, pluginSkill, projectSkillName, type Setup, type SkillList } from "../../setup/setup";
 import { keyOf } from "../apply/simulate";
-import type { AgentView } from "./plan";
 import type { Planner, Setups } from "./planner";
 import { budgetPatch, pluginPatch, skillEntry, switchPatch } from "./switches";
+import type { AgentView } from "./view";
 
 /** What a set-up asks of one agent's switches, given the skills that are installed here now. */
 export interface Wanted {
