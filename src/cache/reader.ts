@@ -28,7 +28,8 @@ export class Reader {
 
   /** This is cheaper than `stat`, and a later change inside the path does not make the result stale. */
   exists(path: string): boolean {
-    return once(this.existence, path, () => existsSync(path));
+    const known = this.statsByPath.get(path);
+    return known ? known.stats !== undefined : once(this.existence, path, () => existsSync(path));
   }
 
   stat(path: string): Stats | undefined {
@@ -50,8 +51,12 @@ export class Reader {
 
   /** Returns the text as stored, BOM included. */
   text(path: string): string | undefined {
+    return this.bytes(path)?.toString();
+  }
+
+  bytes(path: string): Buffer | undefined {
     if (!this.exists(path) || !this.stat(path)?.isFile()) return undefined;
-    return this.attempt(path, () => readFileSync(path, "utf8"));
+    return this.attempt(path, () => readFileSync(path));
   }
 
   realPath(path: string): string {

@@ -1,6 +1,6 @@
 import { languageOf } from "../base/language";
 import { functionWords } from "./common-words";
-import { NOT_INDEXED, PieceCache } from "./piece-cache";
+import { PieceCache } from "./piece-cache";
 import { splitRefusals } from "./refusal";
 import {
   IN_DESCRIPTION,
@@ -17,7 +17,8 @@ import {
 import { termOf, withoutSeparators, wordsOf } from "./words";
 
 export interface SkillText extends SkillMetadata {
-  body: string;
+  /** Its bytes in UTF-8. */
+  body: Buffer;
 }
 
 /** All that the index keeps of one skill. */
@@ -37,9 +38,11 @@ export interface AnalysedSkill {
 
 /** A body is indexed up to this many characters, several times what the specification advises. */
 const BODY_CHARACTERS = 64_000;
+/** The id of a word that is not indexed. */
+const NOT_INDEXED = -1;
 
 /**
- * Analyses the skills of one index. It stems each word once and numbers the terms, so that counting needs no strings.
+ * Analyses the skills of one index. It numbers the terms, so that counting needs no strings.
  */
 export class SkillAnalyser {
   /** The terms by their ids. */
@@ -49,14 +52,19 @@ export class SkillAnalyser {
   private readonly counts: number[] = [];
   private readonly idsByTerm = new Map<string, number>();
   private readonly idsByWord = new Map<string, number>();
-  private readonly pieces = new PieceCache((piece) => this.idsOf(wordsOf(piece)));
+  private readonly pieces = new PieceCache((piece) =>
+    wordsOf(piece)
+      .map((word) => this.idOfWord(word))
+      .filter((id) => id !== NOT_INDEXED),
+  );
 
   profile(text: SkillText): AnalysedSkill {
     const { purpose, refusals } = splitRefusals(text.description);
     const nameWords = wordsOf(text.names.join(" "));
     const purposeWords = wordsOf(purpose);
     const described = this.idsOf(purposeWords);
-    const body = this.pieces.idsIn(text.body.slice(0, BODY_CHARACTERS));
+    const sequence = [...described];
+    this.pieces.addIds(indexedPart(text.body), sequence);
     const found = [...new Set(text.names.map((name) => this.idOfTerm(NAME_MARK + withoutSeparators(name))))];
 
     const count = (ids: readonly number[], add: (counts: number) => number) => {
@@ -69,37 +77,38 @@ export class SkillAnalyser {
     count(described, (counts) => (inDescription(counts) < MAX_IN_DESCRIPTION ? counts + IN_DESCRIPTION : counts));
     count(this.idsOf(nameWords), (counts) => counts | IN_NAME);
     count(this.idsOf(wordsOf(refusals)), (counts) => counts || IN_REFUSAL);
-    count(body, (counts) => (inBody(counts) < MAX_IN_BODY ? counts + 1 : counts));
+    countBody(sequence, described.length, this.counts, found);
     const counts = valuesAt(this.counts, found);
     for (const id of found) this.counts[id] = 0;
 
     return {
       terms: new Uint32Array(found),
       counts,
-      sequence: valuesAt(this.codes, described.concat(body)),
+      sequence: valuesAt(this.codes, sequence),
       spellings: [...new Set([...nameWords, ...purposeWords].filter((word) => /^[a-z].{2}/.test(word)))].join(" "),
       descriptionLength: described.length,
-      bodyLength: Math.min(body.length, 0xffff),
+      bodyLength: Math.min(sequence.length - described.length, 0xffff),
       language: languageOf(purpose),
       passage: `${text.names[0]?.replaceAll("-", " ")}. ${purpose.trim()}`,
     };
   }
 
+  /** The words of names and descriptions are few, so each is stemmed only once. */
   private idsOf(words: readonly string[]): number[] {
     const ids: number[] = [];
     for (const word of words) {
-      const id = this.idsByWord.get(word) ?? this.addWord(word);
+      let id = this.idsByWord.get(word);
+      if (id === undefined) {
+        id = this.idOfWord(word);
+        this.idsByWord.set(word, id);
+      }
       if (id !== NOT_INDEXED) ids.push(id);
     }
     return ids;
   }
 
-  private addWord(slice: string): number {
-    // A slice of a string keeps all of it alive, so without a copy the maps would hold the body of every skill.
-    const word = Buffer.from(slice).toString();
-    const id = functionWords.has(word) ? NOT_INDEXED : this.idOfTerm(termOf(word));
-    this.idsByWord.set(word, id);
-    return id;
+  private idOfWord(word: string): number {
+    return functionWords.has(word) ? NOT_INDEXED : this.idOfTerm(termOf(word));
   }
 
   private idOfTerm(term: string): number {
@@ -109,6 +118,20 @@ export class SkillAnalyser {
     this.codes.push(termCode(term));
     this.counts.push(0);
     return this.terms.push(term) - 1;
+  }
+}
+
+function indexedPart(body: Buffer): Buffer {
+  return body.length <= BODY_CHARACTERS ? body : Buffer.from(body.toString().slice(0, BODY_CHARACTERS));
+}
+
+/** Counts the terms from `start` on, and adds the new ones to `found`. Nearly all of a library's words pass here. */
+function countBody(sequence: readonly number[], start: number, counts: number[], found: number[]): void {
+  for (let at = start; at < sequence.length; at++) {
+    const id = sequence[at] as number;
+    const earlier = counts[id] as number;
+    if (earlier === 0) found.push(id);
+    if (inBody(earlier) < MAX_IN_BODY) counts[id] = earlier + 1;
   }
 }
 

@@ -30,7 +30,7 @@ export function wordsOf(text: string): string[] {
 
 /** Lower-case runs of letters and digits, which also end where the script changes to or from an unspaced one. */
 export function runsOf(text: string): string[] {
-  return text.normalize("NFKC").toLowerCase().match(RUN) ?? [];
+  return (isAscii(text) ? text : text.normalize("NFKC")).toLowerCase().match(RUN) ?? [];
 }
 
 /** Returns the same text for a name however it is spaced or cased. */
@@ -41,8 +41,13 @@ export function withoutSeparators(text: string): string {
 /** Returns the form under which a word is indexed. */
 export function termOf(word: string): string {
   if (isUnspaced(word)) return word;
-  const plain = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  const plain = isAscii(word) ? word : word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
   return isLatin(word) ? stemmer(plain) : plain.slice(0, STEM_LETTERS);
+}
+
+/** Normalising changes no such text, and asking for it costs more than this test. */
+function isAscii(text: string): boolean {
+  return !/[^\0-\x7f]/.test(text);
 }
 
 export function isLatin(word: string): boolean {

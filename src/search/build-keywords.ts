@@ -9,8 +9,7 @@ import type { Catalog } from "../catalog/catalog";
 import { groupMetadata, type Skill } from "../catalog/skill";
 import { type AnalysedSkill, SkillAnalyser } from "../ranking/profile";
 import { posting } from "../ranking/skill-index";
-import { hashOf } from "../skills/document";
-import { splitFrontMatter } from "../skills/front-matter";
+import { SkillBytes } from "../skills/skill-bytes";
 import { bucketOf, type Keywords, LETTERS, PackedKeywords } from "./keyword-index";
 import { GONE, PatchedKeywords } from "./patched-keywords";
 import type { SkillSet } from "./skill-set";
@@ -94,9 +93,9 @@ function indexGroups(groups: readonly Skill[][]) {
   const spellingCounts: SpellingCounts = new Map();
   let allUnchanged = true;
   const profiles = groups.map((copies) => {
-    const body = readBody(copies[0]);
-    allUnchanged &&= body.unchanged;
-    const profile = analyser.profile({ ...groupMetadata(copies), body: body.text });
+    const { body, unchanged } = readBody(copies[0]);
+    allUnchanged &&= unchanged;
+    const profile = analyser.profile({ ...groupMetadata(copies), body });
     countSpellings(spellingCounts, profile.spellings, 1);
     return profile;
   });
@@ -118,12 +117,12 @@ function indexGroups(groups: readonly Skill[][]) {
   return { sections, allUnchanged, spellingCounts };
 }
 
-function readBody(skill: Skill | undefined): { text: string; unchanged: boolean } {
+function readBody(skill: Skill | undefined): { body: Buffer; unchanged: boolean } {
   try {
-    const text = readFileSync(skill?.realPath ?? "", "utf8");
-    return { text: text.slice(splitFrontMatter(text).bodyStart), unchanged: hashOf(text) === skill?.hash };
+    const file = new SkillBytes(readFileSync(skill?.realPath ?? ""));
+    return { body: file.body(), unchanged: file.hash() === skill?.hash };
   } catch {
-    return { text: "", unchanged: false };
+    return { body: Buffer.alloc(0), unchanged: false };
   }
 }
 

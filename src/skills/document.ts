@@ -1,12 +1,13 @@
-import { createHash } from "node:crypto";
 import { type AuthoredFields, MAX_FIRST_LINE, readAuthoredFields } from "./authored-fields";
 import { type Fields, MAX_FRONT_MATTER, parseLooseYaml, parseYaml, splitFrontMatter } from "./front-matter";
+import { SkillBytes } from "./skill-bytes";
 import { isScalar } from "./values";
 
 export { isYes, textField } from "./values";
 
 /** Claude Code, the most generous agent with a limit, stops at 1,000,000 bytes. */
 export const MAX_SKILL_BYTES = 4_000_000;
+const SHORT_TEXT = 3000;
 
 /** What one `SKILL.md` (or command file) says, apart from its body. Plain data, cached per file. */
 export interface SkillDocument {
@@ -28,6 +29,13 @@ export interface SkillDocument {
 
 /** Throws, with a message for the user, only for text that cannot be a skill at all. */
 export function parseDocument(text: string): { document: SkillDocument; body: string } {
+  const file = new SkillBytes(Buffer.from(text));
+  return { document: documentOf(file), body: text.slice(splitFrontMatter(text).bodyStart) };
+}
+
+/** The same for the bytes of a file. */
+export function documentOf(file: SkillBytes): SkillDocument {
+  const text = file.start;
   const { yaml, bodyStart } = splitFrontMatter(text);
   if (yaml && yaml.length > MAX_FRONT_MATTER)
     throw new Error(`Its front matter is over ${MAX_FRONT_MATTER} characters`);
@@ -36,20 +44,16 @@ export function parseDocument(text: string): { document: SkillDocument; body: st
   const firstLine = line?.[0].slice(0, MAX_FIRST_LINE) ?? "";
   const { form, fields } = readFields(yaml);
   const document: SkillDocument = {
-    hash: hashOf(text),
-    bytes: Buffer.byteLength(text),
+    hash: file.hash(),
+    bytes: file.utf8.length,
     head: text.slice(0, bodyStart + (line?.index ?? 0) + firstLine.length),
     form,
     fields,
     firstLine: firstLine.replace(/^#+/, "").trim(),
     authored: readAuthoredFields(text, fields),
   };
-  // A slice of a string keeps all of it alive, so without a copy a scan would hold the text of every skill.
-  return { document: structuredClone(document), body };
-}
-
-export function hashOf(text: string): string {
-  return createHash("sha1").update(text).digest("base64url").slice(0, 16);
+  // A slice of a string keeps all of it alive, so without a copy a scan would hold the text of each long file.
+  return text.length > SHORT_TEXT ? structuredClone(document) : document;
 }
 
 function readFields(yaml: string | undefined): Pick<SkillDocument, "form" | "fields"> {

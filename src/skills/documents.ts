@@ -1,6 +1,7 @@
 import type { Problem } from "../base/errors";
 import type { Reader } from "../cache/reader";
-import { MAX_SKILL_BYTES, parseDocument, type SkillDocument } from "./document";
+import { documentOf, MAX_SKILL_BYTES, type SkillDocument } from "./document";
+import { SkillBytes } from "./skill-bytes";
 import { BROKEN_LINK } from "./walk";
 
 /** The documents by real path, each with the stamp that its file had. */
@@ -44,8 +45,8 @@ export class Documents {
     if (!stats) throw new Error(BROKEN_LINK);
     if (!stats.isFile()) throw new Error("Is not a regular file");
     if (stats.size > MAX_SKILL_BYTES) throw new Error(`Is over the limit of ${MAX_SKILL_BYTES / 1e6} MB`);
-    const text = this.reader.text(path);
-    if (text === undefined) throw new Error("Cannot be read: check its permissions");
-    return parseDocument(text).document;
+    const bytes = this.reader.bytes(path);
+    if (!bytes) throw new Error("Cannot be read: check its permissions");
+    return documentOf(new SkillBytes(bytes));
   }
 }

@@ -71,7 +71,9 @@ export function walkFolders(
     for (const item of items) {
       if (item.name === SKILL_FILE || item.isFile() || skipFolder?.(item.name)) continue;
       const path = folder + sep + item.name;
-      if (!reader.exists(path)) problems.push({ path, message: item.isSymbolicLink() ? BROKEN_LINK : UNREACHABLE });
+      // A folder is about to be listed, which takes its stats in any case.
+      const isThere = item.isDirectory() ? reader.stat(path) : reader.exists(path);
+      if (!isThere) problems.push({ path, message: item.isSymbolicLink() ? BROKEN_LINK : UNREACHABLE });
       else if (item.isDirectory()) enter(path, realFolder + sep + item.name, [...names, item.name], below);
       else if (reader.stat(path)?.isDirectory()) {
         const target = reader.realPath(path);

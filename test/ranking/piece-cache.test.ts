@@ -11,7 +11,9 @@ it("finds the same words as splitting the whole text does", () => {
   const texts = fc.array(fc.constantFrom(...PARTS), { maxLength: 30, size: "max" }).map((parts) => parts.join(""));
   fc.assert(
     fc.property(texts, (text) => {
-      expect(cache.idsIn(text).map((id) => words[id])).toEqual(wordsOf(text));
+      const ids: number[] = [];
+      cache.addIds(Buffer.from(text), ids);
+      expect(ids.map((id) => words[id])).toEqual(wordsOf(text));
     }),
     { seed: 1, numRuns: 500 },
   );
