@@ -48,7 +48,7 @@ export function openCodeCache(program: string, chunks: number) {
       end += 2 * length;
       return end;
     });
-    writeCache(path, Buffer.concat([Buffer.from(table.buffer), ...codes.flatMap((code) => [code, code])]));
+    writeCache(path, [Buffer.from(table.buffer), ...codes.flatMap((code) => [code, code])]);
     pruneCaches(folder, FILES_KEPT);
   };
 

@@ -12,3 +12,8 @@ export function sum<T>(items: readonly T[], valueFor: (item: T) => number): numb
 export function byCodeUnits(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** Makes each result only when it is asked for, so that they need not all be in memory at once. */
+export function* lazyMap<Item, Result>(items: Iterable<Item>, map: (item: Item) => Result): Generator<Result> {
+  for (const item of items) yield map(item);
+}

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cachePath, type Host } from "../base/host";
 
@@ -6,11 +6,11 @@ import { cachePath, type Host } from "../base/host";
  * Replaces a cache file in one step, and returns whether that worked. A cache is optional, so this never throws. It does
  * not wait for the disk, because readers take a file that a power cut has torn for a damaged one.
  */
-export function writeCache(path: string, content: string | Uint8Array): boolean {
+export function writeCache(path: string, content: string | readonly Uint8Array[]): boolean {
   const draft = temporaryName(path);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, content);
+    writeParts(draft, typeof content === "string" ? [content] : content);
     try {
       renameSync(draft, path);
     } catch {
@@ -21,6 +21,15 @@ export function writeCache(path: string, content: string | Uint8Array): boolean 
   } catch {
     removeCache(draft);
     return false;
+  }
+}
+
+function writeParts(path: string, parts: readonly (string | Uint8Array)[]): void {
+  const descriptor = openSync(path, "w");
+  try {
+    for (const part of parts) writeFileSync(descriptor, part);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

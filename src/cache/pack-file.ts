@@ -3,17 +3,17 @@
  * it is used, and checking by block lets a reader load a few rows of a large file.
  */
 
+import { ChunkedBytes } from "./chunked-bytes";
+
 /** Reads a range of a file's bytes, or throws `DamagedPack`. */
 export type ReadBytes = (start: number, length: number) => Buffer;
 
 /** The offset and length of each section in the body, in bytes. */
 export type SectionPlaces = Record<string, [number, number]>;
 
-/** A section in pieces, which are copied only once: into the file. `length` is their size in bytes. */
-export interface SectionParts {
-  parts: (string | Uint8Array)[];
-  length: number;
-}
+/** A section holds text, numbers, or rows of either that can be read one at a time. Rows may be made as they are written. */
+export type Section = Content | Iterable<Content>;
+type Content = string | ArrayBufferView;
 
 export class DamagedPack extends Error {
   constructor() {
@@ -29,33 +29,46 @@ const ALIGNMENT = 8;
 /** The header's last four bytes hold the checksum of the rest of it and of the table. */
 const HEADER_CHECKSUM_AT = HEADER_BYTES - 4;
 
-export function encodeFile(sections: readonly [string, SectionParts][]): {
-  file: Buffer;
-  places: SectionPlaces;
-  body: Buffer;
-} {
-  const places: SectionPlaces = {};
-  let bodyBytes = 0;
-  for (const [name, { length }] of sections) {
-    places[name] = [bodyBytes, length];
-    bodyBytes += roundUp(length, ALIGNMENT);
-  }
-  const header = JSON.stringify({ places, bodyBytes });
-  if (Buffer.byteLength(header) > HEADER_CHECKSUM_AT) throw new Error("A pack has too many sections for its header.");
-  const file = Buffer.alloc(HEADER_BYTES + tableBytes(bodyBytes) + bodyBytes);
-  const table = file.subarray(HEADER_BYTES, HEADER_BYTES + tableBytes(bodyBytes));
-  const body = file.subarray(HEADER_BYTES + table.length);
-  for (const [name, { parts }] of sections) {
-    let at = places[name]?.[0] ?? 0;
-    for (const part of parts) {
-      if (typeof part !== "string") body.set(part, at);
-      at += typeof part === "string" ? body.write(part, at) : part.length;
+/** Makes the bytes of a pack. It copies each section as it is added, so the caller need not keep them all. */
+export class PackEncoder {
+  private readonly places: SectionPlaces = {};
+  private readonly body = new ChunkedBytes(128 * BLOCK_BYTES);
+
+  /** The offsets of a section's rows go into a section `NAME.ends`. */
+  add(sections: Record<string, Section>): this {
+    for (const [name, section] of Object.entries(sections)) {
+      if (typeof section === "string" || ArrayBuffer.isView(section)) this.addRows(name, [section]);
+      else this.addRows(`${name}.ends`, [new Uint32Array(this.addRows(name, section))]);
     }
+    return this;
   }
-  wordsOf(table).set(blockChecksums(body));
-  file.fill(" ", 0, HEADER_BYTES).write(header);
-  file.writeInt32LE(headerChecksum(file, table), HEADER_CHECKSUM_AT);
-  return { file, places, body };
+
+  /** Returns the file in pieces, and a reader of its body. */
+  finish(): { file: Buffer[]; places: SectionPlaces; readBody: ReadBytes } {
+    const { places, body } = this;
+    const text = JSON.stringify({ places, bodyBytes: body.length });
+    if (Buffer.byteLength(text) > HEADER_CHECKSUM_AT) throw new Error("A pack has too many sections for its header.");
+    const chunks = body.filledChunks();
+    const table = Buffer.alloc(tableBytes(body.length));
+    wordsOf(table).set(chunks.flatMap(blockChecksums));
+    const header = Buffer.alloc(HEADER_BYTES, " ");
+    header.write(text);
+    header.writeInt32LE(headerChecksum(header, table), HEADER_CHECKSUM_AT);
+    return { file: [header, table, ...chunks], places, readBody: (start, length) => body.read(start, length) };
+  }
+
+  private addRows(name: string, rows: Iterable<Content>): number[] {
+    const { places, body } = this;
+    const start = body.length;
+    const ends = [0];
+    for (const row of rows) {
+      body.append(row);
+      ends.push(body.length - start);
+    }
+    places[name] = [start, body.length - start];
+    body.append(new Uint8Array(roundUp(body.length, ALIGNMENT) - body.length));
+    return ends;
+  }
 }
 
 /** Checks the header, and returns a reader of the body that checks the blocks that it reads. */

@@ -1,18 +1,9 @@
 import { closeSync, fstatSync, readSync } from "node:fs";
 import { openWithoutWaiting } from "../base/read-file";
 import { removeCache, writeCache } from "./files";
-import {
-  DamagedPack,
-  decodeFile,
-  encodeFile,
-  type ReadBytes,
-  type SectionParts,
-  type SectionPlaces,
-} from "./pack-file";
+import { DamagedPack, decodeFile, PackEncoder, type ReadBytes, type Section, type SectionPlaces } from "./pack-file";
 
-/** A section holds text, numbers, or rows of either that can be read one at a time. */
-export type Section = Content | Content[];
-type Content = string | ArrayBufferView;
+export { PackEncoder, type Section };
 
 /** The files that the running `withLazyReads` keeps open, and whether any of them has turned out damaged. */
 let lazyReads: { descriptors: number[]; foundDamage: boolean } | undefined;
@@ -89,11 +80,10 @@ export class Pack {
   }
 
   /** With no path, or one that cannot be written, the pack lives in memory. */
-  static write(path: string | undefined, sections: Record<string, Section>): Pack {
-    const { file, places, body } = encodeFile(
-      Object.entries(sections).flatMap(([name, section]) => encode(name, section)),
-    );
-    return new Pack(places, memoryReader(body), path !== undefined && writeCache(path, file));
+  static write(path: string | undefined, sections: Record<string, Section> | PackEncoder): Pack {
+    const encoder = sections instanceof PackEncoder ? sections : new PackEncoder().add(sections);
+    const { file, places, readBody } = encoder.finish();
+    return new Pack(places, readBody, path !== undefined && writeCache(path, file));
   }
 
   has(name: string): boolean {
@@ -163,21 +153,4 @@ function fileReader(descriptor: number): ReadBytes {
 
 function memoryReader(body: Buffer): ReadBytes {
   return (start, length) => body.subarray(start, start + length);
-}
-
-function encode(name: string, section: Section): [string, SectionParts][] {
-  const parts = (Array.isArray(section) ? section : [section]).map(partOf);
-  const ends = new Uint32Array(parts.length + 1);
-  let length = 0;
-  for (const [at, part] of parts.entries()) {
-    length += Buffer.byteLength(part);
-    ends[at + 1] = length;
-  }
-  return [[name, { parts, length }], ...(Array.isArray(section) ? encode(`${name}.ends`, ends) : [])];
-}
-
-function partOf(content: Content): string | Uint8Array {
-  return typeof content === "string" || content instanceof Uint8Array
-    ? content
-    : new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
 }

@@ -15,7 +15,7 @@ export class Reader {
   readonly problems: Problem[] = [];
   private readonly variables: Trail["variables"] = {};
   private readonly existence = new Map<string, boolean>();
-  private readonly statsByPath = new Map<string, { stats: Stats | undefined; stamp: number }>();
+  private readonly statsByPath = new Map<string, { stats: FileStats | undefined; stamp: number }>();
   private readonly listings = new Map<string, Dirent[]>();
   private readonly realPaths = new Map<string, string>();
 
@@ -32,7 +32,7 @@ export class Reader {
     return known ? known.stats !== undefined : once(this.existence, path, () => existsSync(path));
   }
 
-  stat(path: string): Stats | undefined {
+  stat(path: string): FileStats | undefined {
     return this.statAndStamp(path).stats;
   }
 
@@ -78,7 +78,7 @@ export class Reader {
     return once(this.statsByPath, path, () => {
       const stats = statOf(path);
       const stillChanging = stats && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_TICK_MS;
-      return { stats, stamp: stillChanging ? STILL_CHANGING : stampOf(stats) };
+      return { stats: stats && new FileStats(stats), stamp: stillChanging ? STILL_CHANGING : stampOf(stats) };
     });
   }
 
@@ -89,6 +89,29 @@ export class Reader {
       this.problems.push({ path, message: `Cannot be read (${(error as NodeJS.ErrnoException).code})` });
       return undefined;
     }
+  }
+}
+
+/** A scan keeps the stats of every skill and folder, and Node's own take five times this memory. */
+class FileStats {
+  readonly size: number;
+  readonly mtimeMs: number;
+  readonly birthtimeMs: number;
+  private readonly kind: "file" | "folder" | "other";
+
+  constructor(stats: Stats) {
+    this.size = stats.size;
+    this.mtimeMs = stats.mtimeMs;
+    this.birthtimeMs = stats.birthtimeMs;
+    this.kind = stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
+  }
+
+  isFile(): boolean {
+    return this.kind === "file";
+  }
+
+  isDirectory(): boolean {
+    return this.kind === "folder";
   }
 }
 

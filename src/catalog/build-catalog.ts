@@ -1,11 +1,10 @@
 import { basename, dirname } from "node:path";
 import { AGENTS, agentById, chooseAgents } from "../agents";
 import type { Inventory, ScanContext } from "../agents/listing";
-import { groupBy } from "../base/collections";
+import { groupBy, lazyMap } from "../base/collections";
 import type { Problem } from "../base/errors";
 import { cacheName } from "../base/fingerprint";
 import type { Host } from "../base/host";
-import { asciiJson } from "../base/text";
 import { pruneCaches } from "../cache/files";
 import { Pack } from "../cache/pack";
 import { Reader } from "../cache/reader";
@@ -19,6 +18,7 @@ import { skillRoots } from "./roots";
 import { scanSkills } from "./scan";
 import { type CatalogPlaces, type CatalogSummary, groupKey, type Skill } from "./skill";
 import { StoredDocuments } from "./stored-documents";
+import { inventorySection } from "./stored-inventory";
 
 /** One catalog is kept for each working folder in recent use. */
 const CATALOGS_KEPT = 32;
@@ -61,15 +61,16 @@ export async function buildCatalog(
   const pack = Pack.write(target.path, {
     summary: JSON.stringify(summary),
     ...trailSections(trail),
-    groups: groups.map((copies) => JSON.stringify(copies)),
+    groups: lazyMap(groups, (copies) => JSON.stringify(copies)),
     groupKeys,
     ...lookups,
     problems: JSON.stringify(
       onePerPath([...scan.problems, ...documents.problems, ...reader.problems, ...settingsProblems]),
     ),
     places: JSON.stringify(places),
-    // One letter outside ASCII would have V8 decode all of an inventory slowly, and into twice the memory.
-    ...Object.fromEntries(foundAgents.map((id) => [`inventory.${id}`, asciiJson(inventories.get(id))])),
+    ...Object.fromEntries(
+      [...inventories].filter(([id]) => foundAgents.includes(id)).map((each) => inventorySection(...each)),
+    ),
   });
   pruneCaches(dirname(target.path), CATALOGS_KEPT);
   earlier.save(documents.known);

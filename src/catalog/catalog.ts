@@ -11,6 +11,7 @@ import { SKILL_FILE } from "../skills/walk";
 import type { Config } from "../store/config";
 import { type Amendment, amendedKeys, amendInventory, readAmendment } from "./amendment";
 import type { CatalogPlaces, CatalogSummary, Skill } from "./skill";
+import { storedInventory } from "./stored-inventory";
 
 /** Amending the catalog for more files and folders than this is no longer sure to be quick. */
 const MAX_CHANGED_PATHS = 32;
@@ -84,10 +85,11 @@ export class Catalog {
   }
 
   async inventory(agentId: string): Promise<Inventory> {
-    const section = `inventory.${agentId}`;
     const changes = this.amendment?.descriptions.filter(({ agent }) => agent === agentId) ?? [];
-    const stored = this.pack.has(section) ? amendInventory(this.pack.json(section), changes) : undefined;
-    return stored ?? (await import("./build-catalog")).takeInventory(this.host, agentId);
+    const stored = storedInventory(this.pack, agentId);
+    return (
+      (stored && amendInventory(stored, changes)) ?? (await import("./build-catalog")).takeInventory(this.host, agentId)
+    );
   }
 
   private groups(): Skill[][] {

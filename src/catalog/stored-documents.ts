@@ -1,3 +1,4 @@
+import { lazyMap } from "../base/collections";
 import { type Host, VERSION } from "../base/host";
 import { indexPath } from "../cache/files";
 import { Pack } from "../cache/pack";
@@ -39,16 +40,16 @@ export class StoredDocuments implements EarlierDocuments {
     if (changed.length === 0) return;
     const hasRoom = this.rows.size <= read.length + SPARE_DOCUMENTS;
     const rows = this.pack?.rows("documents") ?? [];
-    const all = new Map<string, { stamp: number; json: string | Buffer }>();
+    const all = new Map<string, { stamp: number; stored: SkillDocument | Buffer | undefined }>();
     for (const [path, row] of this.rows) {
-      if (hasRoom || known[path]) all.set(path, { stamp: this.stamps[row] ?? Number.NaN, json: rows[row] ?? "" });
+      if (hasRoom || known[path]) all.set(path, { stamp: this.stamps[row] ?? Number.NaN, stored: rows[row] });
     }
-    for (const { path, stamp, document } of changed) all.set(path, { stamp, json: JSON.stringify(document) });
+    for (const { path, stamp, document } of changed) all.set(path, { stamp, stored: document });
     Pack.write(this.path, {
       version: VERSION,
       paths: [...all.keys()].join("\0"),
       stamps: Float64Array.from(all.values(), ({ stamp }) => stamp),
-      documents: Array.from(all.values(), ({ json }) => json),
+      documents: lazyMap(all.values(), ({ stored }) => (Buffer.isBuffer(stored) ? stored : JSON.stringify(stored))),
     });
   }
 }

@@ -1,4 +1,5 @@
 import type { HiddenSkill } from "../agents/hook";
+import { lazyMap } from "../base/collections";
 import type { Host } from "../base/host";
 import { rememberPack } from "../cache/remember";
 import type { Catalog } from "../catalog/catalog";
@@ -28,7 +29,7 @@ export async function readVisibility(
     const states = new Uint8Array(catalog.summary.ranked);
     for (const position of inFull) states[position] = IN_FULL;
     for (const position of hidden.keys()) states[position] = HIDDEN;
-    return { states, hidden: Array.from(states, (_, position) => JSON.stringify(hidden.get(position)) ?? "") };
+    return { states, hidden: lazyMap(states.keys(), (position) => JSON.stringify(hidden.get(position)) ?? "") };
   });
   const states = pack.numbers("states", Uint8Array);
   return {

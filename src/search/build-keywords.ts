@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { byCodeUnits, groupBy } from "../base/collections";
+import { byCodeUnits, groupBy, lazyMap } from "../base/collections";
 import { fingerprint } from "../base/fingerprint";
 import { type Host, VERSION } from "../base/host";
 import { indexPath, newestCaches, pruneCaches } from "../cache/files";
-import { Pack, type Section } from "../cache/pack";
+import { Pack, PackEncoder, type Section } from "../cache/pack";
 import type { Catalog } from "../catalog/catalog";
 import { groupMetadata, type Skill } from "../catalog/skill";
 import { type AnalysedSkill, SkillAnalyser } from "../ranking/profile";
@@ -25,11 +25,12 @@ const MAX_PATCH = { share: 1 / 20, skills: 16 };
 
 /** In how many skills each word of names and descriptions stands. */
 type SpellingCounts = Map<string, number>;
+type Profile = Omit<AnalysedSkill, "sequence">;
 
 export function buildKeywords(host: Host, catalog: Catalog): Keywords {
-  const { sections, allUnchanged } = indexGroups(catalog.rankedGroups());
-  const whole = { ...sections, version: VERSION, groupKeys: catalog.groupKeys() };
-  return new PackedKeywords(store(host, "keywords", allUnchanged && catalog.summary.keywords, whole));
+  const { encoder, allUnchanged } = indexGroups(lazyMap(catalog.groupKeys().keys(), (at) => catalog.group(at)));
+  encoder.add({ version: VERSION, groupKeys: catalog.groupKeys() });
+  return new PackedKeywords(store(host, "keywords", allUnchanged && catalog.summary.keywords, encoder));
 }
 
 /** Indexes only the skills that the most similar stored index lacks. Returns undefined if none is similar enough. */
@@ -38,29 +39,29 @@ export function patchKeywords(host: Host, catalog: Catalog): Keywords | undefine
   const base = nearest && Pack.openLarge(nearest.path);
   if (!nearest || !base) return undefined;
   const { positions, added, gone } = nearest;
-  const { sections, allUnchanged, spellingCounts } = indexGroups(added.map((skill) => catalog.group(skill)));
+  const { encoder, allUnchanged, spellingCounts } = indexGroups(added.map((skill) => catalog.group(skill)));
   for (const skill of gone) countSpellings(spellingCounts, base.row("skillSpellings", skill), -1);
-  const patch = store(host, "keyword-patches", allUnchanged && catalog.summary.keywords, {
-    ...sections,
+  encoder.add({
     base: basename(nearest.path),
     size: String(catalog.summary.ranked),
     basePositions: positions,
     ownPositions: Int32Array.from(added),
     changedSpellings: JSON.stringify(changedSpellings(base, spellingCounts)),
   });
+  const patch = store(host, "keyword-patches", allUnchanged && catalog.summary.keywords, encoder);
   return new PatchedKeywords(patch, new PackedKeywords(base));
 }
 
 /** Indexes exactly these skills, in memory. Earlier ones have precedence. */
 export function skillSetOf(skills: readonly Skill[]): SkillSet {
   const groups = [...groupBy(skills, ({ hash }) => [hash]).values()];
-  const keywords = new PackedKeywords(Pack.write(undefined, indexGroups(groups).sections));
+  const keywords = new PackedKeywords(Pack.write(undefined, indexGroups(groups).encoder));
   return { keywords, group: (id) => groups[id] ?? [], foundAgents: [] };
 }
 
 /** With no name the pack stays in memory: a file that changed since the scan must not be stored under its old key. */
-function store(host: Host, folder: keyof typeof KEPT, name: string | false, sections: Record<string, Section>): Pack {
-  const pack = Pack.write(name ? indexPath(host, folder, name) : undefined, sections);
+function store(host: Host, folder: keyof typeof KEPT, name: string | false, encoder: PackEncoder): Pack {
+  const pack = Pack.write(name ? indexPath(host, folder, name) : undefined, encoder);
   pruneCaches(indexPath(host, folder), KEPT[folder]);
   return pack;
 }
@@ -88,24 +89,27 @@ function placesOf(values: Uint8Array | Int32Array, value: number): number[] {
   return places;
 }
 
-function indexGroups(groups: readonly Skill[][]) {
+function indexGroups(groups: Iterable<Skill[]>) {
   const analyser = new SkillAnalyser();
   const spellingCounts: SpellingCounts = new Map();
   let allUnchanged = true;
-  const profiles = groups.map((copies) => {
+  const profiles: Profile[] = [];
+  // The sequences are half of the index, so each goes into the pack as soon as it is made.
+  const sequences = lazyMap(groups, (copies) => {
     const { body, unchanged } = readBody(copies[0]);
     allUnchanged &&= unchanged;
-    const profile = analyser.profile({ ...groupMetadata(copies), body });
+    const { sequence, ...profile } = analyser.profile({ ...groupMetadata(copies), body });
     countSpellings(spellingCounts, profile.spellings, 1);
-    return profile;
+    profiles.push(profile);
+    return sequence;
   });
+  const encoder = new PackEncoder().add({ sequences });
   const byLetter = groupBy(spellingCounts, ([word]) => [word.charAt(0)]);
   const spellings = LETTERS.map((letter) => commonestFirst(byLetter.get(letter) ?? []));
-  const sections = {
+  encoder.add({
     descriptionLengths: Uint16Array.from(profiles, ({ descriptionLength }) => descriptionLength),
     bodyLengths: Uint16Array.from(profiles, ({ bodyLength }) => bodyLength),
     languages: Uint8Array.from(profiles, ({ language }) => language),
-    sequences: profiles.map(({ sequence }) => sequence),
     passages: profiles.map(({ passage }) => passage),
     passageKeys: Float64Array.from(profiles, ({ passage }) => fingerprint(passage)),
     spellings: spellings.map((words) => words.join(" ")),
@@ -113,8 +117,8 @@ function indexGroups(groups: readonly Skill[][]) {
     spellingCounts: spellings.map((words) => words.map((word) => spellingCounts.get(word)).join(" ")),
     skillSpellings: profiles.map((profile) => profile.spellings),
     ...termSections(analyser.terms, profiles),
-  };
-  return { sections, allUnchanged, spellingCounts };
+  });
+  return { encoder, allUnchanged, spellingCounts };
 }
 
 function readBody(skill: Skill | undefined): { body: Buffer; unchanged: boolean } {
@@ -127,7 +131,7 @@ function readBody(skill: Skill | undefined): { body: Buffer; unchanged: boolean 
 }
 
 /** Lays the postings out term by term, with a counting sort. */
-function termSections(terms: readonly string[], profiles: readonly AnalysedSkill[]): Record<string, Section> {
+function termSections(terms: readonly string[], profiles: readonly Profile[]): Record<string, Section> {
   const lengths = new Uint32Array(terms.length);
   for (const profile of profiles) for (const id of profile.terms) (lengths[id] as number)++;
   const buckets = Array.from({ length: Math.ceil((terms.length + 1) / TERMS_PER_BUCKET) }, (): string[] => []);

@@ -16,9 +16,11 @@ export class SkillBytes {
     this.utf8 = isUtf8(stored) ? stored : Buffer.from(stored.toString());
     const lines = this.utf8.toString("utf8", 0, this.utf8.indexOf("\n", USUAL_START) + 1);
     const { yaml, bodyStart } = splitFrontMatter(lines);
-    const isEnough = yaml !== undefined && /[^\s#-]/.test(lines.slice(bodyStart));
-    this.start = isEnough ? lines : this.utf8.toString();
-    this.bodyStart = isEnough ? bodyStart : splitFrontMatter(this.start).bodyStart;
+    const words = yaml === undefined ? null : /[^\s#-][^\n]*\n/.exec(lines.slice(bodyStart));
+    // It is decoded again, because a slice would keep all of `lines` alive, for as long as a scan keeps the document.
+    const end = words ? Buffer.byteLength(lines.slice(0, bodyStart + words.index + words[0].length)) : undefined;
+    this.start = this.utf8.toString("utf8", 0, end);
+    this.bodyStart = words ? bodyStart : splitFrontMatter(this.start).bodyStart;
   }
 
   body(): Buffer {

@@ -72,3 +72,18 @@ it("takes the place of a folder", () => {
   mkdirSync(`${path}/inner`, { recursive: true });
   expect([Pack.open(path), Pack.write(path, SECTIONS).stored]).toEqual([undefined, true]);
 });
+
+it("gives back rows of any size, made one at a time, both from memory and from its file", () => {
+  const path = scratch().path("cache", "pack");
+  const row = fc.tuple(fc.constantFrom("a", "é", "表", "😀"), fc.oneof(fc.nat(50), fc.nat(200_000)));
+  const roundTrip = fc.property(fc.array(row, { maxLength: 8 }), (sizes) => {
+    const rows = sizes.map(([letter, count]) => letter.repeat(count));
+    const numbers = Float64Array.from({ length: 40_000 }, (_, at) => at);
+    for (const pack of [Pack.write(path, { rows: rows.values(), numbers }), Pack.open(path)]) {
+      expect(rows.every((text, at) => pack.row("rows", at) === text)).toBe(true);
+      expect(pack.numbers("numbers", Float64Array).every((value, at) => value === at)).toBe(true);
+      expect(pack.numbers("numbers", Float64Array, 39_999, 1)[0]).toBe(39_999);
+    }
+  });
+  fc.assert(roundTrip, { seed: 19, numRuns: 30 });
+});
