@@ -28,53 +28,56 @@ export async function buildCatalog(
   config: Config,
   target: { path: string; settings: string },
 ): Promise<Pack> {
-  const earlier = new StoredDocuments(host);
-  const context = scanContext(host, earlier);
-  const { reader, documents } = context;
-  const inventories = new Map<string, Inventory>();
-  for (const agent of AGENTS) inventories.set(agent.id, await (await agent.listing()).inventory(context));
-  const foundAgents = chooseAgents(context).map(({ id }) => id);
-  const roots = skillRoots(context, config, [...inventories.values()]);
-  const scan = scanSkills(context, { config, roots, inventories, parked: readParked(context) });
-  const { ranked, unranked } = groupCopies(scan.skills);
-  const folders = roots.map(({ path, scope }) => ({ path, scope, exists: reader.exists(path) }));
-  const groups = [...ranked, ...unranked];
+  const { skills, ranked, groups, inventories, trail, lookups, folders, problems } = await scanFiles(host, config);
   const groupKeys = Float64Array.from(ranked, groupKey);
-  const lookups = lookupSections(reader, groups);
-  const trail = reader.trail();
   const settingsFiles = [...trail.paths, ...trail.absent].filter((path) => /\.(jsonc?|toml)$/.test(path));
   const places: CatalogPlaces = { folders, settingsFiles };
-  const stamp = cacheName([target.settings, JSON.stringify(trail), ...scan.skills.map(({ hash }) => hash)]);
+  const stamp = cacheName([target.settings, JSON.stringify(trail), ...skills.map(({ hash }) => hash)]);
   const summary: CatalogSummary = {
     settings: target.settings,
     stamp,
     listingStamp: stamp,
-    skills: scan.skills.length,
+    skills: skills.length,
     ranked: ranked.length,
-    foundAgents,
+    foundAgents: inventories.map(([id]) => id),
     keywords: keywordsName(groupKeys),
     writtenAt: host.now(),
   };
-  const settingsProblems = foundAgents
-    .flatMap((id) => inventories.get(id)?.problems ?? [])
-    .filter(({ path }) => basename(path) !== SKILL_FILE);
   const pack = Pack.write(target.path, {
     summary: JSON.stringify(summary),
     ...trailSections(trail),
     groups: lazyMap(groups, (copies) => JSON.stringify(copies)),
     groupKeys,
     ...lookups,
-    problems: JSON.stringify(
-      onePerPath([...scan.problems, ...documents.problems, ...reader.problems, ...settingsProblems]),
-    ),
+    problems: JSON.stringify(problems),
     places: JSON.stringify(places),
-    ...Object.fromEntries(
-      [...inventories].filter(([id]) => foundAgents.includes(id)).map((each) => inventorySection(...each)),
-    ),
+    ...Object.fromEntries(inventories.map(([id, inventory]) => inventorySection(id, inventory))),
   });
   pruneCaches(dirname(target.path), CATALOGS_KEPT);
-  earlier.save(documents.known);
   return pack;
+}
+
+/** Returns only what the catalog stores, so that all else that a scan reads can be freed before that is encoded. */
+async function scanFiles(host: Host, config: Config) {
+  const earlier = new StoredDocuments(host);
+  const context = scanContext(host, earlier);
+  const { reader, documents } = context;
+  const inventories = new Map<string, Inventory>();
+  for (const agent of AGENTS) inventories.set(agent.id, await (await agent.listing()).inventory(context));
+  const foundAgents = chooseAgents(context).map(({ id }) => id);
+  const found = [...inventories].filter(([id]) => foundAgents.includes(id));
+  const roots = skillRoots(context, config, [...inventories.values()]);
+  const scan = scanSkills(context, { config, roots, inventories, parked: readParked(context) });
+  const { ranked, unranked } = groupCopies(scan.skills);
+  const groups = [...ranked, ...unranked];
+  const folders = roots.map(({ path, scope }) => ({ path, scope, exists: reader.exists(path) }));
+  const lookups = lookupSections(reader, groups);
+  const settingsProblems = found
+    .flatMap(([, { problems }]) => problems)
+    .filter(({ path }) => basename(path) !== SKILL_FILE);
+  const problems = onePerPath([...scan.problems, ...documents.problems, ...reader.problems, ...settingsProblems]);
+  earlier.save(documents.known);
+  return { skills: scan.skills, ranked, groups, inventories: found, trail: reader.trail(), lookups, folders, problems };
 }
 
 /** Scans for an agent that is not on this machine, because the catalog does not keep its inventory. */

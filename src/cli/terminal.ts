@@ -5,6 +5,7 @@ import { type Host, isInside, shortPath } from "../base/host";
 import { printable, printableJson } from "../base/text";
 
 const STDOUT = 1;
+const STDERR = 2;
 
 /** Writes a line for people. Skill text is untrusted, so control characters never reach the terminal. */
 export function print(text = ""): void {
@@ -51,7 +52,7 @@ const BAR_CELLS = 24;
 
 /** Draws embedding progress on stderr, when that is a terminal, and clears the line at the end. */
 export function showProgress(done: number, total: number): void {
-  if (!process.stderr.isTTY) return;
+  if (!fstatSync(STDERR).isCharacterDevice() || !process.stderr.isTTY) return;
   const filled = Math.round((BAR_CELLS * done) / total);
   const bar = `Embedding skills ${"█".repeat(filled)}${"░".repeat(BAR_CELLS - filled)} ${done}/${total}`;
   process.stderr.write(`\r\x1b[K${done < total ? bar : ""}`);
