@@ -40,9 +40,12 @@ export async function runPlan(
   const plan = await makePlan(host, request);
   const proposes = !changesNothing(plan) && !flags["dry-run"];
   const asks = proposes && !flags.yes && process.stdin.isTTY;
-  const preview = () => describePlan(host, plan, { columns: terminalColumns() });
+  // The failures go to stderr instead, and come before the question, since they may change the answer.
+  const notes = plan.notes.filter(({ text }) => !plan.failures.includes(text));
+  const preview = () => describePlan(host, { ...plan, notes }, { columns: terminalColumns() });
   if (!flags.json) print(preview());
   else if (asks) warn(preview());
+  for (const failure of plan.failures) warn(`skrt: ${failure}`);
   const applied = proposes && (asks ? await confirm("\nApply this plan?") : flags.yes === true);
   if (applied && (await applyPlan(host, plan)) === "outdated") {
     warn("\nA setting has changed since this plan was made, so nothing was changed. Here is the plan again.\n");
@@ -57,7 +60,6 @@ export async function runPlan(
         ? "Nothing was changed."
         : "\nNothing was changed: there is no terminal to ask on. Add --yes to apply the plan.",
     );
-  for (const failure of plan.failures) warn(`skrt: ${failure}`);
   return plan.failures.length > 0 || (proposes && !applied && !asks) ? 1 : 0;
 }
 

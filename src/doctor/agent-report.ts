@@ -4,13 +4,14 @@ import { isNewer } from "../agents/common/version";
 import { newContext } from "../agents/context";
 import type { Entry, Inventory, ListingRow, Renderer, Scope } from "../agents/listing";
 import { FULL, SWITCHED_OFF } from "../agents/visibility";
+import type { Problem } from "../base/errors";
 import { type Host, isInside, shortPath } from "../base/host";
 import { DAY_MS } from "../base/time";
 import type { Catalog } from "../catalog/catalog";
 import type { SkillLookup } from "../catalog/find-skill";
 import type { Skill } from "../catalog/skill";
 import { fitListing } from "../parking/plan/fit";
-import { findParkable, lastUseOf, type Parkable } from "../parking/plan/parkable";
+import { findParkable, lastUseOf, type Obstacle, type Parkable } from "../parking/plan/parkable";
 import type { Effect } from "../parking/plan/plan";
 import { ParkingTrial } from "../parking/plan/trial";
 import { DEFAULT_UNUSED_DAYS, pickUnused, type UnusedSkills } from "../parking/plan/unused";
@@ -109,7 +110,11 @@ export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise
     hook: { connected: connection?.connected ?? false, lastRan: connection?.lastRun ?? null },
     offers: offers.report,
     problems,
-    drift: (connection?.drift ?? []).map(({ message, command }) => ({ kind: "repair", message, command })),
+    drift: (connection?.drift ?? []).map(({ message, command }) => ({
+      kind: "repair",
+      message: withoutRepeat(host, problems, message),
+      command,
+    })),
     advice: [],
   };
   return { ...report, advice: adviseOn(report, adviceContext(report, parkable, unused)) };
@@ -117,12 +122,14 @@ export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise
 
 /** Works out what each thing that could be advised would save. */
 function adviceContext(
-  { history, unusedPlugins }: AgentReport,
+  { history, unusedPlugins, problems }: AgentReport,
   parkable: Parkable,
   unused: UnusedSkills,
 ): AdviceContext {
   const { trial, routed, lastUsed } = parkable;
-  const now = trial.context.host.now();
+  const { host } = trial.context;
+  const now = host.now();
+  const textOf = (obstacle: Obstacle | undefined) => obstacle && withoutRepeat(host, problems, obstacle.text);
   const fit = fitListing(parkable, { hasLimit: false });
   // A few days without a use do not yet show that a plugin is unused.
   const knownLongEnough = (history.since ?? now) <= now - DEFAULT_UNUSED_DAYS * DAY_MS;
@@ -133,15 +140,21 @@ function adviceContext(
       parks: fit.entries.length,
       limits: fit.limit !== undefined,
       saving: savingOf(trial.effectOf(fit.patches)),
-      obstacle: fit.obstacle?.text,
+      obstacle: textOf(fit.obstacle),
     },
-    obstacle: unused.obstacle?.text,
+    obstacle: textOf(unused.obstacle),
     spared: unused.spared,
     plugins: unusedPlugins
       .slice(0, knownLongEnough ? PLUGINS_ADVISED : 0)
       .map((plugin) => ({ ...plugin, saving: savingOf(trial.effectOfParkingPlugin(plugin.id)) })),
     nameOf: ({ name, path }) => (!name.startsWith("-") && routed.called(name).length === 1 ? name : path),
   };
+}
+
+/** The report says once what is wrong with a settings file. Whatever else runs into that file only names it. */
+function withoutRepeat(host: Host, problems: readonly Problem[], message: string): string {
+  const broken = problems.find(({ path }) => message.includes(path) || message.includes(shortPath(host, path)));
+  return broken ? `Fix ${shortPath(host, broken.path)} first.` : message;
 }
 
 /** Returns what parking these skills, given by real path, would save. */

@@ -1,3 +1,2 @@
-export { checkoutProblem } from "../sources/checkout";
 export { addSource, listSources, removeSource, updateSources } from "../sources/sources";
 export type { SourceUpdate } from "../sources/update-source";

@@ -1,6 +1,7 @@
 import type { Entry } from "../agents/listing";
 import type { Host } from "../base/host";
 import { DAY_MS, WEEK_MS } from "../base/time";
+import type { InlinedUse } from "./inlined";
 import { entryMatcher } from "./match-entry";
 import { eachRow, type UsageState } from "./state";
 
@@ -16,10 +17,18 @@ export interface SkillUsage {
 }
 
 /** Adds up the stored counts for each entry, in order. */
-export function tally(host: Host, state: UsageState, entries: readonly Entry[], withTokens: boolean): SkillUsage[] {
+export function tally(
+  host: Host,
+  state: UsageState & { inlined: InlinedUse[] },
+  entries: readonly Entry[],
+  withTokens: boolean,
+): SkillUsage[] {
   const now = host.now();
   // Most agents have no history, and then the entries need not be indexed.
-  const entryFor = entryMatcher(host, state.counters.length + state.subjects.length > 0 ? entries : []);
+  const entryFor = entryMatcher(
+    host,
+    state.counters.length + state.subjects.length + state.inlined.length > 0 ? entries : [],
+  );
   const tallies = new Map<Entry | undefined, SkillUsage>(
     entries.map((entry) => [entry, { uses: 0, recentUses: 0, lastUsed: null, tokens7d: withTokens ? 0 : null }]),
   );
@@ -31,6 +40,13 @@ export function tally(host: Host, state: UsageState, entries: readonly Entry[], 
     unseen.set(entry, { uses: known.uses + total, lastUsed: Math.max(known.lastUsed, lastUsed) });
   }
 
+  const addUses = (usage: SkillUsage | undefined, uses: number, at: number) => {
+    if (!usage) return;
+    usage.uses += uses;
+    if (at >= now - RECENT_DAYS * DAY_MS) usage.recentUses += uses;
+    usage.lastUsed = Math.max(at, usage.lastUsed ?? at);
+  };
+  for (const { path, uses, at } of state.inlined) addUses(tallies.get(entryFor({ path })), uses, at);
   for (const subject of state.subjects) {
     const entry = entryFor(subject);
     const usage = tallies.get(entry);
@@ -38,10 +54,7 @@ export function tally(host: Host, state: UsageState, entries: readonly Entry[], 
     const counter = unseen.get(entry?.reason === "shadowed" || !entry ? entryFor({ name: subject.name }) : entry);
     eachRow(subject.uses, (_id, at, counted) => {
       if (counter) counter.uses -= counted;
-      if (!usage) return;
-      usage.uses++;
-      if (at >= now - RECENT_DAYS * DAY_MS) usage.recentUses++;
-      usage.lastUsed = Math.max(at, usage.lastUsed ?? at);
+      addUses(usage, 1, at);
     });
     eachRow(subject.spends, (_id, at, tokens) => {
       if (usage && at >= now - WEEK_MS) usage.tokens7d = (usage.tokens7d ?? 0) + tokens;

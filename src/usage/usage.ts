@@ -13,7 +13,7 @@ import { count } from "../base/text";
 import { stampOf, statOf } from "../cache/trail";
 import { unbrokenSince, withinProject } from "./coverage";
 import { findTranscripts } from "./find-transcripts";
-import { inlinedUses } from "./inlined";
+import { readInlined } from "./inlined";
 import { Ledger } from "./ledger";
 import { MAX_LINE_BYTES } from "./line-blocks";
 import { scanTranscript } from "./scan-transcript";
@@ -109,7 +109,7 @@ export async function readUsage(host: Host, agent: Agent, { project }: { project
   const withTokens = adapter.attributesTokens === true && state.bookmarks.some((bookmark) => bookmark.offset > 0);
   if (project) state = withinProject(state, project);
   const { since, lastActive, projects } = state;
-  const all = { ...state, subjects: [...state.subjects, ...inlinedUses(host, agent.id)] };
+  const all = { ...state, inlined: await readInlined(host, agent.id) };
   return {
     since,
     unbrokenSince: unbrokenSince(state, host.now()),

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { listSkills } from "../../src/library/skills";
 import { router } from "../ranking/library";
@@ -126,8 +126,7 @@ describe("copies and namesakes", () => {
 
   it("ranks byte-equal copies as one, and gives an agent the copy that it loads", async () => {
     const home = scratch();
-    home.skill("pdf", "Merge PDFs");
-    cpSync(home.path(".claude/skills"), home.path(".qwen/skills"), { recursive: true });
+    for (const root of [".claude/skills", ".qwen/skills"]) home.skill("pdf", "Merge PDFs", { root });
     expect(await (await router(home, "off"))("merge PDFs", { agent: "qwen" })).toMatchObject([
       { path: home.path(".qwen/skills/pdf/SKILL.md") },
     ]);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { countSkillsIn, removableFolders } from "../../src/library/folders";
 import { scratch } from "../support/scratch";
@@ -16,5 +17,8 @@ it("offers to remove an added folder that is gone, but no default folder that ne
   const home = scratch();
   home.skill("pdf", "Merge PDF files");
   home.write(".skrt/config.json", { skill_dirs: ["~/gone"] });
-  expect((await removableFolders(home.host)).map(({ label }) => label)).toEqual(["~/gone", "~/.claude/skills"]);
+  expect((await removableFolders(home.host)).map(({ label }) => label)).toEqual([
+    "~/gone",
+    join("~", ".claude", "skills"),
+  ]);
 });

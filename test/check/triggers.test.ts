@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { editToAddCase, findFolderCases, runTriggerTests } from "../../src/library/triggers";
 import { type Scratch, scratch } from "../support/scratch";
 
@@ -81,6 +81,17 @@ describe("the ranking", () => {
     expect(await rival()).toMatchObject({ passed: true });
     box.skill("pdf-merger", "Merge two PDF files into one document.");
     expect(await rival()).toMatchObject({ rival: { name: "pdf-merger" } });
+  });
+
+  it("embeds no installed rival while the embedder is off, and says that keywords ranked", async () => {
+    const box = team([yes(MERGE), no("Bitte erstelle eine Übersicht für die nächste Woche")]);
+    box.skill("pdf-merger", "Merge two PDF files into one document.");
+    box.write(".skrt/config.json", { embedder: "off" });
+    const onProgress = vi.fn();
+    const { results, notice } = await runTriggerTests(box.host, { paths: ["."], installed: true, onProgress });
+    expect(results).toMatchObject([{ rival: { name: "pdf-merger" } }, { passed: true }]);
+    expect(notice).toContain('"off"');
+    expect(onProgress).not.toHaveBeenCalled();
   });
 
   it("says why a skill that only the user can start never triggers", async () => {

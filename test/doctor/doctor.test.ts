@@ -152,6 +152,16 @@ describe("advice", () => {
     expect(stdout).toMatch(/hook.*skrt connect/s);
   });
 
+  it("says once what is wrong with settings that do not parse", async () => {
+    const { home, later } = library(3);
+    await applyPlan(home.host, await makePlan(home.host, { action: "disable", names: ["skill-1"] }));
+    home.write(".claude/settings.json", '{ "model": ');
+    const { problems, drift, advice } = await claudeReport(later);
+    expect(problems).toMatchObject([{ path: home.path(".claude/settings.json") }]);
+    const pointer = { message: expect.stringMatching(/Fix ~.\.claude.settings\.json first\.$/) };
+    expect([...drift, ...advice]).toMatchObject([pointer, pointer]);
+  });
+
   it("calls nothing unused without history", async () => {
     const home = scratch();
     home.skill("pdf", "PDF files");

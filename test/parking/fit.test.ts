@@ -57,6 +57,12 @@ describe("park --fit", () => {
     expect((await reportOf(box)).described).toEqual(expect.arrayContaining(USED));
   });
 
+  it("says once, on stderr, that a size cannot be reached", async () => {
+    const { stdout, stderr, code } = await crowded().skrt(["park", "--fit", "100", "--dry-run"]);
+    expect({ code, stdout }).toEqual({ code: 1, stdout: expect.not.stringContaining("cannot get down") });
+    expect(stderr.match(/cannot get down/g)).toHaveLength(1);
+  });
+
   it("needs a size where there is no history, and then parks the costliest first and never a pinned skill", async () => {
     const box = parkingHome();
     box.write(".skrt/config.json", { embedder: "off", pinned: ["pinned"] });

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { AGENTS } from "../../src/agents";
 import { Reader } from "../../src/cache/reader";
+import { noteInlined } from "../../src/usage/inlined";
 import { Ledger } from "../../src/usage/ledger";
 import { TranscriptReader } from "../../src/usage/transcript-reader";
 import { claudeLines, daysAgo, jsonLines } from "../support/transcripts";
@@ -30,6 +31,24 @@ describe("lasting counts", () => {
     expect(await uses()).toEqual({ pdf: 3, sql: 4 });
     expect((await read()).since).toBe(Date.parse(began));
     expect(home.read(STATE)).not.toContain("secret");
+  });
+
+  it("keep the log of inlined skills small, and lose none of its uses", async () => {
+    const { home, read, pdf, sql } = library("gemini");
+    const log = ".skrt/state/usage/gemini-inlined.jsonl";
+    const line = (path: string, days: number) => ({ format: 1, at: Date.parse(daysAgo(days)), path });
+    const old = Array.from({ length: 600 }, (_, at) => line(at % 3 ? pdf : sql, 40 + at));
+    home.write(log, `${jsonLines(old, line(pdf, 2))}{"format":1,"at`);
+    noteInlined(home.host, "gemini", pdf);
+    const { skills } = await read();
+    expect(skills).toMatchObject({ pdf: { uses: 402, recentUses: 2 }, sql: { uses: 200, lastUsed: old[0].at } });
+    expect(home.read(log).trim().split("\n")).toHaveLength(4);
+    expect((await read()).skills).toEqual(skills);
+
+    const newer = jsonLines(old, { format: 2 });
+    home.write(log, newer);
+    await read();
+    expect(home.read(log)).toBe(newer);
   });
 
   it("say that there is no history rather than no use", async () => {

@@ -16,6 +16,8 @@ const FILES = [
   "test/cache/damage.test.ts",
   "test/cache/pack.test.ts",
   "test/catalog/cache.test.ts",
+  "test/catalog/discovery.test.ts",
+  "test/catalog/folders.test.ts",
   "test/check/command.test.ts",
   "test/cli/list.test.ts",
   "test/edits/edits.test.ts",

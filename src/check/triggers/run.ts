@@ -13,7 +13,7 @@ import { findSuite, type SkillCase } from "./suite";
 
 export interface TriggerOptions {
   paths: string[];
-  /** Also ranks the user's own skills, as rivals. */
+  /** Also ranks the user's own skills, as rivals, and then uses the user's own embedder. */
   installed?: boolean;
   /** Runs only the cases in these files. Every skill under `paths` is still a rival. */
   files?: string[];
@@ -48,7 +48,7 @@ export const TRIGGER_SCORE: number = CONFIDENT_FROM;
 /** Twenty results are enough to say where a losing skill stands. */
 export const TRIGGER_RANKING: RouteOptions = { top: 20, minScore: 0, purpose: "search" };
 
-/** Ranks each case with the default settings and the bundled model, so that no pin, weight or history plays a part. */
+/** Ranks each case with the default settings, so that no pin, weight or history plays a part. */
 export async function runTriggerTests(host: Host, options: TriggerOptions): Promise<TriggerReport> {
   const suite = findSuite(host, options.paths);
   const isChosen = ({ file }: { file: string }) => options.files?.includes(file) ?? true;
@@ -58,12 +58,18 @@ export async function runTriggerTests(host: Host, options: TriggerOptions): Prom
   if (cases.length === 0) return report;
 
   const routerOptions = { vectors: "finish", onProgress: options.onProgress } as const;
-  const router = await routerFor(host, configFrom(host, { learn: false }), skillSetOf(skills), routerOptions);
+  const defaults = configFrom(host, { learn: false });
+  // Installed skills have vectors only for the user's embedder, and making others could take minutes.
+  const { embedder } = options.installed ? readConfig(host) : defaults;
+  if (embedder !== defaults.embedder)
+    report.notice = `The cases are ranked with your embedder setting, "${embedder}", so scores differ from the default model's.`;
+  const router = await routerFor(host, { ...defaults, embedder }, skillSetOf(skills), routerOptions);
   const manual = new Set(suite.skills.filter((skill) => !skill.modelInvocable).map(({ path }) => path));
   for (const one of cases) {
     const { semantic, notice, matches } = await router.route(one.query, TRIGGER_RANKING);
     // Keywords alone would give other results than the next machine does.
-    if (!semantic && notice) throw new UserError(`The cases were not run, because the model is needed. ${notice}`);
+    if (!semantic && notice && embedder !== "off")
+      throw new UserError(`The cases were not run, because the model is needed. ${notice}`);
     report.notice ??= notice;
     // Ranking never waits, so without this the editor's keystrokes would wait for the whole run.
     await yieldTurn();

@@ -16,7 +16,7 @@ Cases are a list of {"query": "…", "should_trigger": true} in any JSON file un
 This tests skrt's own router, which stands in for the agent: no agent is run, and an agent may choose otherwise.
 Only the skills under PATH are ranked, with no pins, settings or history.
 
-  --installed   Also rank your installed skills, as rivals.
+  --installed   Also rank your installed skills, as rivals, with your own embedder.
   --json        Print every result as JSON.
   --junit FILE  Also write the results to FILE as JUnit XML.`;
 

@@ -5,7 +5,6 @@ import { DEFAULT_UNUSED_DAYS, filesThatDrift, setupPath } from "../../library/pa
 import { PROVIDER_MODELS } from "../../library/provider";
 import { configPath } from "../../library/settings";
 import { catalogStamp } from "../../library/skills";
-import { checkoutProblem } from "../../library/sources";
 import { editToAddCase } from "../../library/triggers";
 
 export { checkSkills, checkText } from "../../library/check";
@@ -28,10 +27,6 @@ export async function filesStamp(host: Host): Promise<string> {
   const files = [configPath(host), ...filesThatDrift(host)];
   const stats = files.map((file) => statSync(file, { throwIfNoEntry: false }));
   return JSON.stringify([await catalogStamp(host), stats.map((each) => [each?.ctimeMs, each?.size])]);
-}
-
-export function sourceProblem(_host: Host, folder: string): string | undefined {
-  return checkoutProblem(folder);
 }
 
 export function caseEdit(_host: Host, ...args: Parameters<typeof editToAddCase>) {

@@ -13,10 +13,13 @@ export async function addFolder(app: App): Promise<void> {
 
 async function searchFolder({ library, model }: App, folder: string): Promise<void> {
   const { total } = await whileBusy("Looking for skills", library.call("countSkillsIn", folder));
-  if (total === 0) return warn(`${folder} has no skills, so it was not added. A skill is a folder with a SKILL.md.`);
   const { added } = await library.call("addDir", folder);
   await model.refresh();
-  inform(added ? `Added ${folder}, with ${count(total, "skill")}.` : `${folder} is searched already.`);
+  if (!added) return inform(`${folder} is searched already.`);
+  if (total > 0) return inform(`Added ${folder}, with ${count(total, "skill")}.`);
+  warn(`Added ${folder}, but it has no skills yet. A skill is a folder with a SKILL.md.`, {
+    Undo: () => library.call("removeDir", folder).then(model.refresh),
+  });
 }
 
 export async function removeFolder({ library, model }: App): Promise<void> {
@@ -51,12 +54,14 @@ export async function addSource(app: App): Promise<void> {
   const { library } = app;
   const path = await askFolder("Add git checkout");
   if (!path) return;
-  const problem = await library.call("sourceProblem", path);
-  if (problem) return warn(`${problem} No source was added. Choose the folder that git clone made.`);
   const name = await vscode.window.showInputBox({ prompt: "A name for this source", value: basename(path) });
   if (!name) return;
-  const { added } = await library.call("addSource", { name, path });
+  const { added, problem } = await library.call("addSource", { name, path });
   if (!added) return warn(`There is already a source called ${name}.`);
+  if (problem)
+    return warn(`Added the source ${name}, but ${problem} Updating it fails until you clone it there.`, {
+      Undo: () => library.call("removeSource", name),
+    });
   const done = `“Update git sources” now pulls ${name}.`;
   const { unsearched } = await whileBusy("Looking for skills", library.call("countSkillsIn", path));
   if (unsearched === 0) return inform(done);
