@@ -1,81 +1,96 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, renameSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { cachePath } from "../src/base/host";
+import { formatNumber } from "../src/base/text";
 import { firstSkills, readSkills } from "./support/data";
-import { type BenchHome, benchHome, SKRT } from "./support/home";
+import { type BenchHome, SKRT } from "./support/home";
 import { printTable } from "./support/table";
-import { type Job, measureOnce, timeJobs } from "./support/timing";
+import { type Job, measureOnce, median, timeJobs } from "./support/timing";
+import { SIZES, usedHome } from "./support/used-home";
 
-const SIZES = [50, 500, 5000];
+const ROUNDS = 3;
 const REQUEST = "turn these meeting notes into a slide deck";
 
-/** Every command, with no cache and with a warm one. Only `test` uses the model, since `speed` measures what it adds. */
+type Step = [name: string, job: Job];
+
+/**
+ * Every command but `query` and `hook`, which `speed` measures, and those that need git or a provider. Only a plain
+ * `test` uses the model.
+ */
 export async function run(benchFolder: string): Promise<void> {
   const skills = readSkills(benchFolder);
   const rows = new Map<string, string[]>();
   for (const size of SIZES) {
-    const home = benchHome(firstSkills(skills, size));
+    const home = usedHome(firstSkills(skills, size));
     try {
-      home.write(".skrt/config.json", { embedder: "off" });
       for (const [name, cells] of measureHome(home)) rows.set(name, [...(rows.get(name) ?? []), ...cells]);
     } finally {
       await home.remove();
     }
   }
-  const head = ["ms (MB)", ...SIZES.flatMap((size) => [`${size}, cold`, `${size}, warm`])];
   printTable(
     "Every command",
-    head,
+    ["Whole process", ...SIZES.flatMap((size) => [`${formatNumber(size)} skills: ms`, "×", "MB"])],
     [...rows].map(([name, cells]) => [name, ...cells]),
   );
 }
 
-function measureHome(home: BenchHome): Map<string, string[]> {
-  const { host } = home;
+function measureHome(home: BenchHome): [string, string[]][] {
   const [file = ""] = home.paths.values();
-  const skrt = (line: string, ...rest: string[]) => ({ args: [SKRT, ...line.split(" "), ...rest] });
   const cases = Array.from({ length: 20 }, (_, at) => ({ query: `${REQUEST}, part ${at}`, should_trigger: false }));
   home.write(join(dirname(file), "evals", "triggers.json"), cases);
-  // Moved aside, since a background job may still be writing in it.
-  const dropCache = () => {
-    if (existsSync(cachePath(host))) renameSync(cachePath(host), join(host.home, randomUUID()));
-  };
-  const startsCold: Record<string, Job> = {
-    "`list`": skrt("list"),
-    "`show`": skrt("show", file),
-    "`check`": skrt("check"),
-    "`doctor`": skrt("doctor"),
-    "`smart-pin`": skrt("smart-pin"),
-    "`status`": skrt("status"),
-    "`park --dry-run`": skrt("park --dry-run", dirname(file)),
-    "`disable --dry-run`": skrt("disable --dry-run", dirname(file)),
-    "`connect --dry-run`": skrt("connect --dry-run"),
-    "`park --fit 3000 --hide --dry-run`": skrt("park --fit 3000 --hide --dry-run"),
-    "`test`, one skill with 20 cases": skrt("test", dirname(file)),
-    "`index`": skrt("index"),
-  };
-  const cell = (ms: number, megabytes: number) => `${Math.round(ms).toLocaleString("en")} (${megabytes.toFixed(0)})`;
-  const cold = new Map<string, string>();
-  for (const [name, job] of Object.entries(startsCold)) {
-    const { ms, megabytes } = measureOnce(host, { ...job, prepare: dropCache });
-    cold.set(name, cell(ms, megabytes));
-  }
+  const dropCache = () => rmSync(cachePath(home.host), { recursive: true, force: true });
+  const cold = ["list", "doctor", "check", "index"].map(
+    (command): Step => [`\`${command}\`, no cache`, { args: [SKRT, command], prepare: dropCache }],
+  );
 
-  const rows = new Map<string, string[]>();
-  const warm = (name: string, job: Job, before?: Job) => {
-    const prepared = before ? { ...job, prepare: () => home.skrt(before.args.slice(1)) } : job;
-    const [timing] = timeJobs(host, [prepared], 3);
-    rows.set(name, [cold.get(name) ?? "", cell(timing?.ms ?? 0, measureOnce(host, prepared).megabytes)]);
+  const samples = new Map<string, { ms: number; megabytes: number }[]>();
+  const steps = [...cold, ...Array.from({ length: ROUNDS }, () => round(dirname(file))).flat()];
+  for (const [name, job] of steps) samples.set(name, [...(samples.get(name) ?? []), measureOnce(home.host, job)]);
+  const [nodeStart] = timeJobs(home.host, [{ args: ["-e", "0"] }], 1);
+  const unit = (nodeStart?.ms ?? 0) / (nodeStart?.times ?? 0);
+  return [...samples].map(([name, runs]) => {
+    const ms = median(runs.map((one) => one.ms));
+    return [name, [formatNumber(ms), (ms / unit).toFixed(1), formatNumber(median(runs.map((one) => one.megabytes)))]];
+  });
+}
+
+/** Each step starts from what the one before it left, and the last leaves the home as the first found it. */
+function round(folder: string): Step[] {
+  const name = basename(folder);
+  const step = (line: string, remark = ""): Step => {
+    const args = line.split(" ").map((word) => ({ SKILL: folder, NAME: name })[word] ?? word);
+    return [`\`${line.replace(" --yes", "")}\`${remark && `, ${remark}`}`, { args: [SKRT, ...args] }];
   };
-  for (const [name, job] of Object.entries(startsCold)) warm(name, job);
-  const [park, unpark] = [skrt("park --yes", dirname(file)), skrt("unpark --all --yes")];
-  warm("`park`", park, unpark);
-  warm("`apply`, nothing to do", skrt("apply --yes"));
-  warm("`unpark`", unpark, park);
-  warm("`undo`", skrt("undo --yes"), park);
-  warm("`disconnect`", skrt("disconnect --yes"), skrt("connect --yes"));
-  warm("`connect`", skrt("connect --yes"), skrt("disconnect --yes"));
-  warm("`version`", skrt("version"));
-  return rows;
+  return [
+    step("version"),
+    step("index", "nothing to do"),
+    step("list"),
+    step("show SKILL"),
+    step("status"),
+    step("doctor"),
+    step("doctor --json"),
+    step("check"),
+    step("check SKILL"),
+    step("test SKILL", "20 cases"),
+    step("test SKILL --installed"),
+    step("learn"),
+    step("smart-pin"),
+    step("pin add NAME"),
+    step("pin remove NAME"),
+    step("dir list"),
+    step("park SKILL --dry-run"),
+    step("park --unused --dry-run"),
+    step("park --fit --dry-run"),
+    step("connect --yes"),
+    step("disable SKILL --yes"),
+    step("undo --yes", "one skill"),
+    step("park --fit 3000 --hide --yes"),
+    step("status", "most skills parked"),
+    step("doctor", "most skills parked"),
+    step("apply --yes", "most skills parked"),
+    step("park SKILL --yes", "most skills parked"),
+    step("unpark --all --yes"),
+    step("disconnect --yes"),
+  ];
 }

@@ -6,6 +6,7 @@ const SUITES: Record<string, () => Promise<{ run(benchFolder: string): Promise<v
   learning: () => import("./learning"),
   speed: () => import("./speed"),
   commands: () => import("./commands"),
+  memory: () => import("./memory"),
   parking: () => import("./parking"),
   usage: () => import("./usage"),
   editor: () => import("./editor"),

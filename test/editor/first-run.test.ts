@@ -51,18 +51,19 @@ describe("a first run, in an untrusted workspace with two folders", () => {
 
   it("saves a folder with no skills and a source that is no checkout, as skrt does, and warns", async () => {
     mkdirSync(home.path("plain/photos"), { recursive: true });
+    const before = home.read(".skrt/config.json");
     await editor.run("Skill Router: Add a skills folder…");
     await chooseFolder(home.path("plain"), "photos");
     await editor.toast("but it has no skills yet").waitFor();
     await editor.run("Skill Router: Add a git source…");
     await chooseFolder(home.path("plain"), "photos");
-    await editor.quickInput.getByText("A name for this source").waitFor();
-    await editor.input.press("Enter");
+    await editor.answerPrompt("A name for this source", "plain");
     await editor.toast("is not a git checkout").waitFor();
     expect(jsonIn(home, ".skrt/config.json")).toMatchObject({
       skill_dirs: expect.arrayContaining([expect.stringContaining("plain")]),
       sources: [{ name: "plain" }],
     });
+    home.write(".skrt/config.json", before);
   });
 
   it("finds skills as they appear in each folder of the workspace", async () => {
