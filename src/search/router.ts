@@ -74,15 +74,16 @@ export async function openRouter(
 /** This is the one way in which anything ranks: the CLI, the hook and the editor. */
 export async function routerFor(host: Host, config: Config, skills: SkillSet, options: RouterOptions): Promise<Router> {
   const { keywords } = skills;
-  const { search, notice } = await openModel(host, config, keywords, options);
+  const search = await openModel(host, config, keywords, options);
   const { keywordWeight, aiWeight } = options.fusion ?? FITTED_FUSION;
   const mix = { keywords: keywordWeight / FITTED_FUSION.keywordWeight, model: aiWeight / FITTED_FUSION.aiWeight };
 
   async function runModel(request: ParsedRequest): Promise<Omit<Routed, "matches"> & { model?: ModelOutput }> {
-    if (search?.kind !== "ready") return { semantic: false, notice: search?.notice ?? notice };
-    if (!understands(search.family, request)) return { semantic: false, notice };
+    if (search?.kind !== "ready") return { semantic: false, notice: search?.notice };
     try {
-      return { semantic: true, notice, model: request.text === "" ? undefined : await search.compare(request) };
+      const { compare, notice } = await search.load();
+      if (!understands(search.family, request)) return { semantic: false, notice };
+      return { semantic: true, notice, model: request.text === "" ? undefined : await compare(request) };
     } catch (error) {
       if (options.embedder) throw error;
       return { semantic: false, notice: failureNotice(error) };
@@ -114,21 +115,20 @@ async function openModel(
   config: Config,
   keywords: Keywords,
   { vectors: effort, embedder, onProgress }: RouterOptions,
-): Promise<{ search?: SemanticSearch; notice?: string }> {
-  if (effort === "off" || keywords.size === 0) return {};
+): Promise<SemanticSearch | undefined> {
+  if (effort === "off" || keywords.size === 0) return undefined;
   const { openSemanticSearch } = await import("./semantic");
   if (embedder) {
     const source = { ...embedder, load: async () => embedder, loadForIndexing: async () => embedder };
-    return { search: await openSemanticSearch(host, keywords, source, { effort, backgroundJob: false, onProgress }) };
+    return openSemanticSearch(host, keywords, source, { effort, backgroundJob: false, onProgress });
   }
   const source = (await import("./local-source")).localSource(host, config);
-  if (!source) return {};
+  if (!source) return undefined;
   try {
     const backgroundJob = keywords.pack.stored;
-    const search = await openSemanticSearch(host, keywords, source, { effort, backgroundJob, onProgress });
-    return { search, notice: search.kind === "ready" ? (await source.load()).notice : undefined };
+    return await openSemanticSearch(host, keywords, source, { effort, backgroundJob, onProgress });
   } catch (error) {
-    return { notice: failureNotice(error) };
+    return { kind: "unavailable", notice: failureNotice(error) };
   }
 }
 

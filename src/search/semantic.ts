@@ -16,14 +16,19 @@ export type VectorEffort = "finish" | "brief" | "stored" | "read";
 
 /** A model whose loading may be under way. */
 export interface EmbedderSource extends Pick<Embedder, "key" | "family"> {
-  load(): Promise<Embedder>;
+  /** `notice` says why it is not the usual model, or not on the usual runtime. */
+  load(): Promise<Embedder & { notice?: string }>;
   /** Loads it for embedding many skills. */
   loadForIndexing(): Promise<Embedder>;
 }
 
 export type SemanticSearch =
-  | { kind: "ready"; family: ModelFamily; compare(request: ParsedRequest): Promise<ModelOutput> }
-  | { kind: "unfinished"; notice: string };
+  { kind: "ready"; family: ModelFamily; load(): Promise<LoadedSearch> } | { kind: "unavailable"; notice: string };
+
+interface LoadedSearch {
+  compare(request: ParsedRequest): Promise<ModelOutput>;
+  notice?: string;
+}
 
 interface SemanticOptions {
   effort: VectorEffort;
@@ -51,10 +56,18 @@ export async function openSemanticSearch(
   const missing = vectors.missing().length;
   if (keywords.size - missing < NEARLY_ALL * keywords.size) {
     const notice = `Keywords alone answered: ${missing} of ${keywords.size} skills are not embedded yet.`;
-    return { kind: "unfinished", notice };
+    return { kind: "unavailable", notice };
   }
-  const embedder = await source.load();
-  return { kind: "ready", family: source.family, compare: comparer(embedder, (vector) => vectors.cosines(vector)) };
+  // The caller parses its first request before it waits for the model.
+  let loading: Promise<LoadedSearch> | undefined;
+  const load = () => {
+    loading ??= source.load().then((embedder) => ({
+      compare: comparer(embedder, (vector) => vectors.cosines(vector)),
+      notice: embedder.notice,
+    }));
+    return loading;
+  };
+  return { kind: "ready", family: source.family, load };
 }
 
 async function makeMissingVectors(
