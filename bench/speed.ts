@@ -77,6 +77,7 @@ function measureHome(home: BenchHome, requests: Record<"english" | "foreign" | "
     "`query` after an edit to a body": { ...query, prepare: editBody },
     "The hook after an edit to a body": { ...hook, prepare: editBody },
     "`query` after an edit to a description": { ...query, prepare: editDescription },
+    "The hook after an edit to a description": { ...hook, prepare: editDescription },
   });
   measure(ROUNDS.cold, { "`query` after a skill is added": { ...query, prepare: addSkill } });
 

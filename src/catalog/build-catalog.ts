@@ -20,7 +20,7 @@ import { type CatalogPlaces, type CatalogSummary, groupKey, type Skill } from ".
 import { StoredDocuments } from "./stored-documents";
 import { inventorySection } from "./stored-inventory";
 
-/** One catalog is kept for each working folder in recent use. */
+/** One catalog is kept for each working folder in recent use. Their amendments count too. */
 const CATALOGS_KEPT = 32;
 
 export async function buildCatalog(

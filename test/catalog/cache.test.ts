@@ -102,6 +102,23 @@ describe("vectors", () => {
     expect((await buildIndex(home.host)).embedded).toBe(1);
   });
 
+  it("are made at once for an edited skill, and rank as those of an index do", async () => {
+    const home = homeWith();
+    await buildIndex(home.host);
+    home.skill("pdf", "Fire stoneware pottery in a kiln.");
+    const ask = async () =>
+      (
+        await (
+          await openSession(home.host, { vectors: "brief" })
+        ).route("how hot should the oven be for glazed ceramics")
+      ).matches[0];
+    const afterEdit = await ask();
+    expect([afterEdit.skill.name, (await buildIndex(home.host)).embedded]).toEqual(["pdf", 0]);
+    await buildIndex(home.host, { force: true });
+    const { skill, score } = await ask();
+    expect([skill.name, Math.abs(score - afterEdit.score) <= 1]).toEqual(["pdf", true]);
+  });
+
   it("survive an interruption", async () => {
     const home = homeWith(manySkills(60));
     let made = 0;

@@ -34,7 +34,7 @@ export async function run(args: string[], host: Host): Promise<void> {
   } catch (error) {
     await fail(error);
   }
-  // Unloading the model takes time, and the user's prompt is waiting for this process to end.
+  // The user's prompt is waiting for this process to end, and the deadline's timer would keep it running.
   process.exit(0);
 }
 
