@@ -10,6 +10,7 @@ import { scratch } from "../support/scratch";
 it("keeps what the agent sees over an edit to a body, and works it out again for another description", async () => {
   const box = scratch();
   const path = box.skill("pets", "Feed the zebra.");
+  box.write(".claude/settings.json", { disableBundledSkills: true });
   const withBudget = (budget = "1") => ({ ...box.host, env: { ...box.env, SLASH_COMMAND_TOOL_CHAR_BUDGET: budget } });
   // The advice names the budget that the listing fills exactly.
   const host = withBudget((await listingOf("claude", withBudget())).listing.budgetAdvice?.split("=")[1]);
@@ -28,6 +29,6 @@ it("keeps what the agent sees over an edit to a body, and works it out again for
   const before = cached();
   appendFileSync(path, "Then sweep.");
   expect([await hiddenSkill(), cached()]).toEqual([undefined, before]);
-  box.skill("pets", "Feed the zebra, and then the hyena.");
+  box.skill("pets", "Feed the zebra. ".repeat(60));
   expect(await hiddenSkill()).toBe("pets");
 });
