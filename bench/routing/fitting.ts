@@ -6,6 +6,7 @@ import type { Candidate, Retrieval } from "../../src/ranking/retrieve";
 import { CONFIDENT_FROM, MAX_OFFERS } from "../../src/ranking/score";
 import { NO_SKILL_SETS } from "./cases";
 import { lowestLine, type Outcome, sessionShares, speaks } from "./measures";
+import { RECIPES, type Recipe } from "./recipes";
 import { type Choice, fitChoices, yesOrNo } from "./regression";
 import type { Trial } from "./trials";
 
@@ -20,59 +21,31 @@ interface Shortlist {
   best: { candidate: Candidate; features: Features }[];
 }
 
-/** How much the cases of a set count in the fit, where that is not 1. */
-const SET_WEIGHTS: Record<Purpose, Record<string, number>> = {
-  search: { sessions: 0.15, requests: 0.5, typed: 1.5, "requests-intl": 0.4, "near-miss": 0.3, search: 0.15 },
-  hook: {
-    requests: 3,
-    typed: 4,
-    "requests-intl": 0.05,
-    "typed-intl": 0.2,
-    "near-miss": 0.2,
-    "no-skill": 0.4,
-    "typed-none": 0.4,
-    search: 0,
-    gibberish: 0.3,
-  },
-};
-/** The hook's order is fitted on the same mix as a search's, but with real prompts counting this much. */
-const SESSIONS_IN_HOOK_ORDER = 1.2;
-/** Few real prompts in the data are in other languages, so with these the hook would speak more freely in those. */
-const NOT_FOR_THE_HOOK = ["foreign", "foreignSimilarity", "sameLanguage"];
 /** The small installations repeat the cases of the whole ones. */
 const INSTALLATION_WEIGHTS = { whole: 1, "most used": 0.3, random: 0.4 };
-/** An offer that is fine counts for this much of one that is needed. */
-const FINE = 0.3;
-/** The share of real prompts on which the hook may offer a wrong skill. It leaves room for other people's prompts. */
-const WRONG = 0.03;
-/** The share of prompts that need no skill which a search may score 60 or more. */
-const FALSE_ALARMS = 0.04;
 /** It is beyond any confidence. */
 const RULED = 100;
 
-/**
- * The order is fitted first, then the confidence, then the line that 60 stands for. `start` only saves time.
- */
+/** The order is fitted first, then each confidence with the line that 60 stands for. `start` only saves time. */
 export function fitWeights(examples: readonly Example[], purpose: Purpose, start?: Weights): Weights {
-  const weightOf = ({ set, installation }: Example) =>
-    (SET_WEIGHTS[purpose][set] ?? 1) * INSTALLATION_WEIGHTS[installation.kind];
-  const counted = examples.filter((example) => weightOf(example) > 0);
+  const recipes = RECIPES[purpose];
   const order = fitChoices(
-    counted.flatMap((example) => orderChoice(example, purpose)),
+    examples.flatMap((example) => orderChoice(example, weightOf(example, recipes.order))),
     start?.order,
   );
-  const shortlists = counted.map((example) => shortlist(example, order));
-  const choices = shortlists.flatMap((one) => confidenceChoices(one, weightOf(one.example)));
-  const confidence = fitChoices(choices, start?.confidence, purpose === "hook" ? NOT_FOR_THE_HOOK : []);
-  const line = lineFor(shortlists, confidence, purpose);
-  return { order, confidence: { ...confidence, constant: (confidence.constant ?? 0) - line } };
+  const shortlists = examples.map((example) => shortlist(example, order));
+  const request = fitConfidence(shortlists, recipes.request, start?.request);
+  if (!recipes.turn) return { order, request };
+  return { order, request, turn: fitConfidence(shortlists, recipes.turn, start?.turn, request) };
 }
 
-function orderChoice({ retrieval, set, needs, installation }: Example, purpose: Purpose): Choice[] {
-  const setWeight = set === "sessions" && purpose === "hook" ? SESSIONS_IN_HOOK_ORDER : (SET_WEIGHTS.search[set] ?? 1);
-  const weight = setWeight * INSTALLATION_WEIGHTS[installation.kind];
+function weightOf({ set, installation }: Example, setWeights: Recipe["sets"]): number {
+  return (setWeights[set] ?? 0) * INSTALLATION_WEIGHTS[installation.kind];
+}
+
+function orderChoice({ retrieval, needs, installation }: Example, weight: number): Choice[] {
   const right = retrieval.candidates.map((candidate) => needs.includes(nameOf(candidate)));
-  if (installation.kind === "random" || !right.includes(true)) return [];
+  if (weight === 0 || installation.kind === "random" || !right.includes(true)) return [];
   return [{ options: retrieval.candidates.map((candidate) => matchFeatures(retrieval, candidate)), right, weight }];
 }
 
@@ -85,41 +58,57 @@ function shortlist(example: Example, order: Features): Shortlist {
   };
 }
 
+/** What `earlier` already offers wrongly counts toward the recipe's limit. */
+function fitConfidence(shortlists: readonly Shortlist[], recipe: Recipe, start?: Features, earlier?: Features) {
+  const choices = shortlists.flatMap((one) => confidenceChoices(one, recipe));
+  const fitted = fitChoices(choices, start, recipe.reads);
+  return { ...fitted, constant: (fitted.constant ?? 0) - lineFor(shortlists, fitted, recipe, earlier) };
+}
+
 /** One yes-or-no question for each skill that the hook could offer. */
-function confidenceChoices({ example, best }: Shortlist, weight: number): Choice[] {
-  const { needs, fine, avoid } = example;
-  return best.flatMap(({ candidate, features }) => {
+function confidenceChoices({ example, best }: Shortlist, recipe: Recipe): Choice[] {
+  const { set, needs, fine, avoid } = example;
+  const firstNeeded = best.findIndex(({ candidate }) => needs.includes(nameOf(candidate)));
+  function shareOf(name: string, place: number): number {
+    if (avoid.includes(name)) return 1;
+    if (!needs.includes(name) && !fine.includes(name)) return unlabelledWeight(example, recipe);
+    if (set === "sessions" && recipe.onlyWrongTurns) return 0;
+    // An agent needs one skill for a job, so a runner-up is worth offering only when it is the first that is needed.
+    if (place > 0 && place !== firstNeeded) return recipe.spare;
+    return needs.includes(name) ? 1 : recipe.fine;
+  }
+  return best.flatMap(({ candidate, features }, place) => {
     const name = nameOf(candidate);
+    const weight = weightOf(example, recipe.sets) * shareOf(name, place);
     const isRight = needs.includes(name) || fine.includes(name);
-    const share = needs.includes(name) || avoid.includes(name) ? 1 : isRight ? FINE : unlabelledWeight(example);
-    return candidate.named || share === 0 ? [] : [yesOrNo(features, isRight, weight * share)];
+    return candidate.named || weight === 0 ? [] : [yesOrNo(features, isRight, weight)];
   });
 }
 
 /** How much it counts that a skill has no label. A request names one right skill, and among many, others may be fine. */
-function unlabelledWeight({ set, installation }: Example): number {
+function unlabelledWeight({ set, installation }: Example, { unlabelled }: Recipe): number {
   if (set === "sessions" || set === "gibberish" || NO_SKILL_SETS.includes(set)) return 1;
   if (set === "near-miss" || set === "search") return 0;
-  return installation.index.size > 5 ? 0.05 : 0.5;
+  return installation.index.size > 5 ? unlabelled : 0.5;
 }
 
 /** The confidence that a score of 60 is to stand for: the lowest that keeps every installation within its limit. */
-function lineFor(shortlists: readonly Shortlist[], weights: Features, purpose: Purpose): number {
-  const sets = purpose === "hook" ? ["sessions"] : NO_SKILL_SETS;
+function lineFor(shortlists: readonly Shortlist[], weights: Features, { limit }: Recipe, earlier?: Features): number {
+  const sets = limit.of === "wrong" ? ["sessions"] : NO_SKILL_SETS;
   const counted = shortlists.filter(({ example }) => sets.includes(example.set));
   const lines = [...groupBy(counted, ({ example }) => [example.installation.title]).values()].map((group) => {
-    const outcomes = group.map((one) => withConfidences(one, weights));
-    const isWithinLimit = (line: number) =>
-      purpose === "hook" ? sessionShares(outcomes, line).wrong <= WRONG : speaks(outcomes, line) <= FALSE_ALARMS;
-    return lowestLine(outcomes, isWithinLimit);
+    const outcomes = group.map((one) => withConfidences(one, weights, earlier));
+    const shareFrom = (line: number) =>
+      limit.of === "wrong" ? sessionShares(outcomes, line).wrong : speaks(outcomes, line);
+    return lowestLine(outcomes, (line) => shareFrom(line) <= limit.share);
   });
   return Math.max(...lines);
 }
 
-function withConfidences({ example, best }: Shortlist, weights: Features): Outcome {
+function withConfidences({ example, best }: Shortlist, weights: Features, earlier?: Features): Outcome {
   let confidence = Number.POSITIVE_INFINITY;
   const results = best.map(({ candidate, features }) => {
-    confidence = Math.min(confidence, weigh(features, weights));
+    confidence = Math.min(confidence, earlier && weigh(features, earlier) >= 0 ? RULED : weigh(features, weights));
     // A rule may put a skill on one side of 60 whatever its confidence.
     const passes = (at: number) => scoreOf(at, candidate, example.retrieval.request) >= CONFIDENT_FROM;
     const ruled = passes(-RULED) ? RULED : passes(RULED) ? confidence : -RULED;

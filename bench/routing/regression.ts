@@ -23,9 +23,9 @@ export function yesOrNo(features: Features, yes: boolean, weight: number): Choic
 export function fitChoices(
   choices: readonly Choice[],
   start: Features = {},
-  omitted: readonly string[] = [],
+  reads = (_feature: string) => true,
 ): Features {
-  const names = Object.keys(choices[0]?.options[0] ?? {}).filter((name) => !omitted.includes(name));
+  const names = Object.keys(choices[0]?.options[0] ?? {}).filter(reads);
   const size = names.length;
   const rows = choices.map(({ options }) => options.map((option) => toVector(option, names)));
   const firsts = rows.flatMap((options) => options.slice(0, 1));

@@ -21,7 +21,7 @@ export interface Replay {
 export const NO_WEIGHTS: HistoryWeights = { used: 0, habit: 0, ignored: 0 };
 
 /** The share of prompts by which wrong offers may rise, on average over the installations. */
-const MORE_WRONG = 0.003;
+const MORE_WRONG = 0;
 /** `ignored` stays under the confidence of a score of 80, so that a clear request is offered whatever was ignored. */
 const CHOICES = [0.3, 0.6, 0.9, 1.2, 1.5].flatMap((used) =>
   [0.5, 1, 1.5, 2].flatMap((habit) => [1.5, 2.1, 2.7].map((ignored) => ({ used, habit, ignored }))),

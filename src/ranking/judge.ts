@@ -11,8 +11,14 @@ import type { SkillMetadata } from "./skill-index";
 import fitted from "./weights.json";
 import { withoutSeparators } from "./words";
 
-/** Two linear models: `order` says which candidate is best, and `confidence` how likely a candidate is to be right. */
-export type Weights = Record<"order" | "confidence", Features>;
+/** Linear models. `order` says which candidate is best, and the others how likely a candidate is to be right. */
+export interface Weights {
+  order: Features;
+  /** For a request that sets a task of its own, which is often in its skill's own words. */
+  request: Features;
+  /** For a turn in the middle of work, where most shared words are chance. Only the hook hears those. */
+  turn?: Features;
+}
 
 /** `npm run fit` makes these weights. */
 export const WEIGHTS: Record<ModelFamily | "keywords", Record<Purpose, Weights>> = fitted;
@@ -62,7 +68,7 @@ export function scoreCandidates<Skill extends SkillMetadata>(
   const scored = confidenceFeatures(retrieval, ordered).map((features, at) => {
     const { candidate } = ordered[at] as Ordered<Skill>;
     // A runner-up never gets more confidence than the skill above it.
-    confidence = Math.min(confidence, weigh(features, weights.confidence));
+    confidence = Math.min(confidence, confidenceOf(features, weights));
     return { ...candidate, confidence, score: scoreOf(confidence, candidate, request) };
   });
   // A skill with the request's name comes before one whose folder has it.
@@ -95,6 +101,11 @@ export function confidenceFeatures(context: QueryContext, ordered: readonly Orde
     const standing = { behind: best - rankScore, logShare: rankScore - best - logTotal };
     return Object.assign(contextFeatures(context, candidate, standing), features);
   });
+}
+
+/** Either kind of prompt may make a skill right. One model for both kinds would fit neither. */
+function confidenceOf(features: Features, { request, turn }: Weights): number {
+  return Math.max(weigh(features, request), turn ? weigh(features, turn) : Number.NEGATIVE_INFINITY);
 }
 
 /** Turns a confidence into a score. What the user or the author said outright holds whatever the confidence is. */

@@ -1,0 +1,87 @@
+// What each linear model of the judge is fitted on, and how often it may be wrong.
+
+import type { Purpose } from "../../src/ranking/parse";
+
+/** How much the cases of each set count. A set that is not named is left out. */
+type SetWeights = Record<string, number>;
+
+export interface Recipe {
+  sets: SetWeights;
+  /** Whether it weighs the feature of this name. */
+  reads(feature: string): boolean;
+  /** What an offer that is fine counts for, beside 1 for one that is needed. */
+  fine: number;
+  /** What a right runner-up counts for when it adds nothing to the skills above it. */
+  spare: number;
+  /** What a skill counts for, as a wrong one, that is not a request's own but may do as well. */
+  unlabelled: number;
+  /** Whether real prompts only show it what not to offer. */
+  onlyWrongTurns?: boolean;
+  /** The share of real prompts with a wrong offer, or of prompts that need no skill with any, that it may reach. */
+  limit: { of: "wrong" | "false alarms"; share: number };
+}
+
+const SEARCH_SETS: SetWeights = {
+  sessions: 0.15,
+  requests: 0.5,
+  typed: 1.5,
+  "requests-intl": 0.4,
+  "typed-intl": 1,
+  "near-miss": 0.3,
+  "no-skill": 1,
+  "typed-none": 1,
+  search: 0.15,
+  gibberish: 1,
+};
+const NOTHING_TO_OFFER: SetWeights = { "no-skill": 0.4, "typed-none": 0.4, gibberish: 0.3 };
+
+/** Few real prompts in the data are in other languages, so with these the hook would speak more freely in those. */
+const LANGUAGE_FEATURES = ["foreign", "foreignSimilarity", "sameLanguage"];
+/** A few hundred real prompts need a skill, which is too few to fit more weights than these. */
+const TURN_FEATURES = [
+  ...["constant", "behind", "runnerUp", "logShare", "cosine", "noSkillCosine", "needsSkill"],
+  ...["generality", "everydayNameMention", "nameMissing", "knownShare"],
+];
+
+export const RECIPES: Record<Purpose, { order: SetWeights; request: Recipe; turn?: Recipe }> = {
+  search: {
+    order: SEARCH_SETS,
+    request: {
+      sets: SEARCH_SETS,
+      reads: () => true,
+      fine: 0.3,
+      spare: 1,
+      unlabelled: 0.05,
+      limit: { of: "false alarms", share: 0.04 },
+    },
+  },
+  hook: {
+    order: { ...SEARCH_SETS, sessions: 1.2, search: 0 },
+    request: {
+      sets: {
+        ...NOTHING_TO_OFFER,
+        sessions: 1,
+        requests: 6,
+        typed: 8,
+        "requests-intl": 0.05,
+        "typed-intl": 0.2,
+        "near-miss": 0.2,
+      },
+      reads: (feature) => !LANGUAGE_FEATURES.includes(feature),
+      fine: 0,
+      spare: 0,
+      unlabelled: 0.01,
+      onlyWrongTurns: true,
+      limit: { of: "wrong", share: 0.008 },
+    },
+    turn: {
+      sets: { ...NOTHING_TO_OFFER, sessions: 1 },
+      reads: (feature) => TURN_FEATURES.includes(feature),
+      fine: 0.3,
+      spare: 0,
+      unlabelled: 0,
+      // It leaves room under 4% for other people's prompts.
+      limit: { of: "wrong", share: 0.032 },
+    },
+  },
+};
