@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from tune.bench import Bench, read_rows
-from tune.embedder import PRODUCT_TOKENS, Embedder
+from tune.embedder import REQUEST_TOKENS, Embedder
 from tune.examples import load_training_set
 from tune.measure import measure
 from tune.train import ROUNDS, train
@@ -61,7 +61,7 @@ def write_tuned_vectors(embedder: Embedder, update: Update) -> None:
         for text, vector in zip(texts, embedder.embed_all(texts), strict=True):
             row = {
                 "text": text,
-                "ids": embedder.token_ids(text, PRODUCT_TOKENS),
+                "ids": embedder.token_ids(text, REQUEST_TOKENS),
                 "vector": [round(value, 4) for value in vector.tolist()],
                 "noSkill": round(update.no_skill(vector).item(), 4),
             }

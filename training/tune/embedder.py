@@ -11,8 +11,9 @@ from torch import Tensor
 
 from tune.encoder import FIRST_TUNED_LAYER, REVISION, Encoder
 
-# The product cuts a text here: MAX_TOKENS in src/embedding/local/layout.ts.
-PRODUCT_TOKENS = 256
+# The product cuts a request and a skill here: see src/embedding/local/layout.ts.
+REQUEST_TOKENS = 256
+SKILL_TOKENS = 96
 BATCH_TEXTS = 512
 
 
@@ -31,8 +32,8 @@ class Embedder:
         return self.vectors([self.token_ids(text, limit) for text in texts])
 
     @torch.no_grad()
-    def embed_all(self, texts: Sequence[str]) -> Tensor:
-        return torch.cat([self.embed(batch, PRODUCT_TOKENS) for batch in batched(texts, BATCH_TEXTS)])
+    def embed_all(self, texts: Sequence[str], limit: int = REQUEST_TOKENS) -> Tensor:
+        return torch.cat([self.embed(batch, limit) for batch in batched(texts, BATCH_TEXTS)])
 
     @torch.no_grad()
     def untuned_vectors(self, texts: Sequence[str], limit: int) -> Tensor:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from torch import Tensor
 
 from tune.bench import Bench, Row, shorten
-from tune.embedder import Embedder
+from tune.embedder import SKILL_TOKENS, Embedder
 from tune.update import Update
 
 SEARCH_SETS = ("requests", "requests-intl", "typed", "typed-intl")
@@ -36,7 +36,7 @@ def measure(bench: Bench, embedder: Embedder, update: Update, *, show_errors: bo
     prompts = embedder.embed_all([shorten(row["prompt"]) for row in bench.held_out_sessions])
     for library, ids in bench.libraries.items():
         names = [bench.skills[skill].name for skill in ids]
-        skills = embedder.embed_all([bench.skills[skill].text for skill in ids])
+        skills = embedder.embed_all([bench.skills[skill].text for skill in ids], SKILL_TOKENS)
         margins, best = (prompts @ skills.T - update.no_skill(prompts).detach()[:, None]).max(dim=1)
         outcomes = [
             Outcome(row["prompt"], row["labels"][library], names[skill], margin)

@@ -23,7 +23,7 @@ WARM_UP_STEPS = 10
 SCALE = 40
 # The untuned model's cosine between a prompt and a skill that fits it loosely.
 FIRST_NO_SKILL_BIAS = 0.82
-# Texts are cut shorter than in the product, since their start says nearly all and time goes by the token.
+# Prompts are cut shorter than in the product, since their start says nearly all and time goes by the token.
 TRAINING_TOKENS = 96
 HARD_NEGATIVES = 9
 # Hard negatives are looked for among the skills that were embedded last, whose vectors are still nearly right.
