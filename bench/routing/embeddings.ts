@@ -10,7 +10,7 @@ type CachedModel = Embedder & { save(): void };
 
 /** A bundled model whose vectors are kept between runs, since a fit embeds ten thousand texts. */
 export async function cachedModel(host: Host, name: string): Promise<CachedModel> {
-  const embedder = await localModel(host, name)?.load();
+  const embedder = await localModel(host, name)?.load("many");
   if (embedder?.family !== name) throw new Error(`The model ${name} is not in this build`);
   const path = join(tmpdir(), "skrt-bench-vectors", cacheName([embedder.key]));
   const pack = Pack.open(path);
@@ -23,18 +23,19 @@ export async function cachedModel(host: Host, name: string): Promise<CachedModel
   const glossed = new Map(pack?.json<[string, NearWord[][]][]>("nearWords"));
   const storedGlosses = glossed.size;
   const { embedAndGloss } = embedder;
-  async function embedRequest(text: string) {
-    const vector = known.get(text) ?? (await (embedder as Embedder).embedRequest(text));
-    known.set(text, vector);
+  async function cached(key: string, embed: () => Promise<Float32Array | undefined>) {
+    const vector = known.get(key) ?? (await embed()) ?? new Float32Array(size);
+    known.set(key, vector);
     return vector;
   }
+  const embedRequest = (text: string) => cached(text, () => embedder.embedRequest(text));
   return {
     ...embedder,
     embedRequest,
-    // The bundled models embed a skill as they do a request.
     async embedSkills(passages) {
       const vectors = [];
-      for (const passage of passages) vectors.push(await embedRequest(passage));
+      for (const passage of passages)
+        vectors.push(await cached(`skill ${passage}`, async () => (await embedder.embedSkills([passage]))[0]));
       return vectors;
     },
     embedAndGloss:

@@ -1,6 +1,12 @@
 import { onnx } from "onnx-proto";
 import type { NoSkillHead } from "../../src/embedding/embedder";
-import { BUNDLED_FILES, MAX_TOKENS, type Manifest, weightsFile } from "../../src/embedding/local/layout";
+import {
+  BUNDLED_FILES,
+  MAX_TOKENS,
+  type Manifest,
+  TUNED_SKILL_TOKENS,
+  weightsFile,
+} from "../../src/embedding/local/layout";
 import { packVocabulary } from "../../src/embedding/local/vocabulary";
 import { type Files, sha256 } from "../cache";
 import { download } from "./download";
@@ -27,7 +33,8 @@ interface Encoder {
 export async function makeModel(source: ModelSource): Promise<Files> {
   const { graph, noSkill } = source.tuning ? await tunedEncoder(source, source.tuning) : await publishedEncoder(source);
   const files = graphFiles(BUNDLED_FILES.graph, graph);
-  const hash = sha256(...Object.values(files), `${source.files["tokenizer.json"]} ${MAX_TOKENS} ${source.pooling}`);
+  const limits = source.tuning ? [MAX_TOKENS, TUNED_SKILL_TOKENS] : [MAX_TOKENS];
+  const hash = sha256(...Object.values(files), `${source.files["tokenizer.json"]} ${limits} ${source.pooling}`);
   const manifest: Manifest = {
     key: `${source.name}-${hash.slice(0, 12)}`,
     pooling: source.pooling,

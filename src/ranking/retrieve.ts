@@ -53,6 +53,8 @@ export interface SignalWeights {
 const CANDIDATES = 30;
 /** What glosses count for in choosing the candidates, beside 1 for the keywords and 1 for the vector. */
 const GLOSS_WEIGHT = 0.7;
+/** By this much above "no skill", the tuned model takes a skill to be about seven times likelier than none. */
+const CLEAR_MARGIN = 0.05;
 
 export function retrieve<Skill extends SkillMetadata>(
   library: Library<Skill>,
@@ -100,7 +102,7 @@ export function retrieve<Skill extends SkillMetadata>(
         generality: model?.generality?.[id] ?? 0,
         descriptionLength: index.descriptionLengths[id] ?? 0,
         isCoincidence:
-          restsOnOneWord(request, evidence) && !((cosines[id] ?? 0) > (model?.noSkillCosine ?? 1)),
+          restsOnOneWord(request, evidence) && !((cosines[id] ?? 0) > (model?.noSkillCosine ?? 1) + CLEAR_MARGIN),
         sameLanguage: request.language !== ENGLISH && index.languages[id] === request.language,
       };
     },

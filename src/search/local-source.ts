@@ -1,15 +1,12 @@
-import { availableParallelism } from "node:os";
 import type { Host } from "../base/host";
 import { type LocalEmbedder, localModel } from "../embedding/local";
+import type { Workload } from "../embedding/local/graph";
 import type { Config } from "../store/config";
 import type { EmbedderSource } from "./semantic";
 
 export interface LocalSource extends EmbedderSource {
   load(): Promise<LocalEmbedder>;
 }
-
-/** More threads than this add little, and take the machine from its user. */
-const MAX_THREADS = 4;
 
 /** A loaded model is never freed, so every router of a process shares one. */
 let current: LocalSource | undefined;
@@ -19,10 +16,10 @@ export function localSource(host: Host, config: Config): LocalSource | undefined
   const model = localModel(host, config.embedder);
   if (!model) return undefined;
   if (current?.key === model.key) return current;
-  const loader = (threads: number) => {
+  const loader = (workload: Workload) => {
     let loading: Promise<LocalEmbedder> | undefined;
     return () => {
-      loading ??= model.load({ threads });
+      loading ??= model.load(workload);
       // The next router tries again, since the user may have fixed the model.
       loading.catch(() => {
         current = undefined;
@@ -34,8 +31,8 @@ export function localSource(host: Host, config: Config): LocalSource | undefined
   const source = {
     key,
     family,
-    load: loader(1),
-    loadForIndexing: loader(Math.min(availableParallelism(), MAX_THREADS)),
+    load: loader("few"),
+    loadForIndexing: loader("many"),
   };
   current = source;
   return source;

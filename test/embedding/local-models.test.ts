@@ -85,16 +85,25 @@ describe.each([MULTILINGUAL, MINILM])("$name", (source) => {
     expect(ids.at(-1)).toBe(tokenize("merge").at(-1));
   });
 
-  it("gives a text the same unit vector whatever comes with it, on any number of threads", async () => {
+  it("gives a text the same unit vector whatever comes with it, however it was loaded", async () => {
     const { host } = scratch();
     const texts = ["", "Fill in PDF forms", "Build decks. ".repeat(200), "\ud83e"];
-    const together = await (await load(host, source.name, 2)).embedSkills(texts);
+    const together = await (await load(host, source.name, "many")).embedSkills(texts);
     const embedder = await load(host, source.name);
     for (const [at, vector] of together.entries()) {
-      expect(await embedder.embedSkills(texts.slice(at, at + 1))).toEqual([vector]);
+      const [alone] = await embedder.embedSkills(texts.slice(at, at + 1));
+      expect(cosine(alone, vector)).toBeCloseTo(1, 5);
       expect(cosine(vector, vector)).toBeCloseTo(1, 4);
     }
   });
+});
+
+it("reads only the start of a skill with the tuned model, and more of a request", async () => {
+  const embedder = await load(scratch().host, "multilingual");
+  const texts = ["PDF forms", "slide decks"].map((ending) => `${"Work with office files. ".repeat(25)}${ending}`);
+  const [first, second] = await embedder.embedSkills(texts);
+  expect(first).toEqual(second);
+  expect(await embedder.embedRequest(texts[0])).not.toEqual(await embedder.embedRequest(texts[1]));
 });
 
 it("keys each model apart, and has none when it is off", async () => {

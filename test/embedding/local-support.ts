@@ -20,8 +20,8 @@ export function cosine(a: Float32Array, b: ArrayLike<number>): number {
   return a.reduce((sum, value, at) => sum + value * (b[at] ?? Number.NaN), 0);
 }
 
-export function load(host: Host, setting: string, threads?: number) {
-  return localModel(host, setting)?.load({ threads }) ?? Promise.reject(new Error("The model is off."));
+export function load(host: Host, setting: string, workload?: "many") {
+  return localModel(host, setting)?.load(workload) ?? Promise.reject(new Error("The model is off."));
 }
 
 /** A host whose install folder is a copy of the build, less the paths that match `without`. */

@@ -45,8 +45,8 @@ describe("learning", () => {
 
     const after = await ask();
     expect(after.score).toBeGreaterThan(before.score);
-    expect(JSON.stringify(after)).toContain(
-      `your history adds ${after.score - before.score} points (used in 1 session here)`,
+    expect(JSON.stringify(after)).toMatch(
+      new RegExp(`your history adds ${after.score - before.score} points? \\(used in 1 session here\\)`),
     );
     await box.hook("claude", "sign the PDF");
     expect((await box.json(["doctor", "--json"])).agents[0].offers.latest[0].score).toBe(after.score);

@@ -11,7 +11,7 @@ export type Glossary = (tokens: TensorData) => Promise<NearWord[][]>;
 
 /** Returns a function from the states of a text's tokens to the English words that are nearest to each. */
 export async function openGlossary(host: Host, model: Model): Promise<Glossary> {
-  const { graph } = await openSession(host, { ...model, graph: join(model.folder, BUNDLED_FILES.glossary) }, 1);
+  const { graph } = await openSession(host, { ...model, graph: join(model.folder, BUNDLED_FILES.glossary) }, "few");
   const words = readFileSync(join(model.folder, BUNDLED_FILES.glossaryWords), "utf8").split("\n");
   return async (tokens) => {
     const { cosines, places } = await graph.run({ [TOKEN_STATES]: tokens }, graph.outputs);

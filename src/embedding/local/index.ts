@@ -3,6 +3,8 @@ import type { Host } from "../../base/host";
 import type { Embedder } from "../embedder";
 import { encode } from "./encode";
 import { type Glossary, openGlossary } from "./glossary";
+import type { Workload } from "./graph";
+import { TUNED_SKILL_TOKENS } from "./layout";
 import { findModel, type Model } from "./model";
 import { openSession, type Session } from "./session";
 import { toVector } from "./vector";
@@ -14,7 +16,7 @@ export interface LocalModel extends Pick<Embedder, "key" | "family"> {
    * Starts the runtime on another thread before it returns, so call it early and await it late. A model is never
    * unloaded, so a long-lived process keeps the result and does not load again.
    */
-  load(options?: { threads?: number }): Promise<LocalEmbedder>;
+  load(workload?: Workload): Promise<LocalEmbedder>;
 }
 
 export interface LocalEmbedder extends Embedder {
@@ -37,7 +39,7 @@ export function localModel(host: Host, setting: string): LocalModel | undefined 
   if (setting === "off") return undefined;
   try {
     const model = findModel(host, setting);
-    return { key: model.key, family: model.family, load: (options) => load(host, model, options?.threads) };
+    return { key: model.key, family: model.family, load: (workload = "few") => load(host, model, workload) };
   } catch (error) {
     return { key: "missing", family: "other", load: () => Promise.reject(loadError(setting, error)) };
   }
@@ -56,23 +58,24 @@ export async function modelStatus(host: Host, setting: string): Promise<ModelSta
   }
 }
 
-async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedder> {
+async function load(host: Host, model: Model, workload: Workload): Promise<LocalEmbedder> {
   const [session, tokenize] = await Promise.all([
-    openSession(host, model, threads),
+    openSession(host, model, workload),
     import("./tokenizer").then(({ openTokenizer }) => openTokenizer(model)),
   ]).catch((error) => Promise.reject(loadError(model.name, error)));
 
   // Texts are embedded one at a time. In a batch, padding and shared quantisation would make a vector depend on its
   // neighbours.
-  async function embed(text: string, prefix = "") {
+  async function embed(text: string, prefix = "", tokenLimit?: number) {
     try {
-      const { states, tokens } = await encode(session.graph, tokenize(prefix + text));
+      const { states, tokens } = await encode(session.graph, tokenize(prefix + text, tokenLimit));
       return { vector: toVector(states, model.pooling), tokens };
     } catch (error) {
       throw new UserError(`The model ${model.name} failed: ${messageOf(error)}`);
     }
   }
 
+  const skillTokens = model.family === "multilingual" ? TUNED_SKILL_TOKENS : undefined;
   let glossary: Promise<Glossary> | undefined;
   async function embedAndGloss(text: string) {
     glossary ??= openGlossary(host, model).catch((error) => Promise.reject(loadError(model.name, error)));
@@ -92,7 +95,7 @@ async function load(host: Host, model: Model, threads = 1): Promise<LocalEmbedde
     async embedSkills(texts) {
       const vectors = [];
       for (const text of texts) {
-        vectors.push((await embed(text, model.prefixes?.skill)).vector);
+        vectors.push((await embed(text, model.prefixes?.skill, skillTokens)).vector);
         // A run blocks the thread. Between runs, let a keystroke or a signal through.
         await new Promise(setImmediate);
       }

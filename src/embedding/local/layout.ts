@@ -6,6 +6,9 @@ import type { Pooling } from "./vector";
 /** Texts are cut here, as attention is quadratic. */
 export const MAX_TOKENS = 256;
 
+/** The tuned model was trained on this much of a skill, and ranks no better for reading on. */
+export const TUNED_SKILL_TOKENS = 96;
+
 export const BUNDLED_FILES = {
   manifest: "model.json",
   graph: "model.onnx",

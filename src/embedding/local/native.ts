@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join, toNamespacedPath } from "node:path";
 import type { InferenceSession } from "onnxruntime-node";
-import type { Graph } from "./graph";
+import type { Graph, Workload } from "./graph";
 import { LOG_FATAL_ONLY, sessionOptions } from "./graph";
 import type { Model } from "./model";
 
@@ -19,6 +20,9 @@ export interface Binding {
   };
 }
 
+/** More threads than this add little, and take the machine from its user. */
+const MAX_THREADS = 4;
+
 /** Bindings are kept by real path, because starting one addon twice aborts the process. */
 const bindings = new Map<string, Binding>();
 
@@ -35,11 +39,11 @@ export function loadBinding(folder: string): Binding {
   return addon.exports;
 }
 
-export async function nativeGraph(binding: Binding, model: Model, threads: number): Promise<Graph> {
+export async function nativeGraph(binding: Binding, model: Model, workload: Workload): Promise<Graph> {
   const session = new binding.InferenceSession();
   await session.loadModel(model.graph, {
-    ...sessionOptions(model),
-    intraOpNumThreads: threads,
+    ...sessionOptions(model, workload),
+    intraOpNumThreads: workload === "many" ? Math.min(availableParallelism(), MAX_THREADS) : 1,
     // No graph of ours calls this. Only with it does the addon load on another thread.
     epContextDataRead: { callback: () => new Uint8Array(), maxDataSize: 1 },
   });

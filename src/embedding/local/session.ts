@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../../base/errors";
 import type { Host } from "../../base/host";
-import type { Graph } from "./graph";
+import type { Graph, Workload } from "./graph";
 import { runtimeFolder } from "./layout";
 import type { Model } from "./model";
 import { type Binding, loadBinding, nativeGraph } from "./native";
@@ -12,7 +12,7 @@ export interface Session {
   graph: Graph;
 }
 
-export async function openSession(host: Host, model: Model, threads: number): Promise<Session> {
+export async function openSession(host: Host, model: Model, workload: Workload): Promise<Session> {
   const target = `${host.platform}-${process.arch}`;
   const folder = runtimeFolder(host.installDir, target);
   let binding: Binding;
@@ -25,5 +25,5 @@ export async function openSession(host: Host, model: Model, threads: number): Pr
     const { wasmGraph } = await import("./wasm");
     return { runtime: "wasm", notice, graph: await wasmGraph(runtimeFolder(host.installDir, "wasm"), model) };
   }
-  return { runtime: "native", graph: await nativeGraph(binding, model, threads) };
+  return { runtime: "native", graph: await nativeGraph(binding, model, workload) };
 }

@@ -19,7 +19,7 @@ const ASCII_CLASSES: Record<string, string> = {
   M: "",
 };
 
-type Tokenize = (text: string) => number[];
+type Tokenize = (text: string, most?: number) => number[];
 
 /** Returns a function from a text to its first token ids, within the model's own opening and closing marks. */
 export function openTokenizer(model: Model): Tokenize {
@@ -28,10 +28,10 @@ export function openTokenizer(model: Model): Tokenize {
   // Compiling the Unicode classes of this model's pattern takes a tenth of a query, and most requests need none of them.
   const forAscii = tokenizerFor(model, withAsciiClasses(definition));
   let forAny: Tokenize | undefined;
-  return (text) => {
-    if (!/[^\0-\x7f]/.test(text)) return forAscii(text);
+  return (text, most) => {
+    if (!/[^\0-\x7f]/.test(text)) return forAscii(text, most);
     forAny ??= tokenizerFor(model, definition);
-    return forAny(text);
+    return forAny(text, most);
   };
 }
 
@@ -47,11 +47,11 @@ function tokenizerFor({ folder, family }: Model, definition: object): Tokenize {
   const config = readModelJson<{ model_max_length?: number }>(folder, "tokenizer_config.json", {});
   const tokenizer = new Tokenizer(definition, config);
   if (family !== "other") attachVocabulary(tokenizer, join(folder, BUNDLED_FILES.vocabulary));
-  const limit = Math.min(MAX_TOKENS, config.model_max_length ?? MAX_TOKENS);
   const marked = tokenizer.encode("a").ids;
   const lastOfText = tokenizer.encode("a", { add_special_tokens: false }).ids.at(-1) ?? -1;
   const closing = marked.slice(marked.lastIndexOf(lastOfText) + 1);
-  return (text) => {
+  return (text, most = MAX_TOKENS) => {
+    const limit = Math.min(most, config.model_max_length ?? most);
     let ids: number[] = [];
     for (const length of LENGTHS) {
       ids = tokenizer.encode(text.slice(0, length)).ids;

@@ -16,7 +16,7 @@ export async function wasmGraph(folder: string, model: Model): Promise<Graph> {
   ort.env.wasm.wasmPaths = `${pathToFileURL(folder)}/`;
   const weights = weightsFile(model.graph);
   const session = await ort.InferenceSession.create(readFileSync(model.graph), {
-    ...sessionOptions(model),
+    ...sessionOptions(model, "few"),
     externalData: existsSync(weights) ? [{ path: basename(weights), data: readFileSync(weights) }] : [],
   });
   return {
