@@ -28,7 +28,10 @@ export async function makeExamples(
       const vectors = await cached.embedSkills(installation.passages);
       comparers.set(
         installation,
-        comparer(embedder, (vector) => new Float32Array(vectors.map((skill) => dot(vector, skill)))),
+        comparer(embedder, {
+          cosine: (vector, skill) => dot(vector, vectors[skill] as Float32Array),
+          cosines: (vector) => new Float32Array(vectors.map((skill) => dot(vector, skill))),
+        }),
       );
     }
     const examples: Example[] = [];

@@ -53,6 +53,8 @@ export interface SignalWeights {
 const CANDIDATES = 30;
 /** What glosses count for in choosing the candidates, beside 1 for the keywords and 1 for the vector. */
 const GLOSS_WEIGHT = 0.7;
+/** A posting has room for this many skills. */
+const MAX_IDS = 2 ** 16;
 /** By this much above "no skill", the tuned model takes a skill to be about seven times likelier than none. */
 const CLEAR_MARGIN = 0.05;
 
@@ -82,7 +84,7 @@ export function retrieve<Skill extends SkillMetadata>(
   ]);
   const count = Math.max(CANDIDATES, options.top ?? 0);
   const chosen: { id: number; skill: Skill }[] = [];
-  for (const id of new Set([...exact, ...requested, ...ranked])) {
+  for (const id of withoutRepeats(exact, requested, ranked)) {
     const skill = declined.has(id) && !requested.has(id) ? undefined : library.skillAt(id);
     if (skill && chosen.push({ id, skill }) === count) break;
   }
@@ -99,7 +101,7 @@ export function retrieve<Skill extends SkillMetadata>(
         glossScore: glossed.scores[id] ?? 0,
         similarity: similarity[id] ?? 0,
         cosine: cosines[id] ?? 0,
-        generality: model?.generality?.[id] ?? 0,
+        generality: model?.generality?.(id) ?? 0,
         descriptionLength: index.descriptionLengths[id] ?? 0,
         isCoincidence:
           restsOnOneWord(request, evidence) && !((cosines[id] ?? 0) > (model?.noSkillCosine ?? 1) + CLEAR_MARGIN),
@@ -115,16 +117,26 @@ export function retrieve<Skill extends SkillMetadata>(
  * Returns the skills with any positive signal, best first by the sum of their scores, each as a share of the best of
  * its kind.
  */
-function sortByRetrievalScore(signals: readonly { scores: Float32Array; weight: number }[]): number[] {
+function* sortByRetrievalScore(signals: readonly { scores: Float32Array; weight: number }[]): Generator<number> {
   const totals = new Float32Array(signals[0]?.scores.length ?? 0);
   for (const { scores, weight } of signals) {
     const best = max(scores);
     for (let id = 0; best > 0 && id < totals.length; id++)
       totals[id] = (totals[id] as number) + (weight * Math.max(scores[id] as number, 0)) / best;
   }
-  const ids: number[] = [];
-  for (let id = 0; id < totals.length; id++) if ((totals[id] as number) > 0) ids.push(id);
-  return ids.sort((a, b) => (totals[b] as number) - (totals[a] as number));
+  // Sorting bare numbers is many times quicker than sorting with a comparison. The bits of positive floats sort as their
+  // values do, so each key is those bits and then the id, which counts down so that a lower one wins a tie.
+  const bits = new Uint32Array(totals.buffer);
+  const keys = new Float64Array(totals.length);
+  let count = 0;
+  for (let id = 0; id < totals.length; id++)
+    if ((totals[id] as number) > 0) keys[count++] = (bits[id] as number) * MAX_IDS + (MAX_IDS - 1 - id);
+  for (const key of keys.subarray(0, count).sort().reverse()) yield MAX_IDS - 1 - (key % MAX_IDS);
+}
+
+function* withoutRepeats(...lists: Iterable<number>[]): Generator<number> {
+  const seen = new Set<number>();
+  for (const list of lists) for (const id of list) if (!seen.has(id) && seen.add(id)) yield id;
 }
 
 function max(scores: Float32Array): number {

@@ -12,8 +12,8 @@ export interface ModelOutput {
   cosines: Float32Array;
   /** The cosine that a skill must pass to be likelier than no skill at all. Only the tuned model knows it. */
   noSkillCosine?: number;
-  /** For each skill, how near it lies to prompts that need none. That is high for a skill of everyday work. */
-  generality?: Float32Array;
+  /** Says how near a skill lies to prompts that need none. That is high for a skill of everyday work. */
+  generality?(skill: number): number;
   intent?: Intent;
   /** For each of the request's tokens, the English words that are nearest in meaning. */
   nearWords?: { word: string; cosine: number }[][];

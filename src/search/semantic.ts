@@ -62,7 +62,7 @@ export async function openSemanticSearch(
   let loading: Promise<LoadedSearch> | undefined;
   const load = () => {
     loading ??= source.load().then((embedder) => ({
-      compare: comparer(embedder, (vector) => vectors.cosines(vector)),
+      compare: comparer(embedder, vectors),
       notice: embedder.notice,
     }));
     return loading;
@@ -95,11 +95,11 @@ async function makeMissingVectors(
 /** Returns a function that embeds a request, with its glosses where they would help, and compares it with the skills. */
 export function comparer(
   embedder: Pick<Embedder, "family" | "noSkill" | "embedRequest" | "embedAndGloss">,
-  cosinesTo: (vector: Float32Array) => Float32Array,
+  skills: Pick<Vectors, "cosine" | "cosines">,
 ): (request: ParsedRequest) => Promise<ModelOutput> {
   const { family, noSkill } = embedder;
   const probes = PROBES[family];
-  const generality = noSkill && withGapsFilled(cosinesTo(noSkill.vector));
+  const generality = noSkill && withGapsFilled(skills, noSkill.vector);
   return async (request) => {
     const { vector, nearWords } =
       embedder.embedAndGloss && needsGlosses(request)
@@ -107,13 +107,20 @@ export function comparer(
         : { vector: await embedder.embedRequest(request.text), nearWords: undefined };
     const noSkillCosine = noSkill?.vector.reduce((total, value, at) => total + value * (vector[at] ?? 0), noSkill.bias);
     const intent = probes && intentOf(vector, probes);
-    return { family, cosines: cosinesTo(vector), noSkillCosine, generality, intent, nearWords };
+    return { family, cosines: skills.cosines(vector), noSkillCosine, generality, intent, nearWords };
   };
 }
 
-/** A skill that has no vector yet gets the mean of the others. */
-function withGapsFilled(cosines: Float32Array): Float32Array {
-  const known = cosines.filter((cosine) => !Number.isNaN(cosine));
-  const mean = known.reduce((total, cosine) => total + cosine, 0) / known.length;
-  return cosines.map((cosine) => (Number.isNaN(cosine) ? mean : cosine));
+/** Returns a skill's cosine to the vector. A skill that has no vector yet gets the mean of the others. */
+function withGapsFilled(skills: Pick<Vectors, "cosine" | "cosines">, vector: Float32Array): (skill: number) => number {
+  let mean: number | undefined;
+  return (skill) => {
+    const cosine = skills.cosine(vector, skill);
+    if (!Number.isNaN(cosine)) return cosine;
+    if (mean === undefined) {
+      const known = skills.cosines(vector).filter((other) => !Number.isNaN(other));
+      mean = known.reduce((total, other) => total + other, 0) / known.length;
+    }
+    return mean;
+  };
 }

@@ -51,11 +51,13 @@ export class Vectors {
       throw new Error(`the model now gives ${request.length} dimensions, not ${dimensions}: run skrt index --force`);
     }
     const cosines = new Float32Array(rows.length);
-    for (let skill = 0; skill < rows.length; skill++) {
-      const row = rows[skill] ?? -1;
-      cosines[skill] = row < 0 ? Number.NaN : dotRow(request, stored, row);
-    }
+    for (let skill = 0; skill < rows.length; skill++) cosines[skill] = this.cosine(request, skill);
     return cosines;
+  }
+
+  cosine(request: Float32Array, skill: number): number {
+    const row = this.rows[skill] ?? -1;
+    return row < 0 ? Number.NaN : dotRow(request, this.stored, row);
   }
 
   /** The vector is used only after the next `save`. */
