@@ -8,7 +8,9 @@ import { printTable } from "./support/table";
 import { type Job, measureOnce, median, timeJobs } from "./support/timing";
 import { SIZES, usedHome } from "./support/used-home";
 
-const ROUNDS = 3;
+/** A large home takes a minute for each round, and its times vary less. */
+const ROUNDS = { small: 3, large: 1 };
+const LARGE_FROM = 2000;
 const REQUEST = "turn these meeting notes into a slide deck";
 
 type Step = [name: string, job: Job];
@@ -44,11 +46,11 @@ function measureHome(home: BenchHome): [string, string[]][] {
     (command): Step => [`\`${command}\`, no cache`, { args: [SKRT, command], prepare: dropCache }],
   );
 
+  const rounds = home.paths.size < LARGE_FROM ? ROUNDS.small : ROUNDS.large;
   const samples = new Map<string, { ms: number; megabytes: number }[]>();
-  const steps = [...cold, ...Array.from({ length: ROUNDS }, () => round(dirname(file))).flat()];
+  const steps = [...cold, ...Array.from({ length: rounds }, () => round(dirname(file))).flat()];
   for (const [name, job] of steps) samples.set(name, [...(samples.get(name) ?? []), measureOnce(home.host, job)]);
-  const [nodeStart] = timeJobs(home.host, [{ args: ["-e", "0"] }], 1);
-  const unit = (nodeStart?.ms ?? 0) / (nodeStart?.times ?? 0);
+  const unit = timeJobs(home.host, [{ args: ["-e", "0"] }], 9)[0]?.ms ?? Number.NaN;
   return [...samples].map(([name, runs]) => {
     const ms = median(runs.map((one) => one.ms));
     return [name, [formatNumber(ms), (ms / unit).toFixed(1), formatNumber(median(runs.map((one) => one.megabytes)))]];
@@ -70,7 +72,8 @@ function round(folder: string): Step[] {
     step("status"),
     step("doctor"),
     step("doctor --json"),
-    step("check"),
+    step("check", "after a change"),
+    step("check", "repeated"),
     step("check SKILL"),
     step("test SKILL", "20 cases"),
     step("test SKILL --installed"),
@@ -92,5 +95,6 @@ function round(folder: string): Step[] {
     step("park SKILL --yes", "most skills parked"),
     step("unpark --all --yes"),
     step("disconnect --yes"),
+    step("index", "after a plan"),
   ];
 }

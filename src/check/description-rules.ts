@@ -6,7 +6,8 @@ import { groupBy } from "../base/collections";
 import { shortPath } from "../base/host";
 import { count, formatNumber } from "../base/text";
 import { splitRefusals } from "../ranking/refusal";
-import { competingPairs, contentWords } from "../search/descriptions";
+import { wordsOf } from "../ranking/words";
+import { competingPairs, contentStem, contentWords } from "../search/descriptions";
 import { isRouterSkill } from "../setup/parked";
 import type { SkillDocument } from "../skills/document";
 import { type AgentRules, type Finding, idsOf } from "./finding";
@@ -28,15 +29,26 @@ const WORDS_SHOWN = 4;
 /** Reports a description that says no more than the skill's name does. */
 export function vagueIssues(source: SkillText, { fields, authored }: SkillDocument, folder: string): TextIssue[] {
   if (!authored.modelInvocable || typeof fields.description !== "string" || fields.description.trim() === "") return [];
-  const words = [...contentWords(`${authored.description} ${authored.whenToUse}`).keys()];
-  const named = contentWords(authored.name ?? folder);
-  let cause: string;
-  if (PLACEHOLDER.test(authored.description)) cause = "is still a placeholder";
-  else if (words.length <= 1) cause = "is too vague for the skill to be found";
-  else if (words.every((word) => named.has(word))) cause = "only repeats the name";
-  else return [];
+  const cause = PLACEHOLDER.test(authored.description)
+    ? "is still a placeholder"
+    : whyVague(`${authored.description} ${authored.whenToUse}`, authored.name ?? folder);
+  if (!cause) return [];
   const message = `The description ${cause}. Say what the skill does and when to use it, in the words of a request.`;
   return [{ code: "description-vague", message, span: source.spanOf("description") }];
+}
+
+/** It stops as soon as it has two words, of which one is not in the name. Most descriptions get there at once. */
+function whyVague(description: string, name: string): string | undefined {
+  const named = contentWords(name);
+  const stems = new Set<string>();
+  let addsToName = false;
+  for (const word of wordsOf(description)) {
+    const stem = contentStem(word);
+    if (!stem) continue;
+    addsToName ||= !named.has(stem);
+    if (stems.add(stem).size > 1 && addsToName) return undefined;
+  }
+  return stems.size <= 1 ? "is too vague for the skill to be found" : "only repeats the name";
 }
 
 /** Reports each skill whose description competes with another in some agent's listing, and names its closest rival. */

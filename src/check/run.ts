@@ -4,6 +4,7 @@ import { byCodeUnits } from "../base/collections";
 import { expandPath, type Host } from "../base/host";
 import { Reader } from "../cache/reader";
 import { remember } from "../cache/remember";
+import { StoredDocuments } from "../catalog/stored-documents";
 import { MAX_SKILL_BYTES } from "../skills/document";
 import { Documents } from "../skills/documents";
 import { readConfig } from "../store/config";
@@ -40,7 +41,9 @@ function cacheKey(host: Host, name: string, agents?: string[]): string[] {
 async function gather(host: Host, reader: Reader, options: CheckOptions) {
   const { paths = [], agents = [] } = options;
   const hasPaths = paths.length > 0;
-  const context = hasPaths ? contextWithoutHome(host) : { host, reader, documents: new Documents(reader) };
+  const context = hasPaths
+    ? contextWithoutHome(host)
+    : { host, reader, documents: new Documents(reader, new StoredDocuments(host)) };
   const allAgents = await loadAgentRules();
   const wanted = hasPaths && agents.length === 0 ? [] : chooseAgents(context, agents).map(({ id }) => id);
   const chosen = allAgents.filter(({ id }) => wanted.length === 0 || wanted.includes(id));

@@ -31,7 +31,7 @@ export class SkillText {
     this.yamlStart = yaml === undefined ? 0 : text.indexOf("\n", text.indexOf("---")) + 1;
     this.newline = /\r?\n/.exec(text)?.[0] ?? "\n";
     this.lineStarts = [text.startsWith("\uFEFF") ? 1 : 0];
-    for (const { index } of text.matchAll(/\n/g)) this.lineStarts.push(index + 1);
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.lineStarts.push(at + 1);
 
     const keys = [...(yaml ?? "").matchAll(/^([A-Za-z_][\w-]*)[ \t]*:(?:[ \t]+|(?=\r?\n))/gm)];
     keys.forEach(({ 0: lead, 1: key = "", index }, at) => {

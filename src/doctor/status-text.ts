@@ -1,5 +1,7 @@
 // How the terminal and the editor word the status and the settings. It reads no file.
+
 import { count, oneLine } from "../base/text";
+import { MINUTE_MS } from "../base/time";
 import type { Folder } from "../catalog/folders";
 import type { ProviderStatus } from "../search/provider/status";
 import type { Source } from "../store/config";
@@ -116,7 +118,8 @@ function agentLines({ title, connected, bestEffort, lastRun, parked, drift }: St
   ];
 }
 
-/** The Swedish locale writes dates as year-month-day. */
+/** Returns a time such as "2027-01-02 17:30:55". A locale's format would first load locale data, which is slow. */
 function localTime(time: number): string {
-  return new Date(time).toLocaleString("sv");
+  const shifted = new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS);
+  return shifted.toISOString().slice(0, 19).replace("T", " ");
 }

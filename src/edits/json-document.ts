@@ -164,6 +164,7 @@ export class JsonDocument {
   }
 
   private format(value: Json, lead: string): JsonNode {
+    if (typeof value !== "object" || value === null) return { type: "scalar", text: JSON.stringify(value) };
     const indent = /\n([ \t]*)$/.exec(lead)?.[1];
     const text =
       indent === undefined
@@ -207,7 +208,7 @@ export function textOf(node: JsonNode): string {
 function lastIndexOf(container: JsonContainer, name: string): number {
   container.lookup ??= groupBy(container.members, (member) => [nameOf(member)]);
   const namesakes = container.lookup.get(name) ?? [];
-  return namesakes.reduce((last, member) => Math.max(last, container.members.lastIndexOf(member)), -1);
+  return namesakes.reduce((last, member) => Math.max(last, container.members.indexOf(member)), -1);
 }
 
 /**

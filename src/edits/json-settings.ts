@@ -124,7 +124,9 @@ export class JsonSettings implements Editor {
 
   private isEmpty(at: string[]): boolean {
     const node = this.document.find(at);
-    return node !== undefined && /^[[{]\s*[\]}]$/.test(textOf(node));
+    return (
+      node !== undefined && node.type !== "scalar" && node.members.length === 0 && /^[[{]\s*[\]}]$/.test(textOf(node))
+    );
   }
 
   /** Makes the containers that the change needs, and notes how to take each back. */

@@ -53,18 +53,24 @@ const WORDS_SHOWN = 5;
 /** Returns the words that say something about a skill's job, by their stems. */
 export function contentWords(
   text: string,
-  stems = new Map<string, string>(),
+  stems = new Map<string, string | null>(),
 ): Map<string, { word: string; count: number }> {
   const words = new Map<string, { word: string; count: number }>();
   for (const word of wordsOf(text)) {
-    if (functionWords.has(word) || FILLER_WORDS.has(word) || FILLER_WORDS.has(word.replace(/s$/, ""))) continue;
-    const stem = stems.get(word) ?? termOf(word);
-    stems.set(word, stem);
+    if (!stems.has(word)) stems.set(word, contentStem(word));
+    const stem = stems.get(word);
+    if (!stem) continue;
     const seen = words.get(stem);
     if (seen) seen.count++;
     else words.set(stem, { word, count: 1 });
   }
   return words;
+}
+
+/** Returns null for a word that says nothing about a skill's job. */
+export function contentStem(word: string): string | null {
+  const isFiller = functionWords.has(word) || FILLER_WORDS.has(word) || FILLER_WORDS.has(word.replace(/s$/, ""));
+  return isFiller ? null : termOf(word);
 }
 
 /** Finds the skills whose descriptions compete, among those pairs that `canMeet` in one listing. */
@@ -105,7 +111,7 @@ interface WordVector<Skill> {
 }
 
 function weighWords<Skill extends DescribedSkill>(skills: readonly Skill[]): WordVector<Skill>[] {
-  const stems = new Map<string, string>();
+  const stems = new Map<string, string | null>();
   const counted = skills.map((skill) => ({
     skill,
     words: contentWords(splitRefusals(skill.description).purpose, stems),

@@ -6,6 +6,7 @@ import { UserError } from "../base/errors";
 import { type Host, isInside, skrtPath } from "../base/host";
 import { isObject, parseObject } from "../base/json";
 import { readIfPresent } from "../base/read-file";
+import { withForwardSlashes } from "../base/text";
 import { statOf } from "../cache/trail";
 import { foldersUpward } from "../skills/walk";
 
@@ -36,9 +37,10 @@ const SINGLE_VALUES: Record<string, { type: string; expected: string }> = {
 
 /** What the user wants of each agent, by name. A plan edits a copy in memory, and then writes the difference. */
 export class Setup {
-  private readonly wishes = new Map<string, Wish>();
-  private readonly globs = new Map<string, Wish>();
-  private readonly singleValues = new Map<string, Wish>();
+  private readonly wishes = new Set<Wish>();
+  private readonly byValue = new Map<Wish["value"], Wish[]>();
+  private readonly globs = new Set<Wish>();
+  private readonly singleValues = new Set<Wish>();
 
   /** In the user's own set-up, a project's skill is written `./name`. A project's set-up needs no such mark. */
   constructor(
@@ -49,15 +51,15 @@ export class Setup {
   }
 
   all(): Wish[] {
-    return [...this.wishes.values()];
+    return [...this.wishes];
   }
 
   copy(): Setup {
-    return new Setup(this.level, this.wishes.values());
+    return new Setup(this.level, this.wishes);
   }
 
   has(agent: string, key: WishKey, value: Wish["value"]): boolean {
-    return this.wishes.has(idOf(agent, key, value));
+    return this.find(agent, key, value) !== undefined;
   }
 
   list(agent: string, key: WishKey): string[] {
@@ -65,24 +67,29 @@ export class Setup {
   }
 
   get(agent: string, key: "follows" | "listing_tokens"): Wish["value"] | undefined {
-    return this.singleValues.get(idOf(agent, key))?.value;
+    return this.singleValue(agent, key)?.value;
   }
 
   /** For a key with a single value, this replaces the earlier one. */
   add(agent: string, key: WishKey, value: Wish["value"]): void {
+    if (this.has(agent, key, value)) return;
     const wish = { agent, key, value };
     if (!isList(key)) {
-      this.clear(agent, [key]);
-      this.singleValues.set(idOf(agent, key), wish);
+      const earlier = this.singleValue(agent, key);
+      if (earlier) this.delete(agent, key, earlier.value);
+      this.singleValues.add(wish);
     }
-    this.wishes.set(idOf(agent, key, value), wish);
-    if (isGlob(String(value))) this.globs.set(idOf(agent, key, value), wish);
+    this.wishes.add(wish);
+    this.byValue.set(value, [...(this.byValue.get(value) ?? []), wish]);
+    if (isGlob(String(value))) this.globs.add(wish);
   }
 
   delete(agent: string, key: WishKey, value: Wish["value"]): boolean {
-    this.globs.delete(idOf(agent, key, value));
-    this.singleValues.delete(idOf(agent, key));
-    return this.wishes.delete(idOf(agent, key, value));
+    const wish = this.find(agent, key, value);
+    if (!wish) return false;
+    for (const set of [this.wishes, this.globs, this.singleValues]) set.delete(wish);
+    this.byValue.set(value, this.byValue.get(value)?.filter((other) => other !== wish) ?? []);
+    return true;
   }
 
   clear(agent: string, keys: readonly WishKey[]): void {
@@ -100,9 +107,10 @@ export class Setup {
    * follows.
    */
   listOf(agent: string, skill: NamedSkill): SkillList | undefined {
-    const followed = this.get(agent, "follows");
+    if (this.wishes.size === 0) return undefined;
     const own = this.ownListOf(agent, skill);
-    if (own || !followed || skill.scope !== "user") return own;
+    const followed = own || skill.scope !== "user" ? undefined : this.get(agent, "follows");
+    if (!followed) return own;
     // Some agents name a skill after its folder, and others after its front matter.
     const inFolder = { ...skill, name: basename(dirname(skill.path)) };
     return this.ownListOf(String(followed), skill) ?? this.ownListOf(String(followed), inFolder);
@@ -111,7 +119,7 @@ export class Setup {
   /** Returns the list that names this very skill, and how it spells the name. */
   listNaming(agent: string, skill: NamedSkill): { list: SkillList; name: string } | undefined {
     for (const name of this.spellings(skill)) {
-      const list = SKILL_LISTS.find((each) => this.has(agent, each, name));
+      const list = this.byValue.has(name) && SKILL_LISTS.find((each) => this.has(agent, each, name));
       if (list) return { list, name };
     }
     return undefined;
@@ -123,6 +131,14 @@ export class Setup {
     return this.level === "user" ? [projectSkillName(skill), skill.name] : [skill.name];
   }
 
+  private find(agent: string, key: WishKey, value: Wish["value"]): Wish | undefined {
+    return this.byValue.get(value)?.find((wish) => wish.agent === agent && wish.key === key);
+  }
+
+  private singleValue(agent: string, key: WishKey): Wish | undefined {
+    return [...this.singleValues].find((wish) => wish.agent === agent && wish.key === key);
+  }
+
   private ownListOf(agent: string, skill: NamedSkill): SkillList | undefined {
     const named = this.listNaming(agent, skill);
     if (named) return named.list;
@@ -130,7 +146,7 @@ export class Setup {
     if (skill.plugin && this.has(agent, "plugins", skill.plugin)) return "parked";
     const isOtherLevel = skill.scope === "project" && this.level === "user";
     if (isOtherLevel || skill.scope === "builtin" || skill.kind === "command") return undefined;
-    const fitting = [...this.globs.values()].filter(
+    const fitting = [...this.globs].filter(
       (wish) => wish.agent === agent && matchesWildcard(String(wish.value), skill.name),
     );
     return SKILL_LISTS.find((list) => fitting.some(({ key }) => key === list));
@@ -160,7 +176,7 @@ export function projectSkillName({ name }: Pick<NamedSkill, "name">): string {
 
 /** Returns a name such as `.agents/skills/pdf`, for an agent that lists two different skills of one name. */
 export function nameWithFolder({ path }: NamedSkill): string {
-  return path.split(/[\\/]/).slice(-4, -1).join("/");
+  return withForwardSlashes(path).split("/").slice(-4, -1).join("/");
 }
 
 export function setupPath(host: Host): string {
@@ -212,8 +228,4 @@ export function readSetup(path: string, level: Setup["level"]): Setup | undefine
     }
   }
   return setup;
-}
-
-function idOf(agent: string, key: WishKey, value?: Wish["value"]): string {
-  return `${agent}\n${key}\n${value}`;
 }

@@ -78,10 +78,13 @@ export function readStored<T>(
   return parseState(path, text, (stored) => check(relocate(stored)), advice, FORMAT);
 }
 
-export function storedText(context: AgentContext, stored: object): string {
-  const withProjectId = (_key: string, value: unknown) =>
-    isPatch(value) && value.project ? { ...value, projectId: folderId(value.project) ?? value.projectId } : value;
-  return JSON.stringify({ ...stored, format: FORMAT, homes: homesOf(context) }, withProjectId);
+/** Returns the text of the state, which has `patches`, or of a plan's record, which has `steps`. */
+export function storedText(context: AgentContext, stored: Partial<State> & { steps?: { patch: Patch }[] }): string {
+  const withProjectId = (patch: Patch) =>
+    patch.project ? { ...patch, projectId: folderId(patch.project) ?? patch.projectId } : patch;
+  const patches = stored.patches?.map(withProjectId);
+  const steps = stored.steps?.map((step) => ({ ...step, patch: withProjectId(step.patch) }));
+  return JSON.stringify({ ...stored, patches, steps, format: FORMAT, homes: homesOf(context) });
 }
 
 export function isPatch(value: unknown): value is Patch {

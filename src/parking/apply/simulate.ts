@@ -8,6 +8,9 @@ import { isConnection, isShelf, type Patch } from "../../setup/patch";
 import type { State } from "../../setup/state";
 import type { Step } from "../plan/plan";
 
+/** A plan asks for each patch's key many times, and a patch never changes. */
+const keys = new WeakMap<Patch, string>();
+
 /** The files as they are now, with changes made in memory only. Its methods throw if a file does not parse. */
 export class InMemoryFiles {
   private readonly editors = new Map<string, Editor<Edit>>();
@@ -73,6 +76,12 @@ export class InMemoryFiles {
 
 /** Identifies a patch. A connection keeps its key when a newer version words it differently. */
 export function keyOf(patch: Patch): string {
+  const key = keys.get(patch) ?? makeKey(patch);
+  keys.set(patch, key);
+  return key;
+}
+
+function makeKey(patch: Patch): string {
   const [first] = patch.changes;
   if (isShelf(patch)) return `${patch.kind} ${patch.path}`;
   if (!first || first.kind === "move") return canonicalJson(patch);
@@ -87,15 +96,19 @@ export function keyOf(patch: Patch): string {
 export async function simulate(before: State, wanted: readonly Step[]): Promise<{ steps: Step[]; after: State }> {
   const inMemory = new InMemoryFiles(structuredClone(before.scaffolds));
   const patches = new Map(before.patches.map((patch) => [keyOf(patch), patch]));
-  const byIdentity = (list: readonly Patch[]) =>
-    new Map(list.flatMap(({ changes }) => changes.map((change) => [inMemory.identity(change), change])));
+  const byIdentity = (list: readonly Patch[]) => {
+    const found = new Map<string, Change>();
+    for (const { changes } of list) for (const change of changes) found.set(inMemory.identity(change), change);
+    return found;
+  };
   const recorded = byIdentity(before.patches);
   // The shelf holds the only copy of a moved skill, so its patch stays for as long as the skill cannot go back. An undo
   // must not make a project's folder again that has gone.
   const possible = wanted.filter(({ op, patch }) =>
     op === "add" ? !patch.project || isTaken(patch.project) : !blockedMove(patch),
   );
-  const needed = byIdentity(finalPatches(before.patches, possible));
+  const removesAny = possible.some(({ op }) => op === "remove");
+  const needed = byIdentity(removesAny ? finalPatches(before.patches, possible) : []);
 
   /** A file of ours may be rewritten while it holds the text that we recorded, or when we have no record of it. */
   function withSupersededText(change: Change, step: Step): Change {
@@ -108,7 +121,7 @@ export async function simulate(before: State, wanted: readonly Step[]): Promise<
     const { patch, changes, unrecorded } = step;
     const repairs = patches.has(keyOf(patch));
     const made: Change[] = [];
-    const kept = new Map<string, Change[]>();
+    const kept = new Map<string, Change | undefined>();
     // A switch that the set-up asks for and that is there already, as after a sync, becomes ours with all that goes
     // with it. Beside a switch that we set, a rule that the user had already is not ours to take back later.
     let adopts = isConnection(patch) || patch.kind === "command";
@@ -121,13 +134,14 @@ export async function simulate(before: State, wanted: readonly Step[]): Promise<
         if (!unrecorded) recorded.set(identity, withoutOlderVersion(done, recorded.get(identity)));
       }
       adopts ||= change === patch.changes[0] && !recorded.has(identity) && !isShelf(patch);
-      kept.set(identity, [recorded.get(identity) ?? (adopts ? pruning(change) : [])].flat());
+      kept.set(identity, recorded.get(identity) ?? (adopts ? pruning(change) : undefined));
     }
-    const settled = {
-      ...patch,
-      changes: patch.changes.flatMap((change) => kept.get(inMemory.identity(change)) ?? change),
-    };
     if (unrecorded) return made.length > 0 ? { ...step, changes: made } : undefined;
+    const settledChanges = patch.changes.map((change) => {
+      const identity = inMemory.identity(change);
+      return kept.has(identity) ? kept.get(identity) : change;
+    });
+    const settled = { ...patch, changes: settledChanges.filter((change) => change !== undefined) };
     patches.set(keyOf(patch), settled);
     return repairs && made.length === 0 ? undefined : { ...step, patch: settled, changes: made, repairs };
   }
@@ -204,7 +218,9 @@ function withCurrentTexts(patches: Patch[], steps: readonly Step[], inMemory: In
       if (change.kind === "file") texts.set(inMemory.identity(change), op === "add" ? change.text : change.earlier);
   const renewed = (change: Change) =>
     change.kind === "file" ? { ...change, text: texts.get(inMemory.identity(change)) ?? change.text } : change;
-  return patches.map((patch) => ({ ...patch, changes: patch.changes.map(renewed) }));
+  return patches.map((patch) =>
+    patch.changes.some(({ kind }) => kind === "file") ? { ...patch, changes: patch.changes.map(renewed) } : patch,
+  );
 }
 
 /** Returns the folders that these steps make, and those of the router skills that they remove. */
