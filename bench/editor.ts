@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../src/base/host";
@@ -8,26 +8,30 @@ import { arrange } from "../src/extension/tree/groups";
 import { EXTENSIONS, newestVsix } from "../test/editor/support/code-server";
 import { type Editor, openEditor } from "../test/editor/support/editor";
 import { firstSkills, readQueries, readSkills } from "./support/data";
-import { benchHome } from "./support/home";
 import { printTable } from "./support/table";
-import { median, timeJobs } from "./support/timing";
+import { BUSY_MACHINE, median, timeJobs } from "./support/timing";
+import { SIZES, usedHome } from "./support/used-home";
 
-const SIZES = [50, 500, 5000];
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 type Column = Map<string, string>;
 
-/** What the editor waits for, through the real child process and, once a VSIX is packaged, in code-server. */
-export async function run(benchFolder: string, sizes = SIZES): Promise<void> {
+/**
+ * What the editor waits for, through the real child process and, once a VSIX is packaged, in code-server. On a busy
+ * machine the embedder is off, and code-server is left out.
+ */
+export async function run(benchFolder: string): Promise<void> {
   const skills = readSkills(benchFolder);
   const typed = readQueries(benchFolder).filter(({ set }) => set === "typed");
   const requests = typed.slice(0, 6).map(({ query }) => query);
   const columns: Column[] = [];
-  for (const size of sizes) {
-    const home = benchHome(firstSkills(skills, size));
+  for (const size of SIZES) {
+    const home = usedHome(firstSkills(skills, size));
     try {
+      if (!BUSY_MACHINE) home.write(".skrt/config.json", {});
       const column = await measureChild(home.host, [...home.paths.values()][0] ?? "", requests);
-      columns.push(newestVsix() ? new Map([...column, ...(await measureEditor(home.host, requests))]) : column);
+      const inEditor = newestVsix() && !BUSY_MACHINE ? await measureEditor(home.host, requests) : [];
+      columns.push(new Map([...column, ...inEditor]));
     } finally {
       await home.remove();
     }
@@ -36,7 +40,7 @@ export async function run(benchFolder: string, sizes = SIZES): Promise<void> {
     name,
     ...columns.map((column) => column.get(name) ?? ""),
   ]);
-  printTable("The editor", ["", ...sizes.map((size) => `${formatNumber(size)} skills`)], rows);
+  printTable("The editor", ["", ...SIZES.map((size) => `${formatNumber(size)} skills`)], rows);
   if (!newestVsix()) console.log("\nRun `npm run package` first to add the rows measured in code-server.");
 }
 
@@ -85,21 +89,7 @@ async function measureChild(host: Host, skillFile: string, requests: string[]): 
   );
   const [nodeStart] = timeJobs(host, [{ args: ["-e", "0"] }], 15);
 
-  const overview = await library.call("fullOverview");
-  const views = {
-    "Tree, status bar and CodeLens data": () => library.call("fullOverview"),
-    "Grouping and sorting the tree": () =>
-      arrange(overview, { grouping: "state", sorting: "cost", filter: "", agent: undefined }),
-    "One look for changed files": () => library.call("filesStamp"),
-    "Report data": () => library.call("doctorReport"),
-    "Diagnostics of one file": () => library.call("checkText", skillFile, readFileSync(skillFile, "utf8")),
-    "Plan to park one skill": () => library.call("previewPlan", { action: "park", names: [skillFile] }),
-  };
-  for (const [name, view] of Object.entries(views)) {
-    const samples: number[] = [];
-    for (let round = 0; round < ROUNDS; round++) samples.push(await timed(view));
-    times.set(name, median(samples));
-  }
+  for (const [name, ms] of await timeViews(library, skillFile)) times.set(name, ms);
   library.dispose();
   const unit = nodeStart?.ms ?? Number.NaN;
   const cells = [...times].map(([name, ms]): [string, string] => [
@@ -107,6 +97,51 @@ async function measureChild(host: Host, skillFile: string, requests: string[]): 
     `${ms.toFixed(ms < 10 ? 1 : 0)} ms (${(ms / unit).toFixed(1)}×)`,
   ]);
   return new Map([["`node -e 0`", `${unit.toFixed(0)} ms`], ...cells]);
+}
+
+/** Each step starts from what the one before it left, and the last leaves the home as the first found it. */
+async function timeViews(library: LibraryClient, skillFile: string): Promise<Map<string, number>> {
+  const samples = new Map<string, number[]>();
+  async function step<T>(name: string, work: () => T): Promise<Awaited<T>> {
+    const started = performance.now();
+    const result = await work();
+    samples.set(name, [...(samples.get(name) ?? []), performance.now() - started]);
+    return result;
+  }
+  const overview = () => library.call("overviewSince", undefined);
+  const diagnostics = () => library.call("checkText", skillFile, readFileSync(skillFile, "utf8"));
+  const tree = await library.call("fullOverview");
+  const paths = tree.skills.map(({ realPath }) => realPath);
+
+  for (let round = 0; round < ROUNDS; round++) {
+    appendFileSync(skillFile, "\nOne more step.");
+    // A file that has only just been written is not cached yet.
+    await sleep(50);
+    await step("Tree, status bar and CodeLens data, after a save", overview);
+    await step("Diagnostics of one file, after a save", diagnostics);
+    await step("Diagnostics of all files, after a save", () => library.call("checkSkills"));
+    await step("Diagnostics of one file, while typing", diagnostics);
+    await step("Tree, status bar and CodeLens data", overview);
+    await step("Grouping and sorting the tree", () =>
+      arrange(tree, { grouping: "state", sorting: "cost", filter: "", agent: undefined }),
+    );
+    await step("One look for changed files", () => library.call("filesStamp"));
+    await step("Report data", () => library.call("doctorReport"));
+    await step("Report: the saving of all skills ticked", () =>
+      library.call("parkingSaving", { agent: "claude", paths }),
+    );
+    await step("Trigger cases for the Testing view", () => library.call("findFolderCases"));
+    await step("Plan to park one skill", () => library.call("previewPlan", { action: "park", names: [skillFile] }));
+    const { plan } = await step("Plan to fit the listing", () =>
+      library.call("previewPlan", { action: "park", fit: {} }),
+    );
+    await step("Applying it", () => library.callOnce("applyPlan", plan));
+    await step("Tree, status bar and CodeLens data, after that", overview);
+    const undo = await step("Plan to undo it", () => library.call("previewPlan", { action: "undo" }));
+    await library.callOnce("applyPlan", undo.plan);
+    await overview();
+  }
+  return new Map([...samples].map(([name, times]) => [name, median(times)]));
 }
 
 async function measureEditor({ home, cwd, env }: Host, requests: string[]): Promise<Column> {
