@@ -7,7 +7,8 @@ import { shortPath } from "../base/host";
 import { count, formatNumber } from "../base/text";
 import { splitRefusals } from "../ranking/refusal";
 import { wordsOf } from "../ranking/words";
-import { competingPairs, contentStem, contentWords } from "../search/descriptions";
+import { findCompetitors } from "../search/competing";
+import { contentStem, contentWords } from "../search/descriptions";
 import { isRouterSkill } from "../setup/parked";
 import type { SkillDocument } from "../skills/document";
 import { type AgentRules, type Finding, idsOf } from "./finding";
@@ -52,22 +53,25 @@ function whyVague(description: string, name: string): string | undefined {
 }
 
 /** Reports each skill whose description competes with another in some agent's listing, and names its closest rival. */
-export function checkCompeting(context: ScanContext, inventories: Inventories): Finding[] {
+export async function checkCompeting(
+  context: ScanContext,
+  inventories: Inventories,
+  { caches }: { caches: boolean },
+): Promise<Finding[]> {
   const listed = [...inventories].flatMap(([agent, { entries }]) =>
     entries.filter((entry) => isAuthored(entry) && isListed(entry)).map((entry) => ({ agent, entry })),
   );
   const skills = [...groupBy(listed, ({ entry }) => [entry.realPath])].flatMap(([realPath, listings]) => {
-    const { authored, hash } = context.documents.get(realPath) ?? {};
+    const { authored, hash = "" } = context.documents.get(realPath) ?? {};
     const entry = listings[0]?.entry;
     if (!authored?.modelInvocable || !entry) return [];
     const description = `${authored.description} ${authored.whenToUse}`;
-    return { name: authored.name ?? entry.name, description, hash, entry, agents: listings.map(({ agent }) => agent) };
+    const readers = listings.map(({ agent }) => agent);
+    const name = authored.name ?? entry.name;
+    return { name, description, hash, listedAs: entry.name, agents: idsOf(readers), entry, readers };
   });
   // Exact copies do the same thing, and two skills of one name are reported as a clash.
-  const pairs = competingPairs(
-    skills,
-    (a, b) => a.hash !== b.hash && a.entry.name !== b.entry.name && a.agents.some((one) => b.agents.includes(one)),
-  );
+  const pairs = await findCompetitors(caches ? context.host : undefined, skills);
   const bySkill = groupBy(pairs, (pair) => pair.skills.map(({ entry }) => entry.realPath));
   return skills.flatMap((skill) => {
     const [closest, ...others] = bySkill.get(skill.entry.realPath) ?? [];
@@ -77,7 +81,7 @@ export function checkCompeting(context: ScanContext, inventories: Inventories): 
       `The description competes with that of ${rival.entry.name} (${shortPath(context.host, rival.entry.path)})` +
       `${others.length > 0 ? ` and ${count(others.length, "other")}` : ""}: both have ${quoted(closest.words)}. ` +
       "Say what sets this skill apart, or keep only one.";
-    const agents = skill.agents.filter((agent) => rival.agents.includes(agent));
+    const agents = skill.readers.filter((agent) => rival.readers.includes(agent));
     return warning(context, skill.entry, { code: "description-competes", message }, agents);
   });
 }

@@ -70,19 +70,23 @@ async function runChecks(host: Host, reader: Reader, options: CheckOptions): Pro
     ...input.problems,
     ...input.files.flatMap((placed) => checkLayout(context.reader, placed)),
     ...files.flatMap(({ path, readers }) => checkFile(context, path, audience(readers))),
-    ...checkAcrossSkills(context, input.inventories, options.model),
+    ...(await checkAcrossSkills(context, input.inventories, options)),
     ...budgets.problems,
   ];
   return { skills: files.length, agents: idsOf(chosen), problems: inFileOrder(problems), budgets: budgets.budgets };
 }
 
 /** Finds what depends on the other skills that an agent lists. */
-function checkAcrossSkills(context: ScanContext, inventories: Inventories, model?: string): Finding[] {
+async function checkAcrossSkills(
+  context: ScanContext,
+  inventories: Inventories,
+  { paths = [], model }: CheckOptions = {},
+): Promise<Finding[]> {
   // A listing also reads transcripts, which change on every turn and hardly move a cut, so the cache does not track them.
   const untracked = { host: context.host, reader: new Reader(context.host.env) };
   return [
     ...checkClashes(context, inventories),
-    ...checkCompeting(context, inventories),
+    ...(await checkCompeting(context, inventories, { caches: paths.length === 0 })),
     ...checkCutTriggers(untracked, inventories, model),
   ];
 }
@@ -139,7 +143,8 @@ async function describeInstalled(host: Host, reader: Reader): Promise<Record<str
     at(path).readers.push(...idsOf(readers.filter((agent) => input.inventories.has(agent))));
   for (const finding of input.files.flatMap((placed) => checkLayout(reader, placed)))
     at(finding.file).layout.push(finding);
-  for (const finding of checkAcrossSkills(context, input.inventories)) at(finding.file).acrossSkills.push(finding);
+  for (const finding of await checkAcrossSkills(context, input.inventories))
+    at(finding.file).acrossSkills.push(finding);
   return files;
 }
 

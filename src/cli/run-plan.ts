@@ -1,4 +1,5 @@
 import type { Host } from "../base/host";
+import { printableJson } from "../base/text";
 import { agentIdsOf } from "../library/display";
 import {
   applyPlan,
@@ -11,7 +12,8 @@ import {
   type PlanRequest,
 } from "../library/parking";
 import { confirm } from "./ask";
-import { print, printJson, showProgress, terminalColumns, warn } from "./terminal";
+import { withSmallHeap } from "./heap";
+import { print, showProgress, terminalColumns, warn } from "./terminal";
 
 export const PLAN_FLAGS = {
   yes: { type: "boolean", short: "y" },
@@ -31,12 +33,30 @@ export const PLAN_USAGE = `  -y, --yes      Apply the plan without asking
 
 export const AGENT_USAGE = "  --agent ID     This agent only; may repeat. By default, the agents found";
 
+interface PlanFlags {
+  yes?: boolean;
+  "dry-run"?: boolean;
+  json?: boolean;
+}
+
+/** What is left to do once a plan has been dealt with. It does not hold the plan, which may be large. */
+interface Ending {
+  needsIndex: boolean;
+  output?: string;
+  code: number;
+}
+
 /** Shows the plan, asks, and applies it. Exits 1 if there was no terminal to ask on, or an agent was left out. */
-export async function runPlan(
-  host: Host,
-  request: PlanRequest,
-  flags: { yes?: boolean; "dry-run"?: boolean; json?: boolean },
-): Promise<number> {
+export function runPlan(host: Host, request: PlanRequest, flags: PlanFlags): Promise<number> {
+  return withSmallHeap(host, async () => {
+    const ending = await showAndApply(host, request, flags);
+    if (ending.needsIndex) await finishIndex(host);
+    if (ending.output) print(ending.output);
+    return ending.code;
+  });
+}
+
+async function showAndApply(host: Host, request: PlanRequest, flags: PlanFlags): Promise<Ending> {
   const plan = await makePlan(host, request);
   const proposes = !changesNothing(plan) && !flags["dry-run"];
   const asks = proposes && !flags.yes && process.stdin.isTTY;
@@ -49,18 +69,20 @@ export async function runPlan(
   const applied = proposes && (asks ? await confirm("\nApply this plan?") : flags.yes === true);
   if (applied && (await applyPlan(host, plan)) === "outdated") {
     warn("\nA setting has changed since this plan was made, so nothing was changed. Here is the plan again.\n");
-    return runPlan(host, request, flags);
+    return showAndApply(host, request, flags);
   }
-  if (needsIndex(plan) && (applied || (flags.yes && !flags["dry-run"]))) await finishIndex(host);
-  if (flags.json) printJson({ applied, ...planJson(plan) });
-  else if (applied) print(`\n${closing(plan)}`);
   if (proposes && !applied)
     warn(
       asks
         ? "Nothing was changed."
         : "\nNothing was changed: there is no terminal to ask on. Add --yes to apply the plan.",
     );
-  return plan.failures.length > 0 || (proposes && !applied && !asks) ? 1 : 0;
+  const done = applied ? `\n${closing(plan)}` : undefined;
+  return {
+    needsIndex: needsIndex(plan) && (applied || (flags.yes === true && !flags["dry-run"])),
+    output: flags.json ? printableJson({ applied, ...planJson(plan) }, 2) : done,
+    code: plan.failures.length > 0 || (proposes && !applied && !asks) ? 1 : 0,
+  };
 }
 
 function closing(plan: Plan): string {

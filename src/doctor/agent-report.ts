@@ -236,8 +236,9 @@ function skillRow(
 
 /** Another link to a file that the agent already has is the same skill, not a shadowed copy. So is another router skill. */
 function withoutSecondLinks(rows: SkillRow[]): SkillRow[] {
-  const loaded = new Set(rows.filter((row) => row.reason !== "shadowed").map((row) => row.realPath));
-  return rows.filter((row) => row.reason !== "shadowed" || !(row.ours || (row.realPath && loaded.has(row.realPath))));
+  const onlyShadowed = new Set(rows.filter((row) => row.reason === "shadowed").map((row) => row.realPath));
+  for (const row of rows) if (row.reason !== "shadowed" && row.realPath) onlyShadowed.delete(row.realPath);
+  return rows.filter((row) => row.reason !== "shadowed" || (!row.ours && onlyShadowed.has(row.realPath)));
 }
 
 /** The agent no longer finds a skill that was moved to the shelf, but it is still that agent's parked skill. */

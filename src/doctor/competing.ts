@@ -3,9 +3,10 @@ import { isListed } from "../agents/visibility";
 import { groupBy } from "../base/collections";
 import type { Host } from "../base/host";
 import { count, truncatedList } from "../base/text";
-import { remember } from "../cache/remember";
-import type { Catalog } from "../catalog/catalog";
 import type { SkillLookup } from "../catalog/find-skill";
+import type { Skill } from "../catalog/skill";
+import { findCompetitors } from "../search/competing";
+import { isRouterSkill } from "../setup/parked";
 import type { Advice, AgentReport, CompetingGroup, SkillRow } from "./report";
 
 /** Two skills whose descriptions compete, each by the hash of its text. */
@@ -15,19 +16,17 @@ export interface CompetingPairByHash {
 }
 
 /** Compares the descriptions once for all agents. Skills of one name are left to the list of duplicates. */
-export function findCompeting(host: Host, catalog: Catalog): Promise<CompetingPairByHash[]> {
-  return remember(host, ["competing", catalog.summary.keywords], async () => {
-    const { competingPairs } = await import("../search/descriptions");
-    const skills = catalog
-      .rankedGroups()
-      .flatMap(([skill]) =>
-        skill?.modelInvocable ? { ...skill, description: `${skill.description} ${skill.whenToUse}` } : [],
-      );
-    return competingPairs(skills, (a, b) => a.name !== b.name).map(({ skills, words }) => ({
-      hashes: skills.map(({ hash }) => hash),
-      words,
-    }));
-  });
+export async function findCompeting(host: Host, skills: readonly Skill[]): Promise<CompetingPairByHash[]> {
+  const seen = new Set<string>();
+  const competitors = skills
+    .filter(
+      ({ hash, name, modelInvocable }) => !seen.has(hash) && seen.add(hash) && modelInvocable && !isRouterSkill(name),
+    )
+    .map(({ name, description, whenToUse, hash }) => {
+      return { name, description: `${description} ${whenToUse}`, listedAs: name, agents: ["any"], hash };
+    });
+  const pairs = await findCompetitors(host, competitors);
+  return pairs.map(({ skills, words }) => ({ hashes: skills.map(({ hash }) => hash), words }));
 }
 
 /** Joins the rivals that one agent lists into groups, the closest first. */

@@ -32,7 +32,7 @@ export async function doctorReport(
     parked: readParked(newContext(host)),
     pinned: config.pinned,
     learn: config.learn,
-    pairs: await findCompeting(host, catalog),
+    pairs: await findCompeting(host, skills),
     connections: await connectionStatus(
       host,
       agents.map(({ id }) => id),

@@ -137,12 +137,14 @@ function compare<Skill extends DescribedSkill>(
   a: WordVector<Skill>,
   b: WordVector<Skill>,
 ): CompetingPair<Skill> | undefined {
+  let similarity = 0;
+  for (const [stem, { weight }] of a.words) similarity += weight * (b.words.get(stem)?.weight ?? 0);
+  if (similarity < COMPETE_FROM.usually) return undefined;
   const shared = [...a.words].flatMap(([stem, { word, weight }]) => {
     const other = b.words.get(stem);
     return other ? { word, product: weight * other.weight } : [];
   });
-  const similarity = sum(shared, ({ product }) => product);
-  if (similarity < COMPETE_FROM.usually || similarity < thresholdFor(a.skill, b.skill, shared.length)) return undefined;
+  if (similarity < thresholdFor(a.skill, b.skill, shared.length)) return undefined;
   const words = shared.sort((x, y) => y.product - x.product).slice(0, WORDS_SHOWN);
   return { skills: [a.skill, b.skill], similarity, words: words.map(({ word }) => word) };
 }

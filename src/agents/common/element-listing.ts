@@ -38,20 +38,26 @@ export function elementListing(entries: readonly Entry[], elements: Element[], o
       tokens: tokensOf(sent(element)),
     }),
   );
-  const text = options.text ?? elements.map(sent).join("\n");
+  const text = options.text ?? oneBelowAnother(elements.map(sent));
+  const tokens = tokensOf(text);
   const isCut = rows.some((row) => row.reason === "budget");
   const standIns = sum(elements, ({ entry }) => Number(entry.path === ""));
   return {
     text,
     notes: [estimate ?? [], standIns > 0 ? "Built-in skills are counted at measured sizes." : []].flat(),
-    tokens: tokensOf(text),
-    uncutTokens: tokensOf(isCut ? elements.map((element) => element.text).join("\n") : text),
+    tokens,
+    uncutTokens: isCut ? tokensOf(oneBelowAnother(elements.map((element) => element.text))) : tokens,
     budgetTokens: budget ? Math.floor(budget.characters / CHARACTERS_PER_TOKEN) : null,
     budgetAdvice: isCut ? budget?.advice : undefined,
     estimated: estimate !== undefined,
     model: null,
     rows: rowsFor(entries, rows),
   };
+}
+
+/** Unlike `join`, adding strings copies none of them until the text is read, and often only its length is. */
+function oneBelowAnother([first = "", ...rest]: readonly string[]): string {
+  return rest.reduce((text, line) => `${text}\n${line}`, first);
 }
 
 /**
@@ -68,13 +74,11 @@ export function unreplacedBuiltIns(lengths: Record<string, number>, entries: rea
 export function elementsWithLocation(entries: readonly Entry[], location: (entry: Entry) => string): Element[] {
   return entries.filter(isListed).map((entry) => ({
     entry,
-    text: [
-      "  <skill>",
-      `    <name>${entry.name}</name>`,
-      `    <description>${entry.description}</description>`,
-      `    <location>${location(entry)}</location>`,
-      "  </skill>",
-    ].join("\n"),
+    text: `  <skill>
+    <name>${entry.name}</name>
+    <description>${entry.description}</description>
+    <location>${location(entry)}</location>
+  </skill>`,
   }));
 }
 

@@ -55,13 +55,11 @@ export function copilotRenderer(context: AgentContext, inventory: Inventory, opt
   };
   const toElement = (entry: Entry): Element => ({
     entry,
-    text: [
-      "<skill>",
-      `  <name>${escapeXml(entry.name)}</name>`,
-      `  <description>${entry.path ? escapeXml(entry.description) : entry.description}</description>`,
-      `  <location>${location(entry)}</location>`,
-      "</skill>",
-    ].join("\n"),
+    text: `<skill>
+  <name>${escapeXml(entry.name)}</name>
+  <description>${entry.path ? escapeXml(entry.description) : entry.description}</description>
+  <location>${location(entry)}</location>
+</skill>`,
   });
   const inDiscoveryOrder = discoveryOrder(inventory);
 

@@ -27,7 +27,7 @@ export const listing = listingAdapter(
 
 function render(entries: readonly Entry[], inventory: Inventory): Listing {
   const elements = fitToBudget(listedCopies(inListingOrder(entries, inventory), inventory));
-  const text = elements.flatMap((element) => sentText(element) || []).join(SEPARATOR);
+  const text = elements.map(sentText).filter(Boolean).join(SEPARATOR);
   const budget = { characters: BUDGET_CHARACTERS };
   const estimate = elementListing(entries, elements, { text, budget, estimate: ESTIMATE });
   for (const row of estimate.rows)

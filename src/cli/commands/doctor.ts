@@ -3,6 +3,7 @@ import { FILTERS, SORT_KEYS } from "../../library/display";
 import { doctorReport } from "../../library/doctor";
 import { oneOf, parseFlags } from "../command";
 import { reportJson } from "../doctor/json";
+import { withSmallHeap } from "../heap";
 import { onTerminal, printJson, printRaw, terminalColumns } from "../terminal";
 
 const ROWS_ON_A_TERMINAL = 15;
@@ -33,7 +34,7 @@ export async function run(args: string[], host: Host): Promise<void> {
   );
   const sort = oneOf("--sort", flags.sort, SORT_KEYS) ?? "tokens";
   const only = oneOf("--only", flags.only, [...FILTERS.keys()]) ?? "all";
-  const report = await doctorReport(host, { agents: flags.agent, model: flags.model });
+  const report = await withSmallHeap(host, () => doctorReport(host, { agents: flags.agent, model: flags.model }));
   if (flags.json) return printJson(reportJson(report, { sort, only }));
 
   const { reportText } = await import("../doctor/text");
