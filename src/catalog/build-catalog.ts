@@ -18,7 +18,7 @@ import { skillRoots } from "./roots";
 import { scanSkills } from "./scan";
 import { type CatalogPlaces, type CatalogSummary, groupKey, type Skill } from "./skill";
 import { StoredDocuments } from "./stored-documents";
-import { inventorySection } from "./stored-inventory";
+import { inventorySections } from "./stored-inventory";
 
 /** One catalog is kept for each working folder in recent use. Their amendments count too. */
 const CATALOGS_KEPT = 32;
@@ -51,7 +51,7 @@ export async function buildCatalog(
     ...lookups,
     problems: JSON.stringify(problems),
     places: JSON.stringify(places),
-    ...Object.fromEntries(inventories.map(([id, inventory]) => inventorySection(id, inventory))),
+    ...inventorySections(inventories),
   });
   pruneCaches(dirname(target.path), CATALOGS_KEPT);
   return pack;

@@ -11,7 +11,7 @@ import { SKILL_FILE } from "../skills/walk";
 import type { Config } from "../store/config";
 import { type Amendment, amendedKeys, amendInventory, readAmendment } from "./amendment";
 import type { CatalogPlaces, CatalogSummary, Skill } from "./skill";
-import { storedInventory } from "./stored-inventory";
+import { inventoryReader } from "./stored-inventory";
 
 /** Amending the catalog for more files and folders than this is no longer sure to be quick. */
 const MAX_CHANGED_PATHS = 32;
@@ -19,6 +19,7 @@ const MAX_CHANGED_PATHS = 32;
 /** Every skill that can be seen from one working folder, as the files stood when it was opened. */
 export class Catalog {
   readonly summary: CatalogSummary;
+  private readonly storedInventory: ReturnType<typeof inventoryReader>;
 
   constructor(
     private readonly host: Host,
@@ -26,6 +27,7 @@ export class Catalog {
     private readonly amendment?: Amendment,
   ) {
     this.summary = amendment?.summary ?? pack.json("summary");
+    this.storedInventory = inventoryReader(pack);
   }
 
   /** Changes whenever anything in the catalog does. */
@@ -86,7 +88,7 @@ export class Catalog {
 
   async inventory(agentId: string): Promise<Inventory> {
     const changes = this.amendment?.descriptions.filter(({ agent }) => agent === agentId) ?? [];
-    const stored = storedInventory(this.pack, agentId);
+    const stored = this.storedInventory(agentId);
     return (
       (stored && amendInventory(stored, changes)) ?? (await import("./build-catalog")).takeInventory(this.host, agentId)
     );

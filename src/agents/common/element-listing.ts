@@ -112,6 +112,6 @@ export function escapeXml(text: string): string {
 
 /** Estimates tokens for an agent that charges more for a character outside ASCII. */
 export function estimateTokens(text: string, perAscii: number, perOther: number): number {
-  const other = text.match(/[^\0-\x7f]/g)?.length ?? 0;
+  const other = Buffer.byteLength(text) === text.length ? 0 : text.replace(/[\0-\x7f]+/g, "").length;
   return (text.length - other) * perAscii + other * perOther;
 }

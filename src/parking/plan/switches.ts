@@ -29,9 +29,9 @@ export function switchPatch(
     };
   const outcome = control.switchSkill(context, entry, mode, project);
   if ("refusal" in outcome) return outcome;
-  const { overruled, ...setting } = outcome;
+  const { changes, position, byPath, setting, overruled } = outcome;
   const { name, realPath: path, scope, plugin } = entry;
-  const isProjectSkill = scope === "project" && setting.byPath;
+  const isProjectSkill = scope === "project" && byPath;
   const patch: SwitchPatch = {
     kind: KINDS[mode],
     agents: [profile],
@@ -42,7 +42,10 @@ export function switchPatch(
     positionBefore: "on",
     project: project ?? (isProjectSkill ? (projectOf(context) ?? context.host.cwd) : undefined),
     fromProjectFile: project ? true : undefined,
-    ...setting,
+    changes,
+    position,
+    byPath,
+    setting,
   };
   return { patch, overruled };
 }
