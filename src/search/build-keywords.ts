@@ -6,7 +6,7 @@ import { type Host, VERSION } from "../base/host";
 import { indexPath, newestCaches, pruneCaches } from "../cache/files";
 import { Pack, PackEncoder, type Section } from "../cache/pack";
 import type { Catalog } from "../catalog/catalog";
-import { groupMetadata, type Skill } from "../catalog/skill";
+import { groupKey, groupMetadata, type Skill } from "../catalog/skill";
 import { type AnalysedSkill, SkillAnalyser } from "../ranking/profile";
 import { posting } from "../ranking/skill-index";
 import { SkillBytes } from "../skills/skill-bytes";
@@ -35,28 +35,44 @@ export function buildKeywords(host: Host, catalog: Catalog): Keywords {
 
 /** Indexes only the skills that the most similar stored index lacks. Returns undefined if none is similar enough. */
 export function patchKeywords(host: Host, catalog: Catalog): Keywords | undefined {
-  const nearest = nearestIndex(host, catalog.groupKeys());
+  return patchNearest(host, catalog.groupKeys(), (at) => catalog.group(at), catalog.summary.keywords);
+}
+
+/** With no `name`, the patch stays in memory. */
+function patchNearest(
+  host: Host,
+  keys: Float64Array,
+  group: SkillSet["group"],
+  name: string | false,
+): Keywords | undefined {
+  const nearest = nearestIndex(host, keys);
   const base = nearest && Pack.openLarge(nearest.path);
   if (!nearest || !base) return undefined;
   const { positions, added, gone } = nearest;
-  const { encoder, allUnchanged, spellingCounts } = indexGroups(added.map((skill) => catalog.group(skill)));
+  const { encoder, allUnchanged, spellingCounts } = indexGroups(added.map((skill) => group(skill)));
   for (const skill of gone) countSpellings(spellingCounts, base.row("skillSpellings", skill), -1);
   encoder.add({
     base: basename(nearest.path),
-    size: String(catalog.summary.ranked),
+    size: String(keys.length),
     basePositions: positions,
     ownPositions: Int32Array.from(added),
     changedSpellings: JSON.stringify(changedSpellings(base, spellingCounts)),
   });
-  const patch = store(host, "keyword-patches", allUnchanged && catalog.summary.keywords, encoder);
+  const patch = store(host, "keyword-patches", allUnchanged && name, encoder);
   return new PatchedKeywords(patch, new PackedKeywords(base));
 }
 
-/** Indexes exactly these skills, in memory. Earlier ones have precedence. */
-export function skillSetOf(skills: readonly Skill[]): SkillSet {
+/**
+ * Indexes exactly these skills, in memory. Earlier ones have precedence. Where most of them are installed, `host` lets
+ * the stored index serve for those.
+ */
+export function skillSetOf(skills: readonly Skill[], host?: Host): SkillSet {
   const groups = [...groupBy(skills, ({ hash }) => [hash]).values()];
-  const keywords = new PackedKeywords(Pack.write(undefined, indexGroups(groups).encoder));
-  return { keywords, group: (id) => groups[id] ?? [], foundAgents: [] };
+  const group = (id: number) => groups[id] ?? [];
+  const keywords =
+    (host && patchNearest(host, Float64Array.from(groups, groupKey), group, false)) ??
+    new PackedKeywords(Pack.write(undefined, indexGroups(groups).encoder));
+  return { keywords, group, foundAgents: [] };
 }
 
 /** With no name the pack stays in memory: a file that changed since the scan must not be stored under its old key. */

@@ -75,6 +75,18 @@ describe("competing descriptions", () => {
     expect(await codes(box.read(path).replace(DEPLOY, SLIDES))).toEqual([]);
   });
 
+  it("stay in the report when a body is edited, and go when a description is", async () => {
+    const box = scratch();
+    const groups = async () => (await doctorReport(box.host)).agents[0]?.competing.length;
+    box.skill("alpha", DEPLOY);
+    box.skill("beta", SHIP);
+    expect(await groups()).toBe(1);
+    box.skill("beta", SHIP, { body: "Other steps." });
+    expect(await groups()).toBe(1);
+    box.skill("beta", SLIDES);
+    expect(await groups()).toBe(0);
+  });
+
   it("are grouped in the report with their uses, and the unused rival is advised for parking", async () => {
     const box = scratch();
     for (const [name, description] of Object.entries({ alpha: DEPLOY, beta: SHIP, slides: SLIDES }))

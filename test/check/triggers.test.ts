@@ -83,6 +83,16 @@ describe("the ranking", () => {
     expect(await rival()).toMatchObject({ rival: { name: "pdf-merger" } });
   });
 
+  it("ranks installed rivals alike before and after they have a stored index", async () => {
+    const box = team();
+    box.skill("pdf", "An older release that splits PDF files.");
+    box.skill("pdf-merger", "Merge two PDF files into one document.");
+    const run = () => runTriggerTests(box.host, { paths: ["."], installed: true });
+    const unindexed = await run();
+    expect((await box.skrt(["index"])).code).toBe(0);
+    expect(await run()).toEqual(unindexed);
+  });
+
   it("embeds no installed rival while the embedder is off, and says that keywords ranked", async () => {
     const box = team([yes(MERGE), no("Bitte erstelle eine Übersicht für die nächste Woche")]);
     box.skill("pdf-merger", "Merge two PDF files into one document.");

@@ -63,7 +63,8 @@ export async function runTriggerTests(host: Host, options: TriggerOptions): Prom
   const { embedder } = options.installed ? readConfig(host) : defaults;
   if (embedder !== defaults.embedder)
     report.notice = `The cases are ranked with your embedder setting, "${embedder}", so scores differ from the default model's.`;
-  const router = await routerFor(host, { ...defaults, embedder }, skillSetOf(skills), routerOptions);
+  const skillSet = skillSetOf(skills, options.installed ? host : undefined);
+  const router = await routerFor(host, { ...defaults, embedder }, skillSet, routerOptions);
   const manual = new Set(suite.skills.filter((skill) => !skill.modelInvocable).map(({ path }) => path));
   for (const one of cases) {
     const { semantic, notice, matches } = await router.route(one.query, TRIGGER_RANKING);
