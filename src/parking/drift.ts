@@ -7,7 +7,7 @@ import { messageOf, UserError } from "../base/errors";
 import { type Host, shortPath } from "../base/host";
 import { truncatedList } from "../base/text";
 import { type Catalog, freshCatalog } from "../catalog/catalog";
-import { isConnection, isParking, isShelf, isSwitch, type Patch } from "../setup/patch";
+import { agentIdsOf, isConnection, isParking, isShelf, isSwitch, type Patch } from "../setup/patch";
 import { shelfPath } from "../setup/state";
 import { readConfig } from "../store/config";
 import { simulate } from "./apply/simulate";
@@ -81,7 +81,9 @@ async function compare(planner: Planner, view: AgentView, knowsSkills: boolean):
   const { profile, agent } = view;
   const unmet = await reconcile(planner, view, "all");
   const wanted = planner.steps.filter(({ patch }) => patch.kind !== "wish" && patch.agents.includes(profile));
-  const { steps, after } = await simulate(planner.state, wanted);
+  // Agents may share a router skill or a moved folder, but no switch.
+  const patches = planner.state.patches.filter((patch) => !isSwitch(patch) || agentIdsOf(patch).includes(agent.id));
+  const { steps, after } = await simulate({ ...planner.state, patches }, wanted);
   const { missing, leftover } = differingSkills(planner, view, steps);
   const parked = after.patches.filter(
     (patch) => patch.agents.includes(profile) && isParking(patch) && "name" in patch && !missing.has(patch.name),

@@ -41,6 +41,8 @@ export class Setup {
   private readonly byValue = new Map<Wish["value"], Wish[]>();
   private readonly globs = new Set<Wish>();
   private readonly singleValues = new Set<Wish>();
+  /** Few set-ups name a skill by its folder, and the others need not work that name out for every skill. */
+  private mayNameFolders = false;
 
   /** In the user's own set-up, a project's skill is written `./name`. A project's set-up needs no such mark. */
   constructor(
@@ -82,6 +84,7 @@ export class Setup {
     this.wishes.add(wish);
     this.byValue.set(value, [...(this.byValue.get(value) ?? []), wish]);
     if (isGlob(String(value))) this.globs.add(wish);
+    this.mayNameFolders ||= String(value).includes("/");
   }
 
   delete(agent: string, key: WishKey, value: Wish["value"]): boolean {
@@ -126,8 +129,8 @@ export class Setup {
   }
 
   /** Returns the ways in which this set-up may name a skill, the most exact first. */
-  spellings(skill: NamedSkill): string[] {
-    if (skill.scope !== "project") return [nameWithFolder(skill), skill.name];
+  private spellings(skill: NamedSkill): string[] {
+    if (skill.scope !== "project") return this.mayNameFolders ? [nameWithFolder(skill), skill.name] : [skill.name];
     return this.level === "user" ? [projectSkillName(skill), skill.name] : [skill.name];
   }
 

@@ -93,8 +93,8 @@ export function entriesAfter(view: AgentView, steps: readonly Step[]): Entry[] {
   const added: Entry[] = [];
   let entries = inventory.entries;
   // A project's switch is stronger than the user's, so its additions come last.
-  const isStronger = ({ op, patch }: Step) => Number(op === "add" && patch.fromProjectFile === true);
-  for (const { op, patch, changes } of steps.toSorted((a, b) => isStronger(a) - isStronger(b))) {
+  const isStronger = ({ op, patch }: Step) => op === "add" && patch.fromProjectFile === true;
+  for (const { op, patch, changes } of [...steps.filter((step) => !isStronger(step)), ...steps.filter(isStronger)]) {
     const [first] = changes;
     if (!first) continue;
     const isOwn = patch.agents.includes(profile) || obeyed.has(patch);
