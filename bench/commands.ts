@@ -48,8 +48,13 @@ function measureHome(home: BenchHome): [string, string[]][] {
 
   const rounds = home.paths.size < LARGE_FROM ? ROUNDS.small : ROUNDS.large;
   const samples = new Map<string, { ms: number; megabytes: number }[]>();
-  const steps = [...cold, ...Array.from({ length: rounds }, () => round(dirname(file))).flat()];
-  for (const [name, job] of steps) samples.set(name, [...(samples.get(name) ?? []), measureOnce(home.host, job)]);
+  const measure = (steps: Step[]) => {
+    for (const [name, job] of steps) samples.set(name, [...(samples.get(name) ?? []), measureOnce(home.host, job)]);
+  };
+  measure(cold);
+  // These fill their own caches again.
+  for (const command of ["doctor", "check"]) measureOnce(home.host, { args: [SKRT, command] });
+  for (let at = 0; at < rounds; at++) measure(round(dirname(file)));
   const unit = timeJobs(home.host, [{ args: ["-e", "0"] }], 9)[0]?.ms ?? Number.NaN;
   return [...samples].map(([name, runs]) => {
     const ms = median(runs.map((one) => one.ms));
@@ -72,8 +77,6 @@ function round(folder: string): Step[] {
     step("status"),
     step("doctor"),
     step("doctor --json"),
-    step("check", "after a change"),
-    step("check", "repeated"),
     step("check SKILL"),
     step("test SKILL", "20 cases"),
     step("test SKILL --installed"),
@@ -88,6 +91,8 @@ function round(folder: string): Step[] {
     step("connect --yes"),
     step("disable SKILL --yes"),
     step("undo --yes", "one skill"),
+    step("check", "after a change"),
+    step("check", "repeated"),
     step("park --fit 3000 --hide --yes"),
     step("status", "most skills parked"),
     step("doctor", "most skills parked"),
