@@ -36,6 +36,7 @@ export interface ReportInputs {
   parked: Parked;
   pinned: readonly string[];
   learn: boolean;
+  advises: boolean;
   connections: ConnectionStatus[];
   pairs: CompetingPairByHash[];
   model?: string;
@@ -91,8 +92,6 @@ export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise
     );
   });
 
-  const unused = pickUnused(parkable);
-  const paths = unused.entries.map((entry) => entry.realPath);
   const connection = inputs.connections.find((each) => each.agent === agent.id);
   const overBudget = listed.filter((row) => row.reason === "budget");
   const leftOut = overBudget.filter((row) => row.shown === "absent").length;
@@ -103,7 +102,7 @@ export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise
     listing: { ...totals, descriptionsCut: overBudget.length - leftOut, leftOut },
     skills: withoutSecondLinks(skills),
     history: { ...history, gaps: [...history.gaps, ...(review.problem ? [review.problem] : [])] },
-    unused: paths.length > 0 ? { ...savingOf(trial.effectOf(unused.patches)), paths } : null,
+    unused: null,
     unusedPlugins: history.since === null ? [] : findUnusedPlugins(skills),
     duplicates: findDuplicates(skills, lookup),
     competing: groupCompeting(skills, lookup, inputs.pairs),
@@ -117,6 +116,14 @@ export async function reportOnAgent(inputs: ReportInputs, agent: Agent): Promise
     })),
     advice: [],
   };
+  return inputs.advises ? withAdvice(report, parkable) : report;
+}
+
+function withAdvice(facts: AgentReport, parkable: Parkable): AgentReport {
+  const unused = pickUnused(parkable);
+  const paths = unused.entries.map((entry) => entry.realPath);
+  const saving = savingOf(parkable.trial.effectOf(unused.patches));
+  const report = { ...facts, unused: paths.length > 0 ? { ...saving, paths } : null };
   return { ...report, advice: adviseOn(report, adviceContext(report, parkable, unused)) };
 }
 

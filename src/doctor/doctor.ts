@@ -15,11 +15,16 @@ import { findCompeting } from "./competing";
 import { mostUsed, type PinSuggestion } from "./pins";
 import type { AgentReport, DoctorReport, Saving } from "./report";
 
-/** Returns what each agent is sent, what that costs and what is used. With no `agents`, it covers those found. */
-export async function doctorReport(
-  host: Host,
-  options: { agents?: string[]; model?: string } = {},
-): Promise<DoctorReport> {
+interface ReportOptions {
+  /** By default, the report covers the agents found. */
+  agents?: string[];
+  model?: string;
+  /** With false, `advice` and `unused` stay empty. They take a dozen trial listings for each agent with a history. */
+  advises?: boolean;
+}
+
+/** Returns what each agent is sent, what that costs and what is used. */
+export async function doctorReport(host: Host, options: ReportOptions = {}): Promise<DoctorReport> {
   const agents = chooseAgents(newContext(host), options.agents);
   const config = readConfig(host);
   const catalog = await openCatalog(host, config);
@@ -39,6 +44,7 @@ export async function doctorReport(
       catalog,
     ),
     model: options.model,
+    advises: options.advises ?? true,
   };
   const reports: AgentReport[] = [];
   for (const agent of agents) reports.push(await reportOnAgent(inputs, agent));
@@ -78,5 +84,5 @@ export async function learn(host: Host, agents: string[] = []): Promise<void> {
   await forgetOldJobs(host);
   await updateCounts(host);
   // A report measures what parking saves in this project, and notes that in the record.
-  if (agents.length > 0) await doctorReport(host, { agents });
+  if (agents.length > 0) await doctorReport(host, { agents, advises: false });
 }

@@ -75,11 +75,11 @@ export async function skillsOverview(host: Host): Promise<Overview> {
 
 export async function fullOverview(host: Host): Promise<Overview> {
   const overview = await skillsOverview(host);
-  const report = await doctorReport(host);
+  const report = await doctorReport(host, { advises: false });
   addAgents(host, overview.skills, report);
   for (const project of host.otherProjects ?? []) {
     const own = overview.skills.filter(({ path }) => isInside(project, path));
-    if (own.length > 0) addAgents(host, own, await doctorReport(startedIn(host, project)), project);
+    if (own.length > 0) addAgents(host, own, await doctorReport(startedIn(host, project), { advises: false }), project);
   }
   const agents = report.agents.map(({ agent, title, history, hook, listing }) => {
     return { agent, title, history, hook, listing: { ...listing, text: "" } };
@@ -95,11 +95,16 @@ export async function overviewSince(
   stamp?: string,
 ): Promise<{ overview: Overview; stamp: string } | undefined> {
   const overview = await fullOverview(host);
-  const visible = JSON.stringify(overview, (key, value) => {
-    // A plan has a new id each time, and its text says the rest. A time shows as "5 minutes ago".
-    if (key === "plan") return undefined;
-    return (key === "lastUsed" || key === "lastRan") && value !== null ? [value, ago(value, host.now())] : value;
-  });
+  const { skills, agents, drift } = overview;
+  // A time shows as "5 minutes ago". A plan has a new id each time, and its text says the rest.
+  const times = [
+    ...skills.flatMap(({ inAgents }) => inAgents.map(({ lastUsed }) => lastUsed)),
+    ...agents.map(({ hook }) => hook.lastRan),
+  ];
+  const visible = JSON.stringify([
+    { ...overview, drift: drift && { ...drift, repair: { ...drift.repair, plan: undefined } } },
+    times.filter((time) => time !== null).map((time) => ago(time, host.now())),
+  ]);
   const current = createHash("sha256").update(visible).digest("hex");
   return current === stamp ? undefined : { overview, stamp: current };
 }

@@ -46,5 +46,5 @@ export function configFile(host: Host): string {
 }
 
 export async function listingText(host: Host, agent: string): Promise<string> {
-  return (await doctorReport(host, { agents: [agent] })).agents[0]?.listing.text ?? "";
+  return (await doctorReport(host, { agents: [agent], advises: false })).agents[0]?.listing.text ?? "";
 }
