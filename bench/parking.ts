@@ -4,6 +4,7 @@ import { firstSkills, readSkills } from "./support/data";
 import { type BenchHome, benchHome, SKRT } from "./support/home";
 import { printTable } from "./support/table";
 import { type Job, timeJobs } from "./support/timing";
+import { SIZES } from "./support/used-home";
 
 const REQUEST = "fill in this PDF form and flatten it";
 const ROUNDS = 11;
@@ -12,7 +13,7 @@ const ROUNDS = 11;
 export async function run(benchFolder: string): Promise<void> {
   const skills = readSkills(benchFolder);
   const rows: string[][] = [];
-  for (const count of [50, 500, 5000]) {
+  for (const count of SIZES) {
     const home = benchHome(firstSkills(skills, count));
     const measure = (jobs: Record<string, Job>, rounds: number) => {
       const names = Object.keys(jobs);
