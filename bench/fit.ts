@@ -21,6 +21,7 @@ import {
   speaks,
 } from "./routing/measures";
 import { fitProbes } from "./routing/probes";
+import { recipesFor } from "./routing/recipes";
 import { historyFitter, printReplays, withJudgements } from "./routing/replay";
 import { makeTrials, type Trial } from "./routing/trials";
 import { benchHome } from "./support/home";
@@ -55,14 +56,15 @@ async function main([benchFolder, ...words]: string[]): Promise<void> {
       const examples = await makeExamples(home.host, trials, family, purpose, (trial) => probesByFold[foldOf(trial)]);
       // Where the model stands aside, the weights for keywords alone apply.
       const applies = ({ retrieval }: Example) => retrieval.model || !retrieval.request.text || family === "keywords";
-      const fitted = fitWeights(examples.filter(applies), purpose);
+      const recipes = recipesFor(family, purpose);
+      const fitted = fitWeights(examples.filter(applies), recipes);
       weights[family][purpose] = fitted;
       if (family === "multilingual" && purpose === "hook") {
         const prompts = examples.filter(({ set }) => set === "sessions");
         save("history-weights.json", historyFitter(withJudgements(prompts, fitted))());
       }
       if (words.includes("--no-validation")) continue;
-      const byFold = withoutEachFold(examples.filter(applies), foldOf).map((some) => fitWeights(some, purpose, fitted));
+      const byFold = withoutEachFold(examples.filter(applies), foldOf).map((some) => fitWeights(some, recipes, fitted));
       const outcomes = examples.map((example) => {
         const scored = scoreCandidates(
           example.retrieval,

@@ -1,12 +1,11 @@
 import { groupBy } from "../../src/base/collections";
 import { type Features, matchFeatures, weigh } from "../../src/ranking/features";
 import { confidenceFeatures, scoreOf, sortByRankScore, type Weights } from "../../src/ranking/judge";
-import type { Purpose } from "../../src/ranking/parse";
 import type { Candidate, Retrieval } from "../../src/ranking/retrieve";
 import { CONFIDENT_FROM, MAX_OFFERS } from "../../src/ranking/score";
 import { NO_SKILL_SETS } from "./cases";
 import { lowestLine, type Outcome, sessionShares, speaks } from "./measures";
-import { RECIPES, type Recipe } from "./recipes";
+import type { Recipe, Recipes } from "./recipes";
 import { type Choice, fitChoices, yesOrNo } from "./regression";
 import type { Trial } from "./trials";
 
@@ -27,8 +26,7 @@ const INSTALLATION_WEIGHTS = { whole: 1, "most used": 0.3, random: 0.4 };
 const RULED = 100;
 
 /** The order is fitted first, then each confidence with the line that 60 stands for. `start` only saves time. */
-export function fitWeights(examples: readonly Example[], purpose: Purpose, start?: Weights): Weights {
-  const recipes = RECIPES[purpose];
+export function fitWeights(examples: readonly Example[], recipes: Recipes, start?: Weights): Weights {
   const order = fitChoices(
     examples.flatMap((example) => orderChoice(example, weightOf(example, recipes.order))),
     start?.order,

@@ -1,6 +1,7 @@
 // What each linear model of the judge is fitted on, and how often it may be wrong.
 
 import type { Purpose } from "../../src/ranking/parse";
+import type { ModelFamily } from "../../src/ranking/similarity";
 
 /** How much the cases of each set count. A set that is not named is left out. */
 type SetWeights = Record<string, number>;
@@ -21,6 +22,12 @@ export interface Recipe {
   limit: { of: "wrong" | "false alarms"; share: number };
 }
 
+export interface Recipes {
+  order: SetWeights;
+  request: Recipe;
+  turn?: Recipe;
+}
+
 const SEARCH_SETS: SetWeights = {
   sessions: 0.15,
   requests: 0.5,
@@ -34,54 +41,53 @@ const SEARCH_SETS: SetWeights = {
   gibberish: 1,
 };
 const NOTHING_TO_OFFER: SetWeights = { "no-skill": 0.4, "typed-none": 0.4, gibberish: 0.3 };
+const FULL_REQUESTS: SetWeights = { requests: 3, typed: 4, "requests-intl": 0.05, "typed-intl": 0.2, "near-miss": 0.2 };
 
 /** Few real prompts in the data are in other languages, so with these the hook would speak more freely in those. */
 const LANGUAGE_FEATURES = ["foreign", "foreignSimilarity", "sameLanguage"];
 /** A few hundred real prompts need a skill, which is too few to fit more weights than these. */
 const TURN_FEATURES = [
-  ...["constant", "behind", "runnerUp", "logShare", "cosine", "noSkillCosine", "needsSkill"],
-  ...["generality", "everydayNameMention", "nameMissing", "knownShare"],
+  ...["constant", "behind", "logShare", "cosine", "noSkillCosine", "needsSkill"],
+  ...["generality", "everydayNameMention", "keywordShare", "knownShare"],
 ];
+/** It leaves room under 4% for other people's prompts. */
+const HOOK_LIMIT = { of: "wrong", share: 0.03 } as const;
 
-export const RECIPES: Record<Purpose, { order: SetWeights; request: Recipe; turn?: Recipe }> = {
-  search: {
-    order: SEARCH_SETS,
+const SEARCH: Recipe = {
+  sets: SEARCH_SETS,
+  reads: () => true,
+  fine: 0.3,
+  spare: 1,
+  unlabelled: 0.05,
+  limit: { of: "false alarms", share: 0.04 },
+};
+const HOOK: Recipe = {
+  ...SEARCH,
+  sets: { ...NOTHING_TO_OFFER, ...FULL_REQUESTS, sessions: 1 },
+  reads: (feature) => !LANGUAGE_FEATURES.includes(feature),
+  limit: HOOK_LIMIT,
+};
+
+export function recipesFor(family: ModelFamily | "keywords", purpose: Purpose): Recipes {
+  if (purpose === "search") return { order: SEARCH_SETS, request: SEARCH };
+  // Only the tuned model understands a turn. For the others, a confidence of its own for turns made the hook worse.
+  if (family !== "multilingual") return { order: { ...SEARCH_SETS, sessions: 1.2, search: 0 }, request: HOOK };
+  return {
+    order: { ...SEARCH_SETS, sessions: 2, search: 0 },
     request: {
-      sets: SEARCH_SETS,
-      reads: () => true,
-      fine: 0.3,
-      spare: 1,
-      unlabelled: 0.05,
-      limit: { of: "false alarms", share: 0.04 },
-    },
-  },
-  hook: {
-    order: { ...SEARCH_SETS, sessions: 1.2, search: 0 },
-    request: {
-      sets: {
-        ...NOTHING_TO_OFFER,
-        sessions: 1,
-        requests: 6,
-        typed: 8,
-        "requests-intl": 0.05,
-        "typed-intl": 0.2,
-        "near-miss": 0.2,
-      },
-      reads: (feature) => !LANGUAGE_FEATURES.includes(feature),
-      fine: 0,
+      ...HOOK,
+      sets: { ...HOOK.sets, requests: 6, typed: 8 },
       spare: 0,
       unlabelled: 0.01,
       onlyWrongTurns: true,
       limit: { of: "wrong", share: 0.008 },
     },
     turn: {
+      ...HOOK,
       sets: { ...NOTHING_TO_OFFER, sessions: 1 },
       reads: (feature) => TURN_FEATURES.includes(feature),
-      fine: 0.3,
+      fine: 0.1,
       spare: 0,
-      unlabelled: 0,
-      // It leaves room under 4% for other people's prompts.
-      limit: { of: "wrong", share: 0.032 },
     },
-  },
-};
+  };
+}

@@ -65,7 +65,6 @@ export function contextFeatures(
   return {
     constant: 1,
     behind,
-    runnerUp: Number(behind > 0),
     logShare,
     cosine: model?.family === "other" ? 0 : candidate.cosine,
     noSkillCosine: model?.noSkillCosine ?? 0,

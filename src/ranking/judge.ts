@@ -14,9 +14,9 @@ import { withoutSeparators } from "./words";
 /** Linear models. `order` says which candidate is best, and the others how likely a candidate is to be right. */
 export interface Weights {
   order: Features;
-  /** For a request that sets a task of its own, which is often in its skill's own words. */
+  /** For a request that sets a task of its own, often in its skill's own words. Without `turn`, it is for any prompt. */
   request: Features;
-  /** For a turn in the middle of work, where most shared words are chance. Only the hook hears those. */
+  /** For a turn in the middle of work, where most shared words are chance. Only the tuned model's hook has it. */
   turn?: Features;
 }
 

@@ -30,6 +30,7 @@ describe.each([["off"], ["multilingual"], ["minilm"]])("the hook, with the embed
       "I plan to be back after lunch",
       "ok, sounds like a plan",
       "the film got a bad review",
+      "go ahead with the plan",
     ])
       expect(await offers(prompt), prompt).toEqual([]);
     expect(await offers("search the threads in our Slack channels for that message")).toEqual(["slack"]);
