@@ -5,8 +5,8 @@
 const ACKNOWLEDGEMENTS = new Set(
   `a again agreed ahead all alright and approved awesome bye can carry cheers confirm confirmed continue cool correct do
   done exactly excellent fine for go going good got great hello hey hi i is it k keep let lets lgtm looks lot makes me
-  much n next nice no nope not now ok okay on perfect please pls proceed resume retry right s sense so sounds stop sure thank
-  thanks that the this thx to try ty understood very wait well work worked works y yeah yep yes you yup
+  much n next nice no nope not now ok okay on perfect please pls proceed resume retry right s sense so sounds stop sure
+  thank thanks that the this thx to try ty understood very wait well work worked works y yeah yep yes you yup
   si sí vale gracias continúa sigue sim obrigado obrigada oui non merci d accord ja nein danke weiter bitte grazie
   да нет спасибо хорошо ок продолжай дальше 好 好的 是 是的 对 嗯 行 可以 继续 谢谢 謝謝 繼續 没问题 明白 收到
   はい いいえ 了解 了解です ありがとう ありがとうございます 続けて お願いします 네 예 응 좋아 좋아요 계속 감사합니다 고마워`.split(

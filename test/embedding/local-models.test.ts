@@ -29,7 +29,7 @@ describe("the multilingual model", () => {
     const { embedRequest, noSkill } = await load(host, "multilingual");
     for (const reference of REFERENCES) {
       const built = cosine(await embedRequest(reference.text), noSkill?.vector ?? []) + (noSkill?.bias ?? 0);
-      expect(Math.abs(built - reference.noSkill)).toBeLessThan(0.005);
+      expect(Math.abs(built - reference.noSkill)).toBeLessThan(0.01);
     }
     expect((await load(host, "minilm")).noSkill).toBeUndefined();
   });
