@@ -48,10 +48,8 @@ const LANGUAGE_FEATURES = ["foreign", "foreignSimilarity", "sameLanguage"];
 /** A few hundred real prompts need a skill, which is too few to fit more weights than these. */
 const TURN_FEATURES = [
   ...["constant", "behind", "logShare", "cosine", "noSkillCosine", "needsSkill"],
-  ...["generality", "everydayNameMention", "keywordShare", "knownShare"],
+  ...["generality", "everydayNameMention", "keywordShare"],
 ];
-/** It leaves room under 4% for other people's prompts. */
-const HOOK_LIMIT = { of: "wrong", share: 0.03 } as const;
 
 const SEARCH: Recipe = {
   sets: SEARCH_SETS,
@@ -65,7 +63,8 @@ const HOOK: Recipe = {
   ...SEARCH,
   sets: { ...NOTHING_TO_OFFER, ...FULL_REQUESTS, sessions: 1 },
   reads: (feature) => !LANGUAGE_FEATURES.includes(feature),
-  limit: HOOK_LIMIT,
+  // This leaves room under 4% for other people's prompts.
+  limit: { of: "wrong", share: 0.03 },
 };
 
 export function recipesFor(family: ModelFamily | "keywords", purpose: Purpose): Recipes {

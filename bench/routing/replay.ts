@@ -20,11 +20,11 @@ export interface Replay {
 
 export const NO_WEIGHTS: HistoryWeights = { used: 0, habit: 0, ignored: 0 };
 
-/** The share of prompts by which wrong offers may rise, on average over the installations. */
-const MORE_WRONG = 0;
+/** The share of prompts by which wrong offers may rise, on average over the installations. It is about one prompt. */
+const MORE_WRONG = 0.001;
 /** `ignored` stays under the confidence of a score of 80, so that a clear request is offered whatever was ignored. */
-const CHOICES = [0.3, 0.6, 0.9, 1.2, 1.5].flatMap((used) =>
-  [0.5, 1, 1.5, 2].flatMap((habit) => [1.5, 2.1, 2.7].map((ignored) => ({ used, habit, ignored }))),
+const CHOICES = [0, 0.3, 0.6, 0.9].flatMap((used) =>
+  [0.5, 0.75, 1, 1.5, 2].flatMap((habit) => [1.5, 2.1, 2.7].map((ignored) => ({ used, habit, ignored }))),
 );
 
 /** `weights` stand in for the committed ones wherever the model takes part. */

@@ -8,7 +8,7 @@ const CASES = Object.entries(NEEDS).flatMap(([name, prompts]) => prompts.map((pr
 
 /** `first` and `caught` count the cases, and `wrong` all prompts. `gap` is the right skill's mean lead in points. */
 const FLOORS = {
-  multilingual: { search: { first: 67, gap: 55 }, hook: { first: 67, gap: 52, caught: 50, wrong: 2 } },
+  multilingual: { search: { first: 67, gap: 53 }, hook: { first: 67, gap: 63, caught: 59, wrong: 1 } },
   minilm: { search: { first: 55, gap: 39 }, hook: { first: 53, gap: 32, caught: 28, wrong: 3 } },
   off: { search: { first: 53, gap: 32 }, hook: { first: 50, gap: 28, caught: 23, wrong: 3 } },
 };

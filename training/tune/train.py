@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from copy import deepcopy
 from itertools import islice
 
 import torch
@@ -14,7 +15,9 @@ from tune.examples import Example, TrainingSet
 from tune.update import Update
 
 # The steps of each round. The learning rate rises and falls to zero in each.
-ROUNDS = (220, 460)
+ROUNDS = (220, 460, 500, 490)
+# The result is a mean of the last rounds, with these shares. Later rounds suit sessions better, and searches worse.
+ROUND_SHARES = (1, 2, 2)
 # At this rank the update takes 3 MB.
 RANK = 32
 LEARNING_RATE = 1.5e-3
@@ -38,9 +41,12 @@ def train(data: TrainingSet, embedder: Embedder, rounds: Sequence[int], start: U
     torch.manual_seed(0)
     untuned = embedder.untuned_vectors([skill.text for skill in data.skills.values()], TRAINING_TOKENS)
     update = start or Update.untrained(embedder.encoder, RANK, FIRST_NO_SKILL_BIAS)
+    results = []
     for steps in rounds:
         train_round(Batches(data, untuned, seed=steps), embedder, update, steps)
-    return update
+        results.append(deepcopy(update))
+    count = min(len(results), len(ROUND_SHARES))
+    return Update.mean(results[-count:], ROUND_SHARES[-count:])
 
 
 def train_round(batches: Batches, embedder: Embedder, update: Update, steps: int) -> None:

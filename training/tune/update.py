@@ -1,5 +1,6 @@
 """What training produces: low-rank updates of the upper layers, and the "no skill" head."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -31,6 +32,23 @@ class Update:
         names = [name.removesuffix(".up") for name in tensors if name.endswith(".up")]
         factors = {name: (tensors[f"{name}.up"], tensors[f"{name}.down"]) for name in names}
         return cls(factors, tensors["no_skill.vector"], tensors["no_skill.bias"])
+
+    @classmethod
+    def mean(cls, updates: Sequence[Self], shares: Sequence[float]) -> Self:
+        """Each factor is averaged on its own, which is sound only for updates that grew from one another."""
+
+        def mean_of(tensors: list[Tensor]) -> Tensor:
+            parts = [share * tensor.detach() for share, tensor in zip(shares, tensors, strict=True)]
+            return torch.stack(parts).sum(dim=0) / sum(shares)
+
+        def factor(name: str, side: int) -> Tensor:
+            return mean_of([update.factors[name][side] for update in updates])
+
+        return cls(
+            {name: (factor(name, 0), factor(name, 1)) for name in updates[0].factors},
+            mean_of([update.no_skill_vector for update in updates]),
+            mean_of([update.no_skill_bias for update in updates]),
+        )
 
     def save(self, path: Path) -> None:
         """Stores bfloat16 tensors that are named like the publisher's, so that the build has one reader for both."""

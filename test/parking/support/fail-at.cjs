@@ -10,10 +10,19 @@ const CALLS = {
 const how = process.env.FAIL_HOW;
 let left = Number(process.env.FAIL_AT);
 
+const opened = new Map();
+const { openSync } = fs;
+fs.openSync = (path, ...rest) => {
+  const descriptor = openSync(path, ...rest);
+  opened.set(descriptor, path);
+  return descriptor;
+};
+
 for (const name of CALLS[how]) {
   const real = fs[name];
   fs[name] = (...args) => {
-    const counts = !/\.skrt[\\/](cache|program.*skrt-)/.test(args[0]) && (name !== "rmSync" || fs.existsSync(args[0]));
+    const path = opened.get(args[0]) ?? args[0];
+    const counts = !/\.skrt[\\/](cache|program.*skrt-)/.test(path) && (name !== "rmSync" || fs.existsSync(args[0]));
     if (!counts || --left !== 0) return real(...args);
     if (how === "stop") {
       fs.writeSync(2, "suspended\n");
