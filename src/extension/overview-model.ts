@@ -25,10 +25,12 @@ export class OverviewModel {
   private byPath = new Map<string, SkillInfo>();
   private endFirstScan?: () => void;
   private stamp?: string;
+  private loading?: Promise<void>;
   private refreshedAt = Date.now();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly scanned = new vscode.EventEmitter<void>();
-  private readonly pollers = [this.poll("filesStamp", FILES_POLL_MS), this.poll("historyStamp", HISTORY_POLL_MS)];
+  private readonly filesPoller = this.poll("filesStamp", FILES_POLL_MS);
+  private readonly pollers = [this.filesPoller, this.poll("historyStamp", HISTORY_POLL_MS)];
   private readonly subscriptions: vscode.Disposable;
 
   /** This settles once the first scan for skills has ended, even if it failed. */
@@ -40,7 +42,10 @@ export class OverviewModel {
   /** Fires after every scan of the skills, because a skill's text can change while its row does not. */
   readonly onScan = this.scanned.event;
   /** This never rejects. A failure is shown, and the last overview stays. */
-  readonly refresh = serial(() => this.load().catch(showErrorOnce).finally(this.endFirstScan));
+  readonly refresh = serial(() => {
+    this.loading = this.load().catch(showErrorOnce).finally(this.endFirstScan);
+    return this.loading;
+  });
 
   constructor(
     private readonly library: LibraryClient,
@@ -69,9 +74,10 @@ export class OverviewModel {
     return this.byPath.get(realPath);
   }
 
-  /** Waits for the whole overview, because a command may run before the first one is ready. */
+  /** Waits for a whole and current overview, because a command may run before the first one, or right after a change. */
   async complete(): Promise<Overview> {
-    if (this.stage !== "complete") await this.refresh();
+    await (this.stage === "complete" ? this.filesPoller.pollNow() : this.refresh());
+    await this.loading;
     return this.overview;
   }
 

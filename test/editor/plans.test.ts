@@ -89,9 +89,8 @@ it("parks a plugin, offers it no more, and brings it back with all the rest", as
   expect(jsonIn(home, SETTINGS).enabledPlugins).toEqual({ "tools@market": true });
 });
 
-it("unparks a plugin by its own command", async () => {
+it("unparks a plugin by its own command, right after skrt has parked it", async () => {
   await home.skrt(["park", "--plugin", "tools", "--yes"]);
-  await editor.run("Skill Router: Refresh");
   await editor.run("Skill Router: Unpark a plugin…");
   await editor.pick("tools@market");
   await editor.apply("Unpark 1 plugin");
