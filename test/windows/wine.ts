@@ -9,6 +9,11 @@ const NODE = "nodejs=22";
 /** Several times what the tests take on two busy cores. */
 const LONGEST_RUN_MS = 20 * 60_000;
 const DEBIAN_PACKAGES = "wine wine64 binutils-mingw-w64-x86-64 unzip";
+/**
+ * Arguments of `setarch` that start Wine with its heap in a fixed place, which its children inherit. Linux otherwise puts
+ * the heap anywhere in a range that holds a page which Windows needs, and one process in a few thousand fails to start.
+ */
+const WINE = ["--addr-no-randomize", "wine"];
 
 /** Sets up a fresh Windows 10 in `folder`, with Node, and with what Vitest needs there. */
 export function startWine(folder: string) {
@@ -28,10 +33,10 @@ export function startWine(folder: string) {
     // Wine would otherwise offer to download Mono and Gecko.
     WINEDLLOVERRIDES: "mscoree,mshtml=",
   };
-  execFileSync("wine", ["winecfg", "-v", "win10"], { env, stdio: "ignore" });
+  execFileSync("setarch", [...WINE, "winecfg", "-v", "win10"], { env, stdio: "ignore" });
   // ONNX Runtime looks for graphics cards, and complains on stderr if Direct3D cannot start without a display.
   const noGraphics = ["add", String.raw`HKCU\Software\Wine\Direct3D`, "/v", "renderer", "/d", "no3d", "/f"];
-  execFileSync("wine", ["reg", ...noGraphics], { env, stdio: "ignore" });
+  execFileSync("setarch", [...WINE, "reg", ...noGraphics], { env, stdio: "ignore" });
   const system = join(env.WINEPREFIX, "drive_c/windows/system32");
   addRandomLibrary(system);
   // With Linux's own `ln`, a test can make what stands in for a junction.
@@ -44,7 +49,8 @@ export function startWine(folder: string) {
       const log = join(folder, "output.txt");
       const output = openSync(log, "w");
       const stdio: StdioOptions = ["ignore", output, output];
-      const child = spawn("wine", [node, ...args], { env: { ...env, ...variables }, stdio, timeout: LONGEST_RUN_MS });
+      const options = { env: { ...env, ...variables }, stdio, timeout: LONGEST_RUN_MS };
+      const child = spawn("setarch", [...WINE, node, ...args], options);
       const printer = spawn("tail", ["-n", "+1", "-f", `--pid=${child.pid}`, log], { stdio: "inherit" });
       const [[code]] = await Promise.all([once(child, "exit"), once(printer, "exit")]);
       closeSync(output);
