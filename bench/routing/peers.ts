@@ -44,5 +44,5 @@ export async function plainEmbeddings(
 }
 
 function described({ id, name, folder, text }: BenchSkill) {
-  return { id, name: name ?? folder, description: parseDocument(text).document.authored.description };
+  return { id, name: name ?? folder, description: parseDocument(text).authored.description };
 }

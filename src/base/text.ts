@@ -19,6 +19,10 @@ export function printableJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(UNSAFE, (unsafe) => unsafe.split("").map(jsonEscape).join(""));
 }
 
+export function isAscii(text: string): boolean {
+  return !/[^\0-\x7f]/.test(text);
+}
+
 export function asciiJson(value: unknown): string {
   return JSON.stringify(value).replace(/[^ -~]/g, jsonEscape);
 }

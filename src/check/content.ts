@@ -35,7 +35,7 @@ export function checkContent(
   if (text.slice(0, 100).includes("\0")) return fileError("encoding", "The file is not UTF-8 text. Save it as UTF-8.");
   let document: SkillDocument;
   try {
-    document = parsed ?? parseDocument(text).document;
+    document = parsed ?? parseDocument(text);
   } catch (error) {
     return fileError("unreadable", `${messageOf(error)}.`);
   }

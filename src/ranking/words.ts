@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
 import { UNSPACED_LETTERS } from "../base/language";
+import { isAscii } from "../base/text";
 
 const LETTER = "a-z0-9\\u00df-\\u00f6\\u00f8-\\u0dff\\u0e80-\\u1fff";
 const RUN = new RegExp(`[${UNSPACED_LETTERS}]+|[${LETTER}]+(?:\\+\\+|#(?![${LETTER}]))?`, "g");
@@ -30,6 +31,7 @@ export function wordsOf(text: string): string[] {
 
 /** Lower-case runs of letters and digits, which also end where the script changes to or from an unspaced one. */
 export function runsOf(text: string): string[] {
+  // Normalising changes no ASCII text, and costs more than the test.
   return (isAscii(text) ? text : text.normalize("NFKC")).toLowerCase().match(RUN) ?? [];
 }
 
@@ -43,11 +45,6 @@ export function termOf(word: string): string {
   if (isUnspaced(word)) return word;
   const plain = isAscii(word) ? word : word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
   return isLatin(word) ? stemmer(plain) : plain.slice(0, STEM_LETTERS);
-}
-
-/** Normalising changes no such text, and asking for it costs more than this test. */
-function isAscii(text: string): boolean {
-  return !/[^\0-\x7f]/.test(text);
 }
 
 export function isLatin(word: string): boolean {

@@ -28,9 +28,8 @@ export interface SkillDocument {
 }
 
 /** Throws, with a message for the user, only for text that cannot be a skill at all. */
-export function parseDocument(text: string): { document: SkillDocument; body: string } {
-  const file = new SkillBytes(Buffer.from(text));
-  return { document: documentOf(file), body: text.slice(splitFrontMatter(text).bodyStart) };
+export function parseDocument(text: string): SkillDocument {
+  return documentOf(new SkillBytes(Buffer.from(text)));
 }
 
 /** The same for the bytes of a file. */

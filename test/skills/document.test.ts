@@ -4,7 +4,7 @@ import { parseDocument } from "../../src/skills/document";
 import { MAX_FRONT_MATTER } from "../../src/skills/front-matter";
 
 const framed = (yaml: string, body = "First line.\n") => `---\n${yaml}\n---\n${body}`;
-const authored = (text: string) => parseDocument(text).document.authored;
+const authored = (text: string) => parseDocument(text).authored;
 const SEEDED = { seed: 1, numRuns: 500 };
 
 describe("a description", () => {
@@ -79,7 +79,7 @@ describe("front matter", () => {
     const repeated = `long: &long ${"x".repeat(20_000)}\nwhen_to_use: [${Array(4000).fill("*long")}]`;
     const yaml = `a0: &a0 [x]\n${levels.join("\n")}\ndescription: *a30\n${repeated}`;
     for (const text of [framed(yaml), `---\n${yaml}`])
-      expect(JSON.stringify(parseDocument(text).document).length).toBeLessThan(6 * MAX_FRONT_MATTER);
+      expect(JSON.stringify(parseDocument(text)).length).toBeLessThan(6 * MAX_FRONT_MATTER);
   });
 
   it("is refused past its limit", () => {
@@ -103,9 +103,9 @@ describe("any file", () => {
     );
     fc.assert(
       fc.property(text, (stored) => {
-        const { document, body } = parseDocument(stored);
+        const document = parseDocument(stored);
         expect(JSON.parse(JSON.stringify(document)).authored).toEqual(document.authored);
-        expect(stored.startsWith(document.head) && stored.endsWith(body)).toBe(true);
+        expect(stored.startsWith(document.head)).toBe(true);
       }),
       SEEDED,
     );

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { BPE, Tokenizer } from "@huggingface/tokenizers";
+import { isAscii } from "../../base/text";
 import { BUNDLED_FILES, MAX_TOKENS } from "./layout";
 import { type Model, readModelJson } from "./model";
 import { openVocabulary } from "./vocabulary";
@@ -29,7 +30,7 @@ export function openTokenizer(model: Model): Tokenize {
   const forAscii = tokenizerFor(model, withAsciiClasses(definition));
   let forAny: Tokenize | undefined;
   return (text, most) => {
-    if (!/[^\0-\x7f]/.test(text)) return forAscii(text, most);
+    if (isAscii(text)) return forAscii(text, most);
     forAny ??= tokenizerFor(model, definition);
     return forAny(text, most);
   };
