@@ -13,6 +13,7 @@ import {
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { codeOf, messageOf, UserError } from "../base/errors";
 import type { Change, MoveChange } from "./change";
+import { whenNotInUse } from "./in-use";
 
 /** Tells whether anything is at `path`, a broken link included. */
 export function isTaken(path: string): boolean {
@@ -74,16 +75,16 @@ export function clearKilledMove({ from, to }: MoveChange): void {
 
 function moveFolder(source: string, target: string): void {
   try {
-    renameSync(source, target);
+    whenNotInUse(() => renameSync(source, target));
   } catch (error) {
     if (codeOf(error) !== "EXDEV") throw error;
     try {
       // Without a filter, Node 22 on Windows copies in native code, which crashes on a letter outside ASCII.
       const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: () => true };
       cpSync(source, scratchFor(target), options);
-      renameSync(scratchFor(target), target);
+      whenNotInUse(() => renameSync(scratchFor(target), target));
       mkdirSync(dirname(scratchFor(source)), { recursive: true });
-      renameSync(source, scratchFor(source));
+      whenNotInUse(() => renameSync(source, scratchFor(source)));
     } finally {
       clearKilledMove({ kind: "move", from: source, to: target });
     }

@@ -18,6 +18,7 @@ import { dirname, resolve } from "node:path";
 import { lock } from "proper-lockfile";
 import { codeOf, messageOf, UserError } from "../base/errors";
 import { readIfPresent } from "../base/read-file";
+import { whenNotInUse } from "./in-use";
 
 /**
  * Runs `work` while no other process of ours holds the lock for `path`. A lock that is not refreshed expires, as its
@@ -51,7 +52,7 @@ export function updateFile(
       if (after === before) return;
       assertEditable(path);
       // The file's own program knows nothing of our lock.
-      if (readIfPresent(path) === before) return replaceFile(path, after, options);
+      if (replaceFile(path, after, { ...options, onlyIf: () => readIfPresent(path) === before })) return;
     }
     throw new UserError(`Cannot write ${path}: another program keeps changing it.`);
   });
@@ -60,8 +61,13 @@ export function updateFile(
 /**
  * This is the atomic write of `updateFile`, for a caller that holds a lock already. write-file-atomic will not do: on a
  * full disk it takes a short write for a whole one, and a kill leaves its draft behind under a name that nobody knows.
+ * `onlyIf` is asked at the last moment, and the result says whether it agreed.
  */
-export function replaceFile(path: string, text: string | undefined, options: { mode?: number } = {}): void {
+export function replaceFile(
+  path: string,
+  text: string | undefined,
+  options: { mode?: number; onlyIf?(): boolean } = {},
+): boolean {
   try {
     const target = followLinks(path);
     const draft = target + DRAFT;
@@ -69,14 +75,17 @@ export function replaceFile(path: string, text: string | undefined, options: { m
     const mode = options.mode ?? old?.mode;
     rmSync(draft, { force: true });
     try {
-      if (text === undefined) {
-        rmSync(target, { force: true });
-        return;
+      if (text !== undefined) {
+        writeFileSync(draft, text, { flag: "wx", mode, flush: true });
+        if (mode !== undefined) chmodSync(draft, mode);
+        if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
       }
-      writeFileSync(draft, text, { flag: "wx", mode, flush: true });
-      if (mode !== undefined) chmodSync(draft, mode);
-      if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
-      renameSync(draft, target);
+      return whenNotInUse(() => {
+        if (options.onlyIf?.() === false) return false;
+        if (text === undefined) rmSync(target, { force: true });
+        else renameSync(draft, target);
+        return true;
+      });
     } finally {
       rmSync(draft, { force: true });
     }

@@ -137,7 +137,7 @@ describe("writing the config", () => {
     write(CONFIG, { top_n: 7 });
     const names = Array.from({ length: 20 }, (_, at) => `skill-${at}`);
     const runs = await Promise.all(names.map((name) => skrt(["pin", "add", name])));
-    expect(runs.map(({ code }) => code)).toEqual(names.map(() => 0));
+    expect(runs.filter(({ code }) => code !== 0)).toEqual([]);
     const { top_n, pinned } = JSON.parse(read(CONFIG));
     expect([top_n, pinned.sort()]).toEqual([7, names.sort()]);
   });

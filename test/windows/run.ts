@@ -21,6 +21,7 @@ const FILES = [
   "test/check/command.test.ts",
   "test/cli/list.test.ts",
   "test/edits/edits.test.ts",
+  "test/edits/in-use.test.ts",
   "test/extension/library-client.test.ts",
   "test/parking/hook-command.test.ts",
   "test/skills/document.test.ts",

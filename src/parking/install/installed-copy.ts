@@ -16,6 +16,7 @@ import { type Host, skrtPath, VERSION } from "../../base/host";
 import { canonicalJson } from "../../base/json";
 import { readIfPresent } from "../../base/read-file";
 import { statOf } from "../../cache/trail";
+import { whenNotInUse } from "../../edits/in-use";
 import { replaceFile, withLock } from "../../edits/update-file";
 import { servesTarget } from "../../embedding/local/layout";
 import { LAUNCHER_NAMES, LAUNCHER_NOTE, type Launcher, launchers } from "./launcher";
@@ -147,7 +148,7 @@ async function copyProgram(host: Host, manifest: Manifest): Promise<void> {
     replaceFile(join(draft, "package.json"), '{ "type": "commonjs" }\n');
     replaceFile(join(draft, MANIFEST_FILE), JSON.stringify(manifest));
     removeProgram(host);
-    renameSync(draft, copyPath(host));
+    whenNotInUse(() => renameSync(draft, copyPath(host)));
   } catch (error) {
     throw new UserError(`Cannot copy skrt to ${copyPath(host)}: ${messageOf(error)}`);
   } finally {
@@ -164,7 +165,8 @@ function removeProgram(host: Host): void {
   if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     const aside = `${folder}.old-${Math.random().toString(36).slice(2)}`;
     const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    for (const [at, { parentPath, name }] of files.entries()) renameSync(join(parentPath, name), `${aside}-${at}`);
+    for (const [at, { parentPath, name }] of files.entries())
+      whenNotInUse(() => renameSync(join(parentPath, name), `${aside}-${at}`));
   }
   rmSync(folder, { recursive: true, force: true });
 }
