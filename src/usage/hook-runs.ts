@@ -35,7 +35,7 @@ function rankedPath(host: Host, agent: string): string {
   return cachePath(host, "hook-ranks", cacheName([agent, host.cwd]));
 }
 
-/** This avoids `writeCache`, because every prompt would wait for its flush to disk. */
+/** A torn marker does no harm, so every prompt is spared the draft and the rename of `writeCache`. */
 function writeMarker(path: string, text: string | undefined): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
