@@ -31,13 +31,29 @@ export interface EditorOptions {
   scale?: number;
 }
 
-export type Editor = Awaited<ReturnType<typeof openEditor>>;
+export type Editor = Awaited<ReturnType<typeof startEditor>>;
+
+interface EditorHome {
+  root: string;
+  home: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** In up to half of its starts, code-server 4.105 opens a workspace file without its folders, and never adds them. */
+const MAX_STARTS = 12;
 
 /** The packaged extension in a real editor, whose user lives in the scratch home. */
-export async function openEditor(
-  scratch: { root: string; home: string; cwd: string; env: NodeJS.ProcessEnv },
-  options: EditorOptions = {},
-) {
+export async function openEditor(scratch: EditorHome, options: EditorOptions = {}): Promise<Editor> {
+  for (let start = 0; start < MAX_STARTS; start++) {
+    const editor = await startEditor(scratch, options);
+    if (!(await editor.page.getByText("You have not yet added a folder to the workspace").isVisible())) return editor;
+    await editor.close();
+  }
+  throw new Error(`The editor opened ${options.open} without its folders ${MAX_STARTS} times.`);
+}
+
+async function startEditor(scratch: EditorHome, options: EditorOptions) {
   const settings = { ...QUIET_SETTINGS, ...options.settings };
   const server = await startCodeServer(join(scratch.root, "editor"), scratch.env, {
     settings,
